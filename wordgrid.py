@@ -182,7 +182,7 @@ def read_size(number: int, line: str) -> tuple[int, int]:
 
 def read_grid(numbered: Iterator[tuple[int, str]], width: int, height: int) -> str:
     """Return the next rows of input as one string."""
-    rows = []
+    rows: list[str] = []
     for number, row in numbered:
         if not row.isalpha():
             sys.exit(f"line {number}: a row may hold only letters")

@@ -1,0 +1,1 @@
+"""Assignment folders, puzzle generators, verification, and the zips that are handed out."""

@@ -1,0 +1,50 @@
+"""Cases on disk: pairs of .in and .out files."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.grading.archives import is_clutter
+from grader.grading.assignment import Case
+from grader.grading.errors import GraderError
+from grader.grading.files import read_text
+
+
+class Pair(NamedTuple):
+    input: Path
+    output: Path
+    hidden: bool
+
+    def read(self) -> Case:
+        if not self.output.exists():
+            raise GraderError(f"{self.input} has no {self.output.name} to go with it")
+        return Case(self.input.stem, read_text(self.input), read_text(self.output), self.hidden)
+
+
+def natural(path: Path) -> list[str]:
+    """Sort test2 before test10."""
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+
+
+def files_ending(folder: Path, suffix: str) -> list[Path]:
+    paths = folder.iterdir() if folder.is_dir() else []
+    return sorted(
+        (p for p in paths if p.suffix.lower() == suffix and not is_clutter(p.name)), key=natural
+    )
+
+
+def pairs_in(folder: Path, hidden: bool = False) -> list[Pair]:
+    """The answers may lie beside the inputs, or as tests_out does beside tests_in."""
+    inputs = files_ending(folder, ".in") or files_ending(folder / "tests_in", ".in")
+    outputs = files_ending(folder, ".out")
+    if inputs and not outputs and inputs[0].resolve().parent.name == "tests_in":
+        outputs = files_ending(inputs[0].resolve().parent.with_name("tests_out"), ".out")
+    answers = {path.stem.lower(): path for path in outputs}
+    for stem in answers.keys() - {path.stem.lower() for path in inputs}:
+        raise GraderError(f"{answers[stem]} has no .in file to go with it")
+    return [
+        Pair(path, answers.get(path.stem.lower(), path.with_suffix(".out")), hidden)
+        for path in inputs
+    ]

@@ -1,0 +1,85 @@
+"""`wsgrade handout`: what students download. It holds no solution, bug, hidden case or seed."""
+
+from __future__ import annotations
+
+import html
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from grader.authoring.folder import Folder
+from grader.authoring.handout_text import handout_markdown
+from grader.authoring.publish import Files, grader_files, zipped
+from grader.authoring.starter import starter_files
+from grader.grading.assignment import Assignment, Function, to_json
+from grader.grading.errors import GraderError
+from grader.grading.files import read_text
+from grader.grading.result import rounded
+from grader.hints.finding import counted, listed
+
+CHECK_MAIN = """\
+import os
+import sys
+
+if sys.version_info < (3, 9):
+    sys.exit("check.pyz needs Python 3.9 or newer")
+
+from grader.grading.student_command import main
+
+settings = __loader__.get_data(os.path.join(os.path.dirname(__file__), "assignment.json"))
+sys.exit(main(settings.decode()))
+"""
+
+
+def public_function(function: Function) -> Function:
+    calls = [call for call in function.calls if not call.hidden]
+    return function._replace(calls=calls, points=function.points * len(calls) / len(function.calls))
+
+
+def public_part(assignment: Assignment) -> Assignment:
+    """Return what check.pyz grades. Each check keeps the points that it has on the server."""
+    cases = [case for case in assignment.cases if not case.hidden]
+    functions = [public_function(function) for function in assignment.functions]
+    if not cases or not all(function.calls for function in functions):
+        raise GraderError("a handout needs a public case, and a public call for each function")
+    share, output = len(cases) / len(assignment.cases), assignment.output
+    public = assignment._replace(
+        cases=cases,
+        functions=functions,
+        output=output._replace(
+            answer_points=output.answer_points * share, exact_points=output.exact_points * share
+        ),
+        tests=assignment.tests._replace(bug_points=0),
+        bugs=[],
+        solution="",
+    )
+    calls = sum(call.hidden for function in assignment.functions for call in function.calls)
+    hidden = {"hidden case": len(assignment.cases) - len(cases), "hidden call": calls}
+    rest = [counted(count, name) for name, count in hidden.items() if count]
+    rest += ["whether your asserts are right and catch our bugs"] * bool(assignment.bugs)
+    points = rounded(sum(assignment.points.values()) - sum(public.points.values()))
+    note = f"Only the server grades the other {points} points: {listed(rest)}." if rest else ""
+    return public._replace(server_only=note)
+
+
+def check_pyz(assignment: Assignment) -> bytes:
+    settings = to_json(public_part(assignment))
+    files = {"__main__.py": CHECK_MAIN.encode(), "assignment.json": settings.encode()}
+    return zipped(files | grader_files())
+
+
+def handout_html(title: str, markdown: str) -> str:
+    page = Path(__file__).with_name("handout.html").read_text(encoding="utf-8")
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    return page.replace("{{title}}", html.escape(title)).replace("{{body}}", body)
+
+
+def handout_files(assignment: Assignment, folder: Folder) -> Files:
+    files = {"check.pyz": check_pyz(assignment), **starter_files(assignment)}
+    markdown = handout_markdown(assignment, read_text(folder.path / "handout.md"))
+    files["handout.md"] = markdown.encode()
+    files["handout.html"] = handout_html(assignment.title, markdown).encode()
+    for case in public_part(assignment).cases:
+        files[f"{case.name}.in"] = case.input.encode()
+        files[f"{case.name}.out"] = case.expected.replace("\r\n", "\n").encode()
+    return files

@@ -1,0 +1,72 @@
+"""Build a zip, but only of an assignment that verifies."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.authoring.folder import Folder, load
+from grader.authoring.verify import verify
+from grader.grading.assignment import Assignment
+from grader.grading.errors import GraderError
+from grader.grading.files import write_atomically
+from grader.grading.runner import Runner
+
+PACKAGE = Path(__file__).resolve().parent.parent
+Files = dict[str, bytes]
+
+
+def grader_files(*more: str) -> Files:
+    """Return the part of this package that grades, which needs nothing installed."""
+    patterns = ["__init__.py", "grading/**/*.py", "hints/*.py", *more]
+    paths = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
+    return {f"grader/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes() for path in paths}
+
+
+def seal(archive: zipfile.ZipFile) -> bytes:
+    """Return a zip comment by which we know our own zip, as long as nobody has changed it."""
+    contents = repr([(member.filename, member.CRC) for member in archive.infolist()])
+    return b"wsgrade " + hashlib.sha256(contents.encode()).hexdigest()[:16].encode()
+
+
+def zipped(files: Files) -> bytes:
+    """The same files give the same bytes. A script is marked executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the permissions are read on any machine.
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+        archive.comment = seal(archive)
+    return buffer.getvalue()
+
+
+def is_ours(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return archive.comment == seal(archive)
+
+
+def publish(
+    name: str, out: Path, build: Callable[[Assignment, Folder], Files], runner: Runner
+) -> int:
+    if out.exists() and not is_ours(out):
+        raise GraderError(
+            f"{out} is already there, and is not as wsgrade made it: choose another name"
+        )
+    if not verify(name, runner):
+        print(f"{out} was not written.")
+        return 1
+    folder = Folder(name)
+    write_atomically(out, zipped(build(load(name), folder)))
+    print(f"Wrote {out}.")
+    if folder.built_in:
+        print(
+            "This assignment's hidden cases are public. For a real class, start from `wsgrade new`."
+        )
+    return 0

@@ -1,0 +1,137 @@
+"""`wsgrade verify`: prove that an assignment can be passed, but not for free, and is fair."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from grader.authoring.folder import Folder, load, load_settings
+from grader.authoring.solving import solve_all
+from grader.authoring.starter import assert_line, imports, starter_files
+from grader.grading.assignment import Assignment, Bug
+from grader.grading.files import read_text, write_atomically
+from grader.grading.grade import grade
+from grader.grading.report import as_text, report_lines
+from grader.grading.result import Result
+from grader.grading.runner import Runner
+from grader.grading.source import Source
+from grader.grading.submission import Submission
+from grader.hints.facts import word_facts
+from grader.hints.finding import counted
+from grader.hints.grid import STEPS, STRAIGHT
+from grader.hints.puzzles import READERS
+
+
+def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
+    return grade(assignment, Submission(files, {assignment.tests.file: ""}, {}), runner)
+
+
+def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) -> Iterator[str]:
+    files = {assignment.program: assignment.solution.encode()}
+    tests = folder.solution / assignment.tests.file
+    if assignment.has_tests and tests.exists():
+        files[tests.name] = tests.read_bytes()
+    result = grade_files(assignment, files, runner)
+    if not result.full_marks and assignment.has_tests:
+        # Whoever brings another solution need not write its tests: the graded calls will do.
+        asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
+        files[tests.name] = "\n".join([imports(assignment), *asserts]).encode()
+        result = grade_files(assignment, files, runner)
+        required = {f"asserts for {function.name}" for function in assignment.functions}
+        helpers = {c.name for c in result.checks if c.name.startswith("asserts for ")} - required
+        result = result._replace(
+            checks=[
+                c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks
+            ],
+            findings=[f for f in result.findings if f.code != "too-few-tests" or not helpers],
+        )
+        if result.full_marks:
+            print(f"note    {tests} does not earn full marks, so the graded calls stood in for it")
+    # The students' report keeps hidden cases secret, which is no help here.
+    failed = [check.name for check in result.checks if check.score < check.max_score - 1e-9]
+    if failed:
+        yield f"it loses points on {', '.join(failed)}\n{as_text(report_lines(result, 30))}"
+    if any(c.group == "output" and c.name in failed for c in result.checks):
+        yield "if you changed the solution or a case on purpose, run `wsgrade verify --rewrite`"
+
+
+def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
+    score, _ = grade_files(assignment, starter_files(assignment), runner).total()
+    if score:
+        yield f"it scores {score}"
+
+
+def seeded(solution: Source, bug: Bug) -> bytes:
+    """Return the solution with the bug put in, straight after the function that it replaces."""
+    lines, end = solution.text.split("\n"), solution.functions[bug.function].end_lineno
+    return "\n".join([*lines[:end], f"correct = {bug.function}", bug.code, *lines[end:]]).encode()
+
+
+def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
+    solution = Source(assignment.program, assignment.solution.encode())
+    behaviour = assignment._replace(
+        tests=assignment.tests._replace(count_points=0, bug_points=0),
+        rules=assignment.rules._replace(points=0),
+    )
+    for number, bug in enumerate(assignment.bugs, 1):
+        name = f"bug {number} ({bug.function}: {bug.hint})"
+        result = grade_files(behaviour, {assignment.program: seeded(solution, bug)}, runner)
+        unsound = [
+            finding.title
+            for finding in result.findings
+            if finding.code in ("syntax-error", "wrong-signature", "timeout")
+            or finding.title.endswith(("NameError", "TypeError"))
+        ]
+        if unsound:
+            yield f"{name} does not run: {unsound[0]}"
+        elif all(check.passed for check in result.checks):
+            yield f"{name} passes every case and call: add one that catches it"
+
+
+def position_problems(assignment: Assignment) -> Iterator[str]:
+    """Frames are left out: their rules say which frame a word claims."""
+    for case in assignment.cases if assignment.puzzle != "wordframe" else []:
+        for puzzle in READERS[assignment.puzzle](case.input):
+            slanting = assignment.puzzle == "wordgrid" or any(
+                getattr(fact.value, "direction", "") not in ("", *STRAIGHT)
+                for fact in word_facts(case.expected.splitlines(), [puzzle])
+            )
+            for word in puzzle.words:
+                places = len(puzzle.grid.matches(word, STEPS if slanting else STRAIGHT))
+                if places > 1:
+                    yield f"{word} has {places} positions in {case.name}"
+
+
+def passes(claim: str, problems: Iterator[str]) -> bool:
+    found = list(problems)
+    print(f"{'FAILED' if found else 'ok':8}{claim}")
+    for line in "\n".join(found).splitlines():
+        print(f"        {line}".rstrip())
+    return not found
+
+
+def verify(name: str, runner: Runner) -> bool:
+    assignment = load(name)
+    most = round(sum(assignment.points.values()), 2)
+    solved = passes(
+        f"the solution scores {most:g}", solution_problems(assignment, Folder(name), runner)
+    )
+    results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
+    if assignment.bugs and solved:
+        claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
+        results.append(passes(claim, bug_problems(assignment, runner)))
+    claim = f"no word has two positions in {counted(len(assignment.cases), 'case')}"
+    return all([*results, passes(claim, position_problems(assignment))])
+
+
+def rewrite(name: str, runner: Runner) -> None:
+    """Record every .out file anew. Nothing is written unless the solution answers them all."""
+    folder = Folder(name)
+    pairs = folder.pairs()
+    inputs = {str(pair.input): read_text(pair.input) for pair in pairs}
+    outputs = solve_all(load_settings(folder), inputs, runner)
+    changed = 0
+    for pair, text in zip(pairs, outputs.values()):
+        if not pair.output.exists() or pair.output.read_bytes() != text.encode():
+            write_atomically(pair.output, text.encode())
+            changed += 1
+    print(f"Rewrote {changed} of {counted(len(pairs), '.out file')}.")

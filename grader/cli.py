@@ -1,0 +1,134 @@
+"""The `wsgrade` command. Each subcommand imports only what it needs, to start quickly."""
+
+from __future__ import annotations
+
+import sys
+
+from grader.grading.command import add_report_options, run_command
+from grader.grading.runner import Runner
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+
+def check(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.folder import load
+    from grader.grading.grade import grade
+    from grader.grading.report import show
+    from grader.grading.submission import read_submission
+
+    assignment = load(options.assignment, options.cases)
+    result = grade(assignment, read_submission(options.path, assignment), runner)
+    return show(result, options.json, options.full)
+
+
+def grade_class(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.folder import load
+    from grader.course.grade_class import grade_class
+
+    assignment = load(options.assignment)
+    return grade_class(
+        assignment, options.path, options.out, options.jobs, options.roster, options.column
+    )
+
+
+def new(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.new import new
+
+    return new(options.assignment, options.dir, options.seed, runner)
+
+
+def generate(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.generate import Order, generate
+
+    order = Order(options.seed, options.count, options.words, options.size)
+    return generate(options.assignment, options.out, order, runner)
+
+
+def verify(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.verify import rewrite, verify
+
+    if options.rewrite:
+        rewrite(options.assignment, runner)
+    return 0 if verify(options.assignment, runner) else 1
+
+
+def handout(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.handout import handout_files
+    from grader.authoring.publish import publish
+
+    return publish(options.assignment, options.out, handout_files, runner)
+
+
+def gradescope(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.gradescope import gradescope_files
+    from grader.authoring.publish import publish
+
+    return publish(options.assignment, options.out, gradescope_files, runner)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def make_parser() -> ArgumentParser:
+    from argparse import ArgumentParser
+    from pathlib import Path
+
+    parser = ArgumentParser(prog="wsgrade", description="Set and grade word search assignments.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: object, about: str, out: str = "") -> ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about.capitalize() + ".")
+        sub.set_defaults(run=run)
+        choices = "wordsearch (the default), wordgrid, wordframe, or an assignment folder"
+        sub.add_argument("-a", "--assignment", default="wordsearch", metavar="A", help=choices)
+        if out:
+            sub.add_argument("--out", type=Path, required=True, metavar=out, help="where to write")
+        return sub
+
+    sub = command("check", check, "grade one submission")
+    sub.add_argument("path", type=Path, help="a file, a folder or a zip")
+    sub.add_argument("--cases", type=Path, metavar="DIR", help="use the .in and .out pairs in DIR")
+    add_report_options(sub)
+
+    sub = command("class", grade_class, "grade a whole class", "DIR")
+    sub.add_argument("path", type=Path, help="a folder of submissions, or a course site's download")
+    sub.add_argument("--roster", type=Path, metavar="CSV", help="a Canvas gradebook export")
+    sub.add_argument("--column", metavar="TITLE", help="the gradebook column to fill")
+    sub.add_argument("--jobs", type=positive, metavar="N", help="how many to grade at once")
+
+    sub = command("new", new, "make an editable assignment, with fresh hidden cases")
+    sub.add_argument("dir", type=Path, help="the folder to make")
+    sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
+
+    sub = command("generate", generate, "write puzzles and their answers", "DIR")
+    sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
+    sub.add_argument("--count", type=positive, metavar="N", help="default: one of each kind")
+    sub.add_argument("--words", type=Path, metavar="FILE", help="one a line, or with commas")
+    sub.add_argument("--size", metavar="WxH", help="width and height, such as 10x10")
+
+    sub = command("verify", verify, "prove an assignment sound")
+    sub.add_argument(
+        "--rewrite", action="store_true", help="first record each .out from the solution"
+    )
+
+    command("handout", handout, "build the zip that students download", "ZIP")
+    command("gradescope", gradescope, "build the zip to upload to Gradescope", "ZIP")
+    return parser
+
+
+def main() -> int:
+    def command() -> int:
+        # The runner's worker starts up on another core while this process loads the grader.
+        with Runner() as runner:
+            options = make_parser().parse_args()
+            return int(options.run(options, runner))
+
+    if sys.version_info < (3, 11):
+        print("wsgrade: needs Python 3.11 or newer", file=sys.stderr)
+        return 2
+    return run_command("wsgrade", command)

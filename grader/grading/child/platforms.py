@@ -1,0 +1,268 @@
+"""Everything that differs between Linux, macOS and Windows."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+
+# WSGRADE_PORTABLE=1 makes Linux use only what macOS has, so that path can be tested anywhere.
+LINUX = sys.platform == "linux" and os.environ.get("WSGRADE_PORTABLE") != "1"
+BINARY = getattr(os, "O_BINARY", 0)
+NOBODY = 65534
+SPARE_PROCESSES = 64
+MEGABYTE = 1 << 20
+
+# From the Linux headers: prctl.h, capability.h and landlock.h.
+SET_PDEATHSIG, SET_KEEPCAPS, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 8, 36, 38
+CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
+SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+
+
+def clean_environment() -> dict[str, str]:
+    """Return the whole environment of a child: nothing private, and the same on every run."""
+    needed = ["SYSTEMROOT", "LD_LIBRARY_PATH", "WSGRADE_PORTABLE"]
+    return {name: os.environ[name] for name in needed if name in os.environ} | {
+        "PATH": os.defpath,
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MALLOC_ARENA_MAX": "1",  # Or the watchdog's thread would take 64 MB of the memory limit.
+    }
+
+
+def kill_group(pid: int) -> None:
+    """Kill whatever a finished child left running. On Windows its job object does this."""
+    if sys.platform != "win32":
+        try:
+            os.killpg(pid, signal.SIGKILL)
+        except (ProcessLookupError, PermissionError):
+            return
+
+
+def killed_for_time(status: int) -> bool:
+    """Return whether an exit status is that of a child killed by one of our timers."""
+    return sys.platform != "win32" and -status in (signal.SIGPROF, signal.SIGXCPU, signal.SIGKILL)
+
+
+def kill_after(cpu_seconds: float) -> None:
+    """Have the system end this process, even inside one long step that blocks the watchdog."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+
+
+def peak_memory() -> int:
+    """Return the bytes used, on the one platform that does not enforce a memory limit."""
+    if sys.platform == "darwin":
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 0
+
+
+def enable_colour() -> bool:
+    """Return whether the terminal understands colour codes, asking Windows to if need be."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(kernel.GetStdHandle(-11))
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.byref(mode))
+            and kernel.SetConsoleMode(console, mode.value | 4)
+        )
+    return os.environ.get("TERM") != "dumb"
+
+
+def limit_resources(cpu_seconds: float, memory: int, file_size: int, processes: int) -> None:
+    """Set limits that this process cannot raise again. No number of processes means no limit."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION: processor time, memory, and kill on close.
+        wide = ctypes.sizeof(ctypes.c_void_p) == 8
+        info = (ctypes.c_uint64 * (18 if wide else 14))()
+        info[0], info[2], info[14 if wide else 12] = int(cpu_seconds * 1e7), 0x2102, memory
+        kernel = ctypes.windll.kernel32
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        kernel.SetInformationJobObject(job, 9, info, ctypes.sizeof(info))
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
+    else:
+        import resource
+
+        limits = {
+            resource.RLIMIT_CPU: int(cpu_seconds) + 1,
+            resource.RLIMIT_FSIZE: file_size,
+            resource.RLIMIT_CORE: 0,
+        }
+        if sys.platform != "darwin":
+            limits[resource.RLIMIT_AS] = memory
+        if processes:
+            limits[resource.RLIMIT_NPROC] = processes
+        for kind, wanted in limits.items():
+            hard = resource.getrlimit(kind)[1]
+            value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(kind, (value, value))
+
+
+def library_folders() -> list[str]:
+    """Return where the standard library is."""
+    return [os.path.realpath(path) for path in sys.path if path and os.path.isdir(path)]
+
+
+def guard_files() -> None:
+    """Refuse Python's own file calls outside the work folder. This stops mistakes, not attacks."""
+    work = os.path.realpath(".") + os.sep
+    readable = (work, *(folder + os.sep for folder in library_folders()))
+    changes = {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.truncate", "os.chmod"}
+    changes |= {"os.link", "os.symlink"}
+
+    def check(event: str, arguments: tuple[object, ...]) -> None:
+        if event not in changes and event not in ("open", "os.listdir", "os.scandir"):
+            return
+        flags = arguments[2] if event == "open" and isinstance(arguments[2], int) else 0
+        writing = event in changes or flags & (os.O_WRONLY | os.O_RDWR)
+        for path in arguments[: 1 if event == "open" else 2]:
+            if isinstance(path, (str, bytes, os.PathLike)) and path not in (
+                os.devnull,
+                "/dev/stdin",
+            ):
+                real = os.path.realpath(os.fsdecode(path)) + os.sep
+                if not real.startswith(work if writing else readable) or "-packages" in real:
+                    raise PermissionError(13, "Permission denied", path)
+
+    sys.addaudithook(check)
+
+
+class Sandbox:
+    """What every platform can do to confine a child."""
+
+    def __init__(self) -> None:
+        self.protections = ["separate process", "time limit", "memory limit", "output limit"]
+        self.protections.append("file guard")
+
+    def process_limit(self) -> int:
+        return 0
+
+    def confine(self) -> None:
+        guard_files()
+
+
+if sys.platform == "linux" and LINUX:
+    import ctypes
+    import resource  # noqa: F401  Loaded once here, not in every child.
+
+    libc = ctypes.CDLL(None)
+
+    def call(name: str, *arguments: int | bytes) -> int:
+        values = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
+        return int(getattr(libc, name)(*values))
+
+    def packed(*numbers: int, size: int = 8) -> bytes:
+        return b"".join(number.to_bytes(size, sys.byteorder) for number in numbers)
+
+    def readable_paths() -> list[str]:
+        """Return the standard library and the system's own, but no installed package."""
+        paths = [*SYSTEM_FILES, sys.executable, "../stdin"]
+        for folder in library_folders():
+            paths += [f"{folder}/{name}" for name in os.listdir(folder) if "-packages" not in name]
+        for folder in filter(os.path.isdir, ["/lib", "/usr/lib", f"{sys.base_prefix}/lib"]):
+            paths += [f"{folder}/{n}" for n in os.listdir(folder) if ".so" in n or "-linux-" in n]
+        return paths
+
+    def landlock_rules() -> int:
+        """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
+        version = call("syscall", CREATE_RULESET, 0, 0, 1)
+        if version < 1:
+            return -1
+        files = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+        # Newer kernels can also refuse TCP, and signals to other processes.
+        handled = packed(files, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+        rules = call("syscall", CREATE_RULESET, handled, len(handled), 0)
+        allowed = dict.fromkeys(readable_paths(), READ_FILE | EXECUTE)
+        allowed |= dict.fromkeys(library_folders(), READ_DIR)
+        allowed[os.devnull] = READ_FILE | WRITE_FILE
+        allowed["."] = files & ~(MAKE_CHAR | MAKE_BLOCK)
+        for path in filter(os.path.exists, allowed):
+            handle = os.open(path, os.O_PATH)
+            call("syscall", ADD_RULE, rules, 1, packed(allowed[path]) + packed(handle, size=4), 0)
+            os.close(handle)
+        return rules
+
+    def set_capabilities(bits: int) -> bool:
+        header = packed(CAPABILITY_VERSION, 0, size=4)
+        return call("capset", header, packed(bits, bits, 0, 0, 0, 0, size=4)) == 0
+
+    def become_nobody(capabilities: int) -> None:
+        call("prctl", SET_KEEPCAPS, 1, 0, 0, 0)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+        set_capabilities(capabilities)
+
+    def nobody_can_import(capabilities: int) -> bool:
+        """Find out in a throwaway process, since Python may live where only root can go."""
+        pid = os.fork()
+        if pid == 0:
+            try:
+                os.chown(".", NOBODY, NOBODY)
+                become_nobody(capabilities)
+                os.close(os.open(os.__file__, os.O_RDONLY))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        return os.waitpid(pid, 0)[1] == 0
+
+    class LinuxSandbox(Sandbox):
+        """Made once, inside the work folder, by the worker that forks each child."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+            self.rules = landlock_rules()
+            if self.rules >= 0:
+                self.protections[-1] = "landlock"
+            # Leave to read any file is safe only where Landlock decides what may be read.
+            choices = [0, READ_ANY_FILE] if self.rules >= 0 else [0]
+            choices = choices if os.getuid() == 0 else []
+            self.capabilities = next(filter(nobody_can_import, choices), None)
+            if self.capabilities is not None:
+                self.protections.append("root dropped")
+            elif choices:
+                os.chown(".", 0, 0)
+            self.protections.append("no process left behind")
+
+        def process_limit(self) -> int:
+            """The limit counts all of a user's threads, so leave room for those already there."""
+            with open("/proc/loadavg", "rb") as load:
+                tasks = int(load.read().split()[3].split(b"/")[1])
+            return tasks + SPARE_PROCESSES if tasks else 0
+
+        def confine(self) -> None:
+            if self.capabilities is None:
+                set_capabilities(0)
+            else:
+                become_nobody(self.capabilities)
+            call("prctl", SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+            call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+            if self.rules < 0:
+                guard_files()
+            elif call("syscall", RESTRICT_SELF, self.rules, 0) != 0:
+                raise OSError("Landlock refused to confine the child")
+
+    def kill_descendants() -> None:
+        """Orphans become this process's children, however they tried to get away."""
+        while True:
+            try:
+                if os.waitpid(-1, os.WNOHANG)[0]:
+                    continue
+            except ChildProcessError:
+                return
+            for pid in filter(str.isdigit, os.listdir("/proc")):
+                try:
+                    with open(f"/proc/{pid}/stat", "rb") as stat:
+                        if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                            os.kill(int(pid), signal.SIGKILL)
+                except OSError:
+                    continue

@@ -1,0 +1,34 @@
+"""Read and write the user's files, with a plain message for whatever goes wrong."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from grader.grading.errors import GraderError
+
+LARGEST_TEXT = 64 << 20
+
+
+def read_text(path: Path) -> str:
+    """Return a UTF-8 file without its byte-order mark, and with its line endings as they are."""
+    if path.stat().st_size > LARGEST_TEXT:
+        raise GraderError(f"{path} is past the limit of {LARGEST_TEXT >> 20} MB")
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise GraderError(f"{path} is not UTF-8 text: save it as UTF-8")
+    return text
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one, whenever this process is killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

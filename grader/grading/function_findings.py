@@ -1,0 +1,123 @@
+"""Say what is wrong with each required function."""
+
+from __future__ import annotations
+
+from grader.grading.assignment import Function
+from grader.grading.functions import Outcome, describe, wording_slips
+from grader.grading.source import Source
+from grader.hints.errors import explain_ending
+from grader.hints.finding import Finding, clip, counted, listed
+from grader.hints.search import FIXED_SIZE
+from grader.hints.sighting import Sighting
+
+
+def missing_function(name: str, program: Source) -> Finding:
+    from difflib import get_close_matches
+
+    advice = "Define it at the top level of the file, with exactly that name."
+    line = None
+    for other in get_close_matches(name, program.functions, 1, 0.7):
+        advice, line = (
+            f"You have one called {other}. The name must match.",
+            program.defined_at(other),
+        )
+    title = f"There is no function called {name}"
+    return Finding("missing-function", title, advice, file=program.name, line=line, cause=name)
+
+
+def wrong_signature(function: Function, program: Source) -> Finding:
+    wanted = len(function.parameters)
+    title = f"{function.name} must take {counted(wanted, 'parameter')}"
+    advice = f"The handout has {function.name}({', '.join(function.parameters)})."
+    if function.name in program.functions:
+        names = [parameter.arg for parameter in program.functions[function.name].args.args]
+        title += f", and yours takes {len(names)}"
+        if names[wanted:]:
+            advice += f" Work out {listed(names[wanted:])} inside the function."
+    return Finding("wrong-signature", title, advice)
+
+
+def wrong_value(outcome: Outcome, program: Source) -> Finding | None:
+    """Return the finding for a call that did not return the right type, or did not return."""
+    name, ending = outcome.function.name, outcome.ending
+    if ending.kind == "missing":
+        return missing_function(name, program)
+    if ending.error == "TypeError" and not ending.frames:
+        return wrong_signature(outcome.function, program)
+    if not outcome.returned:
+        finding = explain_ending(ending, name)
+        return finding._replace(example=f"{clip(outcome.text, 200)}\n{finding.example}".strip())
+    if outcome.kind == "NoneType" and outcome.printed.strip():
+        advice = "print shows a value to a person; return hands it to the code that called you."
+        return Finding(
+            "prints-not-returns", f"{name} prints its result and returns nothing", advice
+        )
+    if outcome.kind == "NoneType":
+        advice = "Does every path through the function end in a return?"
+        return Finding("wrong-type", f"{name} returns nothing (None)", advice)
+    if not outcome.right_type:
+        wanted = type(outcome.call.returns).__name__
+        return Finding("wrong-type", f"{name} does not return a {wanted}", outcome.function.about)
+    return None
+
+
+def only_one_size_works(outcomes: list[Outcome], width: int) -> bool:
+    """Return whether just the calls that pass the puzzles' own width are right."""
+    usual = [o.equal for o in outcomes if width in o.call.args[1:]]
+    others = [
+        o.equal for o in outcomes if width not in o.call.args[1:] and len(str(o.call.returns)) > 4
+    ]
+    return bool(usual and others) and all(usual) and not any(others)
+
+
+def is_unusual_size(outcome: Outcome, width: int) -> bool:
+    return outcome._replace(value=outcome.call.returns).sighting() is not None and (
+        len(outcome.call.args[0]) != width * width
+    )
+
+
+def outcome_findings(
+    outcome: Outcome, own: list[Outcome], program: Source, width: int
+) -> list[Finding]:
+    name, sighting = outcome.function.name, outcome.sighting()
+    if sighting:  # Wrong answers about words are diagnosed together with the program's.
+        return wording_slips(sighting)
+    failed = [other for other in own if not other.equal]
+    searches_one_size = all(is_unusual_size(other, width) for other in failed)
+    if outcome.ending.kind != "missing" and (searches_one_size or only_one_size_works(own, width)):
+        return [FIXED_SIZE._replace(title=f"{name} works only for a puzzle {width} wide")]
+    title = f"{name} returns the wrong value ({len(failed)} of {counted(len(own), 'call')})"
+    return [
+        wrong_value(outcome, program)
+        or Finding("wrong-answer", title, outcome.function.about, cause=name)
+    ]
+
+
+def function_findings(outcomes: list[Outcome], program: Source, width: int) -> list[Finding]:
+    """`width` is that of the assignment's puzzles. The shortest failing call comes first."""
+    findings = []
+    failed = [o for o in outcomes if not o.equal and o.ending.kind != "skipped"]
+    for outcome in sorted(failed, key=lambda o: len(o.text)):
+        name = outcome.function.name
+        own = [other for other in outcomes if other.function is outcome.function]
+        for finding in outcome_findings(outcome, own, program, width):
+            if finding.code in ("wrong-signature", "prints-not-returns", "wrong-type"):
+                finding = finding._replace(cause=name)
+            if finding.file is None:
+                finding = finding._replace(file=program.name, line=program.defined_at(name))
+            if finding.code not in ("missing-function", "wrong-signature"):
+                example = finding.example or describe(outcome)
+                finding = finding._replace(example=example, command=outcome.command(program.name))
+            findings.append(finding.concealed() if outcome.call.hidden else finding)
+    return findings
+
+
+def function_sightings(outcomes: list[Outcome], program: Source) -> list[Sighting]:
+    if all(outcome.equal for outcome in outcomes):
+        return []
+    sightings = [
+        sighting._replace(command=outcome.command(program.name), hidden=outcome.call.hidden)
+        for outcome in outcomes
+        if (sighting := outcome.sighting())
+    ]
+    return [] if all(sighting.right for sighting in sightings) else sightings

@@ -1,0 +1,102 @@
+"""Rewrite a student's test file so that every statement runs, and fails, on its own."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from types import CodeType
+from typing import NamedTuple
+
+from grader.grading.child.asserts import STEP
+from grader.grading.source import Source, called_name, compiled, parsed
+from grader.hints.answers import read_any_answer, standard_line
+
+LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
+
+
+class Assert(NamedTuple):
+    line: int
+    text: str  # Without spacing, so that a copy looks like its original.
+    names: set[str]
+    strings: list[str]
+
+
+def is_assert(node: ast.stmt) -> bool:
+    if isinstance(node, ast.With):
+        return called_name(node.items[0].context_expr).startswith("assertRaises")
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        method = isinstance(node.value.func, ast.Attribute)
+        return method and called_name(node.value).startswith("assert")
+    return isinstance(node, ast.Assert)
+
+
+def strings_in(nodes: list[ast.AST]) -> list[ast.Constant]:
+    return [n for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+
+
+def names_in(nodes: list[ast.AST]) -> set[str]:
+    return {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}
+
+
+def one_name_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split an import, so that one missing name does not lose the others."""
+    if isinstance(node, ast.ImportFrom):
+        return [ast.copy_location(ast.ImportFrom(node.module, [n], 0), node) for n in node.names]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
+
+
+def reword(tree: ast.Module) -> None:
+    """Put result lines into the handout's wording, since the student's is already charged."""
+    for node in strings_in(list(ast.walk(tree))):
+        text = str(node.value)
+        if answer := read_any_answer(text):
+            start = text.upper().find(answer.word)
+            node.value = standard_line(answer, text[start : start + len(answer.word)])
+
+
+class Instrumented:
+    """`stalls` says which statements to fail without running, because they hit a limit before."""
+
+    def __init__(self, tests: Source, reworded: bool, stalls: Callable[[ast.stmt], bool]) -> None:
+        self.stalls = stalls
+        self.asserts: list[Assert] = []
+        tree = parsed(tests.text, tests.name)
+        if reworded:
+            reword(tree)
+        tree.body = self.block(tree.body)
+        self.code: CodeType = compiled(tree, tests.name)
+
+    def block(self, body: list[ast.stmt], watched: bool = False) -> list[ast.stmt]:
+        """In a `watched` block, such as a try, the student is waiting to catch an error."""
+        return [self.step(part, watched) for node in body for part in one_name_each(node)]
+
+    def step(self, node: ast.stmt, watched: bool) -> ast.stmt:
+        if isinstance(node, LEFT_ALONE) or getattr(node, "module", "") == "__future__":
+            return node
+        number = self.register(node) if is_assert(node) else None
+        if self.stalls(node):
+            node = ast.fix_missing_locations(ast.copy_location(ast.Raise(), node))
+        elif number is None:
+            inner = watched or isinstance(node, ast.Try)
+            for holder in [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]:
+                for field in ("body", "orelse", "finalbody"):
+                    if hasattr(holder, field):
+                        setattr(holder, field, self.block(getattr(holder, field), inner))
+        if watched and number is None:
+            return node
+        name, argument = ast.Name(STEP, ast.Load()), ast.Constant(number)
+        call = ast.Call(name, [argument], [])
+        wrapped = ast.With([ast.withitem(call, None)], [node])
+        for new in (name, argument, call, wrapped):
+            ast.copy_location(new, node)
+        return wrapped
+
+    def register(self, node: ast.stmt) -> int:
+        parts = list(ast.walk(getattr(node, "test", node)))
+        shape = [(type(p).__name__, getattr(p, "id", ""), getattr(p, "attr", "")) for p in parts]
+        constants = [part.value for part in parts if isinstance(part, ast.Constant)]
+        strings = [value for value in constants if isinstance(value, str)]
+        self.asserts.append(Assert(node.lineno, repr((shape, constants)), names_in(parts), strings))
+        return len(self.asserts) - 1

@@ -1,0 +1,100 @@
+"""The report that a student reads: on a terminal, on Gradescope, or in a file."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import textwrap
+
+from grader.grading.child.platforms import enable_colour
+from grader.grading.result import GROUPS, Result, rounded, to_dict
+from grader.hints.finding import Finding, counted, visible
+
+WIDTH = 80
+SCREEN = 40
+COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
+HIDDEN = "Only a hidden check shows this, so there is no example."
+
+Line = tuple[str, str]  # Its style, and its text.
+
+
+def wrapped(text: str, first: str = "   ") -> list[str]:
+    rest = " " * len(first)
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+
+
+def finding_lines(number: int, finding: Finding, quote: str, brief: bool) -> list[Line]:
+    title = wrapped(f"{finding.title}  [{finding.code}]", f"{number}. ")
+    lines = [("title", text) for text in title]
+    if finding.line:
+        lines.append(("faint", f"   {finding.file}, line {finding.line}:  {quote}"))
+    if not brief:
+        for text in filter(None, f"{finding.example}\n{finding.picture}".split("\n")):
+            style = {"expected": "wanted", "you gave": "added"}.get(text[:8], "")
+            lines.append((style, f"     {text}"))
+    lines += [("", text) for text in wrapped(f"{finding.advice} {HIDDEN * finding.hidden}")]
+    if finding.command and not brief:
+        lines.append(("faint", f"   Try it: {finding.command}"))
+    return lines
+
+
+def findings_lines(result: Result, room: int) -> list[Line]:
+    """Give each finding in full while there is room, then briefly, then by its title alone."""
+    lines: list[Line] = []
+    for number, finding in enumerate(result.findings, 1):
+        spare = room - len(lines) - (len(result.findings) - number) * 2
+        full, brief = (
+            finding_lines(number, finding, result.quote(finding), b) for b in (False, True)
+        )
+        title = [line for line in brief if line[0] == "title"]
+        chosen = (
+            full if len(full) < spare or number == 1 else brief if len(brief) < spare else title
+        )
+        lines += [("", ""), *chosen]
+    return lines
+
+
+def check_lines(result: Result) -> list[Line]:
+    lines: list[Line] = []
+    for check in result.checks:
+        if not check.passed or check.score < check.max_score:
+            score = f"{rounded(check.score)} / {rounded(check.max_score)}"
+            lines += [("", ""), ("title", f"{check.name}{' (hidden)' * check.hidden}: {score}")]
+            for text in check.detail.splitlines():
+                lines.append(({"-": "wanted", "+": "added"}.get(text[:1], ""), f"   {text}"))
+    return lines
+
+
+def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> list[Line]:
+    score, most = result.total()
+    totals = {group: result.total(group) for group in GROUPS}
+    groups = "   ".join(f"{name} {got}/{of}" for name, (got, of) in totals.items() if of)
+    lines = [("good" if result.full_marks else "bad", f"{result.title}: {score} / {most}")]
+    lines += [("", groups), *findings_lines(result, room - 4 - len(result.notes))]
+    notes = list(result.notes)
+    if result.full_marks and not result.findings:
+        notes.insert(0, f"All {counted(len(result.checks), 'check')} passed.")
+    if room == SCREEN and not result.full_marks and any(check.detail for check in result.checks):
+        notes.append("Add --full to see every finding in full, and the diff of each case.")
+    lines += check_lines(result) if checks else []
+    return lines + [("", "")] * bool(notes) + [("", t) for note in notes for t in wrapped(note, "")]
+
+
+def as_text(lines: list[Line], colour: bool = False) -> str:
+    return "\n".join(
+        f"\x1b[{COLOURS[style]}m{visible(text)}\x1b[0m" if colour and style else visible(text)
+        for style, text in lines
+    )
+
+
+def show(result: Result, as_json: bool, full: bool) -> int:
+    """Print the result, and return the exit status that goes with it."""
+    if as_json:
+        print(json.dumps(to_dict(result), indent=2))
+    else:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and enable_colour()
+        print(as_text(report_lines(result, sys.maxsize if full else SCREEN, full), colour))
+    return 0 if result.full_marks else 1

@@ -1,0 +1,78 @@
+"""The result of grading one submission. Every report is a view of this."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from grader.hints.finding import Finding
+
+FORMAT = 1
+GROUPS = ["output", "functions", "tests", "rules"]
+
+
+class Check(NamedTuple):
+    name: str
+    group: str
+    passed: bool
+    hidden: bool
+    score: float
+    max_score: float
+    detail: str = ""  # A diff or a remark. It never shows a hidden case.
+
+
+class Result(NamedTuple):
+    title: str
+    checks: list[Check]
+    findings: list[Finding]
+    notes: list[str]
+    protections: list[str]
+    quotes: dict[str, str]  # The source line that each "file:line" of a finding names.
+
+    def total(self, group: str | None = None) -> tuple[float, float]:
+        """Return the score and the most it could be, for one group or for all."""
+        checks = [check for check in self.checks if group in (None, check.group)]
+        return rounded(sum(c.score for c in checks)), rounded(sum(c.max_score for c in checks))
+
+    @property
+    def full_marks(self) -> bool:
+        return all(check.score > check.max_score - 1e-9 for check in self.checks)
+
+    def quote(self, finding: Finding) -> str:
+        return self.quotes.get(f"{finding.file}:{finding.line}", "")
+
+
+def rounded(points: float, places: int = 2) -> float:
+    """Return 87.5 or 100, never 99.99999999 or 100.0."""
+    points = round(points, places)
+    return int(points) if points == int(points) else points
+
+
+def to_dict(result: Result) -> dict[str, Any]:
+    def scores(group: str | None = None) -> dict[str, float]:
+        return dict(zip(["score", "max_score"], result.total(group)))
+
+    return {
+        "format": FORMAT,
+        "title": result.title,
+        **scores(),
+        "groups": {group: scores(group) for group in GROUPS},
+        "checks": [
+            c._replace(score=rounded(c.score, 10), max_score=rounded(c.max_score, 10))._asdict()
+            for c in result.checks
+        ],
+        "findings": [{**f._asdict(), "message": f.message} for f in result.findings],
+        "notes": result.notes,
+        "protections": result.protections,
+        "quotes": result.quotes,
+    }
+
+
+def from_dict(data: dict[str, Any]) -> Result:
+    return Result(
+        data["title"],
+        [Check(**check) for check in data["checks"]],
+        [Finding(*(finding[name] for name in Finding._fields)) for finding in data["findings"]],
+        data["notes"],
+        data["protections"],
+        data["quotes"],
+    )

@@ -1,0 +1,140 @@
+"""Turn a submission into jobs for the runner, and the runner's records into endings."""
+
+from __future__ import annotations
+
+import ast
+import signal
+from collections import Counter
+from typing import Any, NamedTuple
+
+from grader.grading.assignment import Assignment
+from grader.grading.child.platforms import killed_for_time
+from grader.grading.runner import Runner
+from grader.grading.source import Source
+from grader.grading.submission import Submission
+from grader.hints.errors import LIMITS, Ending, Frame
+
+# After this many runs of one function or program hit a limit, the rest are skipped.
+MOST_STOPS = 2
+SKIPPED = "skipped, as two earlier runs were stopped at a limit"
+
+Record = tuple[Any, ...]
+STACK = [(str, int, str)]
+SHAPES: dict[str, Record] = {
+    "started": ([str],),
+    "imported": (),
+    "missing": (),
+    "returned": (str, bool, object, str),
+    "raised": (str, str, STACK, str),
+    "stopped": (str, str, [STACK]),
+    "asserts": ([(int, bool, str)], [int]),
+    "trial": ([(int, bool)],),
+}
+
+
+def has_shape(value: Any, shape: Any) -> bool:
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(has_shape(item, shape[0]) for item in value)
+    if isinstance(shape, tuple):
+        fits = isinstance(value, tuple) and len(value) == len(shape)
+        return fits and all(map(has_shape, value, shape))
+    return isinstance(value, shape)
+
+
+def read_record(line: bytes) -> Record | None:
+    """Student code can write anything here, so take only plain values in a shape that we know."""
+    try:
+        record: Record = ast.literal_eval(line[:500_000].decode())
+        return record if has_shape(record[1:], SHAPES[record[0]]) else None
+    except (SyntaxError, ValueError, TypeError, LookupError, RecursionError, MemoryError):
+        return None
+
+
+class Run(NamedTuple):
+    printed: str
+    records: list[Record]
+    ending: Ending  # Of the child as a whole.
+
+
+class Runs:
+    """Runs the code of one submission."""
+
+    def __init__(self, runner: Runner, assignment: Assignment, submission: Submission) -> None:
+        self.runner, self.assignment, self.submission = runner, assignment, submission
+        self.sources = {name: Source(name, content) for name, content in submission.files.items()}
+        self.program = self.sources[assignment.program]
+        self.protections: list[str] = []
+        self.importable = True
+
+    def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
+        job = {
+            "kind": kind,
+            "steps": steps,
+            "limits": tuple(self.assignment.limits),
+            "files": self.submission.files,
+            "program": self.program.name,
+            "code": self.program.code,
+            **details,
+        }
+        status, printed, lines = self.runner.run(job, stdin)
+        records = list(filter(None, map(read_record, lines[: steps + 10])))
+        if records and records[0][0] == "started":
+            self.protections = self.protections or records[0][1]
+            del records[0]
+        stop = next((r for r in records if r[0] == "stopped" and r[1] in LIMITS), None)
+        if stop:
+            ending = Ending(stop[1], "", stop[2], self.spinning(stop[3]))
+        elif killed_for_time(status):
+            ending = Ending("timeout")
+        elif status < 0:
+            ending = Ending("crash", "signal", signal.strsignal(-status) or "")
+        else:
+            ending = Ending()
+        return Run(printed.decode(errors="backslashreplace"), records, ending)
+
+    def run_program(self, stdin: str, call_main: bool = False) -> tuple[str, Ending]:
+        run = self.run("program", stdin, call_main=call_main)
+        raised = [self.raised(record) for record in run.records if record[0] == "raised"]
+        return run.printed, raised[0] if raised and not run.ending.hit_limit else run.ending
+
+    def run_imported(self, kind: str, steps: int, **details: object) -> Run:
+        """Run a job that imports the program. If that fails, import its definitions alone."""
+        shown = [case.input for case in self.assignment.cases if not case.hidden]
+        sample = "".join(shown[:1]).replace("\r\n", "\n")
+        while True:
+            code = self.program.code if self.importable else self.program.definitions
+            run = self.run(kind, sample, steps + 1, code=code, **details)
+            if run.records[:1] == [("imported",)] or not self.importable:
+                return run._replace(records=[r for r in run.records if r[0] != "imported"])
+            self.importable = False
+
+    def frames(self, stack: list[tuple[str, int, str]]) -> tuple[Frame, ...]:
+        """Keep only what the source bears out, so that no frame can carry a hidden input."""
+        return tuple(
+            Frame(file, line, name if f"def {name}(" in self.sources[file].text else "<module>")
+            for file, line, name in stack
+            if file in self.sources and 0 < line <= self.sources[file].text.count("\n") + 1
+        )
+
+    def raised(self, record: Record) -> Ending:
+        _, error, detail, stack, _ = record
+        return Ending(
+            "exit" if error == "SystemExit" else "crash", error, detail, self.frames(stack)
+        )
+
+    def spinning(self, stacks: list[list[tuple[str, int, str]]]) -> tuple[Frame, ...]:
+        """Return the frames down to the innermost while loop that every sample was inside."""
+        samples = list(filter(None, map(self.frames, stacks)))
+        if not samples:
+            return ()
+
+        def loops(frames: tuple[Frame, ...]) -> list[tuple[Frame, ...]]:
+            return [
+                (*frames[:depth], frame._replace(line=line))
+                for depth, frame in enumerate(frames)
+                for line in self.sources[frame.file].loop_at(frame.line)
+            ]
+
+        seen = Counter(loop[-1] for frames in samples for loop in loops(frames))
+        steady = [loop for loop in loops(samples[-1]) if seen[loop[-1]] >= len(samples)]
+        return steady[-1] if steady else Counter(samples).most_common(1)[0][0]

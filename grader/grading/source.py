@@ -1,0 +1,142 @@
+"""A student's file, parsed but never run here, and the questions that checks ask about it."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from importlib.util import decode_source
+from types import CodeType
+
+from grader.hints.errors import explain_syntax
+from grader.hints.finding import Finding
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+def compiled(code: ast.Module | str, name: str) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(code, name, "exec", dont_inherit=True, optimize=0)
+
+
+def parsed(text: str, name: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text, name)
+
+
+def called_name(node: ast.AST) -> str:
+    """Return `f` for the call f(...) or x.f(...), and nothing for any other node."""
+    if not isinstance(node, ast.Call):
+        return ""
+    return getattr(node.func, "id", "") or getattr(node.func, "attr", "")
+
+
+def own_nodes(body: list[ast.stmt]) -> Iterator[ast.AST]:
+    """Yield the nodes that run with a block, leaving out those inside its definitions."""
+    waiting: list[ast.AST] = list(body)
+    while waiting:
+        node = waiting.pop()
+        if not isinstance(node, DEFINITIONS):
+            yield node
+            waiting += ast.iter_child_nodes(node)
+
+
+def is_main_guard(node: ast.AST) -> bool:
+    if not isinstance(node, ast.If):
+        return False
+    parts = {getattr(n, "id", None) or getattr(n, "value", None) for n in ast.walk(node.test)}
+    return {"__name__", "__main__"} <= parts
+
+
+def does_something(function: ast.FunctionDef) -> bool:
+    """Return whether a function is more than a starter's placeholder."""
+    return not all(
+        isinstance(step, (ast.Pass, ast.Raise))
+        or (isinstance(step, (ast.Expr, ast.Return)) and is_constant(step.value))
+        for step in function.body
+    )
+
+
+def is_constant(node: ast.expr | None) -> bool:
+    return node is None or isinstance(node, ast.Constant)
+
+
+class Source:
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name = name
+        self.error: Finding | None = None
+        self.text = content.decode(errors="replace")
+        self.tree = ast.Module([], [])
+        try:
+            self.text = decode_source(content)
+            tree = parsed(self.text, name)
+            self.code = compiled(tree, name)
+            self.tree = tree
+        except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError) as error:
+            self.error = explain_syntax(name, self.text, error)
+            self.code = compiled("", name)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        return {node.name: node for node in self.tree.body if isinstance(node, ast.FunctionDef)}
+
+    @cached_property
+    def calls(self) -> list[ast.Call]:
+        return [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    def line(self, number: int) -> str:
+        return "".join(self.text.split("\n")[number - 1 : number]).strip()
+
+    def defined_at(self, function: str) -> int | None:
+        return self.functions[function].lineno if function in self.functions else None
+
+    @cached_property
+    def attempted(self) -> bool:
+        """Whether there is any work here, beyond a starter's outline."""
+        loose = [n for n in own_nodes(self.tree.body) if called_name(n) not in ("", "main")]
+        classes = any(isinstance(node, ast.ClassDef) for node in self.tree.body)
+        return bool(self.error or loose or classes) or any(
+            map(does_something, self.functions.values())
+        )
+
+    def printed_constants(self, function: str) -> list[tuple[str, int]]:
+        """Return each piece of fixed text in a call to `function`, with its line, in order."""
+        calls = sorted(
+            (c for c in self.calls if called_name(c) == function), key=lambda c: c.lineno
+        )
+        return [
+            (node.value, node.lineno)
+            for call in calls
+            for argument in call.args
+            for node in ast.walk(argument)
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value
+        ]
+
+    def loop_at(self, line: int) -> list[int]:
+        """Return the first lines of the while loops around a line, outermost first."""
+        loops = [node for node in self.nodes if isinstance(node, ast.While)]
+        return sorted(
+            loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)
+        )
+
+    @cached_property
+    def definitions(self) -> CodeType:
+        """The file without the statements that do its work, for when importing it goes wrong."""
+        kept: list[ast.stmt] = []
+        for node in self.tree.body:
+            if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+                kept.append(node)
+            elif isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom)) or (
+                isinstance(node, (ast.Assign, ast.AnnAssign))
+                and not any(called_name(part) in self.functions for part in own_nodes([node]))
+            ):
+                attempt = ast.Try([node], [ast.ExceptHandler(None, None, [ast.Pass()])], [], [])
+                kept.append(ast.copy_location(attempt, node))
+        return compiled(ast.fix_missing_locations(ast.Module(kept, [])), self.name)
