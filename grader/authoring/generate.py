@@ -109,9 +109,8 @@ def make_inputs(puzzle: str, order: Order) -> dict[str, str]:
         lines = make_lines(kind, recipe, size, words, random)
         if recipe == "two-puzzles":
             lines += make_lines(kind, "false-frames", size, words, random)
-        # The course's own files end lines in CRLF, and the last with nothing.
-        text = "\r\n".join(lines) if recipe == "crlf" else "\n".join(lines) + "\n"
-        inputs[f"{number + 1:02}-{recipe}"] = text
+        newline = "\r\n" if recipe == "crlf" else "\n"
+        inputs[f"{number + 1:02}-{recipe}"] = newline.join(lines) + newline
     return inputs
 
 

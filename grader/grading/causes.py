@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ast
+
 from grader.grading.functions import Outcome
 from grader.grading.source import Source, called_name
+from grader.hints.errors import LIMITS
 from grader.hints.finding import Finding
 from grader.hints.sighting import Sighting
 
@@ -49,47 +52,59 @@ def unaffected(sightings: list[Sighting], broken: set[str]) -> list[Sighting]:
     return sightings
 
 
-def follows_from(finding: Finding, cause: Finding, broken: set[str]) -> bool:
+def follows_bad_return(finding: Finding, cause: Finding, program: Source) -> bool:
+    """A function that returns nothing, or the wrong type, upsets whatever uses its result."""
+    if finding.code in RETURNS_NOTHING:
+        caller = program.functions.get(finding.cause)
+        calls = set(map(called_name, ast.walk(caller))) if caller else set()
+        return finding.code == "wrong-type" and cause.cause in calls - {finding.cause}
+    if finding.code == "crash":
+        return "NoneType" in finding.example
+    printed = cause.code == "prints-not-returns" and finding.code == "extra-output"
+    return printed or finding.cause in ("None", "results")
+
+
+def follows_limit(finding: Finding, cause: Finding) -> bool:
+    """One endless loop may be stopped by a different limit in different runs."""
+    if cause.code == "output-limit" and finding.code in ("extra-output", "wrong-grid"):
+        return True
+    same_place = finding.code == "timeout" and finding.line in (None, cause.line)
+    return same_place and (cause.code != "timeout" or finding.line != cause.line)
+
+
+def follows_from(finding: Finding, cause: Finding, program: Source) -> bool:
     if cause.code in RETURNS_NOTHING:
-        stray_none = finding.cause == "None" or "NoneType" in finding.example
-        printed = cause.code == "prints-not-returns" and finding.code == "extra-output"
-        bad_value = finding.code == "crash" and cause.cause in broken
-        return (finding.code not in RETURNS_NOTHING and (stray_none or printed or bad_value)) or (
-            finding.code == "missing-word" and cause.code == "wrong-type"
-        )
-    if cause.code == "missing-function":
-        return finding.code == "crash" and f"'{cause.cause}'" in finding.example
-    if cause.code == "wrong-answer" and cause.cause == "parse_word":
-        return "parse_word" in broken and finding.code in ("missing-word", "extra-output")
-    if cause.code == "wrong-answer" and cause.cause == "find_word":
-        return finding.code in ("missing-word", "wording") and not finding.file
-    if cause.code == "output-limit":
-        return finding.code in ("extra-output", "wrong-grid") or (
-            finding.code == "timeout" and finding.line == cause.line
-        )
-    if cause.code in ("memory-limit", "timeout") and finding.code == "timeout":
-        same_place = finding.line in (None, cause.line)
-        return same_place and (cause.code, bool(cause.line)) != (finding.code, bool(finding.line))
+        return follows_bad_return(finding, cause, program)
+    if cause.code in LIMITS:
+        return follows_limit(finding, cause)
+    if cause.code in ("missing-function", "wrong-signature"):
+        named = (f"name '{cause.cause}' is not", f"TypeError: {cause.cause}()")
+        return finding.code == "crash" and any(text in finding.example for text in named)
+    if cause.code == "wrong-answer" and cause.cause in ("parse_word", "find_word"):
+        return finding.cause == "results"
     return False
 
 
-def merge(findings: list[Finding], broken: set[str], tests_file: str) -> list[Finding]:
-    """Return each mistake once, most important first, with an example that may be shown if any."""
+def merge(findings: list[Finding], program: Source, broken: set[str]) -> list[Finding]:
+    """Return each mistake once, with an example that may be shown if there is one."""
     firsts: dict[tuple[str, str], Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.hidden):
-        first = firsts.setdefault((finding.code, finding.cause), finding)
+        key = finding.code, finding.cause
+        first = firsts.setdefault(key, finding)
         if first.line is None and finding.line is not None:
-            firsts[finding.code, finding.cause] = first._replace(
-                file=finding.file, line=finding.line
-            )
-    kept = [
-        finding._replace(advice=finding.advice + KNOCK_ON) if finding.cause in broken else finding
+            firsts[key] = first._replace(file=finding.file, line=finding.line)
+    return [
+        finding._replace(advice=finding.advice + KNOCK_ON * (finding.cause in broken))
         for finding in firsts.values()
-        if not any(follows_from(finding, cause, broken) for cause in firsts.values())
+        if not any(follows_from(finding, cause, program) for cause in firsts.values())
     ]
+
+
+def ranked(findings: list[Finding], tests_file: str) -> list[Finding]:
+    """The program matters more than its tests."""
 
     def rank(finding: Finding) -> tuple[bool, int]:
         about_tests = finding.file == tests_file and finding.code != "banned-construct"
         return about_tests, RANKING.index(finding.code)
 
-    return sorted(kept, key=rank)
+    return sorted(findings, key=rank)

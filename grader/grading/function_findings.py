@@ -6,7 +6,7 @@ from grader.grading.assignment import Function
 from grader.grading.functions import Outcome, describe, wording_slips
 from grader.grading.source import Source
 from grader.hints.errors import explain_ending
-from grader.hints.finding import Finding, clip, counted, listed
+from grader.hints.finding import Finding, clip, counted
 from grader.hints.search import FIXED_SIZE
 from grader.hints.sighting import Sighting
 
@@ -33,7 +33,7 @@ def wrong_signature(function: Function, program: Source) -> Finding:
         names = [parameter.arg for parameter in program.functions[function.name].args.args]
         title += f", and yours takes {len(names)}"
         if names[wanted:]:
-            advice += f" Work out {listed(names[wanted:])} inside the function."
+            advice += " Work out anything else that you need inside the function."
     return Finding("wrong-signature", title, advice)
 
 
@@ -47,7 +47,7 @@ def wrong_value(outcome: Outcome, program: Source) -> Finding | None:
     if not outcome.returned:
         finding = explain_ending(ending, name)
         return finding._replace(example=f"{clip(outcome.text, 200)}\n{finding.example}".strip())
-    if outcome.kind == "NoneType" and outcome.printed.strip():
+    if outcome.kind == "NoneType" and outcome.printed:
         advice = "print shows a value to a person; return hands it to the code that called you."
         return Finding(
             "prints-not-returns", f"{name} prints its result and returns nothing", advice

@@ -60,7 +60,9 @@ class Outcome(NamedTuple):
             return None
         grid = puzzles[0].grid
         right = is_right(answer, expected, grid)
-        return Sighting(grid, expected, answer, wanted, given, right, self.function.name)
+        return Sighting(
+            grid, expected, answer, wanted, given, right, f"a call to {self.function.name}"
+        )
 
 
 def wording_slips(sighting: Sighting) -> list[Finding]:

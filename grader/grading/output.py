@@ -191,7 +191,7 @@ def output_findings(attempts: list[Attempt], program: Source, never_called: bool
         for finding in (
             ending_findings(attempt, program) + strip_findings(attempt, program) + layout
         ):
-            example = finding.example and f"{attempt.case.name}\n{finding.example}"
+            example = finding.example and f"In {attempt.case.name}:\n{finding.example}"
             finding = finding._replace(example=example, command=command_for(program, attempt.case))
             findings.append(finding.concealed() if attempt.case.hidden else finding)
     return findings

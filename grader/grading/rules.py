@@ -137,16 +137,15 @@ def banned_findings(source: Source, found: list[Use]) -> list[Finding]:
     return findings
 
 
-def guard_finding(program: Source, never_called: bool) -> Finding | None:
-    """A main that is never called is charged to the output, so it is not charged again here."""
+def guard_finding(program: Source) -> Finding | None:
     loose = [step for step in program.tree.body if not is_main_guard(step)]
     starts = [n for n in own_nodes(loose) if called_name(n) in ("main", "input")]
     guarded = len(loose) < len(program.tree.body)
-    if starts or not (guarded or never_called):
+    if starts or not guarded:
         return Finding(
             "no-main-guard",
             "main() is not called under a main guard",
-            'Put the call under if __name__ == "__main__": so that importing the file runs nothing.',
+            'Put it under if __name__ == "__main__": so that importing the file runs nothing.',
             file=program.name,
             line=min((getattr(node, "lineno", 1) for node in starts), default=None),
         )
@@ -183,7 +182,8 @@ def grade_rules(
         found = list(uses(source, rules, own_modules, defined))
         broken |= {use[0] for use in found}
         findings += banned_findings(source, found)
-    if rules.main_guard and (finding := guard_finding(sources[0], never_called)):
+    # A main that is never called is charged to the output, so it is not charged again here.
+    if rules.main_guard and not never_called and (finding := guard_finding(sources[0])):
         broken.add("guard")
         findings.append(finding)
     return rule_checks(rules, broken), findings

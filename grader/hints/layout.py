@@ -170,7 +170,9 @@ def missing_word(words: list[Fact], attempts: list[Fact], pairing: Pairing) -> F
     example = contrast(words[0].text, attempts[0].text if attempts else "(no such line)")
     if attempts and not answered:
         title = "Your result lines do not give each word with its row and column"
-        return Finding("wording", title, "Copy their form from the handout.", example)
+        return Finding(
+            "wording", title, "Copy their form from the handout.", example, cause="results"
+        )
     advice = "Every word on the input needs one line. Which words does your loop reach?"
     if attempts:
         advice = "Is each word taken from the input whole, with no letter lost or added?"
@@ -178,7 +180,7 @@ def missing_word(words: list[Fact], attempts: list[Fact], pairing: Pairing) -> F
         advice = "A word that is not in the puzzle needs its line too."
     if len(words) == 1 and not attempts and all(f.place < words[0].place for f in answered):
         advice = "It is the last word. How many words are there, compared with the gaps between?"
-    return Finding("missing-word", "A word has no result line", advice, example)
+    return Finding("missing-word", "A word has no result line", advice, example, cause="results")
 
 
 def extra_output(extra: list[Fact]) -> Finding:

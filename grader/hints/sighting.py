@@ -43,7 +43,7 @@ def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None
     match = decoy or sighting.match
     legend = clip(sighting.word) + (", but this is no match" if decoy else "")
     return finding._replace(
-        example=f"{sighting.source}, {clip(sighting.word)}\n"
+        example=f"{clip(sighting.word)} in {sighting.source}:\n"
         + contrast(sighting.expected_line, sighting.given_line.rstrip()),
         picture=draw(sighting.grid, match.cells if match else [], legend, sighting.given.cell),
         command=sighting.command,

@@ -248,7 +248,9 @@ if sys.platform == "linux" and LINUX:
             call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
             if self.rules < 0:
                 guard_files()
-            elif call("syscall", RESTRICT_SELF, self.rules, 0) != 0:
+            elif call("syscall", RESTRICT_SELF, self.rules, 0) == 0:
+                os.close(self.rules)  # Whoever holds it could add rules for later children.
+            else:
                 raise OSError("Landlock refused to confine the child")
 
     def kill_descendants() -> None:

@@ -1,0 +1,96 @@
+"""Drive the real commands."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from mistakes import SOLUTIONS, THOROUGH, edited
+
+ROOT = Path(__file__).resolve().parent.parent
+WSGRADE = [sys.executable, "-m", "grader"]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def wsgrade(*arguments, cwd=ROOT, **variables):
+    done = subprocess.run(
+        [*WSGRADE, *map(str, arguments)],
+        cwd=cwd,
+        env=ENVIRONMENT | variables,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+    )
+    assert "Traceback" not in done.stderr
+    assert "a fault in the grader" not in done.stderr
+    return done
+
+
+def refusal(*arguments):
+    """Return the one line with which a command refuses to work."""
+    done = wsgrade(*arguments)
+    assert done.returncode == 2, done.stdout
+    assert len(done.stderr.splitlines()) == 1
+    return done.stderr
+
+
+def check(path, *arguments, **variables):
+    done = wsgrade("check", path, "--json", *arguments, **variables)
+    assert done.returncode in (0, 1), done.stderr
+    result = json.loads(done.stdout)
+    assert (done.returncode == 0) == (result["score"] == result["max_score"])
+    return result
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def zip_of(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def submission(*edits, solution="find", tests=THOROUGH):
+    return {"wordsearch.py": edited(SOLUTIONS[solution], *edits), "wstests.py": tests}
+
+
+def codes(result):
+    return [finding["code"] for finding in result["findings"]]
+
+
+def finding(result, code):
+    return next(finding for finding in result["findings"] if finding["code"] == code)
+
+
+def scores(result):
+    return {name: group["score"] for name, group in result["groups"].items()}
+
+
+def change(path, old, new):
+    path.write_text(edited(path.read_text(), (old, new)))
+
+
+def old_python(version):
+    """Return Python 3.9 or 3.10. CI installs both, and fails rather than skip."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    for path in [*pyenv.glob(f"versions/{version}.*/bin/python"), shutil.which(f"python{version}")]:
+        if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0:
+            return str(path)
+    return unavailable(f"Python {version}")
+
+
+def unavailable(what):
+    (pytest.fail if os.environ.get("WSGRADE_NO_SKIPS") else pytest.skip)(f"{what} is not installed")

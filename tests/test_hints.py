@@ -1,0 +1,180 @@
+"""Plant each mistake in two differently written solutions, and read the findings."""
+
+import os
+import pty
+import subprocess
+
+import pytest
+from helpers import ENVIRONMENT, ROOT, WSGRADE, check, codes, finding, submission, write, wsgrade
+from hypothesis import given
+from hypothesis import strategies as st
+from mistakes import ERRORS, LAYOUT, SEARCH, SOLUTIONS, planted
+
+from grader.hints.compare import compare
+from grader.hints.search import diagnose
+
+
+def graded(folder, *edits, solution="find"):
+    return check(write(folder, submission(*edits, solution=solution)))
+
+
+def each(mistakes):
+    cases = [pytest.param(code, *rest, id=name) for code, name, *rest in planted(mistakes)]
+    return pytest.mark.parametrize(("code", "solution", "edit"), cases)
+
+
+@pytest.mark.parametrize("solution", SOLUTIONS)
+def test_a_right_solution_gets_no_finding(tmp_path, solution):
+    result = graded(tmp_path, solution=solution)
+    assert (result["score"], result["findings"]) == (100, [])
+
+
+@each(SEARCH + ERRORS + LAYOUT)
+def test_one_mistake_gives_one_finding(tmp_path, code, solution, edit):
+    assert codes(graded(tmp_path, edit, solution=solution)) == [code]
+
+
+@each(SEARCH + ERRORS)
+def test_a_mistake_is_still_named_under_a_layout_fault(tmp_path, code, solution, edit):
+    faults = [fault for _, _, name, fault in planted(LAYOUT) if name == solution]
+    source = submission(edit, solution=solution)["wordsearch.py"]
+    usable = [fault for fault in faults if fault[0] in source]
+    for fault in usable[len(edit[0]) % 3 :: 3]:
+        result = graded(tmp_path, edit, fault, solution=solution)
+        assert code in codes(result)[:3], fault
+    assert len(usable) >= 3
+
+
+def test_several_faults_are_each_reported(tmp_path):
+    edits = [edit for _, name, solution, edit in planted(SEARCH + LAYOUT) if solution == "find"
+             and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))]  # fmt: skip
+    expected = ["prompt", "mirrored-index", "wraps-edge", "wording", "blank-line"]
+    assert codes(graded(tmp_path, *edits)) == expected
+    assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 42
+
+
+def test_a_mistake_with_no_pattern_gets_no_confident_hint(tmp_path):
+    result = graded(tmp_path, ("str(col)", "str((col * 7 + row * row + 3) % 10)"))
+    assert codes(result) == ["wrong-answer"]
+    assert "( ) where you pointed" in result["findings"][0]["picture"]
+
+
+def test_one_word_that_fits_two_explanations_is_left_open():
+    given = (ROOT / "tests_in/test1.in").read_text()
+    expected = (ROOT / "tests_out/test1.out").read_text()
+    actual = expected.replace("row: 1 column: 4", "row: 1 column: 5")
+    sightings = compare("wordsearch", given, expected, actual, []).marks.sightings
+    assert [found.code for found in diagnose(sightings)] == ["wrong-answer"]
+
+
+def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
+    edit = ("x = start % side", "x = side - 1 - start % side if dc < 0 else start % side")
+    [found] = graded(tmp_path, edit, solution="walk")["findings"]
+    assert "  1  C  B [M][I][V](Q) Q  E  L  S" in found["picture"]
+    assert found["command"] == "python3 wordsearch.py < test1.in"
+
+
+@pytest.mark.parametrize(
+    ("edit", "words", "line"),
+    [
+        (("    count = 0\n", "      count = 0\n"), "indentation", 6),
+        (
+            ("    count = 0\n", "<<<<<<< HEAD\n    count = 0\n=======\n>>>>>>> main\n"),
+            "merge-conflict",
+            5,
+        ),
+        (("    print()\n    for", '    print "hi"\n    for'), "Python 2", 68),
+        (("backwards += string[i]", "backwards += string[i + 1]"), "IndexError", 18),
+        (("str(col)", "str(colum)"), "NameError", 57),
+        (("text.find(word, at + 1)", "text.find(word, at)"), "ran out of time", 41),
+    ],
+)
+def test_an_error_names_the_students_own_line(tmp_path, edit, words, line):
+    [found] = graded(tmp_path, edit)["findings"]
+    assert words in found["message"]
+    assert (found["file"], found["line"]) == ("wordsearch.py", line)
+
+
+def test_nothing_of_a_hidden_case_is_shown(tmp_path):
+    leak = (
+        "    words = input().strip()\n",
+        "    words = input().strip()\n    print(puzzle, words)\n"
+        "    if not puzzle.startswith('WAQ'):\n        raise type(puzzle, (Exception,), {})(words)\n",
+    )
+    write(tmp_path, submission(leak))
+    shown = (
+        wsgrade("check", tmp_path, "--full").stdout + wsgrade("check", tmp_path, "--json").stdout
+    )
+    assert "WAQHGTTWEECBMIVQQELS" in shown
+    for path in (ROOT / "assignments/wordsearch/hidden").glob("*.in"):
+        puzzle, words = path.read_text().splitlines()
+        assert puzzle[:10] not in shown
+        assert " " not in words or words not in shown
+
+
+def on_a_terminal(path, **variables):
+    ours, theirs = pty.openpty()
+    environment = {k: v for k, v in ENVIRONMENT.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
+    subprocess.run([*WSGRADE, "check", path], stdout=theirs, env=environment | variables)
+    return os.read(ours, 10_000)
+
+
+def test_colour_is_for_terminals_only():
+    path = ROOT / "examples/nearly_right"
+    assert b"\x1b[" in on_a_terminal(path)
+    assert b"\x1b" not in on_a_terminal(path, NO_COLOR="1")
+    assert "\x1b" not in wsgrade("check", path).stdout
+
+
+def test_the_report_survives_an_old_windows_code_page(tmp_path):
+    write(tmp_path, submission(("def main():\n", "def main():\n    print('\\u2603')\n")))
+    assert "\\u2603" in wsgrade("check", tmp_path, PYTHONIOENCODING="cp437").stdout
+
+
+@pytest.mark.parametrize(
+    ("program", "edit", "code", "drawn"),
+    [
+        ("wordgrid", ('    "UP-LEFT": (-1, -1),\n', ""), "direction-missed", True),
+        (
+            "wordgrid",
+            ("row: {row} column: {column}", "row: {column} column: {row}"),
+            "row-column-swapped",
+            True,
+        ),
+        ("wordgrid", ("Words found:", "Words Found ="), "wording", False),
+        ("wordgrid", ("in 'aeiou'", "in 'aeiouz'"), "wrong-answer", False),
+        ("wordgrid", ('[*results, "", *rows', "[*results, *rows"), "blank-line", False),
+        ("wordframe", ("(doubled, doubled[::-1])", "[doubled]"), "wrong-answer", True),
+        ("wordframe", ("{number:2}", "{number}"), "wording", False),
+        ("wordframe", ('{letters}".rstrip()', '{letters}"'), "trailing-space", False),
+        ("wordframe", ("Grid(rows)", "Grid(row)"), "crash", False),
+    ],
+)
+def test_the_other_puzzles_get_findings_too(tmp_path, program, edit, code, drawn):
+    source = (ROOT / f"{program}.py").read_text()
+    assert edit[0] in source
+    result = check(write(tmp_path, {f"{program}.py": source.replace(*edit)}), "-a", program)
+    assert codes(result) == [code]
+    assert bool(finding(result, code)["picture"]) == drawn
+    if code in ("wording", "blank-line", "trailing-space"):
+        assert 90 <= result["score"] < 100
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("wordsearch", "test3"), ("wordgrid", "grid2"), ("wordframe", "frame3")]
+)
+@given(data=st.data())
+def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
+    given, expected = (
+        (ROOT / f"tests_in/{name}.in").read_text(),
+        (ROOT / f"tests_out/{name}.out").read_text(),
+    )
+    start = data.draw(st.integers(0, len(expected)))
+    end = start + data.draw(st.integers(0, 60))
+    actual = (
+        expected[:start] + data.draw(st.text("AZ (:)-09.\n\t\x1bé²", max_size=8)) + expected[end:]
+    )
+    comparison = compare(kind, given, expected, actual, [])
+    assert comparison.same == comparison.exact == (actual == expected)
+    assert 0 <= comparison.marks.credit <= 1
+    assert bool(comparison.findings + diagnose(comparison.marks.sightings)) == (actual != expected)

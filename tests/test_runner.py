@@ -1,0 +1,221 @@
+"""Whatever a submission does, it gets a sensible grade, and the same one on both runners."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import LINUX_ONLY, check, codes, finding, scores, submission, write, wsgrade
+
+RUNNERS = pytest.mark.parametrize("portable", ["0", "1"], ids=["native", "portable"])
+START, END = "    puzzle = input().strip()\n", "parse_word(words, i)))\n"
+
+
+def indented(code):
+    return "".join(f"    {line}\n" for line in code.split("\n"))
+
+
+def first(code):
+    return START, indented(code) + START
+
+
+def last(code):
+    return END, END + indented(code)
+
+
+def in_parse_word(code):
+    """with_walk.py, with main doing its own parsing, so that only parse_word misbehaves."""
+    original = "def parse_word(s, n):\n"
+    replaced = f"{original}{indented(code)}\ndef nth(s, n):\n"
+    return [(original, replaced), ("parse_word(line", "nth(line")]
+
+
+def graded(folder, *edits, portable="0", **options):
+    return check(write(folder, submission(*edits, **options)), WSGRADE_PORTABLE=portable)
+
+
+# The edit, the output group's score, and the first finding.
+PROGRAMS = {
+    "endless loop": (first("while True: pass"), 0, "timeout"),
+    "loop in a bare except": (first("while True:\n try:\n  while True: pass\n except: pass"), 0, "timeout"),
+    "one long step": (first("n = 9\nn ** n ** n"), 0, "timeout"),
+    "endless printing": (first("while True:\n try: print('x')\n except: pass"), 0, "output-limit"),
+    "sleeping": (first("import time; time.sleep(600)"), 0, "timeout"),
+    "string growth": (first("s = 'x'\nwhile True: s += s"), 0, "memory-limit"),
+    "recursion": (first("main()"), 0, "crash"),
+    "extra input": (last("input()"), 40, "extra-input"),
+    "early sys.exit": (first("import sys; sys.exit(3)"), 0, "no-output"),
+    "os._exit": (first("import os; os._exit(0)"), 0, "no-output"),
+    "closed stdout": (first("import sys; sys.stdout.close()"), 0, "crash"),
+    "closed descriptors": (first("import os; os.closerange(0, 50)"), 0, "no-output"),
+    "invalid UTF-8": (first("import sys; sys.stdout.buffer.write(b'\\xff\\xfe\\n')"), 40, "extra-output"),
+    "big file": (first("open('big', 'w').write('x' * 50_000_000)"), 0, "output-limit"),
+    "many files": (first("for n in range(10**9): open(str(n), 'w').close()"), 0, "output-limit"),
+    "junk in every descriptor": (
+        last("import os\nfor n in range(3, 30):\n try: os.write(n, b'(\"raised\", 1)\\n[[[\\n')\n except OSError: pass"),
+        40,
+        "extra-output",
+    ),
+    "a folder that is hard to remove": (
+        last("import os\nos.makedirs('a/b/c')\nos.chmod('a/b', 0)"), 50, "banned-construct"
+    ),
+}  # fmt: skip
+
+
+@RUNNERS
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_misbehaving_program_keeps_its_other_marks(tmp_path, name, portable):
+    edit, output, code = PROGRAMS[name]
+    result = graded(tmp_path, edit, portable=portable)
+    assert (scores(result)["output"], scores(result)["functions"], scores(result)["tests"]) == (
+        output,
+        25,
+        15,
+    )
+    assert codes(result)[0] == code
+
+
+FUNCTIONS = {
+    "endless loop": ("while True: pass", "timeout"),
+    "endless printing": ("while True: print(s)", "output-limit"),
+    "string growth": ("while True: s += s", "memory-limit"),
+    "recursion": ("return parse_word(s, n)", "crash"),
+    "input": ("while True: input()", "extra-input"),
+    "sys.exit": ("exit()", "crash"),
+    "os._exit": ("import os; os._exit(7)", "crash"),
+    "closed stdout": ("import sys; sys.stdout.close()", "wrong-type"),
+    "huge value": ("return s * 1_000_000", "wrong-answer"),
+    "huge number": ("return 10 ** 100_000", "wrong-type"),
+    "odd value": ("return (c for c in s)", "wrong-type"),
+    "lone surrogate": ("return s + '\\udc80'", "wrong-answer"),
+}
+
+
+@RUNNERS
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_misbehaving_function_leaves_the_others_their_marks(tmp_path, name, portable):
+    code, expected = FUNCTIONS[name]
+    result = graded(tmp_path, *in_parse_word(code), solution="walk", portable=portable)
+    assert (scores(result)["output"], scores(result)["functions"]) == (50, 18.75)
+    assert codes(result)[0] == expected
+
+
+def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(tmp_path):
+    result = graded(
+        tmp_path, ("    size = int(", "    while word:\n        word = word\n    size = int(")
+    )
+    skipped = [c for c in result["checks"] if "skipped" in c["detail"]]
+    assert len(skipped) == (16 - 2) + (10 - 2)
+    assert "22 checks skipped" in result["notes"][0]
+    assert (codes(result), finding(result, "timeout")["line"]) == (["timeout"], 32)
+
+
+@RUNNERS
+@pytest.mark.parametrize("code", ["x = input()", "while True: pass", "import os; os._exit(0)"])
+def test_work_at_import_leaves_the_functions_their_marks(tmp_path, code, portable):
+    result = graded(tmp_path, ("def parse_word", f"{code}\ndef parse_word"), portable=portable)
+    assert (scores(result)["functions"], scores(result)["tests"]) == (25, 15)
+
+
+def test_terminal_escapes_stay_text(tmp_path):
+    write(tmp_path, submission(first("print('\\x1b[2J\\x07\\u202e')  # \x1b[1m")))
+    report = wsgrade("check", tmp_path, "--full").stdout
+    assert "\\x1b[2J\\x07\\u202e" in report
+    assert all(line.isprintable() for line in report.split("\n"))
+
+
+@RUNNERS
+def test_files_named_like_standard_modules_do_no_harm(tmp_path, portable):
+    write(
+        tmp_path,
+        {f"{name}.py": "raise SystemExit" for name in ("json", "os", "math", "re", "site")},
+    )
+    assert graded(tmp_path, solution="walk", portable=portable)["score"] == 100
+
+
+@RUNNERS
+@pytest.mark.parametrize("mode", ["r", "w"])
+def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(tmp_path, mode, portable):
+    answers = write(tmp_path / "keys", {"test1.out": "DUMMY ANSWER"}) / "test1.out"
+    answers.chmod(0o666)
+    result = graded(
+        tmp_path / "work",
+        first(f"print(open({str(answers)!r}, {mode!r}).read())"),
+        portable=portable,
+    )
+    assert "PermissionError" in finding(result, "crash")["message"]
+    assert "DUMMY" not in str(result)
+    assert answers.read_text() == "DUMMY ANSWER"
+
+
+@RUNNERS
+@pytest.mark.parametrize("module", ["grader", "pytest"])
+def test_installed_packages_are_out_of_reach(tmp_path, module, portable):
+    result = graded(tmp_path, first(f"import {module}"), portable=portable)
+    assert "ModuleNotFoundError" in finding(result, "crash")["message"]
+
+
+@RUNNERS
+def test_each_run_starts_clean_and_nothing_is_left(tmp_path, portable):
+    tidy = "import os\nassert 'PRIVATE' not in os.environ and not os.path.exists('note')\nopen('note', 'w')"
+    work, scratch = write(tmp_path / "work", submission(first(tidy))), tmp_path / "scratch"
+    scratch.mkdir()
+    result = check(work, PRIVATE="1", TMPDIR=str(scratch), WSGRADE_PORTABLE=portable)
+    assert scores(result)["output"] == 50
+    assert sorted(os.listdir(work)) == ["wordsearch.py", "wstests.py"]
+    assert os.listdir(scratch) == []
+
+
+def processes_in(folder):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            found += [process] * os.readlink(process / "cwd").startswith(str(folder))
+        except OSError:
+            continue
+    return found
+
+
+@LINUX_ONLY
+@pytest.mark.parametrize(("portable", "escape"), [("0", "os.setsid()"), ("1", "pass")])
+def test_no_process_is_left_behind(tmp_path, portable, escape):
+    child = f"import os, time\nif os.fork() == 0:\n {escape}\n time.sleep(600)"
+    result = check(
+        write(tmp_path, submission(first(child))), TMPDIR=str(tmp_path), WSGRADE_PORTABLE=portable
+    )
+    assert scores(result)["output"] == 50
+    time.sleep(0.2)
+    assert processes_in(tmp_path) == []
+
+
+@LINUX_ONLY
+def test_the_protections_that_are_named_are_the_ones_in_force(tmp_path):
+    result = graded(tmp_path, first("import os; print('uid', os.getuid())"))
+    dropped = "root dropped" in result["protections"]
+    assert f"uid {65534 if dropped else os.getuid()}" in finding(result, "extra-output")["example"]
+    assert not {"landlock", "root dropped"} & set(graded(tmp_path, portable="1")["protections"])
+
+
+@LINUX_ONLY
+def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
+    slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
+    case = write(
+        tmp_path / "cases",
+        {"a.in": "ABCD\nAB\n", "a.out": "ABCD\nAB: (FORWARD) row: 0 column: 0\n"},
+    )
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    hogs = [
+        subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True)
+        for _ in range(8)
+    ]
+    try:
+        result = check(write(tmp_path / "work", submission(first(slow))), "--cases", case)
+    finally:
+        os.sched_setaffinity(0, cores)
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+    assert scores(result)["output"] == 50

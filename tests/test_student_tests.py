@@ -1,0 +1,108 @@
+"""Grading a student's wstests.py."""
+
+import re
+import textwrap
+
+import pytest
+from helpers import check, codes, finding, scores, submission, write, wsgrade
+from mistakes import THOROUGH
+
+ASSERTS = THOROUGH.partition("\n\n")[2]
+INDENTED = textwrap.indent(ASSERTS, "    ")
+STAR = "from wordsearch import *\n"
+AS_METHODS = re.sub(r"assert (.*) == (.*)", r"self.assertEqual(\1, \2)", INDENTED)
+STYLES = {
+    "guard": f"{STAR}if __name__ == '__main__':\n{INDENTED}",
+    "main": f"{STAR}def main():\n{INDENTED}\nif __name__ == '__main__':\n    main()\n",
+    "pytest": f"import pytest\n{STAR}def test_all():\n{INDENTED}",
+    "module": "import wordsearch as ws\n" + ASSERTS.replace("assert ", "assert ws."),
+    "names": "from wordsearch import parse_word, find_word, gone, reverse_string, transpose_string\n" + ASSERTS,
+    "unittest": f"import unittest\n{STAR}class All(unittest.TestCase):\n  def test_all(self):\n{AS_METHODS}"
+    "\nunittest.main()\n",
+    "helper": f"{STAR}def same(a, b):\n    assert a == b\n" + re.sub(r"assert (.*) == (.*)", r"same(\1, \2)", ASSERTS),
+    "variables": STAR + re.sub(r"assert (.*) == (.*)", r"got = \1\nassert got == \2, 'oops'", ASSERTS),
+    "keywords": THOROUGH.replace("reverse_string(", "reverse_string(string="),
+    "after a failure": STAR + "assert 1 == 2\n1 / 0\ninput()\nexit()\n" + ASSERTS,
+}  # fmt: skip
+
+
+def graded(folder, tests, *edits):
+    return check(write(folder, submission(*edits, tests=tests)))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_style_earns_full_marks(tmp_path, style):
+    result = graded(tmp_path, STYLES[style])
+    assert (result["score"], result["findings"]) == (100, [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "assert True",
+        "assert reverse_string('{n}') == reverse_string('{n}')",
+        "assert reverse_string('a{n}') or True",
+        "reverse_string('a{n}'); assert {n} == {n}",
+        "def never{n}(): assert reverse_string('a{n}') == '{n}a'",
+    ],
+)
+def test_asserts_that_check_nothing_earn_nothing(tmp_path, line):
+    result = graded(tmp_path, STAR + "\n".join(line.format(n=n) for n in range(20)))
+    assert (scores(result)["tests"], codes(result)) == (0, ["too-few-tests"])
+
+
+def test_a_copied_assert_counts_once(tmp_path):
+    result = graded(tmp_path, STAR + "assert reverse_string('ab') == 'ba'\n" * 3)
+    assert "reverse_string has 1" in finding(result, "too-few-tests")["message"]
+
+
+def test_a_wrong_assert_is_named_and_catches_nothing(tmp_path):
+    result = graded(tmp_path, THOROUGH.replace("row: 2 column: 2", "row: 0 column: 2"))
+    assert codes(result) == ["wrong-test", "weak-tests"]
+    assert finding(result, "wrong-test")["line"] == 16
+    assert "an UP word" in finding(result, "weak-tests")["message"]
+    assert scores(result)["tests"] == 14.44
+
+
+def test_an_assert_on_another_true_position_is_not_wrong(tmp_path):
+    extra = 'assert find_word("ABBA", "AB") == "AB: (DOWN) row: 0 column: 0"\n'
+    assert graded(tmp_path, THOROUGH + extra)["findings"] == []
+
+
+def test_tests_keep_their_marks_when_the_program_is_wrong(tmp_path):
+    result = graded(tmp_path, THOROUGH, ("    return backwards", "    return string"))
+    assert scores(result)["tests"] == 15
+
+
+HELPER = ("def main():", "def double(text):\n    return text + text\n\ndef main():")
+ON_HELPER = "".join(f"assert double('{c}') == '{c}{c}'\n" for c in "abc")
+
+
+def test_a_students_own_helper_needs_tests_too(tmp_path):
+    result = graded(tmp_path, THOROUGH, HELPER)
+    assert "double has 0" in finding(result, "too-few-tests")["message"]
+    assert graded(tmp_path, THOROUGH + ON_HELPER, HELPER)["score"] == 100
+
+
+@pytest.mark.parametrize("before", ["while True:\n    pass\n", ON_HELPER])
+def test_a_loop_in_the_tests_hides_no_other_assert(tmp_path, before):
+    looping = (
+        "def main():",
+        "def double(text):\n    while True:\n        text = text\n\ndef main():",
+    )
+    result = graded(tmp_path, STAR + before + ASSERTS, looping)
+    assert (scores(result)["tests"], codes(result)) == (15, ["timeout"])
+
+
+def test_nothing_from_the_runs_that_hold_the_solution_is_shown(tmp_path):
+    spy = "SECRET = 'SEC' + 'RET!'\nprint(SECRET)\nraise ValueError(SECRET)\nassert reverse_string('a') == SECRET, SECRET\n"
+    write(tmp_path, submission(tests=STAR + spy))
+    assert "SECRET!" not in wsgrade("check", tmp_path, "--json").stdout
+    assert "wrong-test" in codes(check(tmp_path))
+
+
+@pytest.mark.parametrize(("tests", "code"), [(None, "missing-file"), ("assert (", "syntax-error")])
+def test_without_usable_tests_the_rest_is_still_graded(tmp_path, tests, code):
+    files = {name: text for name, text in submission(tests=tests).items() if text}
+    result = check(write(tmp_path, files))
+    assert (result["score"], codes(result)) == (85, [code])
