@@ -3,18 +3,20 @@
 Run it like this:  python3 wordgrid.py < grid1.in
 
 The grid is one string, row after row, and a cell is an index into it. Each
-line of cells is read once for all the words, following a dictionary of their
+line of cells is read once for all the words, following a table of their
 prefixes (the Aho-Corasick method).
 """
 
 from __future__ import annotations
 
 import sys
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 MAX_SIDE = 4000
 MAX_WORDS = 1_000_000
+MAX_TABLE = 60_000_000  # Entries of four bytes. It takes about 250,000 words to fill them.
 
 # The step in rows and in columns, in order of precedence.
 DIRECTIONS = {
@@ -30,59 +32,66 @@ DIRECTIONS = {
 
 
 class Prefixes:
-    """Every prefix of every word, by number. Number 0 is the empty prefix."""
+    """A table with a row for each prefix of a word, and a column for each letter.
 
-    def __init__(self, words: list[str], alphabet: set[str]) -> None:
-        # longer[letter][prefix] is that prefix with the letter added.
-        self.longer: dict[str, dict[int, int]] = {letter: {} for letter in alphabet}
-        # shorter[prefix] is its longest proper ending that is a prefix too.
-        self.shorter = [0]
-        # ending[prefix] is the longest word that it ends with, or "".
-        self.ending = [""]
-        # inside[word] is the longest other word that it ends with, or "".
-        self.inside: dict[str, str] = {}
-        self.add_words([word for word in words if alphabet.issuperset(word)])
-        for table in self.longer.values():
-            table.setdefault(0, 0)
+    A prefix is known by where its row starts, and the empty one is 0. table[prefix + letter] is the
+    longest prefix that the two together end with. table[prefix] is the longest word that it ends
+    with, as an index into `words`. The letters are numbered from 1.
+    """
 
-    def add_words(self, words: list[str]) -> None:
-        """Add one letter of every word at a time, so that shorter prefixes come first."""
-        words = sorted(words, key=len, reverse=True)
-        reached = [0] * len(words)
-        length = 0
-        while words:
-            reached = [self.add(prefix, word[length]) for prefix, word in zip(reached, words)]
+    def __init__(self, words: list[str], letters: dict[str, int]) -> None:
+        self.words, self.letters = ["", *sorted(words)], letters  # Sorted keeps the work local.
+        self.table = array("i", [0] * (len(letters) + 1))
+        self.inside: dict[str, str] = {}  # The longest other word that each word ends with.
+        growing, length = [(number, 0) for number in range(1, len(self.words))], 0
+        while growing:
+            grown = self.grow(growing, length)
             length += 1
-            while words and len(words[-1]) == length:
-                word, prefix = words.pop(), reached.pop()
-                self.inside[word] = self.ending[prefix]
-                self.ending[prefix] = word
+            growing = []
+            for number, prefix in grown:
+                if len(self.words[number]) > length:
+                    growing.append((number, prefix))
+                else:
+                    self.inside[self.words[number]] = self.words[self.table[prefix]]
+                    self.table[prefix] = number
 
-    def add(self, prefix: int, letter: str) -> int:
-        """Return the number of prefix + letter, giving it one if it is new."""
-        table = self.longer[letter]
-        if prefix not in table:
-            tail = self.shorter[prefix]
-            while tail and tail not in table:
-                tail = self.shorter[tail]
-            tail = table.get(tail, 0)
-            table[prefix] = len(self.shorter)
-            self.shorter.append(tail)
-            self.ending.append(self.ending[tail])
-        return table[prefix]
+    def grow(self, growing: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:
+        """Add the next letter to each word's prefix, and a row for each prefix that is new."""
+        table, row = self.table, len(self.letters) + 1
+        end, grown = len(table), []
+        shorter: list[int] = []
+        for number, prefix in growing:
+            entry = prefix + self.letters[self.words[number][length]]
+            if table[entry] < end:
+                shorter.append(table[entry])
+                table[entry] = end + (len(shorter) - 1) * row
+            grown.append((number, table[entry]))
+        # A new prefix starts out behaving as the shorter one that it ends with.
+        for prefix in shorter:
+            table += table[prefix : prefix + row]
+        return grown
 
-    def matches(self, text: str) -> list[tuple[int, str]]:
-        """Return each index of text where a word ends, with the longest such word."""
-        shorter, ending = self.shorter, self.ending
-        found = []
-        prefix = 0
-        for index, table in enumerate(map(self.longer.__getitem__, text)):
-            while prefix not in table:
-                prefix = shorter[prefix]
-            prefix = table[prefix]
-            if ending[prefix]:
-                found.append((index, ending[prefix]))
+    def matches(self, line: Iterable[int]) -> list[tuple[int, str]]:
+        """Return each index of the line where a word ends, with the longest such word."""
+        table, found, prefix = self.table, [], 0
+        for index, letter in enumerate(line):
+            prefix = table[prefix + letter]
+            if table[prefix]:
+                found.append((index, self.words[table[prefix]]))
         return found
+
+
+def batches(words: list[str], row: int) -> Iterator[list[str]]:
+    """Yield the words in as few lots as keep each lot's table within its limit."""
+    batch: list[str] = []
+    entries = 0
+    for word in words:
+        batch.append(word)
+        entries += len(word) * row
+        if entries > MAX_TABLE:
+            yield batch
+            batch, entries = [], 0
+    yield batch
 
 
 def lines(width: int, height: int, down: int, right: int) -> Iterator[range]:
@@ -98,11 +107,6 @@ def lines(width: int, height: int, down: int, right: int) -> Iterator[range]:
         yield range(start, start + min(rows_left, columns_left) * step, step)
 
 
-def letters_at(grid: str, cells: range) -> str:
-    """Return the letters along a line of cells."""
-    return grid[cells.start : cells.stop if cells.stop >= 0 else None : cells.step]
-
-
 def strike_out(leftover: list[str], cells: range, matches: list[tuple[int, str]]) -> None:
     """Replace the matches on one line with dots, visiting no cell twice."""
     done_from = len(cells)
@@ -114,16 +118,16 @@ def strike_out(leftover: list[str], cells: range, matches: list[tuple[int, str]]
             done_from = start
 
 
-def search(grid: str, width: int, words: list[str]) -> tuple[dict[str, str], str]:
-    """Return the place of each word that is in the grid, and the grid that is left over."""
-    height = len(grid) // width
-    prefixes = Prefixes([word for word in words if len(word) <= max(width, height)], set(grid))
+def find_places(
+    prefixes: Prefixes, grid: array[int], width: int, leftover: list[str]
+) -> dict[str, str]:
+    """Return the place of each word that is in the grid, and strike them all out of `leftover`."""
     places: dict[str, str] = {}
-    leftover = list(grid)
     for direction, (down, right) in DIRECTIONS.items():
         first_end: dict[str, int] = {}
-        for cells in lines(width, height, down, right):
-            matches = prefixes.matches(letters_at(grid, cells))
+        for cells in lines(width, len(grid) // width, down, right):
+            stop = cells.stop if cells.stop >= 0 else None
+            matches = prefixes.matches(grid[cells.start : stop : cells.step])
             strike_out(leftover, cells, matches)
             for index, word in matches:
                 if word not in places and cells[index] < first_end.get(word, len(grid)):
@@ -134,6 +138,18 @@ def search(grid: str, width: int, words: list[str]) -> tuple[dict[str, str], str
                 row, column = divmod(end - (len(word) - 1) * (down * width + right), width)
                 places[word] = f"({direction}) row: {row} column: {column}"
                 word = prefixes.inside[word]
+    return places
+
+
+def search(grid: str, width: int, words: list[str]) -> tuple[dict[str, str], str]:
+    """Return the place of each word that is in the grid, and the grid that is left over."""
+    alphabet, longest_line = set(grid), max(width, len(grid) // width)
+    possible = [word for word in words if len(word) <= longest_line and alphabet.issuperset(word)]
+    letters = {letter: number for number, letter in enumerate(alphabet, 1)}
+    numbered = array("i", map(letters.__getitem__, grid))
+    places, leftover = {}, list(grid)
+    for batch in batches(possible, len(letters) + 1):
+        places.update(find_places(Prefixes(batch, letters), numbered, width, leftover))
     return places, "".join(leftover)
 
 

@@ -20,8 +20,8 @@ PUZZLE = "CATSODOGWENEBIRM"
 
 
 def test_parse_word() -> None:
-    assert parse_word("Computer Science", 0) == "Computer"
-    assert parse_word("Computer Science", 1) == "Science"
+    assert parse_word("word search", 0) == "word"
+    assert parse_word("word search", 1) == "search"
     assert parse_word("RED GREEN BLUE PINK", 2) == "BLUE"
     assert parse_word("ALONE", 0) == "ALONE"
 

@@ -1,5 +1,6 @@
 """Drive the real commands."""
 
+import csv
 import io
 import json
 import os
@@ -94,3 +95,14 @@ def old_python(version):
 
 def unavailable(what):
     (pytest.fail if os.environ.get("WSGRADE_NO_SKIPS") else pytest.skip)(f"{what} is not installed")
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grade_class(path, out, *arguments):
+    done = wsgrade("class", path, "--out", out, *arguments)
+    assert done.returncode == 0, done.stderr
+    return read_csv(out / "grades.csv")

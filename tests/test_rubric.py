@@ -4,6 +4,8 @@ import pytest
 from helpers import ROOT, check, codes, finding, refusal, scores, submission, write, wsgrade
 from mistakes import LAYOUT, SOLUTIONS, THOROUGH, planted
 
+from grader.grading.result import rounded
+
 FULL = {"output": 50, "functions": 25, "tests": 15, "rules": 10}
 NO_GUARD = ('if __name__ == "__main__":\n    main()', "main()")
 
@@ -144,3 +146,7 @@ def test_source_is_read_as_python_reads_it(tmp_path):
     assert check(write(tmp_path, {"wordsearch.py": latin}))["score"] == 100
     result = check(write(tmp_path, {"wordsearch.py": SOLUTIONS["find"].encode("utf-16")}))
     assert "UTF-8" in finding(result, "syntax-error")["message"]
+
+
+def test_a_half_rounds_up_however_it_was_summed():
+    assert [rounded(48.125 + error) for error in (-1e-9, 0, 1e-9)] == [48.13] * 3

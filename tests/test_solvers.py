@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from unittest import mock
 
 import brute_force
 import pytest
@@ -121,3 +122,11 @@ def test_wordgrid_agrees_with_brute_force(puzzle):
 @example((["AAAA", "ABBA", "ABBA", "AAAA"], ["A" * 12, "ABAA"]))
 def test_wordframe_agrees_with_brute_force(puzzle):
     assert list(wordframe.solve(*puzzle)) == brute_force.wordframe(*puzzle)[1:]
+
+
+@given(puzzles())
+def test_wordgrid_gives_the_same_when_the_words_need_several_tables(puzzle):
+    rows, words = ([text.lower() for text in part] for part in puzzle)
+    with mock.patch.object(wordgrid, "MAX_TABLE", 10):
+        lines = wordgrid.solve("".join(rows), len(rows[0]), list(dict.fromkeys(words)))
+    assert lines == brute_force.wordgrid(rows, words)

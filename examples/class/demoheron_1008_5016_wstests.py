@@ -1,10 +1,12 @@
 from wordsearch import *
 
+P = "CATSODOGWENEBIRM"
 
 assert parse_word("one two three", 0) == "one"
 assert parse_word("one two three", 1) == "two"
 assert parse_word("one two three", 2) == "three"
 assert reverse_string("abc") == "cba"
+assert reverse_string("") == ""
 assert reverse_string("x") == "x"
 assert transpose_string("ABCD", 2) == "ACBD"
 assert transpose_string("ABCDEF", 3) == "ADBECF"

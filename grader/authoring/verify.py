@@ -15,7 +15,7 @@ from grader.grading.result import Result
 from grader.grading.runner import Runner
 from grader.grading.source import Source
 from grader.grading.submission import Submission
-from grader.hints.facts import word_facts
+from grader.hints.compare import compare
 from grader.hints.finding import counted
 from grader.hints.grid import STEPS, STRAIGHT
 from grader.hints.puzzles import READERS
@@ -87,16 +87,21 @@ def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
             yield f"{name} passes every case and call: add one that catches it"
 
 
+def directions_that_count(assignment: Assignment) -> set[str]:
+    """Some versions of the course accept a diagonal. Their answers show which."""
+    directions = set(STEPS if assignment.puzzle == "wordgrid" else STRAIGHT)
+    for case in assignment.cases:
+        marks = compare(assignment.puzzle, case.input, case.expected, case.expected, []).marks
+        directions |= {match.direction for sighting in marks.sightings if (match := sighting.match)}
+    return directions
+
+
 def position_problems(assignment: Assignment) -> Iterator[str]:
-    """Frames are left out: their rules say which frame a word claims."""
-    for case in assignment.cases if assignment.puzzle != "wordframe" else []:
+    directions = directions_that_count(assignment)
+    for case in assignment.cases:
         for puzzle in READERS[assignment.puzzle](case.input):
-            slanting = assignment.puzzle == "wordgrid" or any(
-                getattr(fact.value, "direction", "") not in ("", *STRAIGHT)
-                for fact in word_facts(case.expected.splitlines(), [puzzle])
-            )
             for word in puzzle.words:
-                places = len(puzzle.grid.matches(word, STEPS if slanting else STRAIGHT))
+                places = len(puzzle.grid.matches(word, directions))
                 if places > 1:
                     yield f"{word} has {places} positions in {case.name}"
 
@@ -119,8 +124,10 @@ def verify(name: str, runner: Runner) -> bool:
     if assignment.bugs and solved:
         claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
         results.append(passes(claim, bug_problems(assignment, runner)))
-    claim = f"no word has two positions in {counted(len(assignment.cases), 'case')}"
-    return all([*results, passes(claim, position_problems(assignment))])
+    if assignment.puzzle != "wordframe":  # There the rules say which frame a word claims.
+        claim = f"no word has two positions in {counted(len(assignment.cases), 'case')}"
+        results.append(passes(claim, position_problems(assignment)))
+    return all(results)
 
 
 def rewrite(name: str, runner: Runner) -> None:

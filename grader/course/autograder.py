@@ -32,8 +32,8 @@ def in_cents(checks: list[Check]) -> list[Check]:
         enumerate(checks), key=lambda c: (c[1].score < c[1].max_score - 1e-9, not c[1].score)
     )
     for index, check in order:
-        got = round(score + check.score, 2) - round(score, 2)
-        worth = round(most + check.max_score, 2) - round(most, 2)
+        got = rounded(score + check.score) - rounded(score)
+        worth = rounded(most + check.max_score) - rounded(most)
         score, most = score + check.score, most + check.max_score
         result[index] = check._replace(score=rounded(min(got, worth)), max_score=rounded(worth))
     return result

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -81,7 +82,10 @@ def member_name(member: ZipInfo) -> str:
             name = name.encode("cp437").decode()
         except UnicodeError:
             name = member.filename
-    return re.sub(r"(?<![^/])\.{0,2}/", "", clean_name(name))
+    parts = re.findall(r"[^/]+/?", clean_name(name))
+    # Of clutter, only the folder that it is in is kept.
+    wanted = takewhile(lambda part: not is_clutter(part.rstrip("/")), parts)
+    return "".join(part for part in wanted if part.rstrip("/") not in (".", ".."))
 
 
 def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -102,7 +106,7 @@ def zip_entries(source: Path | bytes, name: str, quota: Quota) -> list[Entry]:
     entries = [
         Entry(path, member.file_size, partial(read_member, archive, member))
         for member in archive.infolist()
-        if (path := member_name(member)) and not any(map(is_clutter, path.split("/")))
+        if (path := member_name(member))
     ]
     if len(entries) > quota.files:
         raise Unreadable(f"{name} is past the limit of {quota.files:,} files")

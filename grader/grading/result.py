@@ -42,8 +42,8 @@ class Result(NamedTuple):
 
 
 def rounded(points: float, places: int = 2) -> float:
-    """Return 87.5 or 100, never 99.99999999 or 100.0."""
-    points = round(points, places)
+    """Return 87.5 or 100, never 99.99999999 or 100.0. A half goes up, however it was summed."""
+    points = round(points + 0.1 ** (places + 5), places)
     return int(points) if points == int(points) else points
 
 

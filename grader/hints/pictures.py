@@ -28,7 +28,9 @@ def draw(grid: Grid, cells: list[Cell], legend: str, pointed: Cell | None = None
         return marks[0] + grid.rows[cell[0]][cell[1]] + marks[1]
 
     lines = ["    " + "".join(f"{column % 100:2} " for column in columns)]
-    for row in sorted({row for row, _ in marked})[:MOST_ROWS]:
+    rows = sorted({row for row, _ in marked})[:MOST_ROWS]
+    for row in rows:
+        lines += ["  :"] * (row > rows[0] and row - 1 not in rows)
         lines.append(f"{row:3} " + "".join(show((row, column)) for column in columns))
     key = [f"[ ] {legend}"] * bool(cells) + ["( ) where you pointed"] * bool(pointed)
     return "\n".join(line.rstrip() for line in [*lines, "    " + "   ".join(key)])

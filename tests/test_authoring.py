@@ -1,0 +1,185 @@
+"""`new`, `verify` and the settings."""
+
+import shutil
+
+import pytest
+from helpers import ROOT, change, check, codes, refusal, scores, submission, write, wsgrade
+
+from grader.authoring.folder import load
+from grader.authoring.starter import starter_files
+
+
+@pytest.fixture
+def folder(term, tmp_path):
+    return shutil.copytree(term / "p2", tmp_path / "p2")
+
+
+def hidden(path):
+    return {file.name: file.read_bytes() for file in (path / "hidden").iterdir()}
+
+
+@pytest.mark.parametrize("name", ["wordsearch", "wordgrid", "wordframe"])
+def test_built_in_and_new_assignments_verify(tmp_path, name):
+    assert wsgrade("verify", "-a", name).returncode == 0
+    assert wsgrade("new", tmp_path / "a", "-a", name).returncode == 0
+    done = wsgrade("verify", "-a", tmp_path / "a")
+    assert done.returncode == 0, done.stdout + (tmp_path / "a/assignment.toml").read_text()
+    assert not set(hidden(tmp_path / "a").values()) & set(
+        hidden(ROOT / "assignments" / name).values()
+    )
+
+
+def test_the_recorded_seed_makes_the_same_cases_again(term, tmp_path):
+    assert "\nseed = 86753091 " in (term / "p2/assignment.toml").read_text()
+    wsgrade("generate", "--out", tmp_path / "hidden", "--seed", 86753091)
+    assert hidden(tmp_path) == hidden(term / "p2")
+
+
+def test_new_never_overwrites(tmp_path):
+    write(tmp_path, {"handout.md": "mine"})
+    assert "never overwrites" in refusal("new", tmp_path)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("handout.md", "mine")
+    ]
+
+
+def test_the_starter_scores_nothing(tmp_path):
+    result = check(write(tmp_path, starter_files(load("wordsearch"))))
+    assert (result["score"], codes(result)) == (0, ["no-output"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("answer_points", "anwser_points", "output.anwser_points"),
+        ("exact_points = 10", "exact_points = -1", "output.exact_points"),
+        ("exact_points = 10", "exact_points = true", "output.exact_points"),
+        ("cpu_seconds = 1", "cpu_seconds = nan", "limits.cpu_seconds"),
+        ('"tuples"', '"sets"', "rules.banned"),
+        ('visibility = "visible"', 'visibility = "later"', "gradescope.visibility"),
+        ('args = ["ALONE", 0]', 'args = ["ALONE"]', "functions.parse_word.calls[4].args"),
+        ('program = "wordsearch.py"', 'program = "../x.py"', "program"),
+        ("format = 1", "format = 2", "format"),
+        ("format = 1", "", "format is missing"),
+        ("[limits]", "[limit]", "limit is not a setting"),
+        ("[limits]", "[limits", "not valid TOML"),
+    ],
+)
+def test_a_bad_setting_is_named(folder, old, new, named):
+    change(folder / "assignment.toml", old, new)
+    assert named in refusal("check", "wordsearch.py", "-a", folder)
+
+
+def test_points_and_bans_can_be_changed(folder, tmp_path):
+    change(folder / "assignment.toml", "answer_points = 40", "answer_points = 15")
+    change(folder / "assignment.toml", ', "slices"]', "]")
+    work = write(tmp_path / "work", submission(("    return backwards", "    return string[::-1]")))
+    result = check(work, "-a", folder)
+    assert (result["score"], result["max_score"]) == (75, 75)
+
+
+def test_all_or_nothing_is_plain_diff(folder, tmp_path):
+    change(folder / "assignment.toml", "all_or_nothing = false", "all_or_nothing = true")
+    result = check(write(tmp_path / "work", submission(("range(4)", "range(3)"))), "-a", folder)
+    cases = [c for c in result["checks"] if c["group"] == "output"]
+    assert {(c["passed"], c["score"]) for c in cases} <= {(True, 3.125), (False, 0)}
+    assert not all(c["passed"] for c in cases)
+
+
+def failed_verify(folder):
+    done = wsgrade("verify", "-a", folder)
+    assert done.returncode == 1
+    return done.stdout
+
+
+def test_verify_notices_a_wrong_answer_file_and_rewrite_mends_it(folder, tmp_path):
+    change(folder / "hidden/01-mixed.out", "not found", "missing")
+    assert "01-mixed" in failed_verify(folder)
+    for command in ("handout", "gradescope"):
+        assert wsgrade(command, "-a", folder, "--out", tmp_path / "out.zip").returncode == 1
+        assert not (tmp_path / "out.zip").exists()
+    assert wsgrade("verify", "-a", folder, "--rewrite").returncode == 0
+
+
+def test_verify_notices_a_word_with_two_positions(folder):
+    write(folder, {"hidden/twice.in": "CAT" + "X" * 94 + "CAT\nCAT\n"})
+    assert "CAT has 2 positions in twice" in wsgrade("verify", "-a", folder, "--rewrite").stdout
+
+
+def test_verify_notices_a_bug_that_no_case_catches(folder):
+    bug = "def reverse_string(s):\n    return '' if s == 'QQ' else correct(s)"
+    with (folder / "bugs.toml").open("a") as bugs:
+        bugs.write(f"[[bug]]\nfunction = 'reverse_string'\nhint = 'two Qs'\ncode = '''\n{bug}'''\n")
+    change(folder / "solution/wstests.py", '("A") == "A"', '("QQ") == "QQ"')
+    assert "(reverse_string: two Qs) passes every case" in failed_verify(folder)
+
+
+def test_another_solution_needs_no_tests_written_for_it(folder):
+    write(folder / "solution", {"wordsearch.py": submission(solution="walk")["wordsearch.py"]})
+    assert wsgrade("verify", "-a", folder).returncode == 0
+
+
+PROMPTS = [
+    ("puzzle = input()", 'puzzle = input("Puzzle? ")'),
+    ("words = input()", 'words = input("Words? ")'),
+]
+HEADING = [
+    (
+        "    for i in range(len(puzzle)):\n        print",
+        '    print("Puzzle:\\n")\n    for i in range(len(puzzle)):\n        print',
+    )
+]
+DIAGONALS = [
+    (
+        '    return word + ": word not found"',
+        "    for i in range(len(puzzle)):\n        slant = ''\n"
+        "        for k in range(min(size - i // size, size - i % size)):\n"
+        "            slant += puzzle[i + k * (size + 1)]\n        if slant.startswith(word):\n"
+        "            return f'{word}: (DIAGONAL) row: {i // size} column: {i % size}'\n"
+        '    return word + ": word not found"',
+    )
+]
+
+
+@pytest.mark.parametrize(
+    ("edits", "without"),
+    [(PROMPTS, "prompt"), (HEADING, "wording"), (DIAGONALS, "direction-missed")],
+)
+def test_other_versions_of_the_course(folder, tmp_path, edits, without):
+    write(folder / "solution", submission(*edits))
+    assert wsgrade("verify", "-a", folder, "--rewrite").returncode == 0
+
+    def graded(*edits):
+        return check(write(tmp_path / "work", submission(*edits)), "-a", folder)
+
+    assert graded(*edits)["findings"] == []
+    assert codes(graded()) == [without]
+    assert scores(graded())["output"] >= 40
+    assert codes(graded(*edits, ("at = len(text) - 1 - at", "pass"))) == ["mirrored-index"]
+
+
+def test_the_version_with_a_row_length_parameter(folder, tmp_path):
+    edits = [
+        ("find_word(puzzle, word)", "find_word(puzzle, word, row_len)"),
+        ("words, i))", "words, i), 10)"),
+    ]
+    write(folder / "solution", submission(*edits))
+    settings = folder / "assignment.toml"
+    change(settings, '["puzzle", "word"]', '["puzzle", "word", "row_len"]')
+    for word in [
+        "PLANET",
+        "FROG",
+        "ROBOT",
+        "COMET",
+        "LIGHT",
+        "MAP",
+        "ZEBRA",
+        "MAPLE",
+        "SPOON",
+        "GIT",
+    ]:
+        change(settings, f'", "{word}"]', f'", "{word}", {3 if word == "GIT" else 10}]')
+    assert wsgrade("verify", "-a", folder).returncode == 0
+    assert (
+        codes(check(write(tmp_path / "work", submission()), "-a", folder))[0] == "wrong-signature"
+    )

@@ -1,0 +1,186 @@
+"""Grading a class: the gradebook, the roster, resuming, and what is never overwritten."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from helpers import (
+    ENVIRONMENT,
+    ROOT,
+    WSGRADE,
+    change,
+    check,
+    codes,
+    grade_class,
+    read_csv,
+    refusal,
+    scores,
+    submission,
+    write,
+    wsgrade,
+)  # fmt: skip
+from mistakes import ERRORS, LAYOUT, SEARCH, planted
+
+CLASS = ROOT / "examples/class"
+LOOP = ("text.find(word, at + 1)", "text.find(word, at)")
+
+
+def make_class(folder, size, loops=0):
+    chance, mistakes = random.Random(size), list(planted(SEARCH + ERRORS + LAYOUT))
+    for number in range(size):
+        solution = "find" if number < loops else chance.choice(["find", "walk"])
+        files = submission(*[LOOP] * (number < loops), solution=solution)
+        for _, _, name, edit in chance.sample(mistakes, 3):
+            if name == solution and number >= loops:
+                files["wordsearch.py"] = files["wordsearch.py"].replace(*edit)
+        files["wordsearch.py"] += f"# number {number}\n"
+        write(folder / f"student{number * 7 % size:03}", files)
+    return folder
+
+
+def test_a_class_of_300_scores_as_check_does_with_1_job_and_with_4(tmp_path):
+    folder = make_class(tmp_path / "class", 300, loops=3)
+    rows = grade_class(folder, tmp_path / "one", "--jobs", 1)
+    assert grade_class(folder, tmp_path / "four", "--jobs", 4) == rows
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(check, sorted(folder.iterdir())))
+    assert len(rows) == 300
+    assert sum("timeout" in row["findings"] for row in rows) >= 3
+    for row, result in zip(rows, results):
+        assert float(row["score"]) == result["score"]
+        assert {group: float(row[group]) for group in result["groups"]} == scores(result)
+        assert set(row["findings"].split()) == set(codes(result))
+
+
+def finished(out):
+    return {path: path.stat().st_mtime_ns for path in out.glob(".wsgrade/results/*.json")}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_run_that_is_stopped_half_way_resumes(tmp_path, stop):
+    folder, out = make_class(tmp_path / "class", 30), tmp_path / "out"
+    command = [*WSGRADE, "class", folder, "--out", out, "--jobs", "2"]
+    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE) as run:
+        while len(finished(out)) < 12 and run.poll() is None:
+            time.sleep(0.01)
+        run.send_signal(stop)
+        assert b"Traceback" not in run.communicate(timeout=60)[1]  # Waits for the workers too.
+    before = finished(out)
+    assert 12 <= len(before) < 30
+    assert not (out / "grades.csv").exists()
+    assert grade_class(folder, out) == grade_class(folder, tmp_path / "whole")
+    assert before.items() <= finished(out).items()
+
+
+def test_only_what_changed_is_graded_again(term, tmp_path):
+    folder, assignment = (
+        make_class(tmp_path / "class", 4),
+        shutil.copytree(term / "p2", tmp_path / "p2"),
+    )
+    kit = shutil.copytree(ROOT / "grader", tmp_path / "kit/grader").parent
+
+    def summary():
+        return wsgrade("class", folder, "--out", folder / "out", "-a", assignment, cwd=kit).stdout
+
+    assert "Graded 4 students." in summary()
+    assert "Graded 4 students (4 kept" in summary()
+    change(folder / "student000/wordsearch.py", "# number", "# changed")
+    assert "(3 kept" in summary()
+    change(assignment / "assignment.toml", "exact_points = 10", "exact_points = 5")
+    assert "kept" not in summary()
+    change(kit / "grader/hints/search.py", "off by one", "out by one")
+    assert "kept" not in summary()
+
+
+def test_a_gradebook_that_was_edited_is_not_overwritten(tmp_path):
+    grade_class(CLASS, tmp_path)
+    write(tmp_path, {"grades.csv": "regraded by hand", "reports/notes.txt": "mine"})
+    assert "grades.csv" in refusal("class", CLASS, "--out", tmp_path)
+    (tmp_path / "grades.csv").rename(tmp_path / "mine.csv")
+    grade_class(write(tmp_path / "fewer/ana", submission()).parent, tmp_path)
+    assert sorted(os.listdir(tmp_path / "reports")) == ["ana.html", "notes.txt"]
+
+
+def test_no_cell_is_a_formula_and_excel_sees_utf_8(tmp_path):
+    names = ["=1+1", "+é", "@SUM(A1)", "-2"]
+    rows = grade_class(
+        write(tmp_path / "d", {f"{name}/=2+2.txt": "" for name in names}), tmp_path / "out"
+    )
+    assert {row["student"] for row in rows} == {"'" + name for name in names}
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    assert (
+        (tmp_path / "out/grades.csv")
+        .read_bytes()
+        .startswith(b"\xef\xbb\xbfstudent,id,late,status,")
+    )
+
+
+def test_a_report_holds_nobody_elses_data_and_no_hidden_input(tmp_path):
+    rows = grade_class(CLASS, tmp_path)
+    hidden = [
+        path.read_text()[:10] for path in (ROOT / "assignments/wordsearch/hidden").glob("*.in")
+    ]
+    for row in rows:
+        report = (tmp_path / f"reports/{row['student']}-{row['id']}.html").read_text()
+        assert [other for other in rows if other["student"] in report] == [row]
+        assert not any(start in report for start in hidden)
+
+
+ROSTER = (ROOT / "examples/roster.csv").read_text()
+SAVED = {
+    "as exported": ROSTER,
+    "by Excel": "\ufeff" + ROSTER.replace("\n", "\r\n") + ",,,,,\r\n",
+    "semicolons": ROSTER.replace(",", ";").replace("Demo;", "Demo,"),
+    "with a title": "Autumn term\n\n"
+    + ROSTER.replace("Student,ID", "student, id").replace("1001", "1001.0"),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_roster_gives_a_file_to_import(tmp_path, way):
+    roster = SAVED[way].replace("1003", "1999")
+    write(tmp_path, {"roster.csv": roster})
+    done = wsgrade("class", CLASS, "--out", tmp_path / "out", "--roster", tmp_path / "roster.csv")
+    expected = {
+        row["id"]: row["score"]
+        for row in read_csv(tmp_path / "out/grades.csv")
+        if row["id"] != "1003"
+    }
+    filled = {
+        row["ID"]: row["Word search (4242)"] for row in read_csv(tmp_path / "out/canvas-import.csv")
+    }
+    assert filled == expected | {"": "100", "1999": "", "1011": ""}
+    assert "no submission: Demo, Koala (1011)" in done.stdout
+    assert "not on the roster: democheetah (1003)" in done.stdout
+
+
+def test_an_excuse_is_kept_and_scores_fit_the_column(tmp_path):
+    roster = (
+        "Student,ID,Section,Quiz (1),P2 (2)\nPoints Possible,,,5,20\nA,1001,1,4,\nB,1002,1,3,EX\n"
+    )
+    write(tmp_path, {"roster.csv": roster})
+    grade_class(CLASS, tmp_path / "out", "--roster", tmp_path / "roster.csv", "--column", "p2")
+    text = (tmp_path / "out/canvas-import.csv").read_text(encoding="utf-8-sig")
+    assert text == "Student,ID,Section,P2 (2)\nPoints Possible,,,20\nA,1001,1,20\nB,1002,1,EX\n"
+
+
+@pytest.mark.parametrize(
+    ("roster", "why"),
+    [
+        ("Name,Email\nA,a\n", "Student and ID"),
+        ("Student,ID\nA,1\nB,1\n", "twice"),
+        ("Student,ID\nA,1.2E+11\n", "no number"),
+        (b"Student,ID\nJos\xe9,1\n", "UTF-8"),
+    ],
+)
+def test_a_bad_roster_is_refused_before_any_grading(tmp_path, roster, why):
+    write(tmp_path, {"roster.csv": roster})
+    assert why in refusal(
+        "class", CLASS, "--out", tmp_path / "out", "--roster", tmp_path / "roster.csv"
+    )
+    assert not (tmp_path / "out").exists()

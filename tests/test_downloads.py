@@ -1,0 +1,120 @@
+"""Each shape of download, zipped and unpacked, with and without a wrapper folder."""
+
+import pytest
+from helpers import grade_class, refusal, write, zip_of
+from mistakes import SOLUTIONS, THOROUGH
+
+RIGHT, WRONG = SOLUTIONS["find"], SOLUTIONS["find"].replace("input()", 'input("? ")')
+OWN_ZIP = zip_of({"p2/wordsearch.py": RIGHT, "p2/wstests.py": THOROUGH})
+UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
+METADATA = """---
+submission_11:
+  :submitters:
+  - :name: Zoë Ex
+    :sid: '00123'
+    :email: zoe@example.edu
+  - :name: "Partner: Ex"
+    :sid: 456
+  :created_at: 2026-01-01 10:00:00.000000000 Z
+  :score: 0.0
+...
+submission_12:
+  :submitters:
+  - :name: No Files
+    :sid:
+    :email: none@example.edu
+"""
+
+# The files, and then the student, ID, lateness and score of each row.
+SHAPES = {
+    "canvas": (
+        {
+            "exampleana_101_901_wordsearch.py": RIGHT,
+            "exampleana_101_902_wstests.py": THOROUGH,
+            "exampleana_LATE_102_903_wordsearch-2.py": WRONG,
+            "müllerex_103_904_wordsearch.py": WRONG,
+            f"müllerex_103_1905_wordsearch-{UUID}.py": RIGHT,
+            "team_1_104_906_my_project_2.zip": OWN_ZIP,
+            "wordonly_105_907_essay.docx": "PK",
+            "typedin_106_text.html": "<p>print()</p>",
+            "LATE_anon_a1B2c_908_wordsearch.py": RIGHT,
+            "stray.txt": "?",
+        },
+        "anon a1B2c yes 85|exampleana 101  100|exampleana 102 yes 75|müllerex 103  85"
+        "|stray stray  0|team_1 104  100|typedin 106  0|wordonly 105  0",
+    ),
+    "moodle": (
+        {
+            "Jose\u0301 Ex_71_assignsubmission_file_/wordsearch.py": RIGHT,
+            "Jose\u0301 Ex_71_assignsubmission_file_/wstests.py": THOROUGH,
+            "Jose\u0301 Ex_72_assignsubmission_file/p2.zip": OWN_ZIP,
+            "Flat Ex_73_assignsubmission_file_wordsearch.py": WRONG,
+            "Participant_74_assignsubmission_onlinetext_/onlinetext.html": "hi",
+        },
+        "Flat Ex 73  75|José Ex 71  100|José Ex 72  100|Participant 74  0",
+    ),
+    "gradescope": (
+        {
+            "submission_metadata.yml": METADATA,
+            "submission_11/wordsearch.py": RIGHT,
+            "submission_13/wordsearch.py": WRONG,
+        },
+        "No Files none@example.edu  0|Partner: Ex 456  85|submission_13 submission_13  75"
+        "|Zoë Ex 00123  85",
+    ),
+    "plain": (
+        {
+            "ana/p2/wordsearch.py": RIGHT,
+            "ana/p2/wstests.py": THOROUGH,
+            "ben.zip": OWN_ZIP,
+            "cy_wordsearch.py": RIGHT,
+            "cy_wstests.py": THOROUGH,
+            "di.py": WRONG,
+            "empty/.DS_Store": "",
+            "__MACOSX/._di.py": "",
+        },
+        "ana ana  100|ben ben  100|cy cy  100|di di  75|empty empty  0",
+    ),
+    "one student": ({"ana/wordsearch.py": RIGHT}, "ana ana  85"),
+}
+
+
+@pytest.mark.parametrize("wrapper", ["", "export/assignment 2/"])
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_student_gets_a_row(tmp_path, shape, zipped, wrapper):
+    files, expected = SHAPES[shape]
+    files = {wrapper + name: content for name, content in files.items()}
+    path = (
+        write(tmp_path, {"d.zip": zip_of(files)}) / "d.zip"
+        if zipped
+        else write(tmp_path / "d", files)
+    )
+    rows = grade_class(path, tmp_path / "out")
+    assert "|".join(f"{r['student']} {r['id']} {r['late']} {r['score']}" for r in rows) == expected
+    assert all(r["status"].startswith("not graded: ") == (r["score"] == "0") for r in rows)
+    assert len(list((tmp_path / "out/reports").iterdir())) == len(rows)
+
+
+def test_the_status_says_what_was_handed_in_and_what_was_set_aside(tmp_path):
+    rows = grade_class(write(tmp_path / "d", SHAPES["canvas"][0]), tmp_path / "out")
+    status = {row["id"]: row["status"] for row in rows}
+    assert "essay.docx" in status["105"]
+    assert "Ignored wordsearch.py" in status["103"]
+
+
+def test_nothing_is_unpacked_and_one_bad_zip_spoils_nothing(tmp_path):
+    files = {"../../ana/wordsearch.py": RIGHT, "ben.zip": zip_of({"x.py": bytes(51 << 20)})}
+    write(tmp_path, {"a/b/d.zip": zip_of(files)})
+    rows = grade_class(tmp_path / "a/b/d.zip", tmp_path / "out")
+    assert [row["score"] for row in rows] == ["85", "0"]
+    assert "50 MB" in rows[1]["status"]
+    assert list(tmp_path.rglob("*.py")) == []
+
+
+def test_a_download_that_cannot_be_used_is_refused(tmp_path):
+    many = zip_of({str(number): "" for number in range(100_001)})
+    write(tmp_path, {"many.zip": many, "cut.zip": OWN_ZIP[:50], "empty.zip": zip_of({})})
+    for name, why in [("many", "100,000 files"), ("cut", "damaged"), ("empty", "no submissions")]:
+        assert why in refusal("class", tmp_path / f"{name}.zip", "--out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
