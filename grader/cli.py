@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 from grader.grading.command import add_report_options, run_command
@@ -75,14 +76,18 @@ def positive(text: str) -> int:
 
 
 def make_parser() -> ArgumentParser:
-    from argparse import ArgumentParser
+    from argparse import ArgumentParser, HelpFormatter
+    from functools import partial
     from pathlib import Path
 
-    parser = ArgumentParser(prog="wsgrade", description="Set and grade word search assignments.")
+    # Asking the terminal for its width would import shutil, on every run.
+    plain = partial(HelpFormatter, width=80)
+    about = "Set and grade word search assignments."
+    parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: object, about: str, out: str = "") -> ArgumentParser:
-        sub = commands.add_parser(name, help=about, description=about.capitalize() + ".")
+        sub = commands.add_parser(name, help=about, description=about, formatter_class=plain)
         sub.set_defaults(run=run)
         choices = "wordsearch (the default), wordgrid, wordframe, or an assignment folder"
         sub.add_argument("-a", "--assignment", default="wordsearch", metavar="A", help=choices)
@@ -122,6 +127,8 @@ def make_parser() -> ArgumentParser:
 
 
 def main() -> int:
+    gc.set_threshold(100_000)  # Loading makes many objects and no garbage.
+
     def command() -> int:
         # The runner's worker starts up on another core while this process loads the grader.
         with Runner() as runner:
@@ -131,4 +138,6 @@ def main() -> int:
     if sys.version_info < (3, 11):
         print("wsgrade: needs Python 3.11 or newer", file=sys.stderr)
         return 2
-    return run_command("wsgrade", command)
+    status = run_command("wsgrade", command)
+    gc.freeze()  # The process is ending: searching it for garbage first would only take time.
+    return status

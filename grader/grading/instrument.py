@@ -7,10 +7,12 @@ from collections.abc import Callable
 from types import CodeType
 from typing import NamedTuple
 
-from grader.grading.child.asserts import STEP
 from grader.grading.source import Source, called_name, compiled, parsed
 from grader.hints.answers import read_any_answer, standard_line
 
+STEP = (
+    "__step__"  # Each statement is wrapped in `with __step__(number):`, which the child supplies.
+)
 LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
 
 

@@ -28,7 +28,7 @@ NEVER_CALLED = Finding(
 
 
 class Attempt(NamedTuple):
-    """What the program did with one case. A case with CRLF is also tried with LF."""
+    """What the program did with one case. A CRLF case that goes wrong is also tried with LF."""
 
     case: Case
     printed: str
@@ -69,12 +69,14 @@ class ProgramRuns:
         return self.judge(case, printed, ending)
 
     def attempt(self, case: Case) -> Attempt:
-        attempt = self.run(case, "\n")
-        if "\r\n" not in case.input or attempt.ending.hit_limit or attempt.ending.kind == "skipped":
-            return attempt
+        if "\r\n" not in case.input or self.stops["\n"] >= MOST_STOPS:
+            return self.run(case, "\n")
         as_given = self.run(case, "\r\n")
-        worse = as_given.quality < attempt.quality
-        return attempt._replace(on_crlf=as_given) if worse else as_given
+        if as_given.comparison.same and as_given.finished:
+            return as_given
+        with_lf = self.run(case, "\n")
+        better = with_lf.quality > as_given.quality and not with_lf.ending.hit_limit
+        return with_lf._replace(on_crlf=as_given) if better else as_given
 
     def attempt_all(self) -> list[Attempt]:
         """Shown cases run first, so nothing of a hidden one can turn up in them."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import textwrap
 
 from grader.grading.child.platforms import enable_colour
 from grader.grading.result import GROUPS, Result, rounded, to_dict
@@ -20,6 +19,8 @@ Line = tuple[str, str]  # Its style, and its text.
 
 
 def wrapped(text: str, first: str = "   ") -> list[str]:
+    import textwrap
+
     rest = " " * len(first)
     return textwrap.wrap(
         text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False

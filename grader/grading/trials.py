@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.grading.assignment import Bug
-from grader.grading.instrument import Assert, Instrumented, names_in
+from grader.grading.instrument import STEP, Assert, Instrumented, names_in
 from grader.grading.runs import MOST_STOPS, Runs
 from grader.grading.source import Source, compiled, own_nodes
 from grader.hints.errors import Ending
@@ -87,6 +87,7 @@ def run_trials(
             "tests",
             len(versions) + 2,
             tests=file.code,
+            step=STEP,
             tests_file=tests.name,
             imports=[name for name in imports if name not in module_names],
             module_names=module_names,

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     Function = Callable[..., Any]
 
-STEP = "__step__"  # The grader wraps each statement of the test file in `with __step__(line):`.
 SHARE_OF_LIMITS = 0.25
 MOST_ASSERTS = 500
 
@@ -121,7 +120,7 @@ class Bench:
         sys.modules.update(dict.fromkeys(self.job["module_names"], self.module()))
         self.trial = Trial(self.watchdog)
         namespace = vars(new_module("__main__", self.job["tests_file"]))
-        namespace[STEP] = self.trial
+        namespace[self.job["step"]] = self.trial
         with self.trial(None):
             exec(self.job["tests"], namespace)
         run_collected(namespace, self.trial)

@@ -24,7 +24,8 @@ def open_streams(watchdog: Watchdog) -> None:
     for number, saved in enumerate(watchdog.streams):
         os.dup2(saved, number)
         os.lseek(number, 0, os.SEEK_SET)
-    os.ftruncate(1, 0)
+    if os.fstat(1).st_size:
+        os.ftruncate(1, 0)
     # As on Linux and macOS, input() keeps a carriage return. So the grade is the same everywhere.
     stdin = open(0, encoding="utf-8", newline="\n", closefd=False)
     stdout = open(1, "w", encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)

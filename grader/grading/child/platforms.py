@@ -32,6 +32,73 @@ def clean_environment() -> dict[str, str]:
     }
 
 
+def make_scratch() -> str:
+    """Return a new private folder. Importing tempfile takes as long as running two cases."""
+    home = os.environ.get("TMPDIR") or "/tmp"
+    if LINUX and os.access(home, os.W_OK):
+        scratch = os.path.abspath(f"{home}/wsgrade-{os.urandom(8).hex()}")
+        os.mkdir(scratch, 0o700)
+        return scratch
+    import tempfile
+
+    return tempfile.mkdtemp(prefix="wsgrade-")
+
+
+def run_fresh(command: list[str], errors: str, seconds: float) -> int:
+    """Run one child in an interpreter of its own, and return its exit status."""
+    from subprocess import DEVNULL, Popen, TimeoutExpired
+
+    with open(errors, "wb") as stderr:
+        child = Popen(
+            command,
+            env=clean_environment(),
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=stderr,
+            start_new_session=True,
+        )
+    try:
+        return child.wait(seconds)
+    except TimeoutExpired:
+        return -9
+    finally:
+        child.kill()
+        child.wait()
+        kill_group(child.pid)
+
+
+class Worker:
+    """On Linux, the interpreter that forks each child. It ends when its input is closed."""
+
+    def __init__(self, command: list[str], errors: str) -> None:
+        self.pid = self.requests = self.replies = -1
+        if sys.platform == "linux":
+            (stdin, self.requests), (self.replies, stdout) = os.pipe(), os.pipe()
+            streams = [
+                (os.POSIX_SPAWN_DUP2, stdin, 0),
+                (os.POSIX_SPAWN_DUP2, stdout, 1),
+                (os.POSIX_SPAWN_OPEN, 2, errors, os.O_WRONLY, 0),
+            ]
+            self.pid = os.posix_spawn(
+                command[0], command, clean_environment(), file_actions=streams, setpgroup=0
+            )
+            os.close(stdin)
+            os.close(stdout)
+
+    def ask(self, seconds: float) -> int | None:
+        """Have it run one child. Return the exit status, or None if the worker itself is gone."""
+        try:
+            os.write(self.requests, b"%f\n" % seconds)
+            return int(os.read(self.replies, 100))
+        except (BrokenPipeError, ValueError):
+            return None
+
+    def close(self) -> None:
+        os.close(self.requests)
+        os.waitpid(self.pid, 0)
+        os.close(self.replies)
+
+
 def kill_group(pid: int) -> None:
     """Kill whatever a finished child left running. On Windows its job object does this."""
     if sys.platform != "win32":
@@ -149,15 +216,14 @@ class Sandbox:
         guard_files()
 
 
-if sys.platform == "linux" and LINUX:
-    import ctypes
-    import resource  # noqa: F401  Loaded once here, not in every child.
-
-    libc = ctypes.CDLL(None)
+if sys.platform == "linux":
 
     def call(name: str, *arguments: int | bytes) -> int:
+        """Call a function of the C library."""
+        import ctypes
+
         values = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
-        return int(getattr(libc, name)(*values))
+        return int(getattr(ctypes.pythonapi, name)(*values))
 
     def packed(*numbers: int, size: int = 8) -> bytes:
         return b"".join(number.to_bytes(size, sys.byteorder) for number in numbers)
@@ -218,6 +284,8 @@ if sys.platform == "linux" and LINUX:
         """Made once, inside the work folder, by the worker that forks each child."""
 
         def __init__(self) -> None:
+            import resource  # noqa: F401  Loaded once here, not in every child.
+
             super().__init__()
             call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             self.rules = landlock_rules()

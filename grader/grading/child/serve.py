@@ -1,7 +1,7 @@
-"""The entry point of a child interpreter, which starts in the scratch folder's `work`.
+"""The entry point of a child interpreter.
 
 On Linux it is a worker that forks once for each job, which is six times faster than a fresh
-interpreter. Elsewhere it does one job. It answers each with an exit status and its protections.
+interpreter. Elsewhere it does one job.
 """
 
 from __future__ import annotations
@@ -13,25 +13,10 @@ import signal
 import sys
 
 from grader.grading.child import asserts, jobs, platforms
+from grader.grading.child.scratch import empty_folder, remove_folder
 from grader.grading.child.watchdog import Watchdog
 
 JOBS = {"program": jobs.run_program, "calls": jobs.run_calls, "tests": asserts.run_tests}
-
-
-def empty_folder(folder: str) -> None:
-    """Remove what a run left, whatever permissions it gave it and however deep it went."""
-    os.chmod(folder, 0o700)
-    while entries := list(os.scandir(folder)):
-        for entry in entries:
-            if not entry.is_dir(follow_symlinks=False):
-                os.unlink(entry.path)
-                continue
-            os.chmod(entry.path, 0o700)
-            for inner in os.scandir(entry.path):
-                if inner.is_dir(follow_symlinks=False):
-                    os.chmod(inner.path, 0o700)
-                os.rename(inner.path, os.path.join(folder, os.urandom(8).hex()))
-            os.rmdir(entry.path)
 
 
 def do_job(sandbox: platforms.Sandbox) -> None:
@@ -41,7 +26,7 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     for name, content in job["files"].items():
         with open(name, "wb") as copy:
             copy.write(content)
-    writing = os.O_RDWR | os.O_CREAT | os.O_TRUNC | platforms.BINARY
+    writing = os.O_RDWR | os.O_CREAT | platforms.BINARY
     os.dup2(os.open("../stdin", os.O_RDONLY | platforms.BINARY), 0)
     os.dup2(os.open("../stdout", writing, 0o600), 1)
     watchdog = Watchdog(job, os.open("../records", writing | os.O_APPEND, 0o600))
@@ -56,46 +41,60 @@ def do_job(sandbox: platforms.Sandbox) -> None:
         watchdog.quit()
 
 
-def serve() -> None:
-    """Fork a child for each line on standard input, and tidy up when the grader goes away."""
-    if sys.platform != "linux":
-        return
-    sandbox, pid = platforms.LinuxSandbox(), 0
-    signal.signal(signal.SIGALRM, lambda *_: os.kill(pid, signal.SIGKILL))
-    try:
-        while seconds := os.read(0, 100):
-            pid = os.fork()
-            if pid == 0:
-                os.setsid()
-                signal.signal(signal.SIGALRM, signal.SIG_DFL)
-                try:
-                    do_job(sandbox)
-                except BaseException as error:
-                    os.write(2, f"{error!r}\n".encode())
-                os._exit(1)
-            signal.setitimer(signal.ITIMER_REAL, float(seconds))
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            platforms.kill_group(pid)
-            platforms.kill_descendants()
-            empty_folder(".")
-            os.write(1, b"%d\n" % status)
-    finally:
-        scratch = os.path.abspath("..")
-        os.chdir("/")
-        empty_folder(scratch)
-        os.rmdir(scratch)
-        os._exit(0)
+if sys.platform == "linux":
+
+    def fork_child(sandbox: platforms.Sandbox) -> tuple[int, int]:
+        """Return a new child, and the pipe that starts it. It is made while the grader is busy."""
+        wait, start = os.pipe()
+        if pid := os.fork():
+            os.close(wait)
+            return pid, start
+        try:
+            os.setsid()
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            os.close(start)
+            if os.read(wait, 1):
+                do_job(sandbox)
+        except BaseException as error:
+            os.write(2, f"{error!r}\n".encode())
+        os._exit(1)
+
+    def serve() -> None:
+        """Run a child for each line on standard input, and tidy up when the grader goes away."""
+        sandbox = platforms.LinuxSandbox()
+        try:
+            pid, start = fork_child(sandbox)
+            signal.signal(signal.SIGALRM, lambda *_: os.kill(pid, signal.SIGKILL))
+            while seconds := os.read(0, 100):
+                os.write(start, b"!")
+                os.close(start)
+                signal.setitimer(signal.ITIMER_REAL, float(seconds))
+                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                platforms.kill_group(pid)
+                platforms.kill_descendants()
+                empty_folder(".")
+                os.write(1, b"%d\n" % status)
+                pid, start = fork_child(sandbox)
+            os.close(start)
+            os.waitpid(pid, 0)
+        finally:
+            scratch = os.path.abspath("..")
+            os.chdir("/")
+            remove_folder(scratch)
+            os._exit(0)
 
 
 def main() -> None:
+    os.chdir(sys.argv[2])
+    os.closerange(3, 1024)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
-    sys.path.pop()
+    sys.path = ["", *sys.path[:-1]]
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
         del sys.modules[name]
     sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
-    if platforms.LINUX:
+    if sys.platform == "linux" and platforms.LINUX:
         serve()
     else:
         do_job(platforms.Sandbox())

@@ -12,6 +12,7 @@ import sys
 import time
 
 from grader.grading.child import platforms
+from grader.grading.child.scratch import MOST_FILES, scratch_size
 
 TYPE_CHECKING = False  # Importing typing would slow every child.
 if TYPE_CHECKING:
@@ -22,21 +23,8 @@ if TYPE_CHECKING:
     Stack = list[tuple[str, int, str]]
 
 TICK = 0.02
-MOST_FILES = 200
 MOST_FRAMES = 10
 MOST_SAMPLES = 15
-
-
-def scratch_size(folder: str = ".") -> tuple[int, int]:
-    """Return the number of files in the work folder and their bytes, or enough to be too many."""
-    count = size = 0
-    folders = [folder]
-    while folders and count <= MOST_FILES:
-        for entry in os.scandir(folders.pop()):
-            count += 1
-            size += entry.stat(follow_symlinks=False).st_size
-            folders += [entry.path] * entry.is_dir(follow_symlinks=False)
-    return count, size
 
 
 class Watchdog:
