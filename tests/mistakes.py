@@ -54,6 +54,7 @@ SEARCH = [
     ("no-strip", "none", ("input().strip()", "input()"), ("    grid = input().strip()", "    grid = input()\n    assert len(grid) == 100")),
     ("wrong-answer", "reverse", ("len(string) - 1, -1, -1", "len(string) - 1, 0, -1"), ("while k > 0", "while k > 1")),
     ("wrong-answer", "parse", ("count == index", "count == index + 1"), ("while i < len(s) and", "while i < len(s) - 1 and")),
+    ("wrong-answer", "unchecked", ("        if at != -1:", "        if at != 0:"), ("y = start // side", "y = start")),
     ("wrong-answer", "corner", ("        if at != -1:", "        if at > 0:"), ("range(len(grid))", "range(1, len(grid))")),
 ]  # fmt: skip
 
@@ -67,6 +68,8 @@ ERRORS = [
     ("wrong-signature", "row_len", ("def find_word(puzzle, word)", "def find_word(puzzle, word, row_len)"), ("def parse_word(s, n)", "def parse_word(s, n, sep)")),
     ("prints-not-returns", "print", ("    return backwards", "    print(backwards)"),
      ('return f"{target}: word not found"', 'print(f"{target}: word not found")')),
+    ("prints-not-returns", "then falls through", (FIND_RESULT, '            print(word + ": (" + name + ") row: " + str(row) + " column: " + str(col))\n            if False: return word + ": ("'),
+     ('return f"{target}: word not found"', 'print(f"{target}: word not found"); return ""')),
     ("wrong-type", "none", ('    return word + ": word not found"\n', ""), ("            k += width\n    return out", "            k += width\n    return len(out)")),
     ("no-main-guard", "bare", ('if __name__ == "__main__":\n    main()', "main()"), ("if __name__ == '__main__':\n    main()", "main()")),
     ("no-output", "never called", ('if __name__ == "__main__":\n    main()', ""), ("'__main__'", "'main'")),
@@ -85,6 +88,9 @@ LAYOUT = [
     ("wording", "words", (" column: ", " col: "), ("word not found", "Word Not Found")),
     ("wording", "format", ('": (" + name + ") row: "', '" goes " + name.lower() + " from row "'),
      ("{target}: ({label}) row:", "Found {target} {label} at row:")),
+    ("wording", "unnamed", ('word + ": word not found"', '"word not found"'),
+     ('f"{target}: ({label})', 'f"{reverse_string(target) if dc < 0 else target}: ({label})')),
+    ("blank-line", "returned", ('str(col)', 'str(col) + "\\n"'), ("not found", "not found\\n")),
     ("wrong-grid", "spaced", ('print(puzzle[i], end="")', 'print(puzzle[i], end=" " * (i % 10 < 9))'),
      ("for c in range(10)", "for c in range(9)")),
 ]  # fmt: skip

@@ -8,7 +8,7 @@ import pytest
 from helpers import ENVIRONMENT, ROOT, WSGRADE, check, codes, finding, submission, write, wsgrade
 from hypothesis import given
 from hypothesis import strategies as st
-from mistakes import ERRORS, LAYOUT, SEARCH, SOLUTIONS, planted
+from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, planted
 
 from grader.hints.compare import compare
 from grader.hints.search import diagnose
@@ -178,3 +178,10 @@ def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
     assert comparison.same == comparison.exact == (actual == expected)
     assert 0 <= comparison.marks.credit <= 1
     assert bool(comparison.findings + diagnose(comparison.marks.sightings)) == (actual != expected)
+
+
+def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more(tmp_path):
+    from_one = [("count = 0", "count = 1"), ("parse_word(words, i)", "parse_word(words, i + 1)")]
+    result = graded(tmp_path, *from_one, (FIND_LOOP + FIND_AGAIN, ""))
+    assert codes(result) == ["wraps-edge", "wrong-answer"]
+    assert "Other checks" not in finding(result, "wrong-answer")["message"]

@@ -101,7 +101,7 @@ BANNED = [
     "x = [1]", "x = [c for c in 'a']", "x = 1, 2", "x = ()", "a, b = 'ab'", "[a, b] = 'ab'",
     "for a, b in {'xy'}: pass", "def f(): return 1, 2", "def f(*rest): pass", "x = 'ab'[1:]",
     "x = 'a b'.split()", "x = str.partition('a', 'b')", "x = list('a')", "x = sorted('a')",
-    "x = divmod(1, 1)", "for i, c in enumerate('a'): pass", "x = zip('a')", "x = 'a'.split",
+    "x = divmod(1, 1)", "for i, c in enumerate('a'): pass", "x = zip('a')", "x = 'a'.split", "split = words.split()", "list = list('a')",
     "x = f'{[1]}'", "import os", "from re import sub", "x = '%s %s' % (1, 2)",
 ]  # fmt: skip
 
@@ -150,3 +150,11 @@ def test_source_is_read_as_python_reads_it(tmp_path):
 
 def test_a_half_rounds_up_however_it_was_summed():
     assert [rounded(48.125 + error) for error in (-1e-9, 0, 1e-9)] == [48.13] * 3
+
+
+def test_a_split_of_the_students_own_is_allowed_but_the_method_is_not(tmp_path):
+    own = ("def main():\n", "def split(text):\n    pass\n\ndef main():\n    split('a b')\n")
+    assert graded(tmp_path, own)["findings"] == []
+    assert codes(
+        graded(tmp_path, own, ("    count = 0", "    count = len(words.split()) * 0"))
+    ) == ["banned-construct"]

@@ -19,37 +19,36 @@ RANKING = [
     *["trailing-space", "blank-line", "wrong-order", "no-main-guard", "banned-construct"],
     *["wrong-test", "too-few-tests", "weak-tests"],
 ]
-# The words that go wrong when one of the course's helper functions does. None is every word.
-DEPENDENTS = {
-    "reverse_string": {"BACKWARD", "UP", ""},
-    "transpose_string": {"UP", "DOWN", ""},
-    "parse_word": None,
-}
+# The directions that go wrong when one of the course's helpers does. "" is a word that is absent.
+DEPENDENTS = {"reverse_string": {"BACKWARD", "UP", ""}, "transpose_string": {"UP", "DOWN", ""}}
+# What a wrong parse_word does to the output.
+GARBLED = ("missing-word", "wording")
 KNOCK_ON = " Other checks fail because of this, so fix it first."
 RETURNS_NOTHING = ("prints-not-returns", "wrong-type")
 
 
-def broken_functions(outcomes: list[Outcome], program: Source) -> set[str]:
-    """Return the functions that the program calls and that get most of their calls wrong."""
-    broken = set()
-    for name in {outcome.function.name for outcome in outcomes} & set(
-        map(called_name, program.calls)
-    ):
+def broken_helpers(
+    outcomes: list[Outcome], program: Source, printed: list[Finding], sightings: list[Sighting]
+) -> set[str]:
+    """Return the wrong functions that the program calls, if what depends on them is wrong too."""
+    broken, wrong_ways = set(), {s.expected.direction for s in sightings if not s.right}
+    for name in {o.function.name for o in outcomes} & set(map(called_name, program.calls)):
         own = [outcome for outcome in outcomes if outcome.function.name == name]
-        # Only the longest call to transpose_string is like those that the program makes.
-        longest = max(own, key=lambda outcome: len(outcome.text))
-        if not longest.equal or (name == "parse_word" and not all(o.equal for o in own)):
+        if name == "parse_word" and any(finding.code in GARBLED for finding in printed):
+            broken |= {name for outcome in own if not outcome.equal}
+        # Only the longest call is like those that the program makes.
+        elif (
+            wrong_ways & DEPENDENTS.get(name, set())
+            and not max(own, key=lambda o: len(o.text)).equal
+        ):
             broken.add(name)
-    return broken & DEPENDENTS.keys()
+    return broken
 
 
 def unaffected(sightings: list[Sighting], broken: set[str]) -> list[Sighting]:
     """Return the sightings that no broken helper function can explain."""
-    for name in broken:
-        directions = DEPENDENTS[name]
-        if directions is not None:
-            sightings = [s for s in sightings if s.expected.direction not in directions]
-    return sightings
+    spoiled = {direction for name in broken for direction in DEPENDENTS.get(name, ())}
+    return [sighting for sighting in sightings if sighting.expected.direction not in spoiled]
 
 
 def follows_bad_return(finding: Finding, cause: Finding, program: Source) -> bool:
@@ -60,8 +59,12 @@ def follows_bad_return(finding: Finding, cause: Finding, program: Source) -> boo
         return finding.code == "wrong-type" and cause.cause in calls - {finding.cause}
     if finding.code == "crash":
         return "NoneType" in finding.example
-    printed = cause.code == "prints-not-returns" and finding.code == "extra-output"
-    return printed or finding.cause in ("None", "results")
+    if finding.code == "blank-line":
+        return "extra" in finding.title and cause.example.endswith("you gave  ''")
+    function = program.functions.get(cause.cause)
+    its_lines = range(function.lineno, (function.end_lineno or 0) + 1) if function else []
+    its_print = finding.code == "extra-output" and finding.line in (None, *its_lines)
+    return finding.cause in ("None", "results") or (its_print and cause.code != "wrong-type")
 
 
 def follows_limit(finding: Finding, cause: Finding) -> bool:
@@ -80,7 +83,9 @@ def follows_from(finding: Finding, cause: Finding, program: Source) -> bool:
     if cause.code in ("missing-function", "wrong-signature"):
         named = (f"name '{cause.cause}' is not", f"TypeError: {cause.cause}()")
         return finding.code == "crash" and any(text in finding.example for text in named)
-    if cause.code == "wrong-answer" and cause.cause in ("parse_word", "find_word"):
+    if cause.code == "wrong-answer" and cause.cause == "parse_word":
+        return finding.code in GARBLED and finding.file is None
+    if cause.code == "wrong-answer" and cause.cause == "find_word":
         return finding.cause == "results"
     return False
 

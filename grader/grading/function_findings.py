@@ -47,10 +47,10 @@ def wrong_value(outcome: Outcome, program: Source) -> Finding | None:
     if not outcome.returned:
         finding = explain_ending(ending, name)
         return finding._replace(example=f"{clip(outcome.text, 200)}\n{finding.example}".strip())
-    if outcome.kind == "NoneType" and outcome.printed:
+    if outcome.printed_instead:
         advice = "print shows a value to a person; return hands it to the code that called you."
         return Finding(
-            "prints-not-returns", f"{name} prints its result and returns nothing", advice
+            "prints-not-returns", f"{name} prints its result instead of returning it", advice
         )
     if outcome.kind == "NoneType":
         advice = "Does every path through the function end in a return?"
@@ -71,9 +71,8 @@ def only_one_size_works(outcomes: list[Outcome], width: int) -> bool:
 
 
 def is_unusual_size(outcome: Outcome, width: int) -> bool:
-    return outcome._replace(value=outcome.call.returns).sighting() is not None and (
-        len(outcome.call.args[0]) != width * width
-    )
+    perfect = outcome._replace(value=outcome.call.returns, printed="").sighting()
+    return perfect is not None and perfect.grid.width != width
 
 
 def outcome_findings(

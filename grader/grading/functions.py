@@ -8,12 +8,22 @@ from typing import Any, NamedTuple
 from grader.grading.assignment import Assignment, Call, Function
 from grader.grading.result import Check
 from grader.grading.runs import MOST_STOPS, SKIPPED, Record, Runs
-from grader.hints.answers import is_right, read_answer, read_any_answer, wording_for
+from grader.hints.answers import (
+    is_right,
+    read_answer,
+    read_any_answer,
+    read_unnamed_answer,
+    wording_for,
+)
 from grader.hints.errors import Ending
 from grader.hints.finding import Finding, clip
 from grader.hints.layout import line_findings
 from grader.hints.puzzles import read_square
 from grader.hints.sighting import Sighting
+
+LINE_BREAK = Finding(
+    "blank-line", "A result line has a line break in it", "print() adds one: do not add your own."
+)
 
 
 class Outcome(NamedTuple):
@@ -40,6 +50,13 @@ class Outcome(NamedTuple):
         return self.right_type and bool(self.value == self.call.returns)
 
     @property
+    def printed_instead(self) -> bool:
+        """Whether it printed its result, and then returned nothing or something else."""
+        if self.equal or not self.printed:
+            return False
+        return self.kind == "NoneType" or str(self.call.returns) in self.printed.splitlines()[-1:]
+
+    @property
     def text(self) -> str:
         return f"{self.function.name}({', '.join(map(repr, self.call.args))})"
 
@@ -55,8 +72,10 @@ class Outcome(NamedTuple):
         if not (isinstance(wanted, str) and isinstance(given, str) and self.call.args):
             return None
         expected, puzzles = read_any_answer(wanted), read_square(str(self.call.args[0]))
-        answer = read_answer(given, [expected.word]) if expected else None
-        if not (expected and answer and puzzles):
+        if not expected or not puzzles or self.printed_instead:
+            return None
+        answer = read_answer(given, [expected.word]) or read_unnamed_answer(given, expected.word)
+        if answer is None:
             return None
         grid = puzzles[0].grid
         right = is_right(answer, expected, grid)
@@ -67,7 +86,8 @@ class Outcome(NamedTuple):
 
 def wording_slips(sighting: Sighting) -> list[Finding]:
     wanted = wording_for(sighting.given, sighting.expected, sighting.expected_line)
-    return list(line_findings(wanted, sighting.given_line))
+    line = sighting.given_line.strip("\n")
+    return list(line_findings(wanted, line)) + [LINE_BREAK] * (line != sighting.given_line)
 
 
 def passes(outcome: Outcome, charged: set[str]) -> bool:

@@ -59,9 +59,9 @@ def grade_program(runs: Runs) -> tuple[list[Check], list[Finding], set[str]]:
     puzzles = READERS[assignment.puzzle](attempts[0].case.input)
     printed = output_findings(attempts, program, never_called)
     returned = function_findings(outcomes, program, puzzles[0].grid.width if puzzles else 0)
-    broken = causes.broken_functions(outcomes, program)
-    sightings = output_sightings(attempts, program) if "parse_word" not in broken else []
-    sightings = causes.unaffected(sightings + function_sightings(outcomes, program), broken)
+    in_output, in_calls = output_sightings(attempts, program), function_sightings(outcomes, program)
+    broken = causes.broken_helpers(outcomes, program, printed, in_output + in_calls)
+    sightings = causes.unaffected(in_output * ("parse_word" not in broken) + in_calls, broken)
     line = program.defined_at("find_word")
     searched = [finding._replace(file=program.name, line=line) for finding in diagnose(sightings)]
 
@@ -84,7 +84,8 @@ def grade_test_file(runs: Runs, earlier: list[Finding]) -> Graded:
     if tests.error:
         return no_test_checks(assignment), [tests.error]
     reworded = any(
-        finding.code in ("wording", "trailing-space") and finding.file == assignment.program
+        finding.code in ("wording", "trailing-space", "blank-line")
+        and finding.file == assignment.program
         for finding in earlier
     )
     return grade_tests(runs, tests, module_names(assignment, runs.submission), reworded)

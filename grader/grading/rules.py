@@ -45,18 +45,21 @@ def own_names(source: Source) -> set[str]:
             names.add(node.arg)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            names.add(node.attr)
     return names
 
 
 def banned_call(node: ast.AST, rules: Rules, defined: set[str], variables: set[str]) -> str:
     """Return the banned name that this node calls or hands on, as in `cut = text.split`."""
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        name = "" if node.id in variables else node.id
-    elif isinstance(node, ast.Attribute):
-        name = node.attr
-    else:
-        name = called_name(node)
-    return name if name in rules.banned_calls and name not in defined else ""
+    named = node.func if isinstance(node, ast.Call) else node
+    name = getattr(named, "id", "") or getattr(named, "attr", "")
+    if name not in rules.banned_calls or (named is node and name in variables):
+        return ""
+    # A student may write a split of their own, but that does not make text.split() theirs.
+    owner = getattr(getattr(named, "value", None), "id", None)
+    theirs = isinstance(named, ast.Name) or owner == "self" or (owner and owner not in variables)
+    return "" if name in defined and theirs else name
 
 
 def tuple_kind(node: ast.Tuple | ast.List, parent: ast.AST | None) -> str:
@@ -144,8 +147,10 @@ def guard_finding(program: Source) -> Finding | None:
     if starts or not guarded:
         return Finding(
             "no-main-guard",
-            "main() is not called under a main guard",
-            'Put it under if __name__ == "__main__": so that importing the file runs nothing.',
+            "main() or input() is called outside a main guard"
+            if starts
+            else "There is no main guard",
+            'Call main() only under if __name__ == "__main__": so that an import runs nothing.',
             file=program.name,
             line=min((getattr(node, "lineno", 1) for node in starts), default=None),
         )

@@ -69,6 +69,13 @@ def read_answer(line: str, words: Container[str]) -> Answer | None:
     return Answer(subject[0], None) if re.search(ABSENT, rest) else None
 
 
+def read_unnamed_answer(line: str, word: str) -> Answer | None:
+    """Return what a result line says that leaves its word out, or gives it backwards."""
+    text = line[:LONGEST_LINE].upper().replace(word[::-1], "").strip(" :")
+    starts_plainly = re.match(r"\(|(?:THE )?WORD\b|NOT\b|FOUND\b", text)
+    return read_answer(f"{word} {text}", [word]) if starts_plainly else None
+
+
 def read_any_answer(line: str) -> Answer | None:
     """Return what a line that starts with its word says."""
     return read_answer(line, WORD.findall(line[:LONGEST_LINE].upper())[:1])

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.hints.answers import Answer, read_answer
+from grader.hints.answers import Answer, read_answer, read_unnamed_answer
 from grader.hints.puzzles import Puzzle
 
 SUMMARY = {
@@ -45,10 +45,20 @@ def plain_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
 
 
 def word_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
-    words, facts = set(puzzles[0].words), plain_facts(lines, puzzles)
+    """A result line that names no word is taken to be about the word whose turn it is."""
+    order, facts = puzzles[0].words, plain_facts(lines, puzzles)
+    words = set(order)
+    answers: dict[int, Answer] = {}
     for position, fact in enumerate(facts):
-        if answer := read_answer(fact.text, words):
-            facts[position] = fact._replace(topic="word", subject=answer.word, value=answer)
+        answer = read_answer(fact.text, words)
+        if answer is None and len(answers) < len(order):
+            answer = read_unnamed_answer(fact.text, order[len(answers)])
+        if answer:
+            answers[position] = answer
+    if [answer.word for answer in answers.values()] != order:
+        answers = {p: answer for p, answer in answers.items() if read_answer(facts[p].text, words)}
+    for position, answer in answers.items():
+        facts[position] = facts[position]._replace(topic="word", subject=answer.word, value=answer)
     return facts
 
 

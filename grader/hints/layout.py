@@ -176,6 +176,8 @@ def missing_word(words: list[Fact], attempts: list[Fact], pairing: Pairing) -> F
     advice = "Every word on the input needs one line. Which words does your loop reach?"
     if attempts:
         advice = "Is each word taken from the input whole, with no letter lost or added?"
+    elif not answered and words[1:]:
+        advice = "No word has one. Does your program print the lines that it works out?"
     elif all(isinstance(fact.value, Answer) and fact.value.cell is None for fact in words):
         advice = "A word that is not in the puzzle needs its line too."
     if len(words) == 1 and not attempts and all(f.place < words[0].place for f in answered):

@@ -81,6 +81,8 @@ def choose_slips(found: dict[str, list[Sighting]]) -> dict[str, Slip]:
     certain = [options[0].codes for options in candidates.values() if len(options) == 1]
     chosen = {}
     for direction, options in candidates.items():
+        if len(found[direction]) == 1 and not all(candidates.values()):
+            continue  # Where other words fit nothing, one that does is likely to be chance.
         options = [slip for slip in options if slip.codes in certain] or options
         if len({tuple(slip.codes) for slip in options}) == 1:
             chosen[direction] = options[0]

@@ -187,7 +187,14 @@ class Diagnosis:
 
     def the_rest(self) -> None:
         title, advice = "A word is reported wrongly", "Follow your search by hand for this word."
-        if all(not s.expected.cell for s in self.open):
+        outside = [
+            s.given.cell for s in self.open if s.given.cell and not s.grid.holds(s.given.cell)
+        ]
+        if 2 * len(outside) > len(self.open):
+            title, advice = "A word is reported outside the grid", "Is that an index, not a row?"
+            if any(min(cell) < 0 for cell in outside):
+                advice = "What does find return when there is no match, and do you check for it?"
+        elif all(not s.expected.cell for s in self.open):
             title = "A word that is not in the puzzle is reported as found"
             advice = "Every letter must match. What does find return when there is no match?"
         elif all(not s.given.cell for s in self.open):

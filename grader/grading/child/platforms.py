@@ -12,6 +12,7 @@ BINARY = getattr(os, "O_BINARY", 0)
 NOBODY = 65534
 SPARE_PROCESSES = 64
 MEGABYTE = 1 << 20
+KILLED, OUT_OF_QUOTA = -9, 1816  # Exit statuses. The second is from a Windows job object.
 
 # From the Linux headers: prctl.h, capability.h and landlock.h.
 SET_PDEATHSIG, SET_KEEPCAPS, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 8, 36, 38
@@ -60,7 +61,7 @@ def run_fresh(command: list[str], errors: str, seconds: float) -> int:
     try:
         return child.wait(seconds)
     except TimeoutExpired:
-        return -9
+        return KILLED
     finally:
         child.kill()
         child.wait()
@@ -110,7 +111,9 @@ def kill_group(pid: int) -> None:
 
 def killed_for_time(status: int) -> bool:
     """Return whether an exit status is that of a child killed by one of our timers."""
-    return sys.platform != "win32" and -status in (signal.SIGPROF, signal.SIGXCPU, signal.SIGKILL)
+    if sys.platform == "win32":
+        return status in (KILLED, OUT_OF_QUOTA)
+    return status == KILLED or -status in (signal.SIGPROF, signal.SIGXCPU)
 
 
 def kill_after(cpu_seconds: float) -> None:
