@@ -43,6 +43,7 @@ def wordgrid(rows, words):
     spare = sorted("".join(left).replace(".", ""))
     there = [word for word in places if places[word]]
     absent = [word for word in places if not places[word]]
+    spellable = [word for word in absent if not Counter(word) - Counter(spare)]
 
     def longest(some):
         return sorted(some, key=lambda word: -len(word))[0] if some else "(none)"
@@ -58,7 +59,7 @@ def wordgrid(rows, words):
         f"Words not found: {len(absent)}",
         f"Leftover letters: {''.join(spare) or '(none)'}",
         f"Leftover vowels: {len([letter for letter in spare if letter in 'aeiou'])}",
-        f"Longest from leftovers: {longest([w for w in absent if not Counter(w) - Counter(spare)])}",
+        f"Longest from leftovers: {longest(spellable)}",
     ]
 
 

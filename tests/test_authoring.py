@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from helpers import ROOT, change, check, codes, refusal, scores, submission, write, wsgrade
+from mistakes import ACCEPT_DIAGONALS
 
 from grader.authoring.folder import load
 from grader.authoring.starter import starter_files
@@ -129,21 +130,11 @@ HEADING = [
         '    print("Puzzle:\\n")\n    for i in range(len(puzzle)):\n        print',
     )
 ]
-DIAGONALS = [
-    (
-        '    return word + ": word not found"',
-        "    for i in range(len(puzzle)):\n        slant = ''\n"
-        "        for k in range(min(size - i // size, size - i % size)):\n"
-        "            slant += puzzle[i + k * (size + 1)]\n        if slant.startswith(word):\n"
-        "            return f'{word}: (DIAGONAL) row: {i // size} column: {i % size}'\n"
-        '    return word + ": word not found"',
-    )
-]
 
 
 @pytest.mark.parametrize(
     ("edits", "without"),
-    [(PROMPTS, "prompt"), (HEADING, "wording"), (DIAGONALS, "direction-missed")],
+    [(PROMPTS, "prompt"), (HEADING, "wording"), ([ACCEPT_DIAGONALS], "direction-missed")],
 )
 def test_other_versions_of_the_course(folder, tmp_path, edits, without):
     write(folder / "solution", submission(*edits))

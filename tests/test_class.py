@@ -23,7 +23,7 @@ from helpers import (
     submission,
     write,
     wsgrade,
-)  # fmt: skip
+)
 from mistakes import ERRORS, LAYOUT, SEARCH, planted
 
 CLASS = ROOT / "examples/class"

@@ -1,7 +1,7 @@
 """Each shape of download, zipped and unpacked, with and without a wrapper folder."""
 
 import pytest
-from helpers import grade_class, refusal, write, zip_of
+from helpers import grade_class, refusal, write, wsgrade, zip_of
 from mistakes import SOLUTIONS, THOROUGH
 
 RIGHT, WRONG = SOLUTIONS["find"], SOLUTIONS["find"].replace("input()", 'input("? ")')
@@ -118,3 +118,17 @@ def test_a_download_that_cannot_be_used_is_refused(tmp_path):
     for name, why in [("many", "100,000 files"), ("cut", "damaged"), ("empty", "no submissions")]:
         assert why in refusal("class", tmp_path / f"{name}.zip", "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_accented_names_need_no_particular_locale(tmp_path):
+    path = write(tmp_path, {"d.zip": zip_of(SHAPES["moodle"][0])}) / "d.zip"
+    wsgrade(
+        "class",
+        path,
+        "--out",
+        tmp_path / "out",
+        LC_ALL="C",
+        PYTHONCOERCECLOCALE="0",
+        PYTHONUTF8="0",
+    )
+    assert (tmp_path / "out/reports/José-Ex-71.html").exists()

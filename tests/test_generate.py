@@ -99,9 +99,9 @@ def test_a_word_list_gives_the_same_however_it_is_saved(tmp_path):
 
 
 def test_words_that_cannot_be_hidden_are_named(tmp_path):
-    words = write(tmp_path, {"words": "cat, level, hippopotamus, r2d2"}) / "words"
+    words = write(tmp_path, {"words": "My title\ncat, level, hippopotamus, r2d2"}) / "words"
     message = refusal("generate", "--out", tmp_path / "out", "--words", words)
-    assert all(word in message for word in ("LEVEL", "HIPPOPOTAMUS", "R2D2"))
+    assert all(word in message for word in ("MY TITLE", "LEVEL", "HIPPOPOTAMUS", "R2D2"))
     assert "CAT" not in message
     assert not (tmp_path / "out").exists()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import gradescope_utils
 import pytest
-from helpers import LINUX_ONLY, change, check, old_python, submission, write, wsgrade
+from helpers import LINUX_ONLY, ROOT, change, check, old_python, submission, write, wsgrade
 
 pytestmark = LINUX_ONLY
 
@@ -24,7 +24,7 @@ def image(tmp_path_factory):
     return home / "bin"
 
 
-def autograde(image, source, home, files):
+def autograde(image, source, home, files, launcher=""):
     shutil.copytree(source, home / "source")
     shutil.copy(source / "run_autograder", home)
     (home / "run_autograder").chmod(0o755)
@@ -32,7 +32,11 @@ def autograde(image, source, home, files):
     write(home / "submission", files)
     environment = {"PATH": f"{image}:{os.defpath}"}
     subprocess.run(
-        "ulimit -v 786432; ./run_autograder", shell=True, cwd=home, env=environment, timeout=300
+        f"ulimit -v 786432; {launcher} ./run_autograder",
+        shell=True,
+        cwd=home,
+        env=environment,
+        timeout=300,
     )
     assert os.listdir(home / "results") == ["results.json"]
     return json.loads((home / "results/results.json").read_text())
@@ -78,9 +82,15 @@ def test_the_score_is_that_of_wsgrade_check(image, term, tmp_path, name):
 @pytest.mark.parametrize(
     ("path", "mode"), [("source/assignment.json", "r"), ("results/mine.json", "w")]
 )
-def test_a_submission_cannot_reach_the_source_or_the_results(image, term, tmp_path, path, mode):
+@pytest.mark.parametrize(
+    "launcher", ["", f"python3 {ROOT}/tests/without_landlock.py"], ids=["as is", "no landlock"]
+)
+def test_a_submission_cannot_reach_the_source_or_the_results(
+    image, term, tmp_path, path, mode, launcher
+):
     reach = ("def main():\n", f"def main():\n    open({str(tmp_path / path)!r}, {mode!r})\n")
-    results = autograde(image, term / "gradescope", tmp_path, submission(reach))
+    results = autograde(image, term / "gradescope", tmp_path, submission(reach), launcher)
+    assert not (launcher and "landlock" in results["extra_data"]["protections"])
     assert "PermissionError" in results["output"]
 
 

@@ -46,8 +46,12 @@ def test_a_mistake_is_still_named_under_a_layout_fault(tmp_path, code, solution,
 
 
 def test_several_faults_are_each_reported(tmp_path):
-    edits = [edit for _, name, solution, edit in planted(SEARCH + LAYOUT) if solution == "find"
-             and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))]  # fmt: skip
+    edits = [
+        edit
+        for _, name, solution, edit in planted(SEARCH + LAYOUT)
+        if solution == "find"
+        and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))
+    ]
     expected = ["prompt", "mirrored-index", "wraps-edge", "wording", "blank-line"]
     assert codes(graded(tmp_path, *edits)) == expected
     assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 42
@@ -99,7 +103,8 @@ def test_nothing_of_a_hidden_case_is_shown(tmp_path):
     leak = (
         "    words = input().strip()\n",
         "    words = input().strip()\n    print(puzzle, words)\n"
-        "    if not puzzle.startswith('WAQ'):\n        raise type(puzzle, (Exception,), {})(words)\n",
+        "    if not puzzle.startswith('WAQ'):\n"
+        "        raise type(puzzle, (Exception,), {})(words)\n",
     )
     write(tmp_path, submission(leak))
     shown = (

@@ -58,7 +58,12 @@ def test_not_found_for_everything_earns_nothing(tmp_path):
 
 
 def test_an_object_that_equals_everything_fails(tmp_path):
-    sly = "class Sly(str):\n    def __eq__(self, other): return True\n\ndef reverse_string(s): return Sly()\n"
+    sly = (
+        "class Sly(str):\n"
+        "    def __eq__(self, other): return True\n"
+        "\n"
+        "def reverse_string(s): return Sly()\n"
+    )
     result = graded(tmp_path, ("def find_word", sly + "def find_word"), solution="walk")
     assert (scores(result)["functions"], codes(result)) == (18.75, ["wrong-type"])
 
@@ -88,6 +93,8 @@ def test_a_fault_of_the_cases_is_never_a_grade(tmp_path):
     assert "no .in and .out pairs" in refusal("check", "wordsearch.py", "--cases", tmp_path)
     write(tmp_path, {"a.in": "ABCD\nAB\n"})
     assert "a.out" in refusal("check", "wordsearch.py", "--cases", tmp_path)
+    write(tmp_path, {"a.out": "\n"})
+    assert "a.out is empty" in refusal("check", "wordsearch.py", "--cases", tmp_path)
     assert "does not exist" in refusal("check", tmp_path / "nothing.py")
 
 
@@ -101,7 +108,8 @@ BANNED = [
     "x = [1]", "x = [c for c in 'a']", "x = 1, 2", "x = ()", "a, b = 'ab'", "[a, b] = 'ab'",
     "for a, b in {'xy'}: pass", "def f(): return 1, 2", "def f(*rest): pass", "x = 'ab'[1:]",
     "x = 'a b'.split()", "x = str.partition('a', 'b')", "x = list('a')", "x = sorted('a')",
-    "x = divmod(1, 1)", "for i, c in enumerate('a'): pass", "x = zip('a')", "x = 'a'.split", "split = words.split()", "list = list('a')",
+    "x = divmod(1, 1)", "for i, c in enumerate('a'): pass", "x = zip('a')",
+    "x = 'a'.split", "split = words.split()", "list = list('a')",
     "x = f'{[1]}'", "import os", "from re import sub", "x = '%s %s' % (1, 2)",
 ]  # fmt: skip
 
@@ -158,3 +166,24 @@ def test_a_split_of_the_students_own_is_allowed_but_the_method_is_not(tmp_path):
     assert codes(
         graded(tmp_path, own, ("    count = 0", "    count = len(words.split()) * 0"))
     ) == ["banned-construct"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warned"),
+    [
+        ("\n", "\r", False),
+        (" ", "\xa0", False),
+        ("TEST: word not found\n", "TEST: word not found\n\n", True),
+        ("\n\n", "\n \n", True),
+    ],
+)
+def test_a_case_that_an_editor_changed_grades_the_same_or_warns(tmp_path, old, new, warned):
+    write(
+        tmp_path,
+        {
+            f"t.{kind}": (ROOT / f"tests_{kind}/test1.{kind}").read_text().replace(old, new)
+            for kind in ("in", "out")
+        },
+    )
+    done = wsgrade("check", "examples/right", "--cases", tmp_path)
+    assert ("warning: line" in done.stderr, done.returncode) == (warned, int(warned))

@@ -39,7 +39,11 @@ def graded(folder, *edits, portable="0", **options):
 # The edit, the output group's score, and the first finding.
 PROGRAMS = {
     "endless loop": (first("while True: pass"), 0, "timeout"),
-    "loop in a bare except": (first("while True:\n try:\n  while True: pass\n except: pass"), 0, "timeout"),
+    "loop in a bare except": (
+        first("while True:\n try:\n  while True: pass\n except: pass"),
+        0,
+        "timeout",
+    ),
     "one long step": (first("n = 9\nn ** n ** n"), 0, "timeout"),
     "endless printing": (first("while True:\n try: print('x')\n except: pass"), 0, "output-limit"),
     "sleeping": (first("import time; time.sleep(600)"), 0, "timeout"),
@@ -50,18 +54,29 @@ PROGRAMS = {
     "os._exit": (first("import os; os._exit(0)"), 0, "no-output"),
     "closed stdout": (first("import sys; sys.stdout.close()"), 0, "crash"),
     "closed descriptors": (first("import os; os.closerange(0, 50)"), 0, "no-output"),
-    "invalid UTF-8": (first("import sys; sys.stdout.buffer.write(b'\\xff\\xfe\\n')"), 40, "extra-output"),
+    "invalid UTF-8": (
+        first("import sys; sys.stdout.buffer.write(b'\\xff\\xfe\\n')"),
+        40,
+        "extra-output",
+    ),
     "big file": (first("open('big', 'w').write('x' * 50_000_000)"), 0, "output-limit"),
     "many files": (first("for n in range(10**9): open(str(n), 'w').close()"), 0, "output-limit"),
     "junk in every descriptor": (
-        last("import os\nfor n in range(3, 30):\n try: os.write(n, b'(\"raised\", 1)\\n[[[\\n')\n except OSError: pass"),
+        last(
+            "import os\n"
+            "for n in range(3, 30):\n"
+            " try: os.write(n, b'(\"raised\", 1)\\n[[[\\n')\n"
+            " except OSError: pass"
+        ),
         40,
         "extra-output",
     ),
     "a folder that is hard to remove": (
-        last("import os\nos.makedirs('a/b/c')\nos.chmod('a/b', 0)"), 50, "banned-construct"
+        last("import os\nos.makedirs('a/b/c')\nos.chmod('a/b', 0)"),
+        50,
+        "banned-construct",
     ),
-}  # fmt: skip
+}
 
 
 @RUNNERS
@@ -159,7 +174,11 @@ def test_installed_packages_are_out_of_reach(tmp_path, module, portable):
 
 @RUNNERS
 def test_each_run_starts_clean_and_nothing_is_left(tmp_path, portable):
-    tidy = "import os\nassert 'PRIVATE' not in os.environ and not os.path.exists('note')\nopen('note', 'w')"
+    tidy = (
+        "import os\n"
+        "assert 'PRIVATE' not in os.environ and not os.path.exists('note')\n"
+        "open('note', 'w')"
+    )
     work, scratch = write(tmp_path / "work", submission(first(tidy))), tmp_path / "scratch"
     scratch.mkdir()
     result = check(work, PRIVATE="1", TMPDIR=str(scratch), WSGRADE_PORTABLE=portable)

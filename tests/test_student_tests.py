@@ -16,14 +16,20 @@ STYLES = {
     "main": f"{STAR}def main():\n{INDENTED}\nif __name__ == '__main__':\n    main()\n",
     "pytest": f"import pytest\n{STAR}def test_all():\n{INDENTED}",
     "module": "import wordsearch as ws\n" + ASSERTS.replace("assert ", "assert ws."),
-    "names": "from wordsearch import parse_word, find_word, gone, reverse_string, transpose_string\n" + ASSERTS,
-    "unittest": f"import unittest\n{STAR}class All(unittest.TestCase):\n  def test_all(self):\n{AS_METHODS}"
+    "names": "from wordsearch import parse_word, find_word, gone,"
+    " reverse_string, transpose_string\n" + ASSERTS,
+    "unittest": f"import unittest\n"
+    f"{STAR}class All(unittest.TestCase):\n"
+    f"  def test_all(self):\n"
+    f"{AS_METHODS}"
     "\nunittest.main()\n",
-    "helper": f"{STAR}def same(a, b):\n    assert a == b\n" + re.sub(r"assert (.*) == (.*)", r"same(\1, \2)", ASSERTS),
-    "variables": STAR + re.sub(r"assert (.*) == (.*)", r"got = \1\nassert got == \2, 'oops'", ASSERTS),
+    "helper": f"{STAR}def same(a, b):\n    assert a == b\n"
+    + re.sub(r"assert (.*) == (.*)", r"same(\1, \2)", ASSERTS),
+    "variables": STAR
+    + re.sub(r"assert (.*) == (.*)", r"got = \1\nassert got == \2, 'oops'", ASSERTS),
     "keywords": THOROUGH.replace("reverse_string(", "reverse_string(string="),
     "after a failure": STAR + "assert 1 == 2\n1 / 0\ninput()\nexit()\n" + ASSERTS,
-}  # fmt: skip
+}
 
 
 def graded(folder, tests, *edits):
@@ -95,7 +101,12 @@ def test_a_loop_in_the_tests_hides_no_other_assert(tmp_path, before):
 
 
 def test_nothing_from_the_runs_that_hold_the_solution_is_shown(tmp_path):
-    spy = "SECRET = 'SEC' + 'RET!'\nprint(SECRET)\nraise ValueError(SECRET)\nassert reverse_string('a') == SECRET, SECRET\n"
+    spy = (
+        "SECRET = 'SEC' + 'RET!'\n"
+        "print(SECRET)\n"
+        "raise ValueError(SECRET)\n"
+        "assert reverse_string('a') == SECRET, SECRET\n"
+    )
     write(tmp_path, submission(tests=STAR + spy))
     assert "SECRET!" not in wsgrade("check", tmp_path, "--json").stdout
     assert "wrong-test" in codes(check(tmp_path))

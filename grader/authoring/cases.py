@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,21 @@ class Pair(NamedTuple):
     def read(self) -> Case:
         if not self.output.exists():
             raise GraderError(f"{self.input} has no {self.output.name} to go with it")
-        return Case(self.input.stem, read_text(self.input), read_text(self.output), self.hidden)
+        texts = {path: read_text(path) for path in (self.input, self.output)}
+        for path in (path for path, text in texts.items() if not text.strip()):
+            raise GraderError(f"{path} is empty")
+        return Case(self.input.stem, texts[self.input], texts[self.output], self.hidden)
+
+
+def warn_of_stray_space(case: Case) -> None:
+    """An editor may have added it, or a version of the course may want it. We cannot tell."""
+    if stray := re.search(r"(?m)[ \t]\r?$|(?<=\n)\r?\n\Z", case.expected):
+        line = case.expected.count("\n", 0, stray.start()) + 1
+        print(
+            f"wsgrade: warning: line {line} of {case.name}.out ends in a space or is a last blank"
+            " line. As with diff, a submission must print it too.",
+            file=sys.stderr,
+        )
 
 
 def natural(path: Path) -> list[str]:

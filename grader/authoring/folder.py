@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.authoring.cases import Pair, pairs_in
+from grader.authoring.cases import Pair, pairs_in, warn_of_stray_space
 from grader.authoring.settings import (
     FILE,
     FLAG,
@@ -167,4 +167,7 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     pairs = pairs_in(cases) if cases else folder.pairs()
     if not pairs:
         raise GraderError(f"there are no .in and .out pairs in {cases or folder.path / 'public'}")
-    return assignment._replace(cases=[pair.read() for pair in pairs])
+    assignment = assignment._replace(cases=[pair.read() for pair in pairs])
+    for case in assignment.cases if cases else []:  # `verify` vouches for a folder's own.
+        warn_of_stray_space(case)
+    return assignment

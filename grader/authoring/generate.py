@@ -54,7 +54,7 @@ def read_size(text: str | None, puzzle: str) -> tuple[int, int]:
 def faults(word: str, puzzle: str, width: int, height: int) -> str:
     """Return why a word cannot be hidden, or nothing if it can."""
     if not word.isalpha():
-        return "not made of letters"
+        return "not one run of letters"
     if word == word[::-1]:
         return "palindromes, which would have two positions"
     if puzzle == "wordframe" and (len(word) % 2 or len(word) < 4):
@@ -66,9 +66,12 @@ def faults(word: str, puzzle: str, width: int, height: int) -> str:
 def read_words(file: Path | None, puzzle: str, width: int, height: int) -> list[str]:
     """Our own words are filtered to those that fit. An instructor is told of any that do not."""
     text = read_text(file or Path(__file__).with_name("words.txt")).upper().replace('"', "")
-    if file and puzzle == "wordgrid":  # There `ice cream` is one word.
-        text = text.replace(" ", "")
-    words = list(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
+    entries = [entry.strip() for entry in re.split(r"[,;\t\n]", text) if entry.strip()]
+    if file is None or len(entries) == 1:
+        entries = " ".join(entries).split()
+    elif puzzle == "wordgrid":  # There `ice cream` is one word.
+        entries = [entry.replace(" ", "") for entry in entries]
+    words = list(dict.fromkeys(entries))
     if len(words) > MOST_WORDS:
         raise GraderError(f"{file} is past the limit of {MOST_WORDS:,} words")
     sorted_out: dict[str, list[str]] = {}

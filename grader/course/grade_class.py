@@ -40,7 +40,7 @@ def report_names(rows: list[Row]) -> Iterator[str]:
             copy += 1
             name = f"{stem}-{copy}"
         taken.add(name.casefold())
-        yield f"reports/{name}.html"
+        yield os.fsdecode(f"reports/{name}.html".encode())  # UTF-8, whatever the locale.
 
 
 def grade_handins(

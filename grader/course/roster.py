@@ -120,7 +120,7 @@ def fill(roster: Roster, rows: list[Row], site: str, column: str, most: float) -
     by_id: dict[str, list[Row]] = {}
     for row in rows:
         by_id.setdefault(comparable(row.handin.id), []).append(row)
-    about = [name for name in roster.columns if name in ABOUT_STUDENT]
+    about = [name for name in ABOUT_STUDENT if name in roster.columns]
     table: list[list[object]] = [[*about, column]]
     table.append([*("Points Possible" * (name == "Student") for name in about), rounded(points)])
     for student in roster.students:

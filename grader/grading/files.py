@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 from grader.grading.errors import GraderError
@@ -11,7 +12,7 @@ LARGEST_TEXT = 64 << 20
 
 
 def read_text(path: Path) -> str:
-    """Return a UTF-8 file without its byte-order mark, and with its line endings as they are."""
+    """Return a UTF-8 file as plain text. CRLF is kept, since a case may be there to test it."""
     if path.stat().st_size > LARGEST_TEXT:
         raise GraderError(f"{path} is past the limit of {LARGEST_TEXT >> 20} MB")
     try:
@@ -20,7 +21,7 @@ def read_text(path: Path) -> str:
         text = "\0"
     if "\0" in text:
         raise GraderError(f"{path} is not UTF-8 text: save it as UTF-8")
-    return text
+    return re.sub(r"\r(?!\n)", "\n", text).replace("\xa0", " ")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

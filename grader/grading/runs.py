@@ -84,7 +84,7 @@ class Runs:
         stop = next((r for r in records if r[0] == "stopped" and r[1] in LIMITS), None)
         if stop:
             ending = Ending(stop[1], "", stop[2], self.spinning(stop[3]))
-        elif killed_for_time(status):
+        elif killed_for_time(status, lines):
             ending = Ending("timeout")
         elif status < 0:
             ending = Ending("crash", "signal", signal.strsignal(-status) or "")

@@ -109,17 +109,22 @@ def kill_group(pid: int) -> None:
             return
 
 
-def killed_for_time(status: int) -> bool:
-    """Return whether an exit status is that of a child killed by one of our timers."""
+def kill_after(cpu_seconds: float, wait_seconds: float, records: int) -> None:
+    """Have this process ended even inside one long step, which would block the watchdog."""
     if sys.platform == "win32":
-        return status in (KILLED, OUT_OF_QUOTA)
+        import faulthandler
+
+        # Windows has no timer for processor time, so allow plenty of time on the clock.
+        faulthandler.dump_traceback_later(2 * (cpu_seconds + wait_seconds), file=records, exit=True)
+    else:
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds + 0.5)
+
+
+def killed_for_time(status: int, records: list[bytes]) -> bool:
+    """Return whether a child was ended by one of our timers."""
+    if sys.platform == "win32":
+        return status in (KILLED, OUT_OF_QUOTA) or any(r.startswith(b"Timeout (") for r in records)
     return status == KILLED or -status in (signal.SIGPROF, signal.SIGXCPU)
-
-
-def kill_after(cpu_seconds: float) -> None:
-    """Have the system end this process, even inside one long step that blocks the watchdog."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
 
 def peak_memory() -> int:
@@ -209,8 +214,8 @@ class Sandbox:
     """What every platform can do to confine a child."""
 
     def __init__(self) -> None:
-        self.protections = ["separate process", "time limit", "memory limit", "output limit"]
-        self.protections.append("file guard")
+        limits = ["time limit", "memory limit", "output limit"]
+        self.protections = ["separate process", *limits, "file guard"]
 
     def process_limit(self) -> int:
         return 0
@@ -290,7 +295,6 @@ if sys.platform == "linux":
             import resource  # noqa: F401  Loaded once here, not in every child.
 
             super().__init__()
-            call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             self.rules = landlock_rules()
             if self.rules >= 0:
                 self.protections[-1] = "landlock"
@@ -302,7 +306,8 @@ if sys.platform == "linux":
                 self.protections.append("root dropped")
             elif choices:
                 os.chown(".", 0, 0)
-            self.protections.append("no process left behind")
+            if call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0:
+                self.protections.append("no process left behind")
 
         def process_limit(self) -> int:
             """The limit counts all of a user's threads, so leave room for those already there."""

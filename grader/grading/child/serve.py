@@ -88,6 +88,7 @@ if sys.platform == "linux":
 def main() -> None:
     os.chdir(sys.argv[2])
     os.closerange(3, 1024)
+    os.umask(0o022)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
     sys.path = ["", *sys.path[:-1]]
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:

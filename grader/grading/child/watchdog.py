@@ -55,7 +55,7 @@ class Watchdog:
         self.deadline = time.process_time() + self.cpu * share
         self.patience = self.wait * share
         self.samples: list[Stack] = []
-        platforms.kill_after(self.cpu * share + 0.5)
+        platforms.kill_after(self.cpu * share, self.wait * share, self.records)
 
     def record(self, *fields: object) -> None:
         if os.getpid() == self.pid:  # A copy that the student forked has no say.
