@@ -199,7 +199,8 @@ ERRORS = [
         "then falls through",
         (
             FIND_RESULT,
-            '            print(word + ": (" + name + ") row: " + str(row) + " column: " + str(col))\n'
+            '            print(word + ": (" + name + ") row: " + str(row)'
+            ' + " column: " + str(col))\n'
             '            if False: return word + ": ("',
         ),
         ('return f"{target}: word not found"', 'print(f"{target}: word not found"); return ""'),

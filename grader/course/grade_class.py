@@ -8,12 +8,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from markupsafe import Markup
+
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import Handin, read_download
 from grader.course.gradebook import Row, graded_row, grades_csv
 from grader.course.outputs import OWN_FOLDER, Outputs
 from grader.course.overview import Overview
-from grader.course.pages import Detail, Pages, detail
+from grader.course.pages import Pages, detail
 from grader.course.roster import fill, read_roster, score_column
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
@@ -73,13 +75,14 @@ def stage_pages(
 ) -> None:
     pages = Pages(assignment)
 
-    def students() -> Iterator[Detail]:
+    def sections() -> Iterator[Markup]:
         for row, name in zip(rows, report_names(rows)):
             student = detail(row, stored(row.stored), locate(row.handin.entries, assignment))
-            outputs.stage(name, [pages.report(student)])
-            yield student
+            section = pages.section(student)
+            outputs.stage(name, [pages.report(row, section)])
+            yield section
 
-    outputs.stage("index.html", pages.index(rows, overview, students()))
+    outputs.stage("index.html", pages.index(rows, overview, sections()))
 
 
 def print_summary(rows: list[Row], overview: Overview, kept: int, site: str) -> None:

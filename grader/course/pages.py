@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from grader.course.downloads import Handin
 from grader.course.gradebook import Row
@@ -89,12 +90,16 @@ class Pages:
         groups = [(index, group) for index, group in enumerate(GROUPS) if assignment.points[group]]
         self.templates.globals.update(title=assignment.title, groups=groups, hidden_note=HIDDEN)
 
-    def report(self, student: Detail) -> bytes:
-        return self.templates.get_template("report.html").render(student=student).encode()
+    def section(self, student: Detail) -> Markup:
+        """Return one student's result, which goes on their own page and on the instructor's."""
+        return Markup(self.templates.get_template("student.html").render(student=student))
+
+    def report(self, row: Row, section: Markup) -> bytes:
+        return self.templates.get_template("report.html").render(row=row, section=section).encode()
 
     def index(
-        self, rows: list[Row], overview: Overview, students: Iterator[Detail]
+        self, rows: list[Row], overview: Overview, sections: Iterator[Markup]
     ) -> Iterator[bytes]:
         """The page is made a student at a time, so a large class needs no more memory."""
         page = self.templates.get_template("index.html")
-        return map(str.encode, page.generate(rows=rows, overview=overview, students=students))
+        return map(str.encode, page.generate(rows=rows, overview=overview, sections=sections))

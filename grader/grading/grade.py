@@ -125,4 +125,5 @@ def grade(assignment: Assignment, submission: Submission, runner: Runner) -> Res
         if finding.line and finding.file in runs.sources
     }
     notes = notes_on(assignment, submission, checks)
-    return Result(assignment.title, checks + on_tests, findings, notes, runs.protections, quotes)
+    protections = runs.protections or []
+    return Result(assignment.title, checks + on_tests, findings, notes, protections, quotes)

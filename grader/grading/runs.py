@@ -63,7 +63,7 @@ class Runs:
         self.runner, self.assignment, self.submission = runner, assignment, submission
         self.sources = {name: Source(name, content) for name, content in submission.files.items()}
         self.program = self.sources[assignment.program]
-        self.protections: list[str] = []
+        self.protections: list[str] | None = None
         self.importable = True
 
     def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
@@ -78,9 +78,9 @@ class Runs:
         }
         status, printed, lines = self.runner.run(job, stdin)
         records = list(filter(None, map(read_record, lines[: steps + 10])))
-        if records and records[0][0] == "started":
-            self.protections = self.protections or records[0][1]
-            del records[0]
+        started = records.pop(0)[1] if records and records[0][0] == "started" else []
+        if self.protections is None:  # Only from the first run, which is never a hidden one.
+            self.protections = started
         stop = next((r for r in records if r[0] == "stopped" and r[1] in LIMITS), None)
         if stop:
             ending = Ending(stop[1], "", stop[2], self.spinning(stop[3]))

@@ -37,7 +37,7 @@ class Finding(NamedTuple):
 
 def visible(text: str) -> str:
     """Return text with control characters spelled out, so that it cannot steer a terminal."""
-    if text.isprintable():
+    if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 

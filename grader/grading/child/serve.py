@@ -1,6 +1,6 @@
 """The entry point of a child interpreter.
 
-On Linux it is a worker that forks once for each job, which is six times faster than a fresh
+On Linux it is a worker that forks once for each job, which is much faster than a fresh
 interpreter. Elsewhere it does one job.
 """
 
@@ -43,41 +43,32 @@ def do_job(sandbox: platforms.Sandbox) -> None:
 
 if sys.platform == "linux":
 
-    def fork_child(sandbox: platforms.Sandbox) -> tuple[int, int]:
-        """Return a new child, and the pipe that starts it. It is made while the grader is busy."""
-        wait, start = os.pipe()
-        if pid := os.fork():
-            os.close(wait)
-            return pid, start
-        try:
-            os.setsid()
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            os.close(start)
-            if os.read(wait, 1):
+    def run_child(sandbox: platforms.Sandbox, seconds: float) -> int:
+        """Return the exit status of one child, once nothing that it started is left."""
+        pid = os.fork()
+        if pid == 0:
+            try:
+                os.setsid()
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
                 do_job(sandbox)
-        except BaseException as error:
-            os.write(2, f"{error!r}\n".encode())
-        os._exit(1)
+            except BaseException as error:
+                os.write(2, f"{error!r}\n".encode())
+            os._exit(1)
+        signal.signal(signal.SIGALRM, lambda *_: os.kill(pid, signal.SIGKILL))
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        platforms.kill_group(pid)
+        platforms.kill_descendants()
+        empty_folder(".")
+        return status
 
     def serve() -> None:
         """Run a child for each line on standard input, and tidy up when the grader goes away."""
         sandbox = platforms.LinuxSandbox()
         try:
-            pid, start = fork_child(sandbox)
-            signal.signal(signal.SIGALRM, lambda *_: os.kill(pid, signal.SIGKILL))
             while seconds := os.read(0, 100):
-                os.write(start, b"!")
-                os.close(start)
-                signal.setitimer(signal.ITIMER_REAL, float(seconds))
-                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                platforms.kill_group(pid)
-                platforms.kill_descendants()
-                empty_folder(".")
-                os.write(1, b"%d\n" % status)
-                pid, start = fork_child(sandbox)
-            os.close(start)
-            os.waitpid(pid, 0)
+                os.write(1, b"%d\n" % run_child(sandbox, float(seconds)))
         finally:
             scratch = os.path.abspath("..")
             os.chdir("/")

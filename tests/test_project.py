@@ -1,0 +1,113 @@
+"""The project as a whole: its layers, its packaging, and the commands in its manual."""
+
+import ast
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, submission, write
+
+from grader.course.overview import MISTAKES
+from grader.grading.causes import RANKING
+
+MAY_IMPORT = {
+    "hints": {"hints"},
+    "grading": {"grading", "hints"},
+    "authoring": {"authoring", "grading", "hints"},
+    "course": {"course", "grading", "hints"},
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+
+
+def test_imports_flow_one_way_and_what_ships_to_students_needs_nothing():
+    standard = sys.stdlib_module_names - {"tomllib"}
+    for layer, allowed in MAY_IMPORT.items():
+        for path in (ROOT / "grader" / layer).rglob("*.py"):
+            for top, *rest in imports(path):
+                assert not top.startswith("word"), path
+                if top == "grader":
+                    assert rest[0] in allowed, path
+                elif layer in ("hints", "grading"):
+                    assert top in standard, path
+    for path in ROOT.glob("word*.py"):
+        assert {top for top, *_ in imports(path)} <= standard
+
+
+def test_every_finding_code_is_ranked_described_and_documented():
+    documented = re.findall(r"(?m)^\| `([a-z-]+)` \|", (ROOT / "docs/findings.md").read_text())
+    assert sorted(RANKING) == sorted(MISTAKES) == sorted(documented)
+
+
+def run(command, folder, **options):
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A repository of today's files, committed or not."""
+    home = tmp_path_factory.mktemp("clone")
+    unwanted = (ROOT / ".gitignore").read_text().replace("/benchmarks", "").replace("/", "").split()
+    shutil.copytree(
+        ROOT, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", *unwanted)
+    )
+    commit = (
+        "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
+    )
+    run(commit, home, shell=True, check=True)
+    return home
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_installed_outside_the_checkout(clone, tmp_path, way):
+    run([sys.executable, "-m", "venv", "env"], tmp_path, check=True)
+    source = f"git+{clone.as_uri()}"
+    if way == "wheel":
+        run(["env/bin/pip", "wheel", "--no-deps", clone], tmp_path, check=True)
+        [source] = tmp_path.glob("wordsearch_kit-*.whl")
+    run(["env/bin/pip", "install", source], tmp_path, check=True)
+    write(tmp_path / "class/right", submission())
+    write(tmp_path / "class/wrong", submission(("input()", "input('? ')")))
+    for name, score in (("right", 100), ("wrong", 90)):
+        done = run(["env/bin/wsgrade", "check", f"class/{name}", "--json"], tmp_path)
+        assert json.loads(done.stdout)["score"] == score
+    for command in ("new p2", "handout -a p2 --out h.zip", "class class --out out"):
+        run(f"env/bin/wsgrade {command}", tmp_path, shell=True, check=True)
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
+
+
+def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
+    home = shutil.copytree(clone, tmp_path / "kit")
+    first, *rest = (line for block in blocks("README.md", "sh") for line in block.splitlines())
+    # -S: the first command must work with nothing installed.
+    assert (
+        run(first.replace("python3", f"{sys.executable} -S"), home, shell=True).stdout
+        == blocks("README.md", "text")[0]
+    )
+    script = "\n".join(line for line in rest if not line.startswith("make "))
+    done = run(
+        ["bash", "-e", "-o", "pipefail", "-c", script.replace("python3", sys.executable)], home
+    )
+    assert done.returncode == 0, done.stderr
+    assert all(
+        (home / name).exists()
+        for name in ("handout.zip", "autograder.zip", "class-report/index.html")
+    )
+
+
+def test_links_in_the_manual_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)
