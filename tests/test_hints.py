@@ -54,7 +54,7 @@ def test_several_faults_are_each_reported(tmp_path):
     ]
     expected = ["prompt", "mirrored-index", "wraps-edge", "wording", "blank-line"]
     assert codes(graded(tmp_path, *edits)) == expected
-    assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 42
+    assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 48
 
 
 def test_a_mistake_with_no_pattern_gets_no_confident_hint(tmp_path):
@@ -190,3 +190,23 @@ def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more(tmp_path
     result = graded(tmp_path, *from_one, (FIND_LOOP + FIND_AGAIN, ""))
     assert codes(result) == ["wraps-edge", "wrong-answer"]
     assert "Other checks" not in finding(result, "wrong-answer")["message"]
+
+
+def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults(tmp_path):
+    ten_wide = [("int(len(puzzle) ** 0.5)", "10"), ("len(string) // row_len", "row_len")]
+    result = graded(tmp_path, *ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
+    assert codes(result) == ["wraps-edge", "fixed-size", "crash"]
+
+
+def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers(tmp_path):
+    on_empty = ('    backwards = ""', "    backwards = string[0] * 0")
+    assert codes(graded(tmp_path, on_empty, ("range(4)", "range(3)"))) == [
+        "direction-missed",
+        "crash",
+    ]
+
+
+def test_a_function_that_reads_input_is_one_mistake(tmp_path):
+    assert codes(graded(tmp_path, ("    count = 0", "    words = input()\n    count = 0"))) == [
+        "extra-input"
+    ]

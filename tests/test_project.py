@@ -44,7 +44,8 @@ def test_imports_flow_one_way_and_what_ships_to_students_needs_nothing():
 
 
 def test_every_finding_code_is_ranked_described_and_documented():
-    documented = re.findall(r"(?m)^\| `([a-z-]+)` \|", (ROOT / "docs/findings.md").read_text())
+    table = (ROOT / "docs/findings.md").read_text().partition("\n## ")[0]
+    documented = re.findall(r"(?m)^\| `([a-z-]+)` \|", table)
     assert sorted(RANKING) == sorted(MISTAKES) == sorted(documented)
 
 
@@ -109,5 +110,6 @@ def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
 
 def test_links_in_the_manual_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text()):
+        prose = re.sub(r"(?s)```.*?```", "", page.read_text())
+        for target in re.findall(r"\]\(([^)#:]+)[#)]", prose):
             assert (page.parent / target).exists(), (page, target)

@@ -109,7 +109,7 @@ BANNED = [
     "for a, b in {'xy'}: pass", "def f(): return 1, 2", "def f(*rest): pass", "x = 'ab'[1:]",
     "x = 'a b'.split()", "x = str.partition('a', 'b')", "x = list('a')", "x = sorted('a')",
     "x = divmod(1, 1)", "for i, c in enumerate('a'): pass", "x = zip('a')",
-    "x = 'a'.split", "split = words.split()", "list = list('a')",
+    "x = 'a'.split", "split = words.split()", "if not words: list = list('a')",
     "x = f'{[1]}'", "import os", "from re import sub", "x = '%s %s' % (1, 2)",
 ]  # fmt: skip
 

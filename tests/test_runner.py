@@ -145,7 +145,7 @@ def test_terminal_escapes_stay_text(tmp_path):
 def test_files_named_like_standard_modules_do_no_harm(tmp_path, portable):
     write(
         tmp_path,
-        {f"{name}.py": "raise SystemExit" for name in ("json", "os", "math", "re", "site")},
+        {f"{name}.py": "raise SystemExit([])" for name in ("json", "os", "math", "re", "site")},
     )
     assert graded(tmp_path, solution="walk", portable=portable)["score"] == 100
 

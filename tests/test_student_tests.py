@@ -117,3 +117,9 @@ def test_without_usable_tests_the_rest_is_still_graded(tmp_path, tests, code):
     files = {name: text for name, text in submission(tests=tests).items() if text}
     result = check(write(tmp_path, files))
     assert (result["score"], codes(result)) == (85, [code])
+
+
+def test_an_assert_that_cannot_reach_its_function_is_not_called_wrong(tmp_path):
+    [found] = graded(tmp_path, "import wordsearch\n" + ASSERTS)["findings"]
+    assert (found["code"], found["line"]) == ("too-few-tests", 4)
+    assert "import" in found["message"]

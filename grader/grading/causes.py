@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from grader.grading.functions import Outcome
+from grader.grading.functions import Outcome, longest
 from grader.grading.source import Source, called_name
 from grader.hints.errors import LIMITS
 from grader.hints.finding import Finding
@@ -36,11 +36,7 @@ def broken_helpers(
         own = [outcome for outcome in outcomes if outcome.function.name == name]
         if name == "parse_word" and any(finding.code in GARBLED for finding in printed):
             broken |= {name for outcome in own if not outcome.equal}
-        # Only the longest call is like those that the program makes.
-        elif (
-            wrong_ways & DEPENDENTS.get(name, set())
-            and not max(own, key=lambda o: len(o.text)).equal
-        ):
+        elif wrong_ways & DEPENDENTS.get(name, set()) and not longest(own).equal:
             broken.add(name)
     return broken
 
@@ -106,10 +102,14 @@ def merge(findings: list[Finding], program: Source, broken: set[str]) -> list[Fi
 
 
 def ranked(findings: list[Finding], tests_file: str) -> list[Finding]:
-    """The program matters more than its tests."""
+    """The program matters more than its tests, and its runs more than our calls."""
 
     def rank(finding: Finding) -> tuple[bool, int]:
-        about_tests = finding.file == tests_file and finding.code != "banned-construct"
-        return about_tests, RANKING.index(finding.code)
+        code = finding.code
+        if code == "crash" and finding.command.startswith("python3 -c"):
+            code = "wrong-answer"  # It happens only on a call that the program never makes.
+        elif code == "wrong-answer" and finding.advice.endswith(KNOCK_ON):
+            code = "crash"
+        return finding.file == tests_file and code != "banned-construct", RANKING.index(code)
 
     return sorted(findings, key=rank)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grader.grading.assignment import Function
-from grader.grading.functions import Outcome, describe, wording_slips
+from grader.grading.functions import Outcome, describe, longest, wording_slips
 from grader.grading.source import Source
 from grader.hints.errors import explain_ending
 from grader.hints.finding import Finding, clip, counted
@@ -61,18 +61,21 @@ def wrong_value(outcome: Outcome, program: Source) -> Finding | None:
     return None
 
 
-def only_one_size_works(outcomes: list[Outcome], width: int) -> bool:
-    """Return whether just the calls that pass the puzzles' own width are right."""
-    usual = [o.equal for o in outcomes if width in o.call.args[1:]]
-    others = [
-        o.equal for o in outcomes if width not in o.call.args[1:] and len(str(o.call.returns)) > 4
-    ]
-    return bool(usual and others) and all(usual) and not any(others)
-
-
-def is_unusual_size(outcome: Outcome, width: int) -> bool:
+def size_of(outcome: Outcome) -> object:
+    """Return the width of the puzzle that a call searches, or else its second argument."""
     perfect = outcome._replace(value=outcome.call.returns, printed="").sighting()
-    return perfect is not None and perfect.grid.width != width
+    return perfect.grid.width if perfect else [*outcome.call.args, None, None][1]
+
+
+def fails_for_its_size(outcome: Outcome, own: list[Outcome], width: int) -> bool:
+    """Return whether calls of the puzzles' own width all do better than every other call."""
+    usual = [other for other in own if size_of(other) == width]
+    others = [other for other in own if size_of(other) != width]
+    if not usual or size_of(outcome) == width:
+        return False
+    if all(other.returned for other in usual) and not any(other.returned for other in others):
+        return True
+    return all(other.equal for other in usual) and not any(other.equal for other in others)
 
 
 def outcome_findings(
@@ -82,14 +85,15 @@ def outcome_findings(
     if sighting:  # Wrong answers about words are diagnosed together with the program's.
         return wording_slips(sighting)
     failed = [other for other in own if not other.equal]
-    searches_one_size = all(is_unusual_size(other, width) for other in failed)
-    if outcome.ending.kind != "missing" and (searches_one_size or only_one_size_works(own, width)):
+    if fails_for_its_size(outcome, own, width):
         return [FIXED_SIZE._replace(title=f"{name} works only for a puzzle {width} wide")]
+    if finding := wrong_value(outcome, program):
+        return [finding]
+    # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.
+    if longest(own).equal and any(other.ending.kind == "crash" for other in own):
+        return []
     title = f"{name} returns the wrong value ({len(failed)} of {counted(len(own), 'call')})"
-    return [
-        wrong_value(outcome, program)
-        or Finding("wrong-answer", title, outcome.function.about, cause=name)
-    ]
+    return [Finding("wrong-answer", title, outcome.function.about, cause=name)]
 
 
 def function_findings(outcomes: list[Outcome], program: Source, width: int) -> list[Finding]:

@@ -84,6 +84,11 @@ class Outcome(NamedTuple):
         )
 
 
+def longest(outcomes: list[Outcome]) -> Outcome:
+    """Of a function's calls, the longest is most like those that the program makes."""
+    return max(outcomes, key=lambda outcome: len(outcome.text))
+
+
 def wording_slips(sighting: Sighting) -> list[Finding]:
     wanted = wording_for(sighting.given, sighting.expected, sighting.expected_line)
     line = sighting.given_line.strip("\n")

@@ -170,7 +170,8 @@ def ending_findings(attempt: Attempt, program: Source) -> list[Finding]:
 def strip_findings(attempt: Attempt, program: Source) -> list[Finding]:
     if attempt.on_crlf is None:
         return []
-    with_lf, with_crlf = lines_of(attempt.printed), lines_of(attempt.on_crlf.printed)
+    with_lf = lines_of(attempt.printed)
+    with_crlf = lines_of(attempt.on_crlf.printed.replace("\r\n", "\n"))
     pairs = zip(with_lf, [*with_crlf, "(no such line)"])
     example = next((contrast(want, got) for want, got in pairs if want != got), "")
     reads = [call.lineno for call in program.calls if getattr(call.func, "id", "") == "input"]

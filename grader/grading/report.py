@@ -11,7 +11,7 @@ from grader.grading.result import GROUPS, Result, rounded, to_dict
 from grader.hints.finding import Finding, counted, visible
 
 WIDTH = 80
-SCREEN = 40
+SCREEN = 48
 COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
 HIDDEN = "Only a hidden check shows this, so there is no example."
 
@@ -43,19 +43,16 @@ def finding_lines(number: int, finding: Finding, quote: str, brief: bool) -> lis
 
 
 def findings_lines(result: Result, room: int) -> list[Line]:
-    """Give each finding in full while there is room, then briefly, then by its title alone."""
-    lines: list[Line] = []
-    for number, finding in enumerate(result.findings, 1):
-        spare = room - len(lines) - (len(result.findings) - number) * 2
-        full, brief = (
-            finding_lines(number, finding, result.quote(finding), b) for b in (False, True)
-        )
-        title = [line for line in brief if line[0] == "title"]
-        chosen = (
-            full if len(full) < spare or number == 1 else brief if len(brief) < spare else title
-        )
-        lines += [("", ""), *chosen]
-    return lines
+    """Start from titles. As room allows, give the first three in full, then the rest briefly."""
+    numbered = [(n, finding, result.quote(finding)) for n, finding in enumerate(result.findings, 1)]
+    full, brief = ([finding_lines(*item, short) for item in numbered] for short in (False, True))
+    chosen = full[:1] + [[line for line in lines if line[0] == "title"] for lines in brief[1:]]
+    for longer in (full[:3], brief, full):
+        for index, lines in enumerate(longer):
+            more = len(lines) - len(chosen[index])
+            if 0 < more <= room - sum(len(other) + 1 for other in chosen):
+                chosen[index] = lines
+    return [line for lines in chosen for line in [("", ""), *lines]]
 
 
 def check_lines(result: Result) -> list[Line]:

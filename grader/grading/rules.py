@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.grading.assignment import Rules
 from grader.grading.function_findings import missing_function
@@ -19,7 +20,10 @@ CONSTRUCTS = {
         "tuples",
         "Values with commas between them make a tuple, with or without brackets.",
     ),
-    "a tuple after %": ("tuples", 'In "%s %s" % (a, b), the (a, b) is a tuple. Use an f-string.'),
+    "a tuple after % in place of an f-string": (
+        "tuples",
+        'In "%s %s" % (a, b), the (a, b) is a tuple. Write f"{a} {b}".',
+    ),
     "a tuple of return values": ("tuples", "Return one value, or write two functions."),
     "tuple unpacking": ("tuples", "Give each variable its value on a line of its own."),
     "a *parameter, which is a tuple": ("tuples", "Name each parameter."),
@@ -27,12 +31,12 @@ CONSTRUCTS = {
 }
 CALL_ADVICE = "It makes a list, a tuple or a slice. Use a loop, or find, instead."
 
-Use = tuple[str, str, str, int]  # The rule, the construct, the advice and the line.
 
-
-def annotation_nodes(source: Source) -> set[ast.AST]:
-    roots = [getattr(n, "annotation", None) or getattr(n, "returns", None) for n in source.nodes]
-    return {node for root in roots if root for node in ast.walk(root)}
+class Use(NamedTuple):
+    line: int
+    rule: str
+    construct: str
+    advice: str
 
 
 def own_names(source: Source) -> set[str]:
@@ -62,19 +66,19 @@ def banned_call(node: ast.AST, rules: Rules, defined: set[str], variables: set[s
     return "" if name in defined and theirs else name
 
 
-def tuple_kind(node: ast.Tuple | ast.List, parent: ast.AST | None) -> str:
+def tuple_kind(node: ast.Tuple | ast.List, parent: ast.AST) -> str:
     if isinstance(node.ctx, ast.Store):
         return "tuple unpacking"
     if isinstance(node, ast.List):
         return "a list"
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mod):
-        return "a tuple after %"
+        return "a tuple after % in place of an f-string"
     if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
         return "tuple unpacking"
     return "a tuple of return values" if isinstance(parent, ast.Return) else "a tuple"
 
 
-def construct_at(node: ast.AST, parent: ast.AST | None, rules: Rules) -> str:
+def construct_at(node: ast.AST, parent: ast.AST, rules: Rules) -> str:
     if isinstance(node, (ast.Tuple, ast.List)):
         # `for i, letter in enumerate(word)` is one mistake, charged to the call.
         unpacked = getattr(parent, "iter", None) or getattr(parent, "value", None)
@@ -97,47 +101,47 @@ def imported_modules(node: ast.AST) -> list[str]:
     return []
 
 
-def uses(source: Source, rules: Rules, own_modules: set[str], defined: set[str]) -> Iterator[Use]:
+def banned_constructs(source: Source, rules: Rules) -> Iterator[Use]:
     kinds = (ast.Tuple, ast.List, ast.ListComp, ast.Slice)
     suspects: list[ast.expr | ast.arg] = [node for node in source.nodes if isinstance(node, kinds)]
     suspects += [n.vararg for n in source.nodes if isinstance(n, ast.arguments) and n.vararg]
+    for node in suspects:
+        if node not in source.annotations and (
+            construct := construct_at(node, source.parents[node], rules)
+        ):
+            rule, advice = CONSTRUCTS[construct]
+            if rule in rules.banned:
+                yield Use(node.lineno, rule, construct, advice)
+
+
+def banned_calls(source: Source, rules: Rules, defined: set[str]) -> Iterator[Use]:
     variables = own_names(source)
-    calls = [(n, name) for n in source.nodes if (name := banned_call(n, rules, defined, variables))]
-    if suspects or calls:
-        skipped = annotation_nodes(source)
-        parents = {child: node for node in source.nodes for child in ast.iter_child_nodes(node)}
-        for node in suspects:
-            construct = "" if node in skipped else construct_at(node, parents.get(node), rules)
-            if construct and CONSTRUCTS[construct][0] in rules.banned:
-                yield CONSTRUCTS[construct][0], construct, CONSTRUCTS[construct][1], node.lineno
-        for named, name in calls:
-            only_compared = isinstance(named, ast.Name) and (
-                isinstance(parents[named], ast.Compare)
-                or called_name(parents[named]) == "isinstance"
-            )
-            if named not in skipped and not only_compared:
-                yield "calls", f"{name}()", CALL_ADVICE, getattr(named, "lineno", 1)
-    allowed = [name for name in rules.allowed_imports if name != "__future__"]
-    for statement in source.nodes if "*" not in allowed else []:
-        for module in imported_modules(statement):
+    for node in source.nodes:
+        name = banned_call(node, rules, defined, variables)
+        if name and node not in source.annotations:
+            parent = source.parents[node]
+            type_check = isinstance(parent, ast.Compare) or called_name(parent) == "isinstance"
+            if not (type_check and isinstance(node, ast.Name)):
+                yield Use(getattr(node, "lineno", 1), "calls", f"{name}()", CALL_ADVICE)
+
+
+def banned_imports(source: Source, rules: Rules, own_modules: set[str]) -> Iterator[Use]:
+    allowed = rules.allowed_imports
+    advice = f"You may import only {listed(allowed)}." if allowed else "Import nothing."
+    for node in source.nodes if "*" not in allowed else []:
+        for module in imported_modules(node):
             if module not in (*allowed, *own_modules, "__future__"):
-                advice = f"You may import only {listed(allowed)}." if allowed else "Import nothing."
-                yield "imports", f"import {clip(module)}", advice, getattr(statement, "lineno", 1)
+                yield Use(getattr(node, "lineno", 1), "imports", f"import {clip(module)}", advice)
 
 
-def banned_findings(source: Source, found: list[Use]) -> list[Finding]:
-    findings = []
-    for rule, construct, advice in dict.fromkeys(
-        use[:3] for use in sorted(found, key=lambda u: u[3])
-    ):
-        lines = sorted({use[3] for use in found if use[1] == construct})
-        title = f"{source.name} uses {construct}, which is not allowed"
-        if lines[1:]:
-            title += f" (lines {listed([*lines[:12], *['more'] * bool(lines[12:])])})"
-        cause = f"{rule} {source.name} {construct}"
-        finding = Finding("banned-construct", title, advice, cause=cause, lines=lines)
-        findings.append(finding._replace(file=source.name, line=lines[0]))
-    return findings
+def banned_findings(source: Source, found: list[Use]) -> Iterator[Finding]:
+    """Yield one finding for each construct, with all its lines."""
+    for construct, advice in {use.construct: use.advice for use in sorted(found)}.items():
+        lines = sorted({use.line for use in found if use.construct == construct})
+        where = listed([*lines[:12], *["more"] * bool(lines[12:])])
+        title = f"{source.name} may not use {construct} (line{'s' * bool(lines[1:])} {where})"
+        finding = Finding("banned-construct", title, advice, file=source.name, line=lines[0])
+        yield finding._replace(cause=f"{source.name} {construct}", lines=lines)
 
 
 def guard_finding(program: Source) -> Finding | None:
@@ -181,11 +185,16 @@ def grade_rules(
     """The program is the first of the sources."""
     if not rule_names(rules):
         return [], []
-    findings, broken = [], set()
+    findings: list[Finding] = []
+    broken: set[str] = set()
     defined = {n.name for source in sources for n in source.nodes if isinstance(n, ast.FunctionDef)}
     for source in sources:
-        found = list(uses(source, rules, own_modules, defined))
-        broken |= {use[0] for use in found}
+        found = [
+            *banned_constructs(source, rules),
+            *banned_calls(source, rules, defined),
+            *banned_imports(source, rules, own_modules),
+        ]
+        broken |= {use.rule for use in found}
         findings += banned_findings(source, found)
     # A main that is never called is charged to the output, so it is not charged again here.
     if rules.main_guard and not never_called and (finding := guard_finding(sources[0])):

@@ -84,6 +84,15 @@ class Source:
         return list(ast.walk(self.tree))
 
     @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def annotations(self) -> set[ast.AST]:
+        roots = [getattr(n, "annotation", None) or getattr(n, "returns", None) for n in self.nodes]
+        return {node for root in roots if root for node in ast.walk(root)}
+
+    @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:
         return {node.name: node for node in self.tree.body if isinstance(node, ast.FunctionDef)}
 

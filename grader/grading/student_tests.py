@@ -103,11 +103,22 @@ def no_test_checks(assignment: Assignment) -> list[Check]:
     return assert_checks(assignment, counts, [False] * len(assignment.bugs))
 
 
+def broken_lines(trials: Trials) -> list[int]:
+    """Return the lines that failed without ever reaching a function under test."""
+    never_called = [
+        executed.statement.line
+        for executed in trials.executed.values()
+        if not (executed.passed or executed.calls)
+        and executed.statement.names & trials.sensitive.keys()
+    ]
+    return sorted(trials.errors + never_called)
+
+
 def too_few(counts: dict[str, int], needed: int, tests: Source, errors: list[int]) -> list[Finding]:
     short = [f"{name} has {count}" for name, count in counts.items() if count < needed]
     advice = "An assert counts if it runs, checks what the function returns, and is not a copy."
     if errors:
-        advice = "This line fails, and the asserts that depend on it cannot run."
+        advice = "This line fails before it tests anything. Check your import, and the spelling."
     title = f"Each function needs {counted(needed, 'assert')}: {listed(short or [''])}"
     line = errors[0] if errors else None
     return [Finding("too-few-tests", title, advice, file=tests.name, line=line)] * bool(short)
@@ -122,6 +133,7 @@ def wrong_tests(trials: Trials, swapped: list[str], tests: Source) -> list[Findi
             executed.statement.line
             for executed in trials.executed.values()
             if not executed.passed
+            and executed.calls
             and any(is_about(executed, name) for name in swapped)
             and not any(is_about(executed, name) for name in trials.sensitive.keys() - swapped)
             and not expects_another_position(executed)
@@ -169,7 +181,7 @@ def grade_tests(
     if trials.executed or not trials.stops:
         needed = assignment.tests.asserts_per_function
         findings += wrong_tests(trials, swapped, tests)
-        findings += too_few(counts, needed, tests, trials.errors) * bool(
+        findings += too_few(counts, needed, tests, broken_lines(trials)) * bool(
             assignment.tests.count_points
         )
         # A function with no asserts at all has been reported already.

@@ -111,37 +111,47 @@ def imported_siblings(files: dict[str, bytes], siblings: list[Entry]) -> dict[st
     return wanted and wanted | imported_siblings(files | wanted, siblings)
 
 
-def locate(
-    entries: list[Entry], assignment: Assignment, program: Entry | None = None
-) -> Submission:
+def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    return candidates(entries, assignment.tests.file, list(filter(is_test_file, entries)))
+
+
+def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
     problems: list[str] = []
     everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
     python = list(filter(is_python, everything))
-    others = [entry for entry in python if not is_test_file(entry)]
-    found = {assignment.program: [program] if program else []}
-    try:
-        found[assignment.program] = programs = (
-            [program] if program else candidates(python, assignment.program, others)
+    not_tests = [entry for entry in python if not is_test_file(entry)]
+    programs = [program] if program else candidates(python, assignment.program, not_tests)
+    rest = [entry for entry in python if entry not in programs]
+    siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
+
+    found = {assignment.program: programs}
+    if assignment.has_tests:
+        found[assignment.tests.file] = tests_among(siblings, assignment) or tests_among(
+            rest, assignment
         )
-        home = dirname(programs[0].name) if len(programs) == 1 else None
-        siblings = [e for e in python if dirname(e.name) == home and e not in programs]
-        if assignment.has_tests:
-            rest = [entry for entry in python if entry not in programs]
-            found[assignment.tests.file] = next(
-                filter(None, (tests_among(pool, assignment) for pool in (siblings, rest))), []
-            )
-        reasons = {name: why_not(name, found[name], everything, problems) for name in found}
-        chosen = {name: found[name][0] for name in found if not reasons[name]}
-        files = {name: entry.read() for name, entry in chosen.items()}
-        files |= imported_siblings(files, [e for e in siblings if e not in chosen.values()])
-    except Unreadable as error:
-        return Submission({}, {assignment.program: f"{clip(str(error))}."}, {})
+    reasons = {name: why_not(name, found[name], everything, problems) for name in found}
+    chosen = {name: found[name][0] for name in found if not reasons[name]}
+    files = {name: entry.read() for name, entry in chosen.items()}
+    # `import math` means Python's own, even with a math.py lying about.
+    standard = [f"{name}.py" for name in assignment.rules.allowed_imports]
+    modules = [e for e in siblings if e not in chosen.values() and basename(e.name) not in standard]
     renamed = {name: e.name for name, e in chosen.items() if basename(e.name) != name}
-    return Submission(files, {name: why for name, why in reasons.items() if why}, renamed)
+    missing = {name: why for name, why in reasons.items() if why}
+    return Submission(files | imported_siblings(files, modules), missing, renamed)
 
 
-def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
-    return candidates(entries, assignment.tests.file, list(filter(is_test_file, entries)))
+def unreadable(error: Unreadable, assignment: Assignment) -> Submission:
+    return Submission({}, {assignment.program: f"{clip(str(error))}."}, {})
+
+
+def locate(
+    entries: list[Entry], assignment: Assignment, program: Entry | None = None
+) -> Submission:
+    """Return the files to grade. `program` settles which is the program, if the user named one."""
+    try:
+        return choose(entries, assignment, program)
+    except Unreadable as error:
+        return unreadable(error, assignment)
 
 
 def read_submission(path: Path, assignment: Assignment) -> Submission:
@@ -152,7 +162,7 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
         try:
             return locate(folder_entries(path, QUOTA), assignment)
         except Unreadable as error:
-            return Submission({}, {assignment.program: f"{clip(str(error))}."}, {})
+            return unreadable(error, assignment)
     entry = file_entry(path, path.name)
     if not is_python(entry):
         return locate([entry], assignment)

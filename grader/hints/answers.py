@@ -10,7 +10,7 @@ from grader.hints.grid import DIAGONAL, STEPS, STRAIGHT, Cell, Grid, Match, line
 
 LONGEST_LINE = 600
 WORD = re.compile(r"[^\W\d_]+")
-NUMBER = r"(-?\d{1,9})(?:\.0\b)?"
+NUMBER = r"(-?\d{1,9})(?:\.\d+)?"
 ABSENT = r"NOT\W*(?:BE\W+)?FOUND|NOT (?:IN|PRESENT|THERE|FIND|EXIST)|NO MATCH|MISSING|ABSENT|N'T"
 SYNONYMS = {
     "FORWARD": "FORWARDS RIGHT ACROSS HORIZONTAL",

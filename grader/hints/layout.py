@@ -168,7 +168,7 @@ def is_attempt(fact: Fact, missing: list[Fact]) -> bool:
 def missing_word(words: list[Fact], attempts: list[Fact], pairing: Pairing) -> Finding:
     answered = [fact for fact, _ in pairing.pairs if fact.topic == "word"]
     example = contrast(words[0].text, attempts[0].text if attempts else "(no such line)")
-    if attempts and not answered:
+    if attempts and not answered and not re.match(r"\w*: (\(|word not)", attempts[0].text):
         title = "Your result lines do not give each word with its row and column"
         return Finding(
             "wording", title, "Copy their form from the handout.", example, cause="results"

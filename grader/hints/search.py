@@ -177,12 +177,11 @@ class Diagnosis:
     def sizes(self) -> None:
         usual = Counter(s.grid.width for s in self.sightings).most_common(1)[0][0]
         unusual = [s for s in self.open if s.grid.width != usual]
-        if any(assumes_width(s, usual) for s in unusual) or (
-            len(unusual) == len(self.open)
-            and not any(
-                s.right and s.expected.cell for s in self.sightings if s.grid.width != usual
-            )
-        ):
+        sound = {s.expected.direction for s in self.sightings if s.right}
+        sound -= {s.expected.direction for s in self.open if s.grid.width == usual}
+        only_there = all(s.expected.direction in sound for s in unusual)
+        ever_right = any(s.right and s.match for s in self.sightings if s.grid.width != usual)
+        if any(assumes_width(s, usual) for s in unusual) or (only_there and not ever_right):
             self.explain(FIXED_SIZE, unusual)
 
     def the_rest(self) -> None:

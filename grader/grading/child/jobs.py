@@ -18,12 +18,13 @@ LONGEST_TEXT = 2000
 MOST_ITEMS = 200
 
 
-def open_streams(watchdog: Watchdog) -> None:
-    """Rewind the input and empty the output, even if the last call closed them."""
+def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
+    """Give the student's code new streams and an empty output, even if it closed the last ones."""
     watchdog.flush()
     for number, saved in enumerate(watchdog.streams):
         os.dup2(saved, number)
-        os.lseek(number, 0, os.SEEK_SET)
+    os.lseek(0, 0, os.SEEK_SET if with_input else os.SEEK_END)
+    os.lseek(1, 0, os.SEEK_SET)
     if os.fstat(1).st_size:
         os.ftruncate(1, 0)
     # As on Linux and macOS, input() keeps a carriage return. So the grade is the same everywhere.
@@ -64,7 +65,7 @@ def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]
 
 
 def run_program(job: Job, watchdog: Watchdog) -> None:
-    open_streams(watchdog)
+    open_streams(watchdog, with_input=True)
     module = new_module("__main__", job["program"])
     try:
         exec(job["code"], vars(module))
@@ -78,7 +79,7 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
 
 def import_program(job: Job, watchdog: Watchdog) -> ModuleType:
     """Import the program with a sample input waiting, in case it has no main guard."""
-    open_streams(watchdog)
+    open_streams(watchdog, with_input=True)
     module = new_module(job["program"].removesuffix(".py"), job["program"])
     try:
         exec(job["code"], vars(module))
