@@ -39,7 +39,7 @@ def test_a_mistake_is_still_named_under_a_layout_fault(tmp_path, code, solution,
     faults = [fault for _, _, name, fault in planted(LAYOUT) if name == solution]
     source = submission(edit, solution=solution)["wordsearch.py"]
     usable = [fault for fault in faults if fault[0] in source]
-    for fault in usable[len(edit[0]) % 3 :: 3]:
+    for fault in usable:
         result = graded(tmp_path, edit, fault, solution=solution)
         assert code in codes(result)[:3], fault
     assert len(usable) >= 3

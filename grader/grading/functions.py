@@ -54,7 +54,11 @@ class Outcome(NamedTuple):
         """Whether it printed its result, and then returned nothing or something else."""
         if self.equal or not self.printed:
             return False
-        return self.kind == "NoneType" or str(self.call.returns) in self.printed.splitlines()[-1:]
+        wanted, last = str(self.call.returns), self.printed.strip().rpartition("\n")[2]
+        if answer := read_any_answer(wanted):  # A result line counts in any wording.
+            said, given = (read_answer(text, [answer.word]) for text in (last, str(self.value)))
+            return self.kind == "NoneType" or said == answer != given
+        return self.kind == "NoneType" or (last == wanted and bool(last))
 
     @property
     def text(self) -> str:
