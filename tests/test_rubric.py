@@ -187,3 +187,13 @@ def test_a_case_that_an_editor_changed_grades_the_same_or_warns(tmp_path, old, n
     )
     done = wsgrade("check", "examples/right", "--cases", tmp_path)
     assert ("warning: line" in done.stderr, done.returncode) == (warned, int(warned))
+
+
+def test_cases_for_another_puzzle_are_left_out():
+    result = check("examples/right", "--cases", "tests_in")
+    assert [c["name"] for c in result["checks"] if c["group"] == "output"] == [
+        "test1",
+        "test2",
+        "test3",
+    ]
+    assert result["score"] == 100

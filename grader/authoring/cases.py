@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from grader.grading.archives import is_clutter
 from grader.grading.assignment import Case
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
+from grader.hints.puzzles import READERS
 
 
 class Pair(NamedTuple):
@@ -27,15 +29,25 @@ class Pair(NamedTuple):
         return Case(self.input.stem, texts[self.input], texts[self.output], self.hidden)
 
 
-def warn_of_stray_space(case: Case) -> None:
-    """An editor may have added it, or a version of the course may want it. We cannot tell."""
-    if stray := re.search(r"(?m)[ \t]\r?$|(?<=\n)\r?\n\Z", case.expected):
-        line = case.expected.count("\n", 0, stray.start()) + 1
-        print(
-            f"wsgrade: warning: line {line} of {case.name}.out ends in a space or is a last blank"
-            " line. As with diff, a submission must print it too.",
-            file=sys.stderr,
-        )
+def warn(problem: str) -> None:
+    print(f"wsgrade: warning: {problem}", file=sys.stderr)
+
+
+def vetted(cases: list[Case], puzzle: str) -> Iterator[Case]:
+    """Yield the cases that are for this puzzle, warning of any that may wrong a student."""
+    for case in cases:
+        kinds = [kind for kind, read in READERS.items() if read(case.input)]
+        if kinds and puzzle not in kinds:
+            warn(f"left out {case.name}, which is a {kinds[0]} case")
+            continue
+        # An editor may have added it, or a version of the course may want it. We cannot tell.
+        if stray := re.search(r"(?m)[ \t]\r?$|(?<=\n)\r?\n\Z", case.expected):
+            line = case.expected.count("\n", 0, stray.start()) + 1
+            warn(
+                f"line {line} of {case.name}.out ends in a space or is a last blank line."
+                " As with diff, a submission must print it too."
+            )
+        yield case
 
 
 def natural(path: Path) -> list[str]:

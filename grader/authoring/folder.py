@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.authoring.cases import Pair, pairs_in, warn_of_stray_space
+from grader.authoring.cases import Pair, pairs_in, vetted
 from grader.authoring.settings import (
     FILE,
     FLAG,
@@ -164,10 +164,10 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     """Return a built-in assignment or the one in a folder, with other cases if some are given."""
     folder = Folder(name)
     assignment = load_settings(folder)
-    pairs = pairs_in(cases) if cases else folder.pairs()
-    if not pairs:
-        raise GraderError(f"there are no .in and .out pairs in {cases or folder.path / 'public'}")
-    assignment = assignment._replace(cases=[pair.read() for pair in pairs])
-    for case in assignment.cases if cases else []:  # `verify` vouches for a folder's own.
-        warn_of_stray_space(case)
-    return assignment
+    found = [pair.read() for pair in (pairs_in(cases) if cases else folder.pairs())]
+    if cases:  # `verify` vouches for a folder's own.
+        found = list(vetted(found, assignment.puzzle))
+    if not found:
+        where = cases or folder.path / "public"
+        raise GraderError(f"there are no .in and .out pairs for {assignment.puzzle} in {where}")
+    return assignment._replace(cases=found)

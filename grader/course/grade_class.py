@@ -106,8 +106,8 @@ def grade_class(
     roster_file: Path | None,
     column: str | None,
 ) -> int:
-    if out.resolve() == path.resolve():
-        raise GraderError("--out must not be the folder of submissions itself")
+    if out.resolve() == path.resolve() or out.is_file():
+        raise GraderError("--out must be a folder, and not the folder of submissions itself")
     roster = read_roster(roster_file) if roster_file else None
     column = score_column(roster, column or assignment.title) if roster else ""
     download = read_download(path, assignment, [out, roster_file or out])

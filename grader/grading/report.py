@@ -75,7 +75,7 @@ def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> li
     notes = list(result.notes)
     if result.full_marks and not result.findings:
         notes.insert(0, f"All {counted(len(result.checks), 'check')} passed.")
-    if room == SCREEN and not result.full_marks and any(check.detail for check in result.checks):
+    if room == SCREEN and (result.findings[3:] or any("\n" in c.detail for c in result.checks)):
         notes.append("Add --full to see every finding in full, and the diff of each case.")
     lines += check_lines(result) if checks else []
     return lines + [("", "")] * bool(notes) + [("", t) for note in notes for t in wrapped(note, "")]
