@@ -71,6 +71,11 @@ PROGRAMS = {
         40,
         "extra-output",
     ),
+    "every descriptor emptied": (
+        first("import os\nfor n in range(3, 30):\n try: os.ftruncate(n, 0)\n except OSError: pass"),
+        50,
+        "banned-construct",
+    ),
     "a folder that is hard to remove": (
         last("import os\nos.makedirs('a/b/c')\nos.chmod('a/b', 0)"),
         50,

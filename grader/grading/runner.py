@@ -60,12 +60,15 @@ class Runner:
             file.write(content)
             file.truncate()
 
+    def read(self, name: str, most: int) -> bytes:
+        with open(self.path(name), "rb") as file:
+            return file.read(min(most, os.fstat(file.fileno()).st_size))
+
     def take(self, name: str, most: int) -> bytes:
         """Return the start of a file that the child made, and remove it."""
         if not os.path.exists(self.path(name)):
             return b""
-        with open(self.path(name), "rb") as file:
-            content = file.read(min(most, os.fstat(file.fileno()).st_size))
+        content = self.read(name, most)
         os.unlink(self.path(name))
         return content
 
@@ -87,7 +90,7 @@ class Runner:
         if not os.path.exists(self.path("trouble")):
             raise GraderError("the worker that runs student code stopped unexpectedly")
         records = self.take("records", 4 * platforms.MEGABYTE).splitlines()
-        if not records and (trouble := self.take("trouble", 10_000).decode(errors="replace")):
+        if not records and (trouble := self.read("trouble", 10_000).decode(errors="replace")):
             raise GraderError(f"cannot start a child process: {trouble.splitlines()[-1]}")
         printed = self.take("stdout", output_kb * 1024)
         if status is None:  # Where nothing confines signals, a student's program can kill it.
