@@ -57,7 +57,7 @@ def public_part(assignment: Assignment) -> Assignment:
     hidden = {"hidden case": len(assignment.cases) - len(cases), "hidden call": calls}
     rest = [counted(count, name) for name, count in hidden.items() if count]
     rest += ["whether your asserts are right and catch our bugs"] * bool(assignment.bugs)
-    points = rounded(sum(assignment.points.values()) - rounded(sum(public.points.values())))
+    points = rounded(assignment.max_score - public.max_score)
     note = f"Only the server grades the other {points} points: {listed(rest)}." if rest else ""
     return public._replace(server_only=note)
 

@@ -92,7 +92,7 @@ def rubric(assignment: Assignment) -> str:
         for part, amount in worth.items()
         if amount
     ]
-    total = f"| **Total** | **{rounded(sum(points.values()))}** | |"
+    total = f"| **Total** | **{assignment.max_score}** | |"
     return "\n".join(["| Part | Points | What earns them |", "| --- | --: | --- |", *lines, total])
 
 

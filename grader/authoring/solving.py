@@ -20,7 +20,7 @@ def solve_all(assignment: Assignment, inputs: dict[str, str], runner: Runner) ->
     for name, text in inputs.items():
         printed, ending = runs.run_program(text)
         refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
-        if refused or not printed or ending.kind not in ("finished", "exit"):
+        if refused or not printed or not ending.finished:
             why = (
                 ending.detail or ending.error or (ending.kind if ending.hit_limit else "no output")
             )

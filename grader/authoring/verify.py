@@ -46,8 +46,8 @@ def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) ->
         )
         if result.full_marks:
             print(f"note    {tests} does not earn full marks, so the graded calls stood in for it")
-    # The students' report keeps hidden cases secret, which is no help here.
-    failed = [check.name for check in result.checks if check.score < check.max_score - 1e-9]
+    # The report gives no example for a hidden check, so name the checks too.
+    failed = [check.name for check in result.checks if not check.full_marks]
     if failed:
         yield f"it loses points on {', '.join(failed)}\n{as_text(report_lines(result, 30))}"
     if any(c.group == "output" and c.name in failed for c in result.checks):
@@ -116,9 +116,9 @@ def passes(claim: str, problems: Iterator[str]) -> bool:
 
 def verify(name: str, runner: Runner) -> bool:
     assignment = load(name)
-    most = round(sum(assignment.points.values()), 2)
     solved = passes(
-        f"the solution scores {most:g}", solution_problems(assignment, Folder(name), runner)
+        f"the solution scores {assignment.max_score}",
+        solution_problems(assignment, Folder(name), runner),
     )
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
     if assignment.bugs and solved:

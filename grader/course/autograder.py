@@ -28,9 +28,7 @@ def in_cents(checks: list[Check]) -> list[Check]:
     """Round the scores so that they still add up, and full marks and zeros stay what they are."""
     result = list(checks)
     score = most = 0.0
-    order = sorted(
-        enumerate(checks), key=lambda c: (c[1].score < c[1].max_score - 1e-9, not c[1].score)
-    )
+    order = sorted(enumerate(checks), key=lambda c: (not c[1].full_marks, not c[1].score))
     for index, check in order:
         got = rounded(score + check.score) - rounded(score)
         worth = rounded(most + check.max_score) - rounded(most)

@@ -19,7 +19,6 @@ from grader.course.pages import Pages, detail
 from grader.course.roster import fill, read_roster, score_column
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
-from grader.grading.result import rounded
 from grader.grading.submission import Submission, locate
 from grader.hints.finding import clip, counted
 
@@ -59,7 +58,7 @@ def grade_handins(
 
     kept, faults = grade_all(assignment, work(), len(handins), min(jobs, len(handins)))
     store.keep_only(set(paths))
-    rows, overview = [], Overview(rounded(sum(assignment.points.values())))
+    rows, overview = [], Overview(assignment.max_score)
     for handin, path in zip(handins, paths):
         if result := stored(path):
             rows.append(graded_row(handin, path, result, assignment.program))

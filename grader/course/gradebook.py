@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.course.downloads import Handin
 from grader.grading.assignment import Assignment
-from grader.grading.result import GROUPS, Result, rounded
+from grader.grading.result import GROUPS, Result
 from grader.hints.finding import visible
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -54,7 +54,7 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
-    most = rounded(sum(assignment.points.values()))
+    most = assignment.max_score
     table: list[list[object]] = [
         ["student", "id", "late", "status", "score", "max_score", *GROUPS, "findings"]
     ]

@@ -6,6 +6,7 @@ import json
 from typing import Any, NamedTuple
 
 from grader.grading.errors import GraderError
+from grader.grading.result import rounded
 
 FORMAT = 1
 
@@ -94,6 +95,10 @@ class Assignment(NamedTuple):
             "tests": self.tests.count_points + self.tests.bug_points,
             "rules": self.rules.points,
         }
+
+    @property
+    def max_score(self) -> float:
+        return rounded(sum(self.points.values()))
 
 
 def plain(value: Any) -> Any:

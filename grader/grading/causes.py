@@ -101,14 +101,14 @@ def merge(findings: list[Finding], program: Source, broken: set[str]) -> list[Fi
     ]
 
 
-def ranked(findings: list[Finding], tests_file: str) -> list[Finding]:
+def ranked(findings: list[Finding], broken: set[str], tests_file: str) -> list[Finding]:
     """The program matters more than its tests, and its runs more than our calls."""
 
     def rank(finding: Finding) -> tuple[bool, int]:
         code = finding.code
         if code == "crash" and finding.command.startswith("python3 -c"):
             code = "wrong-answer"  # It happens only on a call that the program never makes.
-        elif code == "wrong-answer" and finding.advice.endswith(KNOCK_ON):
+        elif code == "wrong-answer" and finding.cause in broken:
             code = "crash"
         return finding.file == tests_file and code != "banned-construct", RANKING.index(code)
 

@@ -136,9 +136,8 @@ def run_batch(
         waiting = waiting[len(records) :]
         if waiting:
             function, call = waiting.pop(0)
-            ending = Ending("exit", "SystemExit") if run.ending == Ending() else run.ending
-            outcomes.append(Outcome(function, call, ending))
-            stops[function.name] += ending.hit_limit
+            outcomes.append(Outcome(function, call, run.early_ending))
+            stops[function.name] += run.ending.hit_limit
     return outcomes
 
 

@@ -118,7 +118,7 @@ def grade(assignment: Assignment, submission: Submission, runner: Runner) -> Res
     # The tests run last, since their child is the only one that is given the solution.
     on_tests, against_tests = grade_test_file(runs, findings)
     findings = causes.merge(findings + against_tests, runs.program, broken)
-    findings = causes.ranked(findings, assignment.tests.file)
+    findings = causes.ranked(findings, broken, assignment.tests.file)
     quotes = {
         f"{finding.file}:{finding.line}": clip(runs.sources[finding.file].line(finding.line))
         for finding in findings

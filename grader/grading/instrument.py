@@ -10,9 +10,8 @@ from typing import NamedTuple
 from grader.grading.source import Source, called_name, compiled, parsed
 from grader.hints.answers import read_any_answer, standard_line
 
-STEP = (
-    "__step__"  # Each statement is wrapped in `with __step__(number):`, which the child supplies.
-)
+# Each statement is wrapped in `with __step__(number):`, which the child supplies.
+STEP = "__step__"
 LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
 
 

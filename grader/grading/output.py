@@ -37,13 +37,9 @@ class Attempt(NamedTuple):
     on_crlf: Attempt | None = None  # Kept only where it is worse.
 
     @property
-    def finished(self) -> bool:
-        return self.ending.kind in ("finished", "exit")
-
-    @property
     def quality(self) -> tuple[bool, float, bool, int]:
         found = self.comparison
-        return found.same, found.marks.credit, self.finished, -len(found.findings)
+        return found.same, found.marks.credit, self.ending.finished, -len(found.findings)
 
 
 class ProgramRuns:
@@ -56,7 +52,7 @@ class ProgramRuns:
     def judge(self, case: Case, printed: str, ending: Ending) -> Attempt:
         if ending.hit_limit:  # Endless output says nothing more after its first part.
             printed = printed[: 2 * len(case.expected) + 2000].rpartition("\n")[0]
-        finished = ending.kind in ("finished", "exit") and bool(printed.strip())
+        finished = ending.finished and bool(printed.strip())
         puzzle = self.runs.assignment.puzzle
         comparison = compare(puzzle, case.input, case.expected, printed, self.prompts, finished)
         return Attempt(case, printed, ending, comparison)
@@ -72,7 +68,7 @@ class ProgramRuns:
         if "\r\n" not in case.input or self.stops["\n"] >= MOST_STOPS:
             return self.run(case, "\n")
         as_given = self.run(case, "\r\n")
-        if as_given.comparison.same and as_given.finished:
+        if as_given.comparison.same and as_given.ending.finished:
             return as_given
         with_lf = self.run(case, "\n")
         better = with_lf.quality > as_given.quality and not with_lf.ending.hit_limit
@@ -106,11 +102,12 @@ def labelled_diff(expected: str, actual: str) -> str:
 def is_exact(attempt: Attempt, forgive_none: bool) -> bool:
     """A stray None is forgiven when the function that returned it has already been charged."""
     found = attempt.comparison
-    only_none = [finding.cause for finding in found.findings] == [
-        "None"
-    ] and found.marks.credit == 1
+    causes = [finding.cause for finding in found.findings]
+    only_none = causes == ["None"] and found.marks.credit == 1
     return (
-        attempt.finished and not attempt.on_crlf and (found.exact or (forgive_none and only_none))
+        attempt.ending.finished
+        and not attempt.on_crlf
+        and (found.exact or (forgive_none and only_none))
     )
 
 
@@ -152,7 +149,7 @@ def ending_findings(attempt: Attempt, program: Source) -> list[Finding]:
     ending = attempt.ending
     if ending.kind == "skipped":
         return []
-    if not attempt.finished:
+    if not attempt.ending.finished:
         return [explain_ending(ending, "Your program")]
     if attempt.printed.strip() or attempt.comparison.same:
         return []

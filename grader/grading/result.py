@@ -19,6 +19,10 @@ class Check(NamedTuple):
     max_score: float
     detail: str = ""  # A diff or a remark. It never shows a hidden case.
 
+    @property
+    def full_marks(self) -> bool:
+        return self.score > self.max_score - 1e-9
+
 
 class Result(NamedTuple):
     title: str
@@ -35,7 +39,7 @@ class Result(NamedTuple):
 
     @property
     def full_marks(self) -> bool:
-        return all(check.score > check.max_score - 1e-9 for check in self.checks)
+        return all(check.full_marks for check in self.checks)
 
     def quote(self, finding: Finding) -> str:
         return self.quotes.get(f"{finding.file}:{finding.line}", "")

@@ -55,6 +55,11 @@ class Run(NamedTuple):
     records: list[Record]
     ending: Ending  # Of the child as a whole.
 
+    @property
+    def early_ending(self) -> Ending:
+        """Why a job stopped short. If nothing stopped it, the student's code must have exited."""
+        return Ending("exit", "SystemExit") if self.ending == Ending() else self.ending
+
 
 class Runs:
     """Runs the code of one submission."""

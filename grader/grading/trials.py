@@ -99,7 +99,7 @@ def run_trials(
         )
         if [record[0] for record in run.records] == ["asserts"] + ["trial"] * (len(versions) + 1):
             break
-        stops.append(Ending("exit", "SystemExit") if run.ending == Ending() else run.ending)
+        stops.append(run.early_ending)
         if not run.ending.frames or run.ending in stops[:-1]:
             return Trials({}, {}, [], [], stops)
     else:

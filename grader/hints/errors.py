@@ -62,6 +62,11 @@ class Ending(NamedTuple):
     frames: tuple[Frame, ...] = ()  # Outermost first.
 
     @property
+    def finished(self) -> bool:
+        """Whether a program came to its end, or chose to exit."""
+        return self.kind in ("finished", "exit")
+
+    @property
     def hit_limit(self) -> bool:
         return self.kind in LIMITS
 

@@ -54,12 +54,12 @@ def shared_start(one: str, other: str) -> int:
     return next(differing, min(len(one), len(other)))
 
 
-def contrast(expected: str, actual: str, label: str = "you gave") -> str:
+def contrast(expected: str, actual: str) -> str:
     """Return two labelled lines, cut so that their first difference is in view."""
     same = shared_start(expected, actual)
     if same > LONGEST_QUOTE - 20:
         expected, actual = "..." + expected[same - 40 :], "..." + actual[same - 40 :]
-    return f"expected  {clip(expected)}\n{label:8}  {clip(actual)}"
+    return f"expected  {clip(expected)}\nyou gave  {clip(actual)}"
 
 
 def counted(number: int, noun: str) -> str:
