@@ -16,14 +16,18 @@ from grader.grading.files import write_atomically
 from grader.grading.runner import Runner
 
 PACKAGE = Path(__file__).resolve().parent.parent
+STAFF_ONLY = {"authoring", "course", "kit", "cli.py", "__main__.py"}
 Files = dict[str, bytes]
 
 
 def grader_files(*more: str) -> Files:
-    """Return the part of this package that grades, which needs nothing installed."""
-    patterns = ["__init__.py", "grading/**/*.py", "hints/*.py", *more]
-    paths = sorted(path for pattern in patterns for path in PACKAGE.glob(pattern))
-    return {f"grader/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes() for path in paths}
+    """Return the part of this package that grades: all but what only staff use."""
+    files = {}
+    for path in sorted(PACKAGE.rglob("*.py")):
+        name = path.relative_to(PACKAGE).as_posix()
+        if name in more or STAFF_ONLY.isdisjoint(name.split("/")):
+            files[f"grader/{name}"] = path.read_bytes()
+    return files
 
 
 def seal(archive: zipfile.ZipFile) -> bytes:

@@ -29,9 +29,8 @@ class Store:
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.folder = folder
         self.base = hashlib.sha256(f"{sys.version}{to_json(assignment)}".encode())
-        for part in ("grading", "hints"):
-            for path in sorted(Path(PACKAGE_ROOT, "grader", part).rglob("*.py")):
-                self.base.update(path.read_bytes())
+        for path in sorted(Path(PACKAGE_ROOT, "grader").rglob("*.py")):
+            self.base.update(path.read_bytes())
 
     def path(self, submission: Submission) -> Path:
         digest = self.base.copy()

@@ -6,9 +6,9 @@ import json
 import os
 import sys
 
-from grader.grading.child.platforms import enable_colour
 from grader.grading.result import GROUPS, Result, rounded, to_dict
 from grader.hints.finding import Finding, counted, visible
+from grader.sandbox.platforms import enable_colour
 
 WIDTH = 80
 SCREEN = 48

@@ -9,9 +9,9 @@ import marshal
 import os
 import sys
 
-from grader.grading.child import platforms
-from grader.grading.child.scratch import empty_folder, remove_folder
 from grader.grading.errors import GraderError
+from grader.sandbox import platforms
+from grader.sandbox.scratch import empty_folder, remove_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ PACKAGE_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(_
 # The current folder may be the student's, so it leaves the path before anything is imported.
 BOOT = """import sys
 sys.path = [*sys.path[1:], sys.argv[1]]
-from grader.grading.child.serve import main
+from grader.sandbox.serve import main
 main()"""
 # Only a child that has disabled its own watchdog lasts this many times its limits.
 PATIENCE = 10

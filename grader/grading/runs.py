@@ -8,11 +8,11 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from grader.grading.assignment import Assignment
-from grader.grading.child.platforms import killed_for_time
 from grader.grading.runner import Runner
 from grader.grading.source import Source
 from grader.grading.submission import Submission
 from grader.hints.errors import LIMITS, Ending, Frame
+from grader.sandbox.platforms import killed_for_time
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
 MOST_STOPS = 2

@@ -12,9 +12,9 @@ import os
 import signal
 import sys
 
-from grader.grading.child import asserts, jobs, platforms
-from grader.grading.child.scratch import empty_folder, remove_folder
-from grader.grading.child.watchdog import Watchdog
+from grader.sandbox import asserts, jobs, platforms
+from grader.sandbox.scratch import empty_folder, remove_folder
+from grader.sandbox.watchdog import Watchdog
 
 JOBS = {"program": jobs.run_program, "calls": jobs.run_calls, "tests": asserts.run_tests}
 

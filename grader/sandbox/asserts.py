@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 
-from grader.grading.child.jobs import describe, import_program, new_module, open_streams
+from grader.sandbox.jobs import describe, import_program, new_module, open_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from types import CodeType, ModuleType
     from typing import Any
 
-    from grader.grading.child.watchdog import Job, Watchdog
+    from grader.sandbox.watchdog import Job, Watchdog
 
     Function = Callable[..., Any]
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    from grader.grading.child.watchdog import Job, Stack, Watchdog
+    from grader.sandbox.watchdog import Job, Stack, Watchdog
 
 LONGEST_TEXT = 2000
 MOST_ITEMS = 200

@@ -11,8 +11,8 @@ import signal
 import sys
 import time
 
-from grader.grading.child import platforms
-from grader.grading.child.scratch import MOST_FILES, scratch_size
+from grader.sandbox import platforms
+from grader.sandbox.scratch import MOST_FILES, scratch_size
 
 TYPE_CHECKING = False  # Importing typing would slow every child.
 if TYPE_CHECKING:
