@@ -41,7 +41,7 @@ def new(options: Namespace, runner: Runner) -> int:
 
 
 def generate(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.generate import Order, generate
+    from grader.packs.wordsearch.authoring.generate import Order, generate
 
     order = Order(options.seed, options.count, options.words, options.size)
     return generate(options.assignment, options.out, order, runner)

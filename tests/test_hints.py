@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, planted
 
-from grader.hints.compare import compare
-from grader.hints.search import diagnose
+from grader.packs.wordsearch.compare import compare
+from grader.packs.wordsearch.search import diagnose
 
 
 def graded(folder, *edits, solution="find"):

@@ -12,7 +12,7 @@ from grader.grading.archives import is_clutter
 from grader.grading.assignment import Case
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
-from grader.hints.puzzles import READERS
+from grader.packs.wordsearch.puzzles import READERS
 
 
 class Pair(NamedTuple):

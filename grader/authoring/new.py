@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from grader.authoring.folder import Folder, load_settings
-from grader.authoring.generate import Order, case_files, fresh_seed
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.runner import Runner
+from grader.packs.wordsearch.authoring.generate import Order, case_files, fresh_seed
 
 
 def with_seed(settings: str, seed: int) -> str:

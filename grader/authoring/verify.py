@@ -15,10 +15,10 @@ from grader.grading.result import Result
 from grader.grading.runner import Runner
 from grader.grading.source import Source
 from grader.grading.submission import Submission
-from grader.hints.compare import compare
 from grader.hints.finding import counted
-from grader.hints.grid import STEPS, STRAIGHT
-from grader.hints.puzzles import READERS
+from grader.packs.wordsearch.compare import compare
+from grader.packs.wordsearch.grid import STEPS, STRAIGHT
+from grader.packs.wordsearch.puzzles import READERS
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:

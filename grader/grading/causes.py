@@ -8,7 +8,7 @@ from grader.grading.functions import Outcome, longest
 from grader.grading.source import Source, called_name
 from grader.hints.errors import LIMITS
 from grader.hints.finding import Finding
-from grader.hints.sighting import Sighting
+from grader.packs.wordsearch.sighting import Sighting
 
 RANKING = [
     *["missing-file", "syntax-error", "no-output", "timeout", "memory-limit", "output-limit"],

@@ -7,8 +7,8 @@ from grader.grading.functions import Outcome, describe, longest, wording_slips
 from grader.grading.source import Source
 from grader.hints.errors import explain_ending
 from grader.hints.finding import Finding, clip, counted
-from grader.hints.search import FIXED_SIZE
-from grader.hints.sighting import Sighting
+from grader.packs.wordsearch.search import FIXED_SIZE
+from grader.packs.wordsearch.sighting import Sighting
 
 
 def missing_function(name: str, program: Source) -> Finding:

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 from grader.grading.assignment import Assignment, Call, Function
 from grader.grading.result import Check
 from grader.grading.runs import MOST_STOPS, SKIPPED, Record, Runs
-from grader.hints.answers import (
+from grader.hints.errors import Ending
+from grader.hints.finding import Finding, clip
+from grader.hints.layout import line_findings
+from grader.packs.wordsearch.answers import (
     is_right,
     read_answer,
     read_any_answer,
     read_unnamed_answer,
     wording_for,
 )
-from grader.hints.errors import Ending
-from grader.hints.finding import Finding, clip
-from grader.hints.layout import line_findings
-from grader.hints.puzzles import read_square
-from grader.hints.sighting import Sighting
+from grader.packs.wordsearch.puzzles import read_square
+from grader.packs.wordsearch.sighting import Sighting
 
 LINE_BREAK = Finding(
     "blank-line", "A result line has a line break in it", "print() adds one: do not add your own."

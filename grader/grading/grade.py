@@ -17,8 +17,8 @@ from grader.grading.source import is_main_guard
 from grader.grading.student_tests import grade_tests, no_test_checks
 from grader.grading.submission import Submission
 from grader.hints.finding import Finding, clip, counted
-from grader.hints.puzzles import READERS
-from grader.hints.search import diagnose
+from grader.packs.wordsearch.puzzles import READERS
+from grader.packs.wordsearch.search import diagnose
 
 Graded = tuple[list[Check], list[Finding]]
 

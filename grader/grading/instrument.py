@@ -8,7 +8,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from grader.grading.source import Source, called_name, compiled, parsed
-from grader.hints.answers import read_any_answer, standard_line
+from grader.packs.wordsearch.answers import read_any_answer, standard_line
 
 # Each statement is wrapped in `with __step__(number):`, which the child supplies.
 STEP = "__step__"

@@ -9,11 +9,11 @@ from grader.grading.result import Check
 from grader.grading.runs import Runs
 from grader.grading.source import Source, called_name, is_constant, own_nodes
 from grader.grading.trials import Executed, Key, Trials, run_trials
-from grader.hints.answers import match_of, read_any_answer
 from grader.hints.errors import explain_ending
 from grader.hints.finding import Finding, counted, listed
-from grader.hints.grid import STRAIGHT
-from grader.hints.puzzles import read_square
+from grader.packs.wordsearch.answers import match_of, read_any_answer
+from grader.packs.wordsearch.grid import STRAIGHT
+from grader.packs.wordsearch.puzzles import read_square
 
 MOST_HINTS = 3
 

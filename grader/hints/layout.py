@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grader.hints.answers import Answer, read_any_answer, wording_for
-from grader.hints.facts import Fact, Pairing, letters_of, squash
 from grader.hints.finding import Finding, clip, contrast, counted, shared_start
+from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
+from grader.packs.wordsearch.facts import Fact, Pairing, letters_of, squash
 
 PROMPT = Finding(
     "prompt",

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.hints.answers import Answer, read_answer, read_unnamed_answer
-from grader.hints.puzzles import Puzzle
+from grader.packs.wordsearch.answers import Answer, read_answer, read_unnamed_answer
+from grader.packs.wordsearch.puzzles import Puzzle
 
 SUMMARY = {
     "Words found": r"words?found",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.hints.grid import Cell, Grid
+from grader.packs.wordsearch.grid import Cell, Grid
 
 MOST_COLUMNS = 22
 MOST_ROWS = 15

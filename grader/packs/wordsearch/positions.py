@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import product
 from typing import NamedTuple
 
-from grader.hints.grid import Cell, Grid, Match
-from grader.hints.sighting import Sighting
+from grader.packs.wordsearch.grid import Cell, Grid, Match
+from grader.packs.wordsearch.sighting import Sighting
 
 # A few words may go astray for some other reason without hiding the pattern in the rest.
 MOSTLY = 0.8

@@ -8,15 +8,15 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from grader.authoring.board import Board
 from grader.authoring.folder import Folder, load_settings
-from grader.authoring.recipes import KINDS, Kind
 from grader.authoring.solving import solve_all
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.runner import Runner
 from grader.hints.finding import clip, counted
+from grader.packs.wordsearch.authoring.board import Board
+from grader.packs.wordsearch.authoring.recipes import KINDS, Kind
 
 MOST_CASES = 1000
 MOST_WORDS = 100_000

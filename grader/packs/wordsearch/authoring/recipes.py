@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from grader.authoring.board import Board, Finder
-from grader.hints.grid import DIAGONAL, STEPS, STRAIGHT, Grid, line_from
+from grader.packs.wordsearch.authoring.board import Board, Finder
+from grader.packs.wordsearch.grid import DIAGONAL, STEPS, STRAIGHT, Grid, line_from
 
 Recipe = Callable[[Board, list[str]], None]  # The list holds the directions that count.
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.hints.answers import Answer, is_right
-from grader.hints.facts import Fact, Pairing
 from grader.hints.finding import Finding, contrast
-from grader.hints.pictures import draw
-from grader.hints.puzzles import Puzzle
-from grader.hints.sighting import Sighting
+from grader.packs.wordsearch.answers import Answer, is_right
+from grader.packs.wordsearch.facts import Fact, Pairing
+from grader.packs.wordsearch.pictures import draw
+from grader.packs.wordsearch.puzzles import Puzzle
+from grader.packs.wordsearch.sighting import Sighting
 
 SUMMARY_ADVICE = {
     "Words found": "A word listed twice, or found twice, counts once.",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.hints.answers import Answer, match_of
 from grader.hints.finding import Finding, clip, contrast
-from grader.hints.grid import Grid, Match
-from grader.hints.pictures import draw
+from grader.packs.wordsearch.answers import Answer, match_of
+from grader.packs.wordsearch.grid import Grid, Match
+from grader.packs.wordsearch.pictures import draw
 
 
 class Sighting(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
-from grader.hints.grid import STEPS, Cell, Grid, Match, border, line_from
+from grader.packs.wordsearch.grid import STEPS, Cell, Grid, Match, border, line_from
 
 # With no vowels, the filling cannot spell anything unfit for a classroom.
 FILLING = "BCDGHJLMNPQRTVWXZ"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from grader.hints.grid import Grid
+from grader.packs.wordsearch.grid import Grid
 
 
 class Puzzle(NamedTuple):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
-from grader.hints.grid import DIAGONAL, STEPS, STRAIGHT, Cell, Grid, Match, line_from
+from grader.packs.wordsearch.grid import DIAGONAL, STEPS, STRAIGHT, Cell, Grid, Match, line_from
 
 LONGEST_LINE = 600
 WORD = re.compile(r"[^\W\d_]+")

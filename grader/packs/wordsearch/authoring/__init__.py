@@ -1,0 +1,1 @@
+"""Making word puzzles and assignments. None of this ships to students."""
