@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, submission, write
 
 from grader.course.overview import MISTAKES
-from grader.grading.causes import RANKING
+from grader.hints.causes import RANKING
 
 MAY_IMPORT = {
     "hints": {"hints"},

@@ -6,9 +6,9 @@ import re
 
 from grader.authoring.starter import call_text, literal, signature
 from grader.grading.assignment import Assignment
+from grader.grading.checks.rules import rule_names
 from grader.grading.errors import GraderError
 from grader.grading.result import rounded
-from grader.grading.rules import rule_names
 from grader.hints.finding import listed
 
 BANS = {

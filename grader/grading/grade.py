@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from posixpath import basename
 
-from grader.grading import causes
 from grader.grading.assignment import Assignment
-from grader.grading.function_findings import function_findings, function_sightings
-from grader.grading.functions import function_checks, run_functions
-from grader.grading.output import ProgramRuns, output_checks, output_findings, output_sightings
+from grader.grading.checks.functions import function_checks, run_functions
+from grader.grading.checks.output import (
+    ProgramRuns,
+    output_checks,
+    output_findings,
+    output_sightings,
+)
+from grader.grading.checks.rules import grade_rules, rule_checks, rule_names
+from grader.grading.checks.tests import grade_tests, no_test_checks
 from grader.grading.result import Check, Result
-from grader.grading.rules import grade_rules, rule_checks, rule_names
 from grader.grading.runner import Runner
 from grader.grading.runs import SKIPPED, Runs
 from grader.grading.source import is_main_guard
-from grader.grading.student_tests import grade_tests, no_test_checks
 from grader.grading.submission import Submission
+from grader.hints import causes
 from grader.hints.finding import Finding, clip, counted
+from grader.hints.functions import function_findings, function_sightings
 from grader.packs.wordsearch.puzzles import READERS
 from grader.packs.wordsearch.search import diagnose
 

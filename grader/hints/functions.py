@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grader.grading.assignment import Function
-from grader.grading.functions import Outcome, describe, longest, wording_slips
+from grader.grading.checks.functions import Outcome, describe, longest, wording_slips
 from grader.grading.source import Source
 from grader.hints.errors import explain_ending
 from grader.hints.finding import Finding, clip, counted

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.grading.assignment import Rules
-from grader.grading.function_findings import missing_function
 from grader.grading.result import Check
 from grader.grading.source import Source, called_name, is_main_guard, own_nodes
 from grader.hints.finding import Finding, clip, listed
+from grader.hints.functions import missing_function
 
 # Each construct: the rule that bans it, and what to think of instead.
 CONSTRUCTS = {

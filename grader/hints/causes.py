@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from grader.grading.functions import Outcome, longest
+from grader.grading.checks.functions import Outcome, longest
 from grader.grading.source import Source, called_name
 from grader.hints.errors import LIMITS
 from grader.hints.finding import Finding

@@ -1,0 +1,1 @@
+"""Observations in, checks out. Nothing here runs code or knows of findings."""
