@@ -15,7 +15,7 @@ from grader.grading.assignment import Assignment, Function, to_json
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 from grader.grading.result import rounded
-from grader.hints.finding import counted, listed
+from grader.text import counted, listed
 
 CHECK_MAIN = """\
 import os

@@ -9,7 +9,7 @@ from grader.grading.assignment import Assignment
 from grader.grading.checks.rules import rule_names
 from grader.grading.errors import GraderError
 from grader.grading.result import rounded
-from grader.hints.finding import listed
+from grader.text import listed
 
 BANS = {
     "lists": "**No lists**: no `[a, b]` and no list comprehension.",

@@ -15,10 +15,10 @@ from grader.grading.result import Result
 from grader.grading.runner import Runner
 from grader.grading.source import Source
 from grader.grading.submission import Submission
-from grader.hints.finding import counted
 from grader.packs.wordsearch.compare import compare
 from grader.packs.wordsearch.grid import STEPS, STRAIGHT
 from grader.packs.wordsearch.puzzles import READERS
+from grader.text import counted
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:

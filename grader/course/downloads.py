@@ -12,7 +12,7 @@ from grader.course.gradescope_export import METADATA, read_submitters
 from grader.grading.archives import Entry, Quota, folder_entries, zip_entries
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
-from grader.hints.finding import clip
+from grader.text import clip
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
 

@@ -20,7 +20,7 @@ from grader.course.roster import fill, read_roster, score_column
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.submission import Submission, locate
-from grader.hints.finding import clip, counted
+from grader.text import clip, counted
 
 IMPORT_FILE = "canvas-import.csv"
 REMARKS_FILE = "roster-notes.txt"

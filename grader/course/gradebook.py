@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.course.downloads import Handin
 from grader.grading.assignment import Assignment
 from grader.grading.result import GROUPS, Result
-from grader.hints.finding import visible
+from grader.text import visible
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 

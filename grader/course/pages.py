@@ -17,7 +17,7 @@ from grader.grading.assignment import Assignment
 from grader.grading.report import HIDDEN
 from grader.grading.result import GROUPS, Result, rounded
 from grader.grading.submission import Submission
-from grader.hints.finding import visible
+from grader.text import visible
 
 MOST_LINES = 1000
 

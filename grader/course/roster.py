@@ -12,7 +12,7 @@ from grader.course.gradebook import Row, as_csv
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 from grader.grading.result import rounded
-from grader.hints.finding import clip
+from grader.text import clip
 
 ID_COLUMNS = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"]
 ABOUT_STUDENT = ["Student", *ID_COLUMNS, "Root Account", "Section"]

@@ -20,10 +20,11 @@ from grader.grading.runs import SKIPPED, Runs
 from grader.grading.source import is_main_guard
 from grader.grading.submission import Submission
 from grader.hints import causes
-from grader.hints.finding import Finding, clip, counted
+from grader.hints.finding import Finding
 from grader.hints.functions import function_findings, function_sightings
 from grader.packs.wordsearch.puzzles import READERS
 from grader.packs.wordsearch.search import diagnose
+from grader.text import clip, counted
 
 Graded = tuple[list[Check], list[Finding]]
 

@@ -7,8 +7,9 @@ import os
 import sys
 
 from grader.grading.result import GROUPS, Result, rounded, to_dict
-from grader.hints.finding import Finding, counted, visible
+from grader.hints.finding import Finding
 from grader.sandbox.platforms import enable_colour
+from grader.text import counted, visible
 
 WIDTH = 80
 SCREEN = 48

@@ -19,7 +19,7 @@ from grader.grading.archives import (
 )
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
-from grader.hints.finding import clip, listed
+from grader.text import clip, listed
 
 QUOTA = Quota(files=2000, megabytes=50)
 LARGEST_SOURCE = 200_000

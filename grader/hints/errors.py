@@ -6,7 +6,8 @@ import builtins
 import re
 from typing import NamedTuple
 
-from grader.hints.finding import Finding, clip
+from grader.hints.finding import Finding
+from grader.text import clip
 
 EXPLANATIONS = {
     "IndexError": "An index went past the end. A string of length n has indexes 0 to n - 1.",

@@ -6,9 +6,10 @@ from grader.grading.assignment import Function
 from grader.grading.checks.functions import Outcome, describe, longest, wording_slips
 from grader.grading.source import Source
 from grader.hints.errors import explain_ending
-from grader.hints.finding import Finding, clip, counted
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.search import FIXED_SIZE
 from grader.packs.wordsearch.sighting import Sighting
+from grader.text import clip, counted
 
 
 def missing_function(name: str, program: Source) -> Finding:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grader.hints.finding import Finding, clip, contrast, counted, shared_start
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
 from grader.packs.wordsearch.facts import Fact, Pairing, letters_of, squash
+from grader.text import clip, contrast, counted, shared_start
 
 PROMPT = Finding(
     "prompt",

@@ -12,7 +12,7 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, jobs, platforms
+from grader.sandbox import asserts, jobs, linux, platforms
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -59,13 +59,13 @@ if sys.platform == "linux":
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         signal.setitimer(signal.ITIMER_REAL, 0)
         platforms.kill_group(pid)
-        platforms.kill_descendants()
+        linux.kill_descendants()
         empty_folder(".")
         return status
 
     def serve() -> None:
         """Run a child for each line on standard input, and tidy up when the grader goes away."""
-        sandbox = platforms.LinuxSandbox()
+        sandbox = linux.LinuxSandbox()
         try:
             while seconds := os.read(0, 100):
                 os.write(1, b"%d\n" % run_child(sandbox, float(seconds)))

@@ -9,7 +9,7 @@ from grader.grading.assignment import Assignment, Call, Function
 from grader.grading.result import Check
 from grader.grading.runs import MOST_STOPS, SKIPPED, Record, Runs
 from grader.hints.errors import Ending
-from grader.hints.finding import Finding, clip
+from grader.hints.finding import Finding
 from grader.hints.layout import line_findings
 from grader.packs.wordsearch.answers import (
     is_right,
@@ -20,6 +20,7 @@ from grader.packs.wordsearch.answers import (
 )
 from grader.packs.wordsearch.puzzles import read_square
 from grader.packs.wordsearch.sighting import Sighting
+from grader.text import clip
 
 LINE_BREAK = Finding(
     "blank-line", "A result line has a line break in it", "print() adds one: do not add your own."

@@ -9,9 +9,10 @@ from grader.grading.result import Check
 from grader.grading.runs import MOST_STOPS, SKIPPED, Runs
 from grader.grading.source import Source
 from grader.hints.errors import Ending, explain_ending
-from grader.hints.finding import Finding, clip, contrast
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.compare import Comparison, compare, lines_of
 from grader.packs.wordsearch.sighting import Sighting
+from grader.text import clip, contrast
 
 MOST_DIFF_LINES = 60
 NO_STRIP = Finding(

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from grader.grading.assignment import Rules
 from grader.grading.result import Check
 from grader.grading.source import Source, called_name, is_main_guard, own_nodes
-from grader.hints.finding import Finding, clip, listed
+from grader.hints.finding import Finding
 from grader.hints.functions import missing_function
+from grader.text import clip, listed
 
 # Each construct: the rule that bans it, and what to think of instead.
 CONSTRUCTS = {

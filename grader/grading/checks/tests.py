@@ -10,10 +10,11 @@ from grader.grading.runs import Runs
 from grader.grading.source import Source, called_name, is_constant, own_nodes
 from grader.grading.trials import Executed, Key, Trials, run_trials
 from grader.hints.errors import explain_ending
-from grader.hints.finding import Finding, counted, listed
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import match_of, read_any_answer
 from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.puzzles import read_square
+from grader.text import counted, listed
 
 MOST_HINTS = 3
 

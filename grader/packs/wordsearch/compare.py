@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grader.hints import layout
-from grader.hints.finding import Finding, contrast
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.facts import FACT_READERS, Fact, Pairing, pair_up, plain_facts
 from grader.packs.wordsearch.marking import MARKERS, Marks, mark_lines
 from grader.packs.wordsearch.puzzles import READERS
+from grader.text import contrast
 
 ANSWER_TOPICS = {"word", "frozen"}
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.hints.finding import Finding, contrast
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import Answer, is_right
 from grader.packs.wordsearch.facts import Fact, Pairing
 from grader.packs.wordsearch.pictures import draw
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.sighting import Sighting
+from grader.text import contrast
 
 SUMMARY_ADVICE = {
     "Words found": "A word listed twice, or found twice, counts once.",

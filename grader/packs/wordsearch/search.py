@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections import Counter
 
-from grader.hints.finding import Finding, listed
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Match
 from grader.packs.wordsearch.positions import MOSTLY, Slip, choose_slips
 from grader.packs.wordsearch.sighting import Sighting, illustrated, smallest
+from grader.text import listed
 
 # Looking for decoys takes a pass over the grid, so only this many wrong words are studied.
 MOST_STUDIED = 300

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.hints.finding import Finding, clip, contrast
+from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import Answer, match_of
 from grader.packs.wordsearch.grid import Grid, Match
 from grader.packs.wordsearch.pictures import draw
+from grader.text import clip, contrast
 
 
 class Sighting(NamedTuple):

@@ -14,9 +14,9 @@ from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.runner import Runner
-from grader.hints.finding import clip, counted
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.authoring.recipes import KINDS, Kind
+from grader.text import clip, counted
 
 MOST_CASES = 1000
 MOST_WORDS = 100_000

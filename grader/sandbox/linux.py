@@ -1,0 +1,140 @@
+"""Confine a child on Linux: Landlock, dropping root, and leaving no process behind."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+
+from grader.sandbox.platforms import Sandbox, guard_files, library_folders
+
+NOBODY = 65534
+SPARE_PROCESSES = 64
+
+# From the Linux headers: prctl.h, capability.h and landlock.h.
+SET_PDEATHSIG, SET_KEEPCAPS, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 8, 36, 38
+CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
+SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+
+if sys.platform == "linux":
+
+    def call(name: str, *arguments: int | bytes) -> int:
+        """Call a function of the C library."""
+        import ctypes
+
+        values = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
+        return int(getattr(ctypes.pythonapi, name)(*values))
+
+    def packed(*numbers: int, size: int = 8) -> bytes:
+        return b"".join(number.to_bytes(size, sys.byteorder) for number in numbers)
+
+    def readable_paths() -> list[str]:
+        """Return the standard library and the system's own, but no installed package."""
+        paths = [*SYSTEM_FILES, sys.executable, "../stdin"]
+        for folder in library_folders():
+            paths += [f"{folder}/{name}" for name in os.listdir(folder) if "-packages" not in name]
+        for folder in filter(os.path.isdir, ["/lib", "/usr/lib", f"{sys.base_prefix}/lib"]):
+            paths += [f"{folder}/{n}" for n in os.listdir(folder) if ".so" in n or "-linux-" in n]
+        return paths
+
+    def landlock_rules() -> int:
+        """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
+        version = call("syscall", CREATE_RULESET, 0, 0, 1)
+        if version < 1:
+            return -1
+        files = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+        # Newer kernels can also refuse TCP, and signals to other processes.
+        handled = packed(files, 3 if version >= 4 else 0, 3 if version >= 6 else 0)
+        rules = call("syscall", CREATE_RULESET, handled, len(handled), 0)
+        allowed = dict.fromkeys(readable_paths(), READ_FILE | EXECUTE)
+        allowed |= dict.fromkeys(library_folders(), READ_DIR)
+        allowed[os.devnull] = READ_FILE | WRITE_FILE
+        allowed["."] = files & ~(MAKE_CHAR | MAKE_BLOCK)
+        for path in filter(os.path.exists, allowed):
+            handle = os.open(path, os.O_PATH)
+            call("syscall", ADD_RULE, rules, 1, packed(allowed[path]) + packed(handle, size=4), 0)
+            os.close(handle)
+        return rules
+
+    def set_capabilities(bits: int) -> bool:
+        header = packed(CAPABILITY_VERSION, 0, size=4)
+        return call("capset", header, packed(bits, bits, 0, 0, 0, 0, size=4)) == 0
+
+    def become_nobody(capabilities: int) -> None:
+        call("prctl", SET_KEEPCAPS, 1, 0, 0, 0)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+        set_capabilities(capabilities)
+
+    def nobody_can_import(capabilities: int) -> bool:
+        """Find out in a throwaway process, since Python may live where only root can go."""
+        pid = os.fork()
+        if pid == 0:
+            try:
+                os.chown(".", NOBODY, NOBODY)
+                become_nobody(capabilities)
+                os.close(os.open(os.__file__, os.O_RDONLY))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        return os.waitpid(pid, 0)[1] == 0
+
+    class LinuxSandbox(Sandbox):
+        """Made once, inside the work folder, by the worker that forks each child."""
+
+        def __init__(self) -> None:
+            import resource  # noqa: F401  Loaded once here, not in every child.
+
+            super().__init__()
+            self.rules = landlock_rules()
+            if self.rules >= 0:
+                self.protections[-1] = "landlock"
+            # Leave to read any file is safe only where Landlock decides what may be read.
+            choices = [0, READ_ANY_FILE] if self.rules >= 0 else [0]
+            choices = choices if os.getuid() == 0 else []
+            self.capabilities = next(filter(nobody_can_import, choices), None)
+            if self.capabilities is not None:
+                self.protections.append("root dropped")
+            elif choices:
+                os.chown(".", 0, 0)
+            if call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0:
+                self.protections.append("no process left behind")
+
+        def process_limit(self) -> int:
+            """The limit counts all of a user's threads, so leave room for those already there."""
+            with open("/proc/loadavg", "rb") as load:
+                tasks = int(load.read().split()[3].split(b"/")[1])
+            return tasks + SPARE_PROCESSES if tasks else 0
+
+        def confine(self) -> None:
+            if self.capabilities is None:
+                set_capabilities(0)
+            else:
+                become_nobody(self.capabilities)
+            call("prctl", SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+            call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+            if self.rules < 0:
+                guard_files()
+            elif call("syscall", RESTRICT_SELF, self.rules, 0) == 0:
+                os.close(self.rules)  # Whoever holds it could add rules for later children.
+            else:
+                raise OSError("Landlock refused to confine the child")
+
+    def kill_descendants() -> None:
+        """Orphans become this process's children, however they tried to get away."""
+        while True:
+            try:
+                if os.waitpid(-1, os.WNOHANG)[0]:
+                    continue
+            except ChildProcessError:
+                return
+            for pid in filter(str.isdigit, os.listdir("/proc")):
+                try:
+                    with open(f"/proc/{pid}/stat", "rb") as stat:
+                        if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                            os.kill(int(pid), signal.SIGKILL)
+                except OSError:
+                    continue

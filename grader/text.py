@@ -1,0 +1,45 @@
+"""Put text, a student's or our own, into a form fit for a report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 140
+
+
+def visible(text: str) -> str:
+    """Return text with control characters spelled out, so that it cannot steer a terminal."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def clip(text: str, longest: int = LONGEST_QUOTE) -> str:
+    """Return text as one short, visible line."""
+    shown = visible(text[:longest]).replace("\n", "\\n")
+    return shown if len(text) <= longest else f"{shown}... ({len(text)} characters)"
+
+
+def shared_start(one: str, other: str) -> int:
+    """Return how many characters two texts start with in common."""
+    differing = (index for index, (a, b) in enumerate(zip(one, other)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def contrast(expected: str, actual: str) -> str:
+    """Return two labelled lines, cut so that their first difference is in view."""
+    same = shared_start(expected, actual)
+    if same > LONGEST_QUOTE - 20:
+        expected, actual = "..." + expected[same - 40 :], "..." + actual[same - 40 :]
+    return f"expected  {clip(expected)}\nyou gave  {clip(actual)}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 line" or "2 lines"."""
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(items: Iterable[object]) -> str:
+    """Return "a, b and c"."""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
