@@ -1,1 +1,1 @@
-"""The word search kit: a grader that names the mistake, and the tools around it."""
+"""A grader that names the mistake, and the tools around it."""

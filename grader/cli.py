@@ -6,6 +6,7 @@ import gc
 import sys
 
 from grader.grading.command import add_report_options, run_command
+from grader.grading.errors import GraderError
 from grader.grading.runner import Runner
 
 TYPE_CHECKING = False
@@ -35,24 +36,34 @@ def grade_class(options: Namespace, runner: Runner) -> int:
 
 
 def new(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.materials import read_materials
     from grader.authoring.new import new
 
-    return new(options.assignment, options.dir, options.seed, runner)
+    if (options.program or options.tests) and not options.materials:
+        raise GraderError("--program and --tests name files in the folder given by --from")
+    materials = options.materials and read_materials(
+        options.materials, options.program, options.tests
+    )
+    return new(options.assignment, options.dir, options.seed, runner, materials)
 
 
 def generate(options: Namespace, runner: Runner) -> int:
-    from grader.packs.wordsearch.authoring.generate import Order, generate
+    from grader.authoring.author import Order
+    from grader.authoring.generate import generate
 
     order = Order(options.seed, options.count, options.words, options.size)
     return generate(options.assignment, options.out, order, runner)
 
 
 def verify(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.verify import rewrite, verify
+    from grader.authoring.verify import note_survivors, rewrite, verify
 
     if options.rewrite:
         rewrite(options.assignment, runner)
-    return 0 if verify(options.assignment, runner) else 1
+    if not verify(options.assignment, runner):
+        return 1
+    note_survivors(options.assignment, runner)
+    return 0
 
 
 def handout(options: Namespace, runner: Runner) -> int:
@@ -80,17 +91,19 @@ def make_parser() -> ArgumentParser:
     from functools import partial
     from pathlib import Path
 
+    from grader.packs import BUILT_IN, DEFAULT
+
     # Asking the terminal for its width would import shutil, on every run.
     plain = partial(HelpFormatter, width=80)
-    about = "Set and grade word search assignments."
+    about = "Set and grade small Python assignments."
     parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: object, about: str, out: str = "") -> ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, formatter_class=plain)
         sub.set_defaults(run=run)
-        choices = "wordsearch (the default), wordgrid, wordframe, or an assignment folder"
-        sub.add_argument("-a", "--assignment", default="wordsearch", metavar="A", help=choices)
+        choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
+        sub.add_argument("-a", "--assignment", default=DEFAULT, metavar="A", help=choices)
         if out:
             sub.add_argument("--out", type=Path, required=True, metavar=out, help="where to write")
         return sub
@@ -106,11 +119,21 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--column", metavar="TITLE", help="the gradebook column to fill")
     sub.add_argument("--jobs", type=positive, metavar="N", help="how many to grade at once")
 
-    sub = command("new", new, "make an editable assignment, with fresh hidden cases")
+    sub = command("new", new, "make an editable assignment, from yours or from one of ours")
+    sub.set_defaults(assignment=None)
+    sub.add_argument(
+        "--from",
+        dest="materials",
+        type=Path,
+        metavar="FOLDER",
+        help="your solution, with any asserts, .in files and handout",
+    )
+    sub.add_argument("--program", type=Path, metavar="FILE", help="which file there is the program")
+    sub.add_argument("--tests", type=Path, metavar="FILE", help="which file there has the asserts")
     sub.add_argument("dir", type=Path, help="the folder to make")
     sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
 
-    sub = command("generate", generate, "write puzzles and their answers", "DIR")
+    sub = command("generate", generate, "write new cases and their answers", "DIR")
     sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
     sub.add_argument("--count", type=positive, metavar="N", help="default: one of each kind")
     sub.add_argument("--words", type=Path, metavar="FILE", help="one a line, or with commas")

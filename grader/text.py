@@ -43,3 +43,9 @@ def listed(items: Iterable[object]) -> str:
     """Return "a, b and c"."""
     *most, last = map(str, items)
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def line_numbers(lines: list[int]) -> str:
+    """Return "line 4" or "lines 4, 7 and 9"."""
+    shown = [*lines[:12], "more"] if lines[12:] else lines
+    return f"lines {listed(shown)}" if lines[1:] else f"line {lines[0]}"

@@ -12,7 +12,7 @@ from grader.grading.archives import is_clutter
 from grader.grading.assignment import Case
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
-from grader.packs.wordsearch.puzzles import READERS
+from grader.grading.pack import Pack
 
 
 class Pair(NamedTuple):
@@ -23,22 +23,21 @@ class Pair(NamedTuple):
     def read(self) -> Case:
         if not self.output.exists():
             raise GraderError(f"{self.input} has no {self.output.name} to go with it")
-        texts = {path: read_text(path) for path in (self.input, self.output)}
-        for path in (path for path, text in texts.items() if not text.strip()):
-            raise GraderError(f"{path} is empty")
-        return Case(self.input.stem, texts[self.input], texts[self.output], self.hidden)
+        expected = read_text(self.output)
+        if not expected.strip():
+            raise GraderError(f"{self.output} is empty")
+        return Case(self.input.stem, read_text(self.input), expected, self.hidden)
 
 
 def warn(problem: str) -> None:
     print(f"wsgrade: warning: {problem}", file=sys.stderr)
 
 
-def vetted(cases: list[Case], puzzle: str) -> Iterator[Case]:
-    """Yield the cases that are for this puzzle, warning of any that may wrong a student."""
+def vetted(cases: list[Case], pack: Pack) -> Iterator[Case]:
+    """Yield the cases that are for this assignment, warning of any that may wrong a student."""
     for case in cases:
-        kinds = [kind for kind, read in READERS.items() if read(case.input)]
-        if kinds and puzzle not in kinds:
-            warn(f"left out {case.name}, which is a {kinds[0]} case")
+        if other := pack.belongs_to(case):
+            warn(f"left out {case.name}, which is a {other} case")
             continue
         # An editor may have added it, or a version of the course may want it. We cannot tell.
         if stray := re.search(r"(?m)[ \t]\r?$|(?<=\n)\r?\n\Z", case.expected):
@@ -69,8 +68,8 @@ def pairs_in(folder: Path, hidden: bool = False) -> list[Pair]:
     if inputs and not outputs and inputs[0].resolve().parent.name == "tests_in":
         outputs = files_ending(inputs[0].resolve().parent.with_name("tests_out"), ".out")
     answers = {path.stem.lower(): path for path in outputs}
-    for stem in answers.keys() - {path.stem.lower() for path in inputs}:
-        raise GraderError(f"{answers[stem]} has no .in file to go with it")
+    if strays := answers.keys() - {path.stem.lower() for path in inputs}:
+        raise GraderError(f"{answers[min(strays)]} has no .in file to go with it")
     return [
         Pair(path, answers.get(path.stem.lower(), path.with_suffix(".out")), hidden)
         for path in inputs

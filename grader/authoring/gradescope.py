@@ -5,6 +5,7 @@ from __future__ import annotations
 from grader.authoring.folder import Folder
 from grader.authoring.publish import Files, grader_files
 from grader.grading.assignment import Assignment, to_json
+from grader.grading.runner import Runner
 
 SETUP = """\
 #!/usr/bin/env bash
@@ -34,11 +35,11 @@ PYTHONPATH="source${PYTHONPATH:+:$PYTHONPATH}" python3 -m grader.course.autograd
 """
 
 
-def gradescope_files(assignment: Assignment, folder: Folder) -> Files:
+def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
     scripts = {
         "setup.sh": SETUP,
         "run_autograder": RUN_AUTOGRADER,
         "assignment.json": to_json(assignment),
     }
     files = {name: text.encode() for name, text in scripts.items()}
-    return files | grader_files("course/__init__.py", "course/autograder.py")
+    return files | grader_files(assignment, on_server=True)

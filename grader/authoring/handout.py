@@ -15,6 +15,8 @@ from grader.grading.assignment import Assignment, Function, to_json
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 from grader.grading.result import rounded
+from grader.grading.runner import Runner
+from grader.packs import author_for
 from grader.text import counted, listed
 
 CHECK_MAIN = """\
@@ -40,9 +42,9 @@ def public_part(assignment: Assignment) -> Assignment:
     """Return what check.pyz grades. Each check keeps the points that it has on the server."""
     cases = [case for case in assignment.cases if not case.hidden]
     functions = [public_function(function) for function in assignment.functions]
-    if not cases or not all(function.calls for function in functions):
+    if (assignment.cases and not cases) or not all(function.calls for function in functions):
         raise GraderError("a handout needs a public case, and a public call for each function")
-    share, output = len(cases) / len(assignment.cases), assignment.output
+    share, output = len(cases) / (len(assignment.cases) or 1), assignment.output
     public = assignment._replace(
         cases=cases,
         functions=functions,
@@ -52,11 +54,13 @@ def public_part(assignment: Assignment) -> Assignment:
         tests=assignment.tests._replace(bug_points=0),
         bugs=[],
         solution="",
+        modules={},
     )
     calls = sum(call.hidden for function in assignment.functions for call in function.calls)
     hidden = {"hidden case": len(assignment.cases) - len(cases), "hidden call": calls}
     rest = [counted(count, name) for name, count in hidden.items() if count]
-    rest += ["whether your asserts are right and catch our bugs"] * bool(assignment.bugs)
+    if assignment.bugs:
+        rest.append("whether your asserts are right and catch our bugs")
     points = rounded(assignment.max_score - public.max_score)
     note = f"Only the server grades the other {points} points: {listed(rest)}." if rest else ""
     return public._replace(server_only=note)
@@ -65,18 +69,22 @@ def public_part(assignment: Assignment) -> Assignment:
 def check_pyz(assignment: Assignment) -> bytes:
     settings = to_json(public_part(assignment))
     files = {"__main__.py": CHECK_MAIN.encode(), "assignment.json": settings.encode()}
-    return zipped(files | grader_files())
+    return zipped(files | grader_files(assignment))
 
 
 def handout_html(title: str, markdown: str) -> str:
-    page = Path(__file__).with_name("handout.html").read_text(encoding="utf-8")
+    page = (Path(__file__).with_name("templates") / "handout.html").read_text(encoding="utf-8")
     body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
     return page.replace("{{title}}", html.escape(title)).replace("{{body}}", body)
 
 
-def handout_files(assignment: Assignment, folder: Folder) -> Files:
+def handout_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
     files = {"check.pyz": check_pyz(assignment), **starter_files(assignment)}
-    markdown = handout_markdown(assignment, read_text(folder.path / "handout.md"))
+    markdown = handout_markdown(
+        assignment,
+        read_text(folder.path / "handout.md"),
+        author_for(assignment, runner).handout_parts(),
+    )
     files["handout.md"] = markdown.encode()
     files["handout.html"] = handout_html(assignment.title, markdown).encode()
     for case in public_part(assignment).cases:

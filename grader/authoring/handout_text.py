@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 
 from grader.authoring.starter import call_text, literal, signature
 from grader.grading.assignment import Assignment
@@ -11,18 +12,34 @@ from grader.grading.errors import GraderError
 from grader.grading.result import rounded
 from grader.text import listed
 
+CODE = r"(?sm)(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|(?P<ticks>`+)[^`\n][^\n]*?(?P=ticks))"
+FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
+ADDED = {
+    "example": "Example",
+    "functions": "Functions",
+    "rules": "Rules",
+    "checking": "Checking your work",
+    "rubric": "Grading",
+}
 BANS = {
     "lists": "**No lists**: no `[a, b]` and no list comprehension.",
     "tuples": "**No tuples**: no `(a, b)`, `a, b = b, a`, `return row, column` or `*args`."
     ' `"%s %s" % (a, b)` has a tuple in it too, so use an f-string.',
     "slices": "**No slices**: `word[2]` is fine, but `word[1:3]` and `word[::-1]` are not.",
+    "dictionaries": "**No dictionaries**.",
+    "comprehensions": "**No comprehensions**, and no generator expressions.",
+    "while": "**No `while` loops**.",
+    "for": "**No `for` loops**.",
+    "recursion": "**No recursion**: no function may call itself, even through another.",
+    "global": "**No `global`**.",
+    "break": "**No `break`**.",
     "guard": 'Define `main`, and call it only under `if __name__ == "__main__":`.',
 }
+ANSWERS = "Each right line, in order, on your cases and on hidden ones. Extra lines count against."
 EARNED_BY = {
-    "Output": "Each case, yours or hidden, on which `diff` finds no difference.",
-    "Answers": 'Each right answer, on your cases and on hidden ones. Saying "not found" for'
-    " everything earns nothing.",
-    "Exact output": "Each case on which `diff` finds no difference, and the program ends without"
+    "Output": "Each case, yours or hidden, on which `{diff}` finds no difference.",
+    "Answers": "{answers}",
+    "Exact output": "Each case on which `{diff}` finds no difference, and the program ends without"
     " an error.",
     "Functions": "Each right result when we call your functions directly.",
     "Enough tests": "{tests.asserts_per_function} different asserts in `{tests.file}` for every"
@@ -37,8 +54,21 @@ def in_code(names: list[str]) -> str:
     return listed(f"`{name}`" for name in names)
 
 
+def span(code: str) -> str:
+    return f"`` {code} ``" if "`" in code else f"`{code}`"
+
+
+def as_prose(text: str) -> str:
+    """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
+    return re.sub(
+        r"`[^`]*`|([*_\[\]<\\&])", lambda found: f"\\{found[1]}" if found[1] else found[0], text
+    )
+
+
 def example(assignment: Assignment) -> str:
-    case = next(case for case in assignment.cases if not case.hidden)
+    case = next((case for case in assignment.cases if not case.hidden), None)
+    if case is None:
+        return ""
     given, expected = (
         text.replace("\r\n", "\n").rstrip("\n") for text in (case.input, case.expected)
     )
@@ -52,10 +82,13 @@ def functions(assignment: Assignment) -> str:
     parts = []
     for function in assignment.functions:
         call = next(call for call in function.calls if not call.hidden)
-        parts.append(
-            f"**`{signature(function)}`**\\\n{function.about}\\\n"
-            f"`{call_text(function, call)}` returns `{literal(call.returns)}`."
-        )
+        where = f", in `{function.file}`" if function.file else ""
+        lines = [
+            f"**`{signature(function)}`**{where}",
+            as_prose(function.about),
+            f"{span(call_text(function, call))} returns {span(literal(call.returns))}.",
+        ]
+        parts.append("\\\n".join(filter(None, lines)))
     return "\n\n".join(parts)
 
 
@@ -66,17 +99,24 @@ def rules(assignment: Assignment) -> str:
         texts["calls"] = f"**Do not call** {in_code(settings.banned_calls)}."
     allowed = settings.allowed_imports
     texts["imports"] = f"**Import only** {in_code(allowed)}." if allowed else "**Import nothing.**"
+    for function, needed in settings.required.items():
+        texts |= {f"{function} {c}": f"**`{function}` must use {c}**." for c in needed}
     items = [texts[rule] for rule in rule_names(settings)]
     items.append(
         f"Each run gets {limits.cpu_seconds:g} s of processor time, {limits.wait_seconds:g} s of"
         f" waiting, {limits.memory_mb} MB of memory and {limits.output_kb} KB of output. After two"
         " runs pass a limit, the remaining runs of that program or function are skipped."
     )
-    files = [assignment.program] + [assignment.tests.file] * assignment.has_tests
-    return f"These apply to {in_code(files)}.\n\n" + "\n".join(f"- {item}" for item in items)
+    return f"These apply to {in_code(assignment.handed_in)}.\n\n" + "\n".join(
+        f"- {item}" for item in items
+    )
 
 
-def rubric(assignment: Assignment) -> str:
+def diff_command(assignment: Assignment) -> str:
+    return "diff -wB" if assignment.output.ignore_whitespace else "diff"
+
+
+def rubric(assignment: Assignment, answers: str) -> str:
     output, tests, points = assignment.output, assignment.tests, assignment.points
     worth = {"Answers": output.answer_points, "Exact output": output.exact_points}
     if output.all_or_nothing:
@@ -88,7 +128,7 @@ def rubric(assignment: Assignment) -> str:
         "Rules": points["rules"],
     }
     lines = [
-        f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests)} |"
+        f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests, answers=answers, diff=diff_command(assignment))} |"
         for part, amount in worth.items()
         if amount
     ]
@@ -97,27 +137,43 @@ def rubric(assignment: Assignment) -> str:
 
 
 def checking(assignment: Assignment) -> str:
-    case = next(case.name for case in assignment.cases if not case.hidden)
-    run = f"python3 {assignment.program} < {case}.in"
-    commands = [run, f"{run} | diff - {case}.out"]
-    commands += [f"python3 {assignment.tests.file}"] * assignment.has_tests + ["python3 check.pyz"]
+    commands, advice = [], ""
+    if case := next((case.name for case in assignment.cases if not case.hidden), ""):
+        run = f"python3 {assignment.program} < {shlex.quote(case + '.in')}"
+        commands += [run, f"{run} | {diff_command(assignment)} - {shlex.quote(case + '.out')}"]
+        advice = "`diff` prints nothing when your output is right. "
+    if assignment.has_tests:
+        commands.append(f"python3 {assignment.tests.file}")
     return (
-        "```\n" + "\n".join(commands) + "\n```\n\n"
-        "`diff` prints nothing when your output is right. `check.pyz` runs every public check,"
-        " names each mistake, and says what only the server grades. On Windows, use Command Prompt,"
-        " type `py` for `python3`, and let `check.pyz` do the comparing."
+        "```\n" + "\n".join([*commands, "python3 check.pyz"]) + f"\n```\n\n{advice}"
+        "`check.pyz` runs every public check, names each mistake, and says what only the server"
+        " grades. On Windows, use Command Prompt, type `py` for `python3`, and let `check.pyz` do"
+        " any comparing."
     )
 
 
-def handout_markdown(assignment: Assignment, template: str) -> str:
+def handout_markdown(assignment: Assignment, template: str, from_pack: dict[str, str]) -> str:
     """Fill in each {{name}}. What is graded is added at the end if the template leaves it out."""
-    writers = [example, functions, rules, rubric, checking]
-    parts = {"title": assignment.title} | {write.__name__: write(assignment) for write in writers}
-    template = template.replace("\r\n", "\n")
-    used = re.findall(r"\{\{\s*(\w+)\s*\}\}", template)
-    for name in set(used) - parts.keys():
-        raise GraderError(f"handout.md has {{{{{name}}}}}, which is not one of {', '.join(parts)}")
-    for name in ("functions", "rules", "rubric"):
+    parts = {
+        "title": assignment.title,
+        "files": in_code(assignment.handed_in),
+        "example": example(assignment),
+        "functions": functions(assignment),
+        "rules": rules(assignment),
+        "checking": checking(assignment),
+        "rubric": rubric(assignment, from_pack.get("answers", ANSWERS)),
+        **from_pack,
+    }
+    # A comment is a note for staff. Inside code, it is an example like any other.
+    template = re.sub(
+        rf"{CODE}|<!--.*?-->", lambda found: found["code"] or "", template.replace("\r\n", "\n")
+    )
+    used = {found["name"] for found in FIELD.finditer(template) if found["name"]}
+    if unknown := used - parts.keys():
+        raise GraderError(
+            f"handout.md has {{{{{min(unknown)}}}}}, which is not one of {', '.join(parts)}"
+        )
+    for name, heading in ADDED.items():
         if parts[name] and name not in used:
-            template += f"\n## {name.capitalize()}\n\n{{{{{name}}}}}\n"
-    return re.sub(r"\{\{\s*(\w+)\s*\}\}", lambda found: parts[found[1]], template)
+            template += f"\n## {heading}\n\n{{{{{name}}}}}\n"
+    return FIELD.sub(lambda found: found["code"] or parts[found["name"]], template)

@@ -1,41 +1,75 @@
-"""`wsgrade new`: an editable copy of an assignment, with hidden cases that nobody has seen."""
+"""`wsgrade new`: an editable assignment, copied from another or made from a solution."""
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
-from grader.authoring.folder import Folder, load_settings
+from grader.authoring.adopt import Files, adopt
+from grader.authoring.author import Order, fresh_seed
+from grader.authoring.folder import Folder, load, load_settings
+from grader.authoring.generate import case_files
+from grader.authoring.materials import Materials
+from grader.authoring.writing import with_keys
+from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
+from grader.grading.result import rounded
 from grader.grading.runner import Runner
-from grader.packs.wordsearch.authoring.generate import Order, case_files, fresh_seed
+from grader.packs import DEFAULT, author_for
+from grader.text import counted, listed
 
 
-def with_seed(settings: str, seed: int) -> str:
-    changed, count = re.subn(r"(?m)^seed\s*=\s*\S+", f"seed = {seed}", settings, count=1)
-    return changed if count else f"seed = {seed}\n{settings}"
-
-
-def new(name: str, target: Path, seed: int | None, runner: Runner) -> int:
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise GraderError(f"{target} is already there, and `new` never overwrites: choose another")
-    folder, seed = Folder(name), fresh_seed() if seed is None else seed
+def copied(folder: Folder, seed: int, runner: Runner) -> Files:
+    """Return the files of a copy, with hidden cases that nobody has seen if we can make them."""
     assignment = load_settings(folder)
+    author = author_for(assignment, runner)
     originals = {file: folder.path / file for file in ("handout.md", "bugs.toml")}
-    for file in [assignment.program] + [assignment.tests.file] * assignment.has_tests:
+    for file in [*assignment.solution_files, assignment.tests.file]:
         originals[f"solution/{file}"] = folder.solution / file
     for pair in folder.pairs():
-        originals |= {f"public/{path.name}": path for path in pair[:2] if not pair.hidden}
+        if not (pair.hidden and author.generates):
+            place = "hidden" if pair.hidden else "public"
+            originals |= {f"{place}/{path.name}": path for path in (pair.input, pair.output)}
     files = {file: path.read_bytes() for file, path in originals.items() if path.exists()}
-    for file, content in case_files(assignment, Order(seed), runner).items():
-        files[f"hidden/{file}"] = content
-    # Written last, so that a folder with settings is a whole one.
-    files["assignment.toml"] = with_seed(read_text(folder.settings), seed).encode()
-    for file, content in files.items():
-        write_atomically(target / file, content)
-    print(f"Made {target}. Keep it private: it holds the solution and the hidden cases.")
+    settings = read_text(folder.settings)
+    if author.generates:
+        fresh = case_files(assignment, author.inputs(Order(seed)), runner)
+        files |= {f"hidden/{file}": content for file, content in fresh.items()}
+        settings = with_keys(settings, "", seed=seed)
+    return files | {"assignment.toml": settings.encode()}
+
+
+def print_summary(assignment: Assignment, target: Path) -> None:
+    calls = [call for function in assignment.functions for call in function.calls]
+    names = [function.name for function in assignment.functions]
+    contents = {
+        "output": f"{counted(len(assignment.cases), 'case')}, {sum(c.hidden for c in assignment.cases)} hidden",
+        "functions": f"{counted(len(calls), 'call')} to {listed(names or [''])}, {sum(c.hidden for c in calls)} hidden",
+        "tests": f"the students' own, against {counted(len(assignment.bugs), 'bug')}",
+        "rules": "bans, imports and the main guard",
+    }
+    print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
+    for group, points in assignment.points.items():
+        if points:
+            print(f"  {group:10}{rounded(points):4} points: {contents[group]}")
     print("Edit assignment.toml and handout.md if you wish, then:")
     print(f"  wsgrade handout -a {target} --out handout.zip")
     print(f"  wsgrade gradescope -a {target} --out autograder.zip")
+
+
+def new(
+    name: str | None,
+    target: Path,
+    seed: int | None,
+    runner: Runner,
+    materials: Materials | None = None,
+) -> int:
+    """Copy the assignment `name`, or make one from the instructor's own materials."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise GraderError(f"{target} is already there, and `new` never overwrites: choose another")
+    seed = fresh_seed() if seed is None else seed
+    files = adopt(materials, runner) if materials else copied(Folder(name or DEFAULT), seed, runner)
+    for file, content in files.items():  # The settings come last, so a folder with them is whole.
+        write_atomically(target / file, content)
+    print_summary(load(str(target.resolve())), target)
     return 0

@@ -14,20 +14,27 @@ from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.files import write_atomically
 from grader.grading.runner import Runner
+from grader.packs import FOLDER_OF
 
 PACKAGE = Path(__file__).resolve().parent.parent
-STAFF_ONLY = {"authoring", "course", "kit", "cli.py", "__main__.py"}
+NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py"}
+SERVER_ONLY = {"authoring", "course"}
 Files = dict[str, bytes]
 
 
-def grader_files(*more: str) -> Files:
-    """Return the part of this package that grades: all but what only staff use."""
+def grader_files(assignment: Assignment, on_server: bool = False) -> Files:
+    """Return the part of this package that grades. It is all but what is known not to be needed."""
     files = {}
-    for path in sorted(PACKAGE.rglob("*.py")):
-        name = path.relative_to(PACKAGE).as_posix()
-        if name in more or STAFF_ONLY.isdisjoint(name.split("/")):
-            files[f"grader/{name}"] = path.read_bytes()
-    return files
+    for path in sorted(PACKAGE.rglob("*")):
+        parts = path.relative_to(PACKAGE).parts
+        other_pack = (
+            parts[0] == "packs" and parts[2:] and parts[1] != FOLDER_OF.get(assignment.puzzle)
+        )
+        # The server also needs its own entry point, and a pack's generator for fresh inputs.
+        unneeded = parts[0] in NEVER_SHIPPED or not (on_server or SERVER_ONLY.isdisjoint(parts))
+        if path.suffix in (".py", ".txt") and not other_pack and not unneeded:
+            files["/".join(["grader", *parts])] = path.read_bytes()
+    return files | {"grader/__init__.py": b""}  # Old import paths are not forwarded there.
 
 
 def seal(archive: zipfile.ZipFile) -> bytes:
@@ -57,7 +64,7 @@ def is_ours(path: Path) -> bool:
 
 
 def publish(
-    name: str, out: Path, build: Callable[[Assignment, Folder], Files], runner: Runner
+    name: str, out: Path, build: Callable[[Assignment, Folder, Runner], Files], runner: Runner
 ) -> int:
     if out.exists() and not is_ours(out):
         raise GraderError(
@@ -67,7 +74,7 @@ def publish(
         print(f"{out} was not written.")
         return 1
     folder = Folder(name)
-    write_atomically(out, zipped(build(load(name), folder)))
+    write_atomically(out, zipped(build(load(name), folder, runner)))
     print(f"Wrote {out}.")
     if folder.built_in:
         print(

@@ -2,58 +2,55 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from grader.grading.assignment import is_simple
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 
 FORMAT = 1
+Row = TypeVar("Row")
 
 
-class Kind(NamedTuple):
+class Expectation(NamedTuple):
+    """What a setting's value must be."""
+
     description: str
     accepts: Callable[[Any], object]
 
 
-def number(least: float, most: float, whole: bool = False) -> Kind:
+def number(least: float, most: float, whole: bool = False) -> Expectation:
     types = (int,) if whole else (int, float)
-    description = f"a {'whole ' * whole}number from {least} to {most}"
-    return Kind(description, lambda value: type(value) in types and least <= value <= most)
+    description = f"a {'whole ' if whole else ''}number from {least} to {most}"
+    return Expectation(description, lambda value: type(value) in types and least <= value <= most)
 
 
-def one_of(*choices: str) -> Kind:
-    return Kind("one of " + ", ".join(choices), lambda value: value in choices)
+def one_of(*choices: str) -> Expectation:
+    return Expectation("one of " + ", ".join(choices), lambda value: value in choices)
 
 
-def list_of(kind: Kind) -> Kind:
-    return Kind(
-        f"a list in which each item is {kind.description}",
-        lambda value: isinstance(value, list) and all(map(kind.accepts, value)),
+def list_of(expected: Expectation) -> Expectation:
+    return Expectation(
+        f"a list in which each item is {expected.description}",
+        lambda value: isinstance(value, list) and all(map(expected.accepts, value)),
     )
 
 
-def is_plain(value: Any) -> bool:
-    return (
-        all(map(is_plain, value))
-        if isinstance(value, list)
-        else type(value) in (str, int, float, bool)
-    )
-
-
-TEXT = Kind("text in quotes", lambda value: isinstance(value, str) and value.strip())
-NAME = Kind("a Python name", lambda value: isinstance(value, str) and value.isidentifier())
-FILE = Kind(
-    'a file name such as "wordsearch.py"',
-    lambda value: isinstance(value, str) and value.endswith(".py") and value[:-3].isidentifier(),
+TEXT = Expectation("text in quotes", lambda value: isinstance(value, str) and value.strip())
+NAME = Expectation("a Python name", lambda value: isinstance(value, str) and value.isidentifier())
+FILE = Expectation(
+    'a file name such as "program.py"',
+    lambda value: isinstance(value, str) and re.fullmatch(r"\w[\w-]*\.py", value),
 )
-FLAG = Kind("true or false", lambda value: isinstance(value, bool))
-INTEGER = Kind("a whole number", lambda value: type(value) is int)
+FLAG = Expectation("true or false", lambda value: isinstance(value, bool))
+INTEGER = Expectation("a whole number", lambda value: type(value) is int)
 POINTS = number(0, 10_000)
-VALUE = Kind("text, a number, true, false or a list of them", is_plain)
-TABLE = Kind("a table", lambda value: isinstance(value, dict))
+VALUE = Expectation("text, a number, true, false or a list of them", is_simple)
+TABLE = Expectation("a table", lambda value: isinstance(value, dict))
 
 
 class Table:
@@ -63,20 +60,24 @@ class Table:
     def error(self, key: str, problem: str) -> GraderError:
         return GraderError(f"{self.file}: {self.prefix}{key} {problem}")
 
-    def read(self, **keys: tuple[Kind, Any]) -> list[Any]:
-        """Return each key's value, given its kind and its default. No other key may be there."""
+    def read(self, **keys: tuple[Expectation, Any]) -> list[Any]:
+        """Return each key's value, given its expected and its default. No other key may be there."""
         for key in self.values:
             if key not in keys:
                 raise self.error(key, f"is not a setting. The settings here are {', '.join(keys)}")
-        return [self.get(key, kind, default) for key, (kind, default) in keys.items()]
+        return [self.get(key, expected, default) for key, (expected, default) in keys.items()]
 
-    def get(self, key: str, kind: Kind, default: Any) -> Any:
+    def into(self, row: Callable[..., Row], **keys: tuple[Expectation, Any]) -> Row:
+        """Read the keys, and pass them by name to `row`."""
+        return row(**dict(zip(keys, self.read(**keys))))
+
+    def get(self, key: str, expected: Expectation, default: Any) -> Any:
         """A default of None makes the key required."""
         value = self.values.get(key, default)
         if value is None:
-            raise self.error(key, f"is missing. It must be {kind.description}")
-        if key in self.values and not kind.accepts(value):
-            raise self.error(key, f"must be {kind.description}, not {value!r}")
+            raise self.error(key, f"is missing. It must be {expected.description}")
+        if key in self.values and not expected.accepts(value):
+            raise self.error(key, f"must be {expected.description}, not {value!r}")
         return value
 
     def table(self, key: str) -> Table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from grader.grading.assignment import Assignment, Call, Function
@@ -19,39 +20,62 @@ def call_text(function: Function, call: Call) -> str:
 
 
 def assert_line(function: Function, call: Call) -> str:
+    if call.tolerance and isinstance(call.returns, float):
+        return f"assert abs({call_text(function, call)} - {call.returns}) <= {call.tolerance}"
     return f"assert {call_text(function, call)} == {literal(call.returns)}"
 
 
+def annotation(values: list[Any], mark: str) -> str:
+    """Name a type only where every call agrees on it."""
+    names = {"None" if value is None else type(value).__name__ for value in values}
+    return f"{mark}{names.pop()}" if len(names) == 1 else ""
+
+
 def signature(function: Function) -> str:
-    call = function.calls[0]
-    typed = [f"{name}: {type(arg).__name__}" for name, arg in zip(function.parameters, call.args)]
-    return f"{function.name}({', '.join(typed)}) -> {type(call.returns).__name__}"
+    typed = []
+    for index, name in enumerate(function.parameters):
+        given = [call.args[index] for call in function.calls if call.args[index:]]
+        optional = " = ..." if len(given) < len(function.calls) else ""
+        typed.append(name + annotation(given, ": ") + optional)
+    returns = annotation([call.returns for call in function.calls], " -> ")
+    return f"{function.name}({', '.join(typed)}){returns}"
 
 
 def outline(header: str, about: str) -> str:
-    comment = textwrap.fill(about, 88, initial_indent="    # ", subsequent_indent="    # ")
-    return f"def {header}:\n{comment}\n    pass\n"
+    comment = textwrap.wrap(about, 88, initial_indent="    # ", subsequent_indent="    # ")
+    return "\n".join([f"def {header}:", *comment, "    pass\n"])
 
 
-def imports(assignment: Assignment) -> str:
-    names = ", ".join(function.name for function in assignment.functions)
-    return f"from {assignment.program.removesuffix('.py')} import {names}\n"
+def functions_in(assignment: Assignment, file: str) -> list[Function]:
+    return [f for f in assignment.functions if (f.file or assignment.program) == file]
+
+
+def imports(assignment: Assignment, files: Sequence[str]) -> str:
+    lines = []
+    for file in files:
+        if names := [function.name for function in functions_in(assignment, file)]:
+            lines.append(f"from {file.removesuffix('.py')} import {', '.join(names)}\n")
+    return "".join(lines)
+
+
+def code_starter(assignment: Assignment, file: str) -> str:
+    parts = [outline(signature(f), f.about) for f in functions_in(assignment, file)]
+    if file == assignment.program and assignment.points["output"]:
+        main = outline("main() -> None", "Read the input with input(), and print the output.")
+        guard = 'if __name__ == "__main__":\n    main()\n'
+        parts = [imports(assignment, assignment.files), main, *parts, guard]
+    return "\n\n".join([f"# {' '.join(assignment.title.split())}\n# Name:\n", *filter(None, parts)])
 
 
 def starter_files(assignment: Assignment) -> dict[str, bytes]:
-    parts = [
-        f"# {' '.join(assignment.title.split())}\n# Name:\n",
-        outline("main() -> None", "Read the input with input(), and print the output."),
-        *(outline(signature(function), function.about) for function in assignment.functions),
-        'if __name__ == "__main__":\n    main()\n',
-    ]
-    files = {assignment.program: "\n\n".join(parts)}
+    code = [assignment.program, *assignment.files]
+    files = {file: code_starter(assignment, file) for file in code}
     if assignment.has_tests:
         examples = [
             assert_line(f, c) for f in assignment.functions for c in f.calls if not c.hidden
         ]
         files[assignment.tests.file] = (
-            f"# Run these tests with:  python3 {assignment.tests.file}\n\n{imports(assignment)}\n"
+            f"# Run these tests with:  python3 {assignment.tests.file}\n\n{imports(assignment, code)}\n"
             f"# Write at least {assignment.tests.asserts_per_function} asserts for every function"
             f" that returns a value.\n{''.join(examples[:1])}\n"
         )

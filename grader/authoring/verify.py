@@ -5,20 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from grader.authoring.folder import Folder, load, load_settings
+from grader.authoring.mutants import survivors, with_bug
 from grader.authoring.solving import solve_all
 from grader.authoring.starter import assert_line, imports, starter_files
-from grader.grading.assignment import Assignment, Bug
+from grader.grading.assignment import Assignment
+from grader.grading.checks.tests import count_check
 from grader.grading.files import read_text, write_atomically
 from grader.grading.grade import grade
+from grader.grading.observe import run_functions
+from grader.grading.program import Program
 from grader.grading.report import as_text, report_lines
 from grader.grading.result import Result
 from grader.grading.runner import Runner
-from grader.grading.source import Source
+from grader.grading.runs import ProgramRunner
+from grader.grading.score import score_program
 from grader.grading.submission import Submission
-from grader.packs.wordsearch.compare import compare
-from grader.packs.wordsearch.grid import STEPS, STRAIGHT
-from grader.packs.wordsearch.puzzles import READERS
-from grader.text import counted
+from grader.packs import author_for, pack_for
+from grader.text import clip, counted
+
+MOST_SURVIVORS = 10
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
@@ -26,7 +31,7 @@ def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner)
 
 
 def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) -> Iterator[str]:
-    files = {assignment.program: assignment.solution.encode()}
+    files = assignment.solution_files
     tests = folder.solution / assignment.tests.file
     if assignment.has_tests and tests.exists():
         files[tests.name] = tests.read_bytes()
@@ -34,17 +39,19 @@ def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) ->
     if not result.full_marks and assignment.has_tests:
         # Whoever brings another solution need not write its tests: the graded calls will do.
         asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
-        files[tests.name] = "\n".join([imports(assignment), *asserts]).encode()
+        files[tests.name] = "\n".join(
+            [imports(assignment, [assignment.program, *assignment.files]), *asserts]
+        ).encode()
         result = grade_files(assignment, files, runner)
-        required = {f"asserts for {function.name}" for function in assignment.functions}
-        helpers = {c.name for c in result.checks if c.name.startswith("asserts for ")} - required
+        own = Program(assignment, assignment.solution_files).functions.keys()
+        helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
         result = result._replace(
             checks=[
                 c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks
             ],
             findings=[f for f in result.findings if f.code != "too-few-tests" or not helpers],
         )
-        if result.full_marks:
+        if result.full_marks and tests.exists():
             print(f"note    {tests} does not earn full marks, so the graded calls stood in for it")
     # The report gives no example for a hidden check, so name the checks too.
     failed = [check.name for check in result.checks if not check.full_marks]
@@ -60,50 +67,30 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
         yield f"it scores {score}"
 
 
-def seeded(solution: Source, bug: Bug) -> bytes:
-    """Return the solution with the bug put in, straight after the function that it replaces."""
-    lines, end = solution.text.split("\n"), solution.functions[bug.function].end_lineno
-    return "\n".join([*lines[:end], f"correct = {bug.function}", bug.code, *lines[end:]]).encode()
-
-
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
-    solution = Source(assignment.program, assignment.solution.encode())
-    behaviour = assignment._replace(
-        tests=assignment.tests._replace(count_points=0, bug_points=0),
-        rules=assignment.rules._replace(points=0),
-    )
+    pack = pack_for(assignment)
     for number, bug in enumerate(assignment.bugs, 1):
         name = f"bug {number} ({bug.function}: {bug.hint})"
-        result = grade_files(behaviour, {assignment.program: seeded(solution, bug)}, runner)
-        unsound = [
-            finding.title
-            for finding in result.findings
-            if finding.code in ("syntax-error", "wrong-signature", "timeout")
-            or finding.title.endswith(("NameError", "TypeError"))
-        ]
-        if unsound:
-            yield f"{name} does not run: {unsound[0]}"
-        elif all(check.passed for check in result.checks):
-            yield f"{name} passes every case and call: add one that catches it"
+        runs = ProgramRunner(runner, assignment, with_bug(assignment, bug))
+        outcomes = run_functions(runs, [f for f in assignment.functions if f.name == bug.function])
+        if all(outcome.ending.error in ("NameError", "TypeError") for outcome in outcomes):
+            yield f"{name} does not run: it stops with {outcomes[0].ending.error}"
+        elif all(pack.judge_call(outcome).exact for outcome in outcomes):
+            checks = score_program(pack, runs).checks
+            if all(check.passed for check in checks if check.group != "rules"):
+                yield f"{name} passes every case and call: add one that catches it"
 
 
-def directions_that_count(assignment: Assignment) -> set[str]:
-    """Some versions of the course accept a diagonal. Their answers show which."""
-    directions = set(STEPS if assignment.puzzle == "wordgrid" else STRAIGHT)
-    for case in assignment.cases:
-        marks = compare(assignment.puzzle, case.input, case.expected, case.expected, []).marks
-        directions |= {match.direction for sighting in marks.sightings if (match := sighting.match)}
-    return directions
-
-
-def position_problems(assignment: Assignment) -> Iterator[str]:
-    directions = directions_that_count(assignment)
-    for case in assignment.cases:
-        for puzzle in READERS[assignment.puzzle](case.input):
-            for word in puzzle.words:
-                places = len(puzzle.grid.matches(word, directions))
-                if places > 1:
-                    yield f"{word} has {places} positions in {case.name}"
+def note_survivors(name: str, runner: Runner) -> None:
+    """These may be holes in the instructor's own tests, or changes that make no difference."""
+    found = survivors(load(name), runner)
+    if found:
+        print(f"note    nothing catches {counted(len(found), 'small change')} to the solution.")
+        print("        Where one makes it wrong, add a call or a case that shows so:")
+    for mutant in found[:MOST_SURVIVORS]:
+        print(
+            f"        {mutant.file}, line {mutant.edit.line}:  {clip(mutant.edit.lines[0].strip())}"
+        )
 
 
 def passes(claim: str, problems: Iterator[str]) -> bool:
@@ -124,9 +111,8 @@ def verify(name: str, runner: Runner) -> bool:
     if assignment.bugs and solved:
         claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
         results.append(passes(claim, bug_problems(assignment, runner)))
-    if assignment.puzzle != "wordframe":  # There the rules say which frame a word claims.
-        claim = f"no word has two positions in {counted(len(assignment.cases), 'case')}"
-        results.append(passes(claim, position_problems(assignment)))
+    claims = author_for(assignment, runner).claims()
+    results += [passes(claim, problems) for claim, problems in claims.items()]
     return all(results)
 
 

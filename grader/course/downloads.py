@@ -95,9 +95,10 @@ def gradescope(entries: list[Entry]) -> list[Handin]:
 
 
 def plain(entries: list[Entry], assignment: Assignment, folder_name: str) -> list[Handin]:
-    """Each folder, zip or loose file is a student. ana_wordsearch.py goes with ana_wstests.py."""
+    """Each folder, zip or loose file is a student. ana_program.py goes with ana_tests.py."""
     ours = "|".join(
-        file.removesuffix(".py") for file in (assignment.tests.file, assignment.program)
+        file.removesuffix(".py")
+        for file in (assignment.tests.file, assignment.program, *assignment.files)
     )
     files: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:

@@ -20,6 +20,8 @@ from grader.course.roster import fill, read_roster, score_column
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
 from grader.grading.submission import Submission, locate
+from grader.hints.catalogue import catalogue
+from grader.packs import pack_for
 from grader.text import clip, counted
 
 IMPORT_FILE = "canvas-import.csv"
@@ -58,7 +60,7 @@ def grade_handins(
 
     kept, faults = grade_all(assignment, work(), len(handins), min(jobs, len(handins)))
     store.keep_only(set(paths))
-    rows, overview = [], Overview(assignment.max_score)
+    rows, overview = [], Overview(assignment.max_score, catalogue(pack_for(assignment).codes()))
     for handin, path in zip(handins, paths):
         if result := stored(path):
             rows.append(graded_row(handin, path, result, assignment.program))

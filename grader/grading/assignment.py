@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import json
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.grading.errors import GraderError
@@ -29,6 +31,7 @@ class Call(NamedTuple):
     args: list[Any]
     returns: Any
     hidden: bool
+    tolerance: float = 0  # How far a float in the result may be from the one expected.
 
 
 class Function(NamedTuple):
@@ -37,6 +40,10 @@ class Function(NamedTuple):
     about: str
     calls: list[Call]
     points: float
+    file: str = ""  # Where the starter has it, if not in the program.
+
+    def call_text(self, call: Call) -> str:
+        return f"{self.name}({', '.join(map(repr, call.args))})"
 
 
 class Bug(NamedTuple):
@@ -51,6 +58,14 @@ class Output(NamedTuple):
     answer_points: float
     exact_points: float
     all_or_nothing: bool
+    ignore_whitespace: bool = False
+    aligned_lines: bool = False
+    prompts: Sequence[str] = ()
+
+
+class Values(NamedTuple):
+    exact_types: bool = True
+    tolerance: float = 0  # For each call that has none of its own.
 
 
 class Tests(NamedTuple):
@@ -66,11 +81,12 @@ class Rules(NamedTuple):
     banned_calls: list[str]
     allowed_imports: list[str]
     main_guard: bool
+    required: Mapping[str, list[str]] = {}  # The constructs that each function must use.
 
 
 class Assignment(NamedTuple):
     title: str
-    puzzle: str
+    puzzle: str  # The name of its pack, or nothing.
     program: str
     limits: Limits
     output: Output
@@ -82,6 +98,20 @@ class Assignment(NamedTuple):
     solution: str  # Empty in the copy that students get.
     visibility: str
     server_only: str = ""  # In the students' copy: what it leaves out.
+    files: Sequence[str] = ()  # What students hand in besides the program and its tests.
+    modules: Mapping[str, str] = {}  # The solution's other files.
+    values: Values = Values()
+    version: Mapping[str, Any] = {}  # Settings that only its pack understands.
+
+    @property
+    def solution_files(self) -> dict[str, bytes]:
+        texts = {self.program: self.solution, **self.modules}
+        return {name: text.encode() for name, text in texts.items()}
+
+    @property
+    def handed_in(self) -> list[str]:
+        names = [self.program, *self.files]
+        return [*names, self.tests.file] if self.has_tests else names
 
     @property
     def has_tests(self) -> bool:
@@ -101,11 +131,34 @@ class Assignment(NamedTuple):
         return rounded(sum(self.points.values()))
 
 
+TABLES = {"limits": Limits, "output": Output, "tests": Tests, "rules": Rules, "values": Values}
+
+
 def plain(value: Any) -> Any:
     """Return nested named tuples as dictionaries, ready for JSON."""
+    if isinstance(value, Call):
+        return call_to_json(value)
     if hasattr(value, "_asdict"):
         return {name: plain(field) for name, field in value._asdict().items()}
     return [plain(item) for item in value] if isinstance(value, list) else value
+
+
+def is_simple(value: Any) -> bool:
+    """Return whether TOML and JSON can both hold a value as it is."""
+    if isinstance(value, list):
+        return all(map(is_simple, value))
+    return type(value) in (str, int, float, bool)
+
+
+def call_to_json(call: Call) -> dict[str, Any]:
+    """JSON would turn a tuple into a list, so such a call is kept as Python text."""
+    if is_simple([call.args, call.returns]):
+        return call._asdict()
+    return {"python": ascii(tuple(call))}
+
+
+def call_from_json(data: dict[str, Any]) -> Call:
+    return Call(*ast.literal_eval(data["python"])) if "python" in data else Call(**data)
 
 
 def to_json(assignment: Assignment) -> str:
@@ -117,9 +170,9 @@ def from_json(text: str) -> Assignment:
     if data.pop("format") != FORMAT:
         raise GraderError("this assignment was saved by a newer grader")
     for function in data["functions"]:
-        function["calls"] = [Call(**call) for call in function["calls"]]
-    for key, table in {"limits": Limits, "output": Output, "tests": Tests, "rules": Rules}.items():
-        data[key] = table(**data[key])
+        function["calls"] = [call_from_json(call) for call in function["calls"]]
+    for key, table in TABLES.items():
+        data[key] = table(**data.get(key, {}))
     for key, row in {"cases": Case, "functions": Function, "bugs": Bug}.items():
         data[key] = [row(**item) for item in data[key]]
     return Assignment(**data)

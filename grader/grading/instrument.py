@@ -7,8 +7,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import NamedTuple
 
-from grader.grading.source import Source, called_name, compiled, parsed
-from grader.packs.wordsearch.answers import read_any_answer, standard_line
+from grader.grading.source import called_name, compiled
 
 # Each statement is wrapped in `with __step__(number):`, which the child supplies.
 STEP = "__step__"
@@ -31,10 +30,6 @@ def is_assert(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assert)
 
 
-def strings_in(nodes: list[ast.AST]) -> list[ast.Constant]:
-    return [n for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-
-
 def names_in(nodes: list[ast.AST]) -> set[str]:
     return {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}
 
@@ -48,26 +43,14 @@ def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
-def reword(tree: ast.Module) -> None:
-    """Put result lines into the handout's wording, since the student's is already charged."""
-    for node in strings_in(list(ast.walk(tree))):
-        text = str(node.value)
-        if answer := read_any_answer(text):
-            start = text.upper().find(answer.word)
-            node.value = standard_line(answer, text[start : start + len(answer.word)])
-
-
 class Instrumented:
     """`stalls` says which statements to fail without running, because they hit a limit before."""
 
-    def __init__(self, tests: Source, reworded: bool, stalls: Callable[[ast.stmt], bool]) -> None:
+    def __init__(self, tree: ast.Module, name: str, stalls: Callable[[ast.stmt], bool]) -> None:
         self.stalls = stalls
         self.asserts: list[Assert] = []
-        tree = parsed(tests.text, tests.name)
-        if reworded:
-            reword(tree)
         tree.body = self.block(tree.body)
-        self.code: CodeType = compiled(tree, tests.name)
+        self.code: CodeType = compiled(tree, name)
 
     def block(self, body: list[ast.stmt], watched: bool = False) -> list[ast.stmt]:
         """In a `watched` block, such as a try, the student is waiting to catch an error."""

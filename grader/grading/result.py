@@ -18,6 +18,7 @@ class Check(NamedTuple):
     score: float
     max_score: float
     detail: str = ""  # A diff or a remark. It never shows a hidden case.
+    skipped: bool = False
 
     @property
     def full_marks(self) -> bool:
@@ -51,6 +52,16 @@ def rounded(points: float, places: int = 2) -> float:
     return int(points) if points == int(points) else points
 
 
+def finding_to_dict(finding: Finding) -> dict[str, Any]:
+    data = finding._asdict() | {"message": finding.message}
+    del data["facts"]  # They are all in its words.
+    return data
+
+
+def finding_from_dict(data: dict[str, Any]) -> Finding:
+    return Finding(**{name: value for name, value in data.items() if name in Finding._fields})
+
+
 def to_dict(result: Result) -> dict[str, Any]:
     def scores(group: str | None = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
@@ -64,7 +75,7 @@ def to_dict(result: Result) -> dict[str, Any]:
             c._replace(score=rounded(c.score, 10), max_score=rounded(c.max_score, 10))._asdict()
             for c in result.checks
         ],
-        "findings": [{**f._asdict(), "message": f.message} for f in result.findings],
+        "findings": [finding_to_dict(f) for f in result.findings],
         "notes": result.notes,
         "protections": result.protections,
         "quotes": result.quotes,
@@ -75,7 +86,7 @@ def from_dict(data: dict[str, Any]) -> Result:
     return Result(
         data["title"],
         [Check(**check) for check in data["checks"]],
-        [Finding(*(finding[name] for name in Finding._fields)) for finding in data["findings"]],
+        [finding_from_dict(finding) for finding in data["findings"]],
         data["notes"],
         data["protections"],
         data["quotes"],

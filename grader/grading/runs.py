@@ -8,14 +8,14 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from grader.grading.assignment import Assignment
+from grader.grading.ending import LIMITS, Ending, Frame
+from grader.grading.program import Program
 from grader.grading.runner import Runner
-from grader.grading.source import Source
-from grader.grading.submission import Submission
-from grader.hints.errors import LIMITS, Ending, Frame
 from grader.sandbox.platforms import killed_for_time
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
 MOST_STOPS = 2
+MOST_RECORDS = 2000
 SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 
 Record = tuple[Any, ...]
@@ -24,11 +24,12 @@ SHAPES: dict[str, Record] = {
     "started": ([str],),
     "imported": (),
     "missing": (),
-    "returned": (str, bool, object, str),
+    "returned": (str, str, str),
     "raised": (str, str, STACK, str),
     "stopped": (str, str, [STACK]),
-    "asserts": ([(int, bool, str)], [int]),
+    "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
     "trial": ([(int, bool)],),
+    "example": (int, str, str, str, float),
 }
 
 
@@ -41,13 +42,20 @@ def has_shape(value: Any, shape: Any) -> bool:
     return isinstance(value, shape)
 
 
+def read_literal(text: str) -> tuple[bool, Any]:
+    """Return whether the text is a Python literal, and its value."""
+    try:
+        return True, ast.literal_eval(text)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return False, None
+
+
 def read_record(line: bytes) -> Record | None:
     """Student code can write anything here, so take only plain values in a shape that we know."""
-    try:
-        record: Record = ast.literal_eval(line[:500_000].decode())
-        return record if has_shape(record[1:], SHAPES[record[0]]) else None
-    except (SyntaxError, ValueError, TypeError, LookupError, RecursionError, MemoryError):
+    _, record = read_literal(line[:500_000].decode(errors="replace"))
+    if not (isinstance(record, tuple) and record and isinstance(record[0], str)):
         return None
+    return record if record[0] in SHAPES and has_shape(record[1:], SHAPES[record[0]]) else None
 
 
 class Run(NamedTuple):
@@ -61,13 +69,11 @@ class Run(NamedTuple):
         return Ending("exit", "SystemExit") if self.ending == Ending() else self.ending
 
 
-class Runs:
+class ProgramRunner:
     """Runs the code of one submission."""
 
-    def __init__(self, runner: Runner, assignment: Assignment, submission: Submission) -> None:
-        self.runner, self.assignment, self.submission = runner, assignment, submission
-        self.sources = {name: Source(name, content) for name, content in submission.files.items()}
-        self.program = self.sources[assignment.program]
+    def __init__(self, runner: Runner, assignment: Assignment, program: Program) -> None:
+        self.runner, self.assignment, self.program = runner, assignment, program
         self.protections: list[str] | None = None
         self.importable = True
 
@@ -76,13 +82,13 @@ class Runs:
             "kind": kind,
             "steps": steps,
             "limits": tuple(self.assignment.limits),
-            "files": self.submission.files,
-            "program": self.program.name,
-            "code": self.program.code,
+            "files": self.program.files,
+            "program": self.program.main.name,
+            "codes": {part.name: part.code for part in self.program.parts},
             **details,
         }
         status, printed, lines = self.runner.run(job, stdin)
-        records = list(filter(None, map(read_record, lines[: steps + 10])))
+        records = list(filter(None, map(read_record, lines[: steps + MOST_RECORDS])))
         started = records.pop(0)[1] if records and records[0][0] == "started" else []
         if self.protections is None:  # Only from the first run, which is never a hidden one.
             self.protections = started
@@ -107,8 +113,10 @@ class Runs:
         shown = [case.input for case in self.assignment.cases if not case.hidden]
         sample = "".join(shown[:1]).replace("\r\n", "\n")
         while True:
-            code = self.program.code if self.importable else self.program.definitions
-            run = self.run(kind, sample, steps + 1, code=code, **details)
+            codes = {
+                p.name: p.code if self.importable else p.definitions for p in self.program.parts
+            }
+            run = self.run(kind, sample, steps + 1, codes=codes, **details)
             if run.records[:1] == [("imported",)] or not self.importable:
                 return run._replace(records=[r for r in run.records if r[0] != "imported"])
             self.importable = False
@@ -116,9 +124,14 @@ class Runs:
     def frames(self, stack: list[tuple[str, int, str]]) -> tuple[Frame, ...]:
         """Keep only what the source bears out, so that no frame can carry a hidden input."""
         return tuple(
-            Frame(file, line, name if f"def {name}(" in self.sources[file].text else "<module>")
+            Frame(
+                file,
+                line,
+                name if f"def {name}(" in self.program.sources[file].text else "<module>",
+            )
             for file, line, name in stack
-            if file in self.sources and 0 < line <= self.sources[file].text.count("\n") + 1
+            if file in self.program.sources
+            and 0 < line <= self.program.sources[file].text.count("\n") + 1
         )
 
     def raised(self, record: Record) -> Ending:
@@ -137,7 +150,7 @@ class Runs:
             return [
                 (*frames[:depth], frame._replace(line=line))
                 for depth, frame in enumerate(frames)
-                for line in self.sources[frame.file].loop_at(frame.line)
+                for line in self.program.sources[frame.file].loop_at(frame.line)
             ]
 
         seen = Counter(loop[-1] for frames in samples for loop in loops(frames))

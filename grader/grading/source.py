@@ -9,9 +9,6 @@ from functools import cached_property
 from importlib.util import decode_source
 from types import CodeType
 
-from grader.hints.errors import explain_syntax
-from grader.hints.finding import Finding
-
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
@@ -51,6 +48,34 @@ def is_main_guard(node: ast.AST) -> bool:
     return {"__name__", "__main__"} <= parts
 
 
+def imported_modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name.partition(".")[0] for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [(node.module or ".").partition(".")[0] or "."]
+    if isinstance(node, ast.Call) and called_name(node) == "__import__" and node.args:
+        return [str(getattr(node.args[0], "value", "a module by name"))]
+    return []
+
+
+def bound_names(body: list[ast.stmt]) -> Iterator[str]:
+    """Yield the names that a block gives a value to, leaving out those inside its definitions."""
+    waiting: list[ast.AST] = list(body)
+    for node in waiting:
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield node.name
+            continue
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif isinstance(node, ast.alias):
+            yield (node.asname or node.name).partition(".")[0]
+        waiting += ast.iter_child_nodes(node)
+
+
+def lines_of_node(node: ast.stmt | ast.expr) -> range:
+    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
 def does_something(function: ast.FunctionDef) -> bool:
     """Return whether a function is more than a starter's placeholder."""
     return not all(
@@ -67,16 +92,17 @@ def is_constant(node: ast.expr | None) -> bool:
 class Source:
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
-        self.error: Finding | None = None
+        self.error: Exception | None = None
         self.text = content.decode(errors="replace")
         self.tree = ast.Module([], [])
+        self.decoded = False
         try:
-            self.text = decode_source(content)
+            self.text, self.decoded = decode_source(content), True
             tree = parsed(self.text, name)
             self.code = compiled(tree, name)
             self.tree = tree
         except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError) as error:
-            self.error = explain_syntax(name, self.text, error)
+            self.error = error
             self.code = compiled("", name)
 
     @cached_property
@@ -100,11 +126,26 @@ class Source:
     def calls(self) -> list[ast.Call]:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
 
+    @cached_property
+    def imports(self) -> set[str]:
+        importing = (ast.Import, ast.ImportFrom, ast.Call)
+        nodes = [node for node in self.nodes if isinstance(node, importing)]
+        return {module for node in nodes for module in imported_modules(node)}
+
+    @cached_property
+    def top_names(self) -> set[str]:
+        """The names that the file defines or imports outside its functions."""
+        return set(bound_names(self.tree.body))
+
+    @property
+    def guarded(self) -> bool:
+        return any(map(is_main_guard, self.tree.body))
+
+    def function_at(self, line: int) -> str:
+        return next((name for name, f in self.functions.items() if line in lines_of_node(f)), "")
+
     def line(self, number: int) -> str:
         return "".join(self.text.split("\n")[number - 1 : number]).strip()
-
-    def defined_at(self, function: str) -> int | None:
-        return self.functions[function].lineno if function in self.functions else None
 
     @cached_property
     def attempted(self) -> bool:
@@ -131,9 +172,12 @@ class Source:
     def loop_at(self, line: int) -> list[int]:
         """Return the first lines of the while loops around a line, outermost first."""
         loops = [node for node in self.nodes if isinstance(node, ast.While)]
-        return sorted(
-            loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)
-        )
+        return sorted(loop.lineno for loop in loops if line in lines_of_node(loop))
+
+    def is_definition(self, node: ast.stmt) -> bool:
+        if isinstance(node, (ast.Assign, ast.AnnAssign)):
+            return not any(called_name(part) in self.functions for part in own_nodes([node]))
+        return isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
 
     @cached_property
     def definitions(self) -> CodeType:
@@ -142,10 +186,7 @@ class Source:
         for node in self.tree.body:
             if isinstance(node, ast.ImportFrom) and node.module == "__future__":
                 kept.append(node)
-            elif isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom)) or (
-                isinstance(node, (ast.Assign, ast.AnnAssign))
-                and not any(called_name(part) in self.functions for part in own_nodes([node]))
-            ):
+            elif self.is_definition(node):
                 attempt = ast.Try([node], [ast.ExceptHandler(None, None, [ast.Pass()])], [], [])
                 kept.append(ast.copy_location(attempt, node))
         return compiled(ast.fix_missing_locations(ast.Module(kept, [])), self.name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from posixpath import basename, dirname
 from typing import NamedTuple
@@ -24,24 +25,37 @@ from grader.text import clip, listed
 QUOTA = Quota(files=2000, megabytes=50)
 LARGEST_SOURCE = 200_000
 DEEPEST_ZIP = 3
+MOST_MODULES = 50
+# What a course site, a browser or a student adds to the name of a second copy.
+COPY_MARK = re.compile(
+    r"(?i)(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|[ _-]+(v\d+|copy|final|new))+"
+    r"(?=\.\w+$)"
+)
 
 
 class Submission(NamedTuple):
     files: dict[str, bytes]  # Under the names that the assignment uses.
     problems: dict[str, str]  # Why a file that the assignment asks for is not among them.
     renamed: dict[str, str]  # The student's own name for a file, where it differs.
+    spare: Mapping[str, bytes] = {}  # Python files beside the program that nothing imports.
 
 
 def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[Entry]:
     """Return the entries, with each zip replaced by what it holds."""
     files: list[Entry] = []
     for entry in entries:
-        if not entry.name.lower().endswith(".zip") or depth == DEEPEST_ZIP:
+        if not entry.name.lower().endswith(".zip"):
             files.append(entry)
             continue
         try:
+            if depth == DEEPEST_ZIP:
+                raise Unreadable(
+                    f"{entry.name} is past the limit of {DEEPEST_ZIP} zips inside one another"
+                )
             unpacked = entry.size + sum(file.size for file in files)
-            if unpacked > QUOTA.megabytes * MEGABYTE or len(files) > QUOTA.files:
+            if len(files) > QUOTA.files:
+                raise Unreadable(f"{entry.name} is past the limit of {QUOTA.files:,} files")
+            if unpacked > QUOTA.megabytes * MEGABYTE:
                 raise Unreadable(f"{entry.name} is past the limit of {QUOTA.megabytes} MB")
             inner = zip_entries(entry.read(), entry.name, QUOTA)
             inner = [file._replace(name=f"{entry.name}/{file.name}") for file in inner]
@@ -97,18 +111,44 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 
-def imported_siblings(files: dict[str, bytes], siblings: list[Entry]) -> dict[str, bytes]:
-    """Return the student's other modules that are imported. A stray json.py is left behind."""
-    text = b"\n".join(files.values()).decode(errors="replace")
-    imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\W*(?:import|from) .*", text))))
-    wanted = {
-        basename(entry.name): entry.read()
-        for entry in siblings[:50]
-        if basename(entry.name).removesuffix(".py") in imported
-        and basename(entry.name) not in files
-        and entry.size <= LARGEST_SOURCE
-    }
-    return wanted and wanted | imported_siblings(files | wanted, siblings)
+def imported_files(texts: Iterable[bytes]) -> set[str]:
+    """Return the files that an import might name. The text is searched: it may not compile."""
+    text = b"\n".join(texts).decode(errors="replace")
+    lines = re.findall(r"(?m)^\W*(?:from +(\w+)|import +([^#\n]*))", text)
+    return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+
+
+def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
+    """Return the files that are neither tests nor there to be imported by another."""
+    code = [e for e in python if not is_test_file(e) and basename(e.name) != assignment.tests.file]
+    if len(code) < 2 or len(code) > MOST_MODULES:
+        return code
+    imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
+    helpers = {name.lower() for name in [*imported, *assignment.files]}
+    return [entry for entry in code if uncopied(entry.name) not in helpers] or code
+
+
+def uncopied(name: str) -> str:
+    return COPY_MARK.sub("", basename(name).lower().removesuffix(".txt"))
+
+
+def modules_among(
+    siblings: list[Entry], files: dict[str, bytes], assignment: Assignment
+) -> dict[str, Entry]:
+    """Return the student's other files that are needed. A stray json.py is left behind."""
+    # `import math` means Python's own, even with a math.py lying about.
+    passed_over = {*files, *(f"{name}.py" for name in assignment.rules.allowed_imports)}
+    modules: dict[str, Entry] = {}
+    wanted = imported_files(files.values()) | set(assignment.files)
+    while wanted - passed_over:
+        name = min(wanted - passed_over)
+        passed_over.add(name)
+        exact = [entry for entry in siblings if basename(entry.name) == name]
+        found = exact or [entry for entry in siblings if uncopied(entry.name) == name.lower()]
+        if len(found) == 1:
+            modules[name] = found[0]
+            wanted |= imported_files([found[0].read()])
+    return modules
 
 
 def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
@@ -119,8 +159,11 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
     problems: list[str] = []
     everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
     python = list(filter(is_python, everything))
-    not_tests = [entry for entry in python if not is_test_file(entry)]
-    programs = [program] if program else candidates(python, assignment.program, not_tests)
+    programs = (
+        [program]
+        if program
+        else candidates(python, assignment.program, likely_programs(python, assignment))
+    )
     rest = [entry for entry in python if entry not in programs]
     siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
 
@@ -132,12 +175,15 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
     reasons = {name: why_not(name, found[name], everything, problems) for name in found}
     chosen = {name: found[name][0] for name in found if not reasons[name]}
     files = {name: entry.read() for name, entry in chosen.items()}
-    # `import math` means Python's own, even with a math.py lying about.
-    standard = [f"{name}.py" for name in assignment.rules.allowed_imports]
-    modules = [e for e in siblings if e not in chosen.values() and basename(e.name) not in standard]
-    renamed = {name: e.name for name, e in chosen.items() if basename(e.name) != name}
-    missing = {name: why for name, why in reasons.items() if why}
-    return Submission(files | imported_siblings(files, modules), missing, renamed)
+    siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
+    chosen |= modules_among(siblings[:MOST_MODULES], files, assignment)
+    spare = [e for e in siblings[:MOST_MODULES] if e not in chosen.values() and not is_test_file(e)]
+    return Submission(
+        {name: entry.read() for name, entry in chosen.items()},
+        {name: why for name, why in reasons.items() if why},
+        {name: e.name for name, e in chosen.items() if basename(e.name) != name},
+        {basename(entry.name): entry.read() for entry in spare[:2]},
+    )
 
 
 def unreadable(error: Unreadable, assignment: Assignment) -> Submission:

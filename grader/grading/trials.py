@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.grading.assignment import Bug
-from grader.grading.instrument import STEP, Assert, Instrumented, names_in
-from grader.grading.runs import MOST_STOPS, Runs
-from grader.grading.source import Source, compiled, own_nodes
-from grader.hints.errors import Ending
+from grader.grading.assignment import Assignment, Bug
+from grader.grading.ending import Ending
+from grader.grading.instrument import Assert, Instrumented, names_in
+from grader.grading.program import Program
+from grader.grading.runs import MOST_STOPS, ProgramRunner, Run
+from grader.grading.source import Source, compiled, own_nodes, parsed
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.
@@ -27,14 +28,19 @@ class Executed(NamedTuple):
 
     statement: Assert
     passed: bool
-    calls: str
+    calls: tuple[tuple[str, str], ...]  # Each function called since the last assert, with what.
+
+    def is_about(self, function: str) -> bool:
+        return function in self.statement.names or any(name == function for name, _ in self.calls)
 
 
 class Trials(NamedTuple):
+    """What the asserts did against every version of every function."""
+
     executed: dict[Key, Executed]
     sensitive: dict[str, set[Key]]  # By function: the executions that a senseless version fails.
     catches: list[set[Key]]  # For each bug: the executions that it fails.
-    errors: list[int]  # Lines, other than asserts, that failed.
+    errors: list[tuple[int, str]]  # Each line that failed before it tested anything, and how.
     stops: list[Ending]
 
 
@@ -67,53 +73,79 @@ def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
     return any(functions[name] >= MOST_STOPS for name in names_in(list(own_nodes([node]))))
 
 
-def run_trials(
-    runs: Runs, tests: Source, tested: list[str], module_names: set[str], reworded: bool
-) -> Trials:
-    assignment = runs.assignment
-    required = {function.name: len(function.parameters) for function in assignment.functions}
-    senseless = [
+def run_test_file(
+    runs: ProgramRunner, kind: str, file: Instrumented, steps: int, **details: object
+) -> Run:
+    """Run a job on the test file. With no `details`, it meets the student's own functions."""
+    program, tests = runs.program, runs.program.sources[file.code.co_filename]
+    own = {name.removesuffix(".py") for name in program.sources}
+    imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
+    imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
+    job = {
+        "tests": file.code,
+        "tests_file": tests.name,
+        "imports": [name for name in imports if name not in own | program.aliases],
+        "aliases": program.aliases - own,
+        "tested": list(program.functions),
+        "swapped": {},
+        "solution": {},
+        "versions": [],
+    }
+    return runs.run_imported(kind, steps, **job | details)
+
+
+def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
+    required = {function.name for function in assignment.functions}
+    return [
         Bug(name, "", code.format(name))
         for name in tested
         for code in (SENSELESS if name in required else BROKEN)
     ]
-    versions = [(b.function, compiled(b.code, "bug")) for b in senseless + assignment.bugs]
-    imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
-    imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
+
+
+def solution_job(assignment: Assignment) -> dict[str, object]:
+    """Return what puts the solution's functions in place of the student's, where we have it."""
+    if not assignment.solution:
+        return {}
+    solution = Program(assignment, assignment.solution_files)
+    return {
+        "swapped": {function.name: len(function.parameters) for function in assignment.functions},
+        "solution": {p.name: p.code if p.guarded else p.definitions for p in solution.parts},
+    }
+
+
+def run_trials(
+    runs: ProgramRunner, tests: Source, tested: list[str], reword: Callable[[ast.Module], None]
+) -> Trials:
+    senseless = senseless_versions(runs.assignment, tested)
+    bugs = senseless + runs.assignment.bugs
+    # The last trial repeats the first: an assert that fails by chance catches nothing.
+    versions = [*((bug.function, compiled(bug.code, "bug")) for bug in bugs), ("", None)]
+    job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
     stops: list[Ending] = []
     while len(stops) <= MOST_RESTARTS:
-        file = Instrumented(tests, reworded, lambda node: stalls(node, stops, tests))
-        run = runs.run_imported(
-            "tests",
-            len(versions) + 2,
-            tests=file.code,
-            step=STEP,
-            tests_file=tests.name,
-            imports=[name for name in imports if name not in module_names],
-            module_names=module_names,
-            tested=tested,
-            swapped=required if assignment.solution else {},
-            solution=compiled(assignment.solution, "solution"),
-            # The last trial repeats the first: an assert that fails by chance catches nothing.
-            versions=[*versions, ("", None)],
-        )
-        if [record[0] for record in run.records] == ["asserts"] + ["trial"] * (len(versions) + 1):
-            break
+        tree = parsed(tests.text, tests.name)
+        reword(tree)
+        file = Instrumented(tree, tests.name, lambda node: stalls(node, stops, tests))
+        run = run_test_file(runs, "tests", file, len(versions) + 1, **job)
+        if [record[0] for record in run.records] == ["asserts"] + ["trial"] * len(versions):
+            return read_trials(run, file, senseless, stops)
         stops.append(run.early_ending)
         if not run.ending.frames or run.ending in stops[:-1]:
-            return Trials({}, {}, [], [], stops)
-    else:
-        return Trials({}, {}, [], [], stops)
+            break
+    return Trials({}, {}, [], [], stops)
 
+
+def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[Ending]) -> Trials:
     _, outcomes, errors = run.records[0]
     *trials, again = (passing(record[1]) for record in run.records[1:])
     executed = {
-        key: Executed(file.asserts[number], passed and key in again, calls)
+        key: Executed(file.asserts[number], passed and key in again, tuple(calls))
         for key, (number, passed, calls) in zip(keyed(o[0] for o in outcomes), outcomes)
         if 0 <= number < len(file.asserts)
     }
     failing = [executed.keys() - passed for passed in trials]
-    sensitive: dict[str, set[Key]] = {name: set() for name in tested}
+    sensitive: dict[str, set[Key]] = {version.function: set() for version in senseless}
     for version, keys in zip(senseless, failing):
         sensitive[version.function] |= keys
     return Trials(executed, sensitive, failing[len(senseless) :], errors, stops)

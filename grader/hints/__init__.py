@@ -1,4 +1,1 @@
-"""Pure functions: input, expected output and actual output in; findings out.
-
-This package ships to students, so it needs no solution, no library and only Python 3.9.
-"""
+"""Explain a score that is already settled. Nothing here can change it."""

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
 class Finding(NamedTuple):
-    """Only `example`, `picture` and `command` may hold a case's input or what a program printed.
+    """It starts as data. Last of all, the catalogue makes `title` and `advice` from that.
 
+    Only `example`, `picture` and `command` may hold a case's input or what a program printed.
     That rule is what makes `concealed` enough for a hidden case.
     """
 
     code: str
-    title: str
+    title: str = ""
     advice: str = ""
     example: str = ""
     picture: str = ""
@@ -23,6 +24,11 @@ class Finding(NamedTuple):
     cause: str = ""  # Tells apart two different mistakes that have the same code.
     hidden: bool = False
     lines: Sequence[int] = ()  # Every line with this mistake, where there are several.
+    form: str = ""  # Which of its code's wordings fits.
+    facts: Mapping[str, object] = {}  # What goes into that wording.
+    function: str = ""
+    error: str = ""  # The type of the exception, for a crash.
+    checks: Sequence[str] = ()  # The names of the checks that it explains.
 
     @property
     def message(self) -> str:
@@ -31,3 +37,6 @@ class Finding(NamedTuple):
     def concealed(self) -> Finding:
         """Return what may be said of this mistake when only a hidden check shows it."""
         return self._replace(example="", picture="", command="", hidden=True)
+
+    def explaining(self, checks: Sequence[str]) -> Finding:
+        return self._replace(checks=list(dict.fromkeys([*self.checks, *checks])))

@@ -1,1 +1,34 @@
-"""What the grader knows of particular assignments."""
+"""The only place outside a pack that names one. A pack is loaded only when it is used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from grader.grading.assignment import Assignment
+from grader.grading.pack import Pack
+from grader.grading.runner import Runner
+
+if TYPE_CHECKING:
+    from grader.authoring.author import Author
+
+# Each built-in assignment, and how the names of its public cases start.
+BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
+DEFAULT = "wordsearch"
+DEFAULT_TESTS = "wstests.py"
+FOLDER_OF = dict.fromkeys(BUILT_IN, "wordsearch")
+
+
+def pack_for(assignment: Assignment) -> Pack:
+    if not assignment.puzzle:
+        return Pack(assignment)
+    from grader.packs.wordsearch.pack import WordSearch
+
+    return WordSearch(assignment)
+
+
+def author_for(assignment: Assignment, runner: Runner) -> Author:
+    """Authoring does not ship to students, so it is imported only here."""
+    from grader.authoring.author import Author
+    from grader.packs.wordsearch.authoring.author import WordSearchAuthor
+
+    return (WordSearchAuthor if assignment.puzzle else Author)(assignment, runner)

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import sys
 
-from grader.sandbox.jobs import describe, import_program, new_module, open_streams
+from grader.sandbox.collect import run_collected
+from grader.sandbox.jobs import describe, import_program, open_streams
+from grader.sandbox.modules import find_function, load_apart, new_module
+from grader.sandbox.steps import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType, ModuleType
+    from types import CodeType
     from typing import Any
 
     from grader.sandbox.watchdog import Job, Watchdog
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 
 SHARE_OF_LIMITS = 0.25
 MOST_ASSERTS = 500
+LONGEST_CALLS = 400
+MOST_BUG_STEPS = 50_000
 
 
 class Trial:
@@ -29,10 +34,15 @@ class Trial:
     def __init__(self, watchdog: Watchdog) -> None:
         self.watchdog = watchdog
         self.open_steps: list[int | None] = []
-        self.calls: list[str] = []
+        self.calls: list[tuple[str, str]] = []
         # The assert's number, whether it passed, and the calls made since the assert before.
-        self.outcomes: list[tuple[int, bool, str]] = []
-        self.errors: list[int] = []
+        self.outcomes: list[tuple[int, bool, list[tuple[str, str]]]] = []
+        self.errors: list[tuple[int, str]] = []  # The line, and the type of its error.
+
+    def note_call(self, name: str, arguments: tuple[Any, ...]) -> None:
+        room = LONGEST_CALLS - sum(len(called) + len(given) for called, given in self.calls)
+        if room > 0 and len(self.calls) < 10:
+            self.calls.append((name, ascii(arguments)[:room]))
 
     def __call__(self, number: int | None) -> Trial:
         self.open_steps.append(number)
@@ -45,82 +55,88 @@ class Trial:
         number = self.open_steps.pop()
         if isinstance(error, MemoryError):
             describe(error, self.watchdog)
+        tested = number is not None and (self.calls or isinstance(error, AssertionError))
         if number is not None:
             if len(self.outcomes) < MOST_ASSERTS:
-                self.outcomes.append((number, error is None, "\n".join(self.calls)[:400]))
+                self.outcomes.append((number, error is None, self.calls))
             self.calls = []
-        elif error is not None and not isinstance(error, SystemExit):
-            self.errors.append(trace.tb_lineno)
+        if error is not None and not isinstance(error, SystemExit) and not tested:
+            self.errors.append((trace.tb_lineno, type(error).__name__))
         return True
+
+
+def cut_short(bug: Function) -> Function:
+    """If a bug of ours loops for ever on a student's input, their assert has caught it."""
+
+    def function(*arguments: Any, **named: Any) -> Any:
+        return counted(lambda: bug(*arguments, **named), ["bug"], MOST_BUG_STEPS, [0])
+
+    return function
 
 
 def in_order(theirs: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
     """Return a call's arguments by position, since parameter names are the student's choice."""
     code = getattr(theirs, "__code__", None)
     names = code.co_varnames[len(arguments) : code.co_argcount] if code else ()
-    return [*arguments, *([named[name] for name in names if name in named] or named.values())]
+    if not named or not set(named) <= set(names):
+        return [*arguments, *([named[name] for name in names if name in named] or named.values())]
+    values = dict(zip(reversed(names), reversed(theirs.__defaults__ or ()))) | named
+    needed = names[: max(map(names.index, named)) + 1]
+    return [*arguments, *(values[name] for name in needed if name in values)]
 
 
-def run_collected(namespace: dict[str, Any], trial: Trial) -> None:
-    """Run test functions and test classes as pytest and unittest would."""
-    for name, test in list(namespace.items()):
-        if getattr(test, "__module__", None) != "__main__":
-            continue
-        if not isinstance(test, type):
-            if name.startswith("test") or name.endswith("_test"):
-                with trial(None):
-                    test()
-            continue
-        for method in [method for method in dir(test) if method.startswith("test")]:
-            with trial(None):
-                instance = test(method) if hasattr(test, "assertEqual") else test()
-                for step in ("setUpClass", "setUp", "setup_method", method):
-                    getattr(instance, step, dict)()
-
-
-class Bench:
-    """Shows the test file a stand-in for the student's module, whose functions can be swapped."""
+class TestFile:
+    """Shows the test file stand-ins for the student's modules, whose functions can be swapped."""
 
     def __init__(self, job: Job, watchdog: Watchdog) -> None:
         self.job, self.watchdog = job, watchdog
-        self.program = import_program(job, watchdog)
+        self.modules = import_program(job, watchdog)
         self.trial = Trial(watchdog)
-        self.usual: dict[str, Function] = {n: getattr(self.program, n, int) for n in job["tested"]}
-        solution: dict[str, Any] = {"__name__": "solution"}
-        exec(job["solution"], solution)
-        self.usual.update({name: solution[name] for name in job["swapped"]})
+        self.theirs = {name: find_function(self.modules, name) for name in job["tested"]}
+        self.usual: dict[str, Function] = {n: f or int for n, f in self.theirs.items()}
+        solution = load_apart(job["solution"])
+        self.usual.update({name: find_function(solution, name) for name in job["swapped"]})
         self.current = self.usual
+        for name in job["imports"]:  # Loading a module is slow, and is not the tests' own time.
+            with self.trial(None):
+                __import__(name)
+        if "unittest" in sys.modules:
+            vars(sys.modules["unittest"])["main"] = lambda *arguments, **named: None
 
     def stand_in(self, name: str) -> Function:
         def function(*arguments: Any, **named: Any) -> Any:
             if name in self.job["swapped"]:
                 # An extra parameter is charged to the function, so here it is dropped.
-                ordered = in_order(getattr(self.program, name, None), arguments, named)
+                ordered = in_order(self.theirs[name], arguments, named)
                 arguments, named = tuple(ordered[: self.job["swapped"][name]]), {}
-            if len(self.trial.calls) < 10:
-                self.trial.calls.append(ascii((name, *arguments, *named.values())))
+            self.trial.note_call(name, (*arguments, *named.values()))
             return self.current[name](*arguments, **named)
 
         return function
 
-    def module(self) -> ModuleType:
-        module = type(sys)(self.program.__name__)
-        vars(module).update(vars(self.program))
-        vars(module).update({name: self.stand_in(name) for name in self.usual})
-        return module
+    def show_stand_ins(self) -> None:
+        stand_ins = {name: self.stand_in(name) for name in self.usual}
+        for module in self.modules:
+            copy = sys.modules[module.__name__] = type(sys)(module.__name__)
+            vars(copy).update(vars(module) | stand_ins)
+        sys.modules.update(
+            dict.fromkeys(self.job["aliases"], sys.modules[self.modules[0].__name__])
+        )
 
-    def run(self, name: str, change: CodeType | None) -> Trial:
+    def run(self, name: str = "", change: CodeType | None = None, **given: object) -> Trial:
+        """Run the file with one function changed, and with the `given` names already defined."""
         self.current = dict(self.usual)
         if change is not None:
-            changed = {"correct": self.usual[name]}
+            correct = self.usual[name]
+            changed = getattr(correct, "__globals__", {}) | {"correct": correct}
             exec(change, changed)
-            self.current[name] = changed[name]
+            self.current[name] = cut_short(changed[name])
         self.watchdog.begin(SHARE_OF_LIMITS)
         open_streams(self.watchdog)
-        sys.modules.update(dict.fromkeys(self.job["module_names"], self.module()))
+        self.show_stand_ins()
         self.trial = Trial(self.watchdog)
         namespace = vars(new_module("__main__", self.job["tests_file"]))
-        namespace[self.job["step"]] = self.trial
+        namespace.update(given, __step__=self.trial)
         with self.trial(None):
             exec(self.job["tests"], namespace)
         run_collected(namespace, self.trial)
@@ -129,14 +145,9 @@ class Bench:
 
 def run_tests(job: Job, watchdog: Watchdog) -> None:
     """Record everything about the first trial, and for each later one which asserts passed."""
-    bench = Bench(job, watchdog)
-    for name in job["imports"]:  # Loading a module is slow, and is not the tests' own time.
-        with bench.trial(None):
-            __import__(name)
-    if "unittest" in sys.modules:
-        vars(sys.modules["unittest"])["main"] = lambda *arguments, **named: None
-    first = bench.run("", None)
+    file = TestFile(job, watchdog)
+    first = file.run()
     watchdog.record("asserts", first.outcomes, first.errors[:10])
     for name, change in job["versions"]:
-        outcomes = bench.run(name, change).outcomes
+        outcomes = file.run(name, change).outcomes
         watchdog.record("trial", [(number, passed) for number, passed, _ in outcomes])

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import builtins
+import marshal
 import os
-import site
 import sys
+
+from grader.sandbox.modules import OwnModules, find_function, module_name, new_module
+from grader.sandbox.values import literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
-    from typing import Any
 
     from grader.sandbox.watchdog import Job, Stack, Watchdog
 
 LONGEST_TEXT = 2000
-MOST_ITEMS = 200
+LONGEST_STRING = 10_000
 
 
 def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
@@ -39,14 +40,6 @@ def printed(watchdog: Watchdog) -> str:
     return os.read(watchdog.streams[1], LONGEST_TEXT).decode(errors="replace")
 
 
-def new_module(name: str, file: str) -> ModuleType:
-    module = sys.modules[name] = type(sys)(name)
-    vars(module).update(__file__=file, __builtins__=builtins)
-    sys.argv = [file]
-    site.setquit()  # Without installed packages Python also lacks exit() and quit().
-    return module
-
-
 def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]:
     """Return an error as plain values. Running out of memory ends the child."""
     frames, entry = [], error.__traceback__
@@ -66,9 +59,10 @@ def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]
 
 def run_program(job: Job, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
+    OwnModules(job["codes"]).install()
     module = new_module("__main__", job["program"])
     try:
-        exec(job["code"], vars(module))
+        exec(job["codes"][job["program"]], vars(module))
         if job["call_main"]:
             module.main()
     except BaseException as error:
@@ -77,48 +71,41 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
     watchdog.check_output()
 
 
-def import_program(job: Job, watchdog: Watchdog) -> ModuleType:
-    """Import the program with a sample input waiting, in case it has no main guard."""
+def import_program(job: Job, watchdog: Watchdog) -> list[ModuleType]:
+    """Import each file, the program first, with a sample input waiting in case it has no guard."""
     open_streams(watchdog, with_input=True)
-    module = new_module(job["program"].removesuffix(".py"), job["program"])
+    OwnModules(job["codes"]).install()
+    modules = [new_module(module_name(job["program"]), job["program"])]
     try:
-        exec(job["code"], vars(module))
+        exec(job["codes"][job["program"]], vars(modules[0]))
+        modules += [__import__(module_name(file)) for file in list(job["codes"])[1:]]
     except BaseException:
         watchdog.quit()
     watchdog.record("imported")
-    return module
-
-
-def is_plain(value: Any, depth: int = 0) -> bool:
-    """Return whether a value is small, and made only of Python's own types."""
-    if type(value) in (list, tuple, dict):
-        items = [*value, *(value.values() if type(value) is dict else [])]
-        small = depth < 3 and len(items) <= MOST_ITEMS
-        return small and all(is_plain(item, depth + 1) for item in items)
-    if type(value) in (int, float):
-        return bool(abs(value) < 1e100)
-    return value is None or type(value) is bool or (type(value) is str and len(value) < 10**5)
+    return modules
 
 
 def run_calls(job: Job, watchdog: Watchdog) -> None:
-    """Record one outcome for each call, in order."""
-    namespace = vars(import_program(job, watchdog))
-    imported = dict(namespace)
+    """Record one outcome for each call, in order. Each has its own copy of its arguments."""
+    modules = import_program(job, watchdog)
+    imported = [dict(vars(module)) for module in modules]
     for name, arguments in job["calls"]:
         watchdog.begin()
         open_streams(watchdog)
         # A call that changes a global must not spoil the calls after it.
-        namespace.update(imported)
-        if not callable(namespace.get(name)):
+        for module, names in zip(modules, imported):
+            vars(module).update(names)
+        function = find_function(modules, name)
+        if function is None:
             watchdog.record("missing")
             continue
         try:
-            value = namespace[name](*arguments)
+            value = function(*marshal.loads(arguments))
         except BaseException as error:
             watchdog.record("raised", *describe(error, watchdog), printed(watchdog))
             continue
         watchdog.check_output()
         kind = type(value).__name__
-        value = value[: LONGEST_TEXT * 5] if type(value) is str else value
-        plain = is_plain(value) and len(ascii(value)) < LONGEST_TEXT * 10
-        watchdog.record("returned", kind, plain, value if plain else None, printed(watchdog))
+        if type(value) is str:
+            value = value[:LONGEST_STRING]
+        watchdog.record("returned", kind, literal(value), printed(watchdog))

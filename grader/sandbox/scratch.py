@@ -15,7 +15,8 @@ def scratch_size() -> tuple[int, int]:
         for entry in os.scandir(folders.pop()):
             count += 1
             size += entry.stat(follow_symlinks=False).st_size
-            folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
     return count, size
 
 

@@ -12,11 +12,16 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, jobs, linux, platforms
+from grader.sandbox import asserts, examples, jobs, linux, platforms
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
-JOBS = {"program": jobs.run_program, "calls": jobs.run_calls, "tests": asserts.run_tests}
+JOBS = {
+    "program": jobs.run_program,
+    "calls": jobs.run_calls,
+    "tests": asserts.run_tests,
+    "examples": examples.run_examples,
+}
 
 
 def do_job(sandbox: platforms.Sandbox) -> None:

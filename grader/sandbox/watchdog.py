@@ -14,7 +14,7 @@ import time
 from grader.sandbox import platforms
 from grader.sandbox.scratch import MOST_FILES, scratch_size
 
-TYPE_CHECKING = False  # Importing typing would slow every child.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, NoReturn

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
+from difflib import get_close_matches
 from typing import NamedTuple
 
-from grader.packs.wordsearch.grid import DIAGONAL, STEPS, STRAIGHT, Cell, Grid, Match, line_from
+from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match, line_from
+from grader.packs.wordsearch.version import Version, filled, pattern_of
 
 LONGEST_LINE = 600
 WORD = re.compile(r"[^\W\d_]+")
@@ -25,60 +27,81 @@ LABELS.update({direction.replace("-", ""): direction for direction in DIAGONAL})
 
 class Answer(NamedTuple):
     word: str
-    cell: Cell | None  # None says that the word was not found.
+    cell: Cell | None  # Counting from 0. None says that the word was not found.
     direction: str = ""
+    whole: bool = True  # Whether its row and column were written as whole numbers.
 
 
-def standard_line(answer: Answer, word: str) -> str:
+def standard_line(answer: Answer, word: str, version: Version) -> str:
     """Return the answer in the handout's wording, with the word spelled as given."""
     if answer.cell is None:
-        return f"{word}: word not found"
-    return f"{word}: ({answer.direction}) row: {answer.cell[0]} column: {answer.cell[1]}"
+        return filled(version.absent, word=word)
+    row, column = (number + version.first for number in answer.cell)
+    label = version.label(answer.direction)
+    return filled(version.found, word=word, direction=label, row=row, column=column)
 
 
-def read_direction(text: str) -> str:
+def read_direction(text: str, version: Version) -> str:
     names = WORD.findall(text)
     for name in [*map("".join, zip(names, names[1:])), *names]:
-        if name in LABELS:
-            return LABELS[name]
+        if direction := version.direction(name) or LABELS.get(name):
+            return direction
     if bracketed := re.search(r"\(([A-Z-]+)\)", text):
-        from difflib import get_close_matches
-
         misspelled = get_close_matches(bracketed[1], LABELS, 1, 0.8)
         return LABELS[misspelled[0]] if misspelled else bracketed[1]
     return ""
 
 
-def read_cell(text: str) -> Cell | None:
-    numbers = [int(number) for number in re.findall(NUMBER, text)]
+def read_cell(text: str, version: Version) -> Cell | None:
+    numbers = [int(number) - version.first for number in re.findall(NUMBER, text)]
     if len(numbers) != 2:
         return None
-    column_first = 0 <= text.find("COL") < text.find("ROW")
+    column_first = version.column_first
+    if "COL" in text and "ROW" in text:
+        column_first = text.find("COL") < text.find("ROW")
     return (numbers[1], numbers[0]) if column_first else (numbers[0], numbers[1])
 
 
-def read_answer(line: str, words: Container[str]) -> Answer | None:
+def read_standard_answer(text: str, version: Version) -> Answer | None:
+    """Return what a line says that is worded exactly as the version has it."""
+    labels = tuple(version.directions.values())
+    if parts := pattern_of(version.found, labels).fullmatch(text):
+        cell = int(parts["row"]) - version.first, int(parts["column"]) - version.first
+        return Answer(
+            parts["word"], cell, version.direction(parts.groupdict().get("direction", ""))
+        )
+    if version.absent and (parts := pattern_of(version.absent, labels).fullmatch(text)):
+        return Answer(parts["word"], None)
+    return None
+
+
+def read_answer(line: str, words: Container[str], version: Version) -> Answer | None:
     """Return what the line says about one of the words, if it is a result line at all."""
     text = line[:LONGEST_LINE].upper()
+    if version.directions and (answer := read_standard_answer(text.strip(), version)):
+        return answer if answer.word in words else None
     subject = next((name for name in WORD.finditer(text) if name[0] in words), None)
     if subject is None:
         return None
     rest = text[: subject.start()] + " " + text[subject.end() :]
-    if cell := read_cell(rest):
-        return Answer(subject[0], cell, read_direction(rest))
+    if cell := read_cell(rest, version):
+        whole = not re.search(r"\d\.\d", rest)
+        return Answer(subject[0], cell, read_direction(rest, version), whole)
     return Answer(subject[0], None) if re.search(ABSENT, rest) else None
 
 
-def read_unnamed_answer(line: str, word: str) -> Answer | None:
+def read_unnamed_answer(line: str, word: str, version: Version) -> Answer | None:
     """Return what a result line says that leaves its word out, or gives it backwards."""
     text = line[:LONGEST_LINE].upper().replace(word[::-1], "").strip(" :")
     starts_plainly = re.match(r"\(|(?:THE )?WORD\b|NOT\b|FOUND\b", text)
-    return read_answer(f"{word} {text}", [word]) if starts_plainly else None
+    return read_answer(f"{word} {text}", [word], version) if starts_plainly else None
 
 
-def read_any_answer(line: str) -> Answer | None:
-    """Return what a line that starts with its word says."""
-    return read_answer(line, WORD.findall(line[:LONGEST_LINE].upper())[:1])
+def read_any_answer(line: str, version: Version) -> Answer | None:
+    """Return what a line says that starts with its word, or is worded as the version has it."""
+    text = line[:LONGEST_LINE].upper()
+    standard = read_standard_answer(text.strip(), version) if version.directions else None
+    return standard or read_answer(line, WORD.findall(text)[:1], version)
 
 
 def match_of(answer: Answer, grid: Grid) -> Match | None:
@@ -93,19 +116,27 @@ def match_of(answer: Answer, grid: Grid) -> Match | None:
     return None
 
 
-def is_right(given: Answer, expected: Answer, grid: Grid, diagonals: bool = False) -> bool:
+def is_right(given: Answer, expected: Answer, grid: Grid, counted: list[str]) -> bool:
     """Return whether the answer is the expected one, or another true position of the word."""
     if given.cell is None or expected.cell is None:
         return given.cell == expected.cell
     if given.cell == expected.cell and given.direction in (expected.direction, ""):
         return True
-    allowed = diagonals or given.direction in [*STRAIGHT, expected.direction]
-    return allowed and bool(match_of(expected, grid) and match_of(given, grid))
+    match = match_of(given, grid) if match_of(expected, grid) else None
+    return match is not None and (
+        match.direction in counted or given.direction == expected.direction
+    )
 
 
-def wording_for(given: Answer, expected: Answer, expected_line: str) -> str | None:
+def spelling(word: str, line: str) -> str:
+    """Return the word in the capitals or small letters that the line gives it."""
+    return next((name for name in WORD.findall(line) if name.upper() == word), word)
+
+
+def wording_for(given: Answer, expected: Answer, line: str, version: Version) -> str | None:
     """Return how the assignment would word the given answer, right or wrong, if we can tell."""
-    word = expected_line[: len(expected.word)]
-    if expected_line == standard_line(expected, word):
-        return standard_line(given._replace(direction=given.direction or expected.direction), word)
-    return expected_line if given == expected else None
+    word = spelling(expected.word, line)
+    if line == standard_line(expected, word, version):
+        given = given._replace(direction=given.direction or expected.direction)
+        return standard_line(given, word, version)
+    return line if given._replace(whole=True) == expected else None

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from grader.grading.checks.layout import squash
 from grader.packs.wordsearch.answers import Answer, read_answer, read_unnamed_answer
 from grader.packs.wordsearch.puzzles import Puzzle
+from grader.packs.wordsearch.version import Version
 
 SUMMARY = {
     "Words found": r"words?found",
@@ -19,6 +20,7 @@ SUMMARY = {
     "Leftover vowels": r".*vowels",
     "Leftover letters": r"leftover",
 }
+UNSAID = -1
 
 
 class Fact(NamedTuple):
@@ -28,47 +30,47 @@ class Fact(NamedTuple):
     subject: str
     value: Answer | str
     text: str
-    place: int  # Its index among all the lines of output.
-
-
-def squash(text: str) -> str:
-    """Return text without what differs when a line is only put differently."""
-    return "".join(text.upper().split())
+    place: int  # Its index among all the lines of output, or UNSAID.
 
 
 def letters_of(text: str) -> str:
     return "".join(filter(str.isalpha, text.upper()))
 
 
-def plain_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
+def plain_facts(lines: list[str]) -> list[Fact]:
     return [Fact("text", squash(text), "", text, i) for i, text in enumerate(lines) if text.strip()]
 
 
-def word_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
+def word_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -> list[Fact]:
     """A result line that names no word is taken to be about the word whose turn it is."""
-    order, facts = puzzles[0].words, plain_facts(lines, puzzles)
+    order, facts = puzzles[0].words, plain_facts(lines)
     words = set(order)
     answers: dict[int, Answer] = {}
     for position, fact in enumerate(facts):
-        answer = read_answer(fact.text, words)
+        answer = read_answer(fact.text, words, version)
         if answer is None and len(answers) < len(order):
-            answer = read_unnamed_answer(fact.text, order[len(answers)])
+            answer = read_unnamed_answer(fact.text, order[len(answers)], version)
         if answer:
             answers[position] = answer
     if [answer.word for answer in answers.values()] != order:
-        answers = {p: answer for p, answer in answers.items() if read_answer(facts[p].text, words)}
+        answers = {
+            p: answer for p, answer in answers.items() if read_answer(facts[p].text, words, version)
+        }
     for position, answer in answers.items():
         facts[position] = facts[position]._replace(topic="word", subject=answer.word, value=answer)
+    if not version.absent:  # Saying nothing is how this version says "not found".
+        said = {answer.word for answer in answers.values()}
+        facts += [Fact("word", w, Answer(w, None), "", UNSAID) for w in order if w not in said]
     return facts
 
 
-def square_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
+def square_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -> list[Fact]:
     rows = set(puzzles[0].grid.rows)
     return [
         fact._replace(topic="grid", subject=letters_of(fact.text))
         if fact.topic == "text" and letters_of(fact.text) in rows
         else fact
-        for fact in word_facts(lines, puzzles)
+        for fact in word_facts(lines, puzzles, version)
     ]
 
 
@@ -83,9 +85,9 @@ def summary_fact(fact: Fact) -> Fact:
     return fact
 
 
-def rectangle_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
+def rectangle_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -> list[Fact]:
     grid = puzzles[0].grid
-    facts = [summary_fact(fact) for fact in word_facts(lines, puzzles)]
+    facts = [summary_fact(fact) for fact in word_facts(lines, puzzles, version)]
 
     def as_row(position: int) -> str:
         row = re.sub(r"[*_#-]", ".", facts[position].subject)
@@ -102,13 +104,13 @@ def rectangle_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
     return facts
 
 
-def frame_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
+def frame_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -> list[Fact]:
     """Subjects start with the puzzle's number, counted here since a heading may be wrong."""
     words = {word for puzzle in puzzles for word in puzzle.words}
     facts, number, row = [], 0, 0
-    for fact in plain_facts(lines, puzzles):
+    for fact in plain_facts(lines):
         frozen = re.fullmatch(r"\D*(?:FROZEN|ROW)\D*\d+\W*(\w*)", fact.subject[:1000])
-        answer = read_answer(fact.text, words)
+        answer = read_answer(fact.text, words, version)
         absent = answer and answer.cell is None
         heading = not frozen and re.search(r"PUZZLE\W{0,9}\d", fact.subject)
         finished = row == puzzles[min(number, len(puzzles) - 1)].grid.height
@@ -123,13 +125,6 @@ def frame_facts(lines: list[str], puzzles: list[Puzzle]) -> list[Fact]:
             fact = fact._replace(topic="heading", subject=str(number))
         facts.append(fact)
     return facts
-
-
-FACT_READERS: dict[str, Callable[[list[str], list[Puzzle]], list[Fact]]] = {
-    "wordsearch": square_facts,
-    "wordgrid": rectangle_facts,
-    "wordframe": frame_facts,
-}
 
 
 class Pairing(NamedTuple):

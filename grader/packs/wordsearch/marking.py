@@ -2,33 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.hints.finding import Finding
+from grader.grading.checks.layout import NO_LINE
+from grader.grading.checks.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, is_right
 from grader.packs.wordsearch.facts import Fact, Pairing
-from grader.packs.wordsearch.pictures import draw
+from grader.packs.wordsearch.grid import STEPS, Grid
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.sighting import Sighting
-from grader.text import contrast
+from grader.packs.wordsearch.version import Version
 
-SUMMARY_ADVICE = {
-    "Words found": "A word listed twice, or found twice, counts once.",
-    "Total length": "Add up the words that were found, each once.",
-    "Longest found": "Of two as long, the one listed first wins. With none, print (none).",
-    "Words not found": "A word listed twice counts once.",
-    "Leftover letters": "Sort the letters, and leave out the dots.",
-    "Leftover vowels": "Count every a, e, i, o and u that is left.",
-    "Longest from leftovers": "Try only words that were not found, using each letter once.",
-}
+
+class Framed(NamedTuple):
+    """A word that fills a frame, and the line that wrongly says it does not, if there is one."""
+
+    grid: Grid
+    word: str
+    denial: str
 
 
 class Marks(NamedTuple):
     credit: float  # From 0 to 1.
     searched: bool | None  # Whether it claimed a word that is there; None if no word is.
     sightings: list[Sighting]
-    findings: list[Finding]
+    flaws: list[Flaw]
+    framed: Sequence[Framed] = ()
 
 
 def expected_on(pairing: Pairing, topic: str) -> list[Fact]:
@@ -45,16 +45,22 @@ def share_right(pairing: Pairing, topic: str) -> float:
     return right / total if total else 1
 
 
-def mark_lines(pairing: Pairing, puzzles: list[Puzzle]) -> Marks:
-    """For output in a form that we cannot read, each line counts the same."""
+def mark_lines(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
+    """For output that we cannot read, where `aligned_lines` is off: each line, in any order."""
     return Marks(share_right(pairing, "text"), True, [], [])
 
 
-def mark_words(pairing: Pairing, puzzles: list[Puzzle], diagonals: bool = False) -> Marks:
+def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     grid, facts = puzzles[0].grid, expected_on(pairing, "word")
     sightings = [
         Sighting(
-            grid, a.value, b.value, a.text, b.text, is_right(b.value, a.value, grid, diagonals)
+            grid,
+            a.value,
+            b.value,
+            a.text,
+            b.text,
+            is_right(b.value, a.value, grid, version.counted),
+            version.first,
         )
         for a, b in pairing.pairs
         if isinstance(a.value, Answer) and isinstance(b.value, Answer)
@@ -64,81 +70,27 @@ def mark_words(pairing: Pairing, puzzles: list[Puzzle], diagonals: bool = False)
     return Marks(sum(s.right for s in sightings) / len(facts), searched, sightings, [])
 
 
-def mark_rectangle(pairing: Pairing, puzzles: list[Puzzle]) -> Marks:
+def mark_rectangle(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     """The words are worth three fifths; the leftover grid and the summary a fifth each."""
-    words = mark_words(pairing, puzzles, diagonals=True)
-    credit = (
-        3 * words.credit + share_right(pairing, "leftover") + share_right(pairing, "summary")
-    ) / 5
+    words = mark_words(pairing, puzzles, version._replace(directions={way: way for way in STEPS}))
+    rest = share_right(pairing, "leftover") + share_right(pairing, "summary")
     # Each block is made from the one before, so only the first that is wrong is a mistake.
-    findings = []
-    if words.credit == 1:
-        findings = [
-            Finding(
-                "wrong-grid",
-                "The leftover grid has the wrong cells struck out",
-                "Put a dot in every cell of every occurrence of a word, and nowhere else.",
-                f"row {want.subject}\n{contrast(want.text, got.text)}",
-                cause="leftover",
-            )
-            for want, got in wrong_on(pairing, "leftover")[:1]
-        ] or [
-            Finding(
-                "wrong-answer",
-                f'The summary line "{want.subject}" is wrong',
-                SUMMARY_ADVICE[want.subject],
-                contrast(want.text, got.text),
-                cause=want.subject,
-            )
-            for want, got in wrong_on(pairing, "summary")
-        ]
-    return words._replace(credit=credit, findings=findings)
+    flaws = [
+        Flaw(Fault.OTHER, "leftover", want.text, got.text, f"row {want.subject}")
+        for want, got in wrong_on(pairing, "leftover")[:1]
+    ] or [Flaw(Fault.OTHER, a.subject, a.text, b.text) for a, b in wrong_on(pairing, "summary")]
+    credit = (3 * words.credit + rest) / 5
+    return words._replace(credit=credit, flaws=flaws if words.credit == 1 else [])
 
 
-def missed_frame(missed: list[Fact], puzzles: list[Puzzle]) -> Finding:
-    number, word = missed[0].subject.split()
-    grid = puzzles[min(int(number), len(puzzles) - 1)].grid
-    frame = next(grid.frames(word), None)
-    picture = ""
-    if frame:
-        row, column = frame.cells[0]
-        legend = f"{word}, {frame.direction} from row {row}, column {column} (counting from 0)"
-        picture = draw(grid, frame.cells, legend)
-    return Finding(
-        "wrong-answer",
-        "A word that fills a frame is reported as not found",
-        "A frame may be read either way round, start at any cell, and touch the grid's edge.",
-        contrast("(no line for this word)", missed[0].text),
-        picture,
-        cause="missed frame",
-    )
+def frame_flaws(pairing: Pairing, any_missed: bool) -> list[Flaw]:
+    if absent := [fact for fact in pairing.missing if fact.topic == "absent"]:
+        return [Flaw(Fault.OTHER, "no frame", absent[0].text, NO_LINE)]
+    rows = [] if any_missed else wrong_on(pairing, "frozen")
+    return [Flaw(Fault.OTHER, "frozen", want.text, got.text) for want, got in rows[:1]]
 
 
-def frame_findings(pairing: Pairing, puzzles: list[Puzzle], missed: list[Fact]) -> list[Finding]:
-    findings = [missed_frame(missed, puzzles)] if missed else []
-    findings += [
-        Finding(
-            "missing-word",
-            "A word that fills no frame has no line saying so",
-            "Only the whole border of a rectangle counts: a straight line or an L does not.",
-            contrast(fact.text, "(no such line)"),
-        )
-        for fact in pairing.missing
-        if fact.topic == "absent"
-    ][:1]
-    return findings or [
-        Finding(
-            "wrong-answer",
-            "The frozen letters of a row are wrong",
-            "Only the border of a word's one frame thaws. Letters inside it stay frozen.",
-            contrast(want.text, got.text),
-            cause="frozen",
-        )
-        for want, got in wrong_on(pairing, "frozen")[:1]
-    ]
-
-
-def mark_frames(pairing: Pairing, puzzles: list[Puzzle]) -> Marks:
+def mark_frames(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     """Which words have a frame is worth half, and the frozen rows the other half."""
     words = {f"{n} {word}" for n, puzzle in enumerate(puzzles) for word in puzzle.words}
     absent = {fact.subject for fact in expected_on(pairing, "absent")}
@@ -154,11 +106,11 @@ def mark_frames(pairing: Pairing, puzzles: list[Puzzle]) -> Marks:
         for a, b in pairing.pairs
     )
     searched = thawed if words - absent else None
-    return Marks(credit, searched, [], frame_findings(pairing, puzzles, missed))
-
-
-MARKERS: dict[str, Callable[[Pairing, list[Puzzle]], Marks]] = {
-    "wordsearch": mark_words,
-    "wordgrid": mark_rectangle,
-    "wordframe": mark_frames,
-}
+    denials = {fact.subject: fact.text for fact in missed}
+    framed = [
+        Framed(puzzle.grid, word, denials.get(f"{number} {word}", ""))
+        for number, puzzle in enumerate(puzzles)
+        for word in puzzle.words
+        if f"{number} {word}" not in absent and str(number) in printed
+    ]
+    return Marks(credit, searched, [], frame_flaws(pairing, bool(missed)), framed)

@@ -14,7 +14,9 @@ def near(wanted: list[int], size: int, most: int) -> range:
     return range(start, min(size, start + most))
 
 
-def draw(grid: Grid, cells: list[Cell], legend: str, pointed: Cell | None = None) -> str:
+def draw(
+    grid: Grid, cells: list[Cell], legend: str, pointed: Cell | None = None, first: int = 0
+) -> str:
     """Return the rows that matter, with `cells` in [ ] and the student's cell in ( )."""
     if pointed and not grid.holds(pointed):
         pointed = None
@@ -27,10 +29,13 @@ def draw(grid: Grid, cells: list[Cell], legend: str, pointed: Cell | None = None
         marks = "()" if cell == pointed else "[]" if cell in cells else "  "
         return marks[0] + grid.rows[cell[0]][cell[1]] + marks[1]
 
-    lines = ["    " + "".join(f"{column % 100:2} " for column in columns)]
+    lines = ["    " + "".join(f"{(column + first) % 100:2} " for column in columns)]
     rows = sorted({row for row, _ in marked})[:MOST_ROWS]
     for row in rows:
-        lines += ["  :"] * (row > rows[0] and row - 1 not in rows)
-        lines.append(f"{row:3} " + "".join(show((row, column)) for column in columns))
-    key = [f"[ ] {legend}"] * bool(cells) + ["( ) where you pointed"] * bool(pointed)
+        if row > rows[0] and row - 1 not in rows:
+            lines.append("  :")
+        lines.append(f"{row + first:3} " + "".join(show((row, column)) for column in columns))
+    key = [f"[ ] {legend}"] if cells else []
+    if pointed:
+        key.append("( ) where you pointed")
     return "\n".join(line.rstrip() for line in [*lines, "    " + "   ".join(key)])

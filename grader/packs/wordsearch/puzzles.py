@@ -49,6 +49,3 @@ def read_frames(text: str) -> list[Puzzle]:
             puzzles += make_puzzle(items[start:index], items[index + 1 : end])
             start = end
     return puzzles
-
-
-READERS = {"wordsearch": read_square, "wordgrid": read_rectangle, "wordframe": read_frames}

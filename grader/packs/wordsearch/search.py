@@ -16,47 +16,7 @@ from grader.text import listed
 
 # Looking for decoys takes a pass over the grid, so only this many wrong words are studied.
 MOST_STUDIED = 300
-
-SLIPS = {
-    "end-not-start": (
-        "{} words are reported at their last letter, not their first",
-        "A match of the reversed word starts where the word itself ends. How far away is its"
-        " first letter?",
-    ),
-    "mirrored-index": (
-        "{} words are reported at their place in the reversed text",
-        "The index comes from a reversed string. Where is that letter in the original?",
-    ),
-    "row-column-swapped": (
-        "Row and column are swapped for {} words",
-        "Which of // and % gives the row? In a transposed puzzle the two trade places.",
-    ),
-    "off-by-one": (
-        "The position of {} words is off by one",
-        "Rows and columns count from 0, so the last of n things is number n - 1.",
-    ),
-}
-WRAPS = Finding(
-    "wraps-edge",
-    "The search matches across an edge of the grid",
-    "A word must fit inside one row or column, but a string has no edges. When a match runs past"
-    " one, it does not count: keep looking after it.",
-)
-HIDES = WRAPS._replace(
-    title="A false match across an edge hides the real word",
-    advice="You rightly refuse a match that runs past an edge, but then stop. The word may come"
-    " again further on.",
-)
-SLANTS = Finding(
-    "diagonal",
-    "The search accepts a word on a diagonal",
-    "That direction does not count in this puzzle.",
-)
-FIXED_SIZE = Finding(
-    "fixed-size",
-    "A function works for only one size of puzzle",
-    "Work the width out from the arguments: do not write the number into the code.",
-)
+SLIP_CODES = ["end-not-start", "mirrored-index", "row-column-swapped", "off-by-one"]
 
 
 class Diagnosis:
@@ -76,6 +36,7 @@ class Diagnosis:
 
     def explain(self, finding: Finding, wrong: list[Sighting], decoy: Match | None = None) -> None:
         if wrong:
+            finding = finding.explaining([sighting.check for sighting in wrong])
             self.findings.append(illustrated(finding, smallest(wrong), decoy))
             done = set(map(id, wrong))
             self.open = [sighting for sighting in self.open if id(sighting) not in done]
@@ -86,8 +47,20 @@ class Diagnosis:
             decoy = next(match for sighting, match in taken if sighting is best)
             self.explain(finding, [sighting for sighting, _ in taken], decoy)
 
-    def name(self, directions: list[str]) -> str:
-        return "all" if len(directions) == len(self.present) > 2 else listed(directions)
+    def named(self, directions: list[str]) -> dict[str, object]:
+        if len(directions) == len(self.present) > 2:
+            return {"words": "words in every direction", "Words": "Words in every direction"}
+        return dict.fromkeys(["words", "Words"], f"{listed(directions)} words")
+
+    def slip_finding(
+        self, code: str, directions: list[str], wrong: list[Sighting], of: int
+    ) -> Finding:
+        first, shifts = wrong[0].first, {self.slips[direction].shift for direction in directions}
+        facts = self.named(directions) | {"share": f"{len(wrong)} of {of}", "first": first}
+        other_base = (-1, -1) if first else (1, 1)
+        if code == "off-by-one" and shifts == {other_base} and len(directions) == len(self.slips):
+            return Finding(code, form="base", facts=facts | {"theirs": 1 - first})
+        return Finding(code, facts=facts)
 
     def found(self, direction: str) -> list[Sighting]:
         """Return a direction's words that were reported somewhere, but not at a decoy."""
@@ -100,7 +73,7 @@ class Diagnosis:
     def positions(self) -> None:
         found = {d: words for d in self.present if (words := self.found(d))}
         self.slips = choose_slips(found)
-        for code, (title, advice) in SLIPS.items():
+        for code in SLIP_CODES:
             directions = [d for d, slip in self.slips.items() if code in slip.codes]
             words = [s for d in directions for s in self.present[d]]
             wrong = [
@@ -112,8 +85,7 @@ class Diagnosis:
                 and self.slips[d].fits(s, s.match)
             ]
             if wrong:
-                title = f"{title.format(self.name(directions))} ({len(wrong)} of {len(words)})"
-                self.explain(Finding(code, title[0].upper() + title[1:], advice), wrong)
+                self.explain(self.slip_finding(code, directions, wrong, len(words)), wrong)
 
     def labels(self) -> None:
         wrong, names = [], []
@@ -131,20 +103,17 @@ class Diagnosis:
                 wrong += renamed
                 names.append(f"{direction} words are called {label}")
         if wrong:
-            advice = "Follow the word from its first letter. Which way does it run?"
-            self.explain(Finding("direction-swapped", listed(names), advice), wrong)
+            self.explain(Finding("direction-swapped", facts={"swaps": listed(names)}), wrong)
 
     def missed_directions(self) -> None:
         searched = [d for d in self.present if self.found(d)]
         if not searched and not any(s.given.cell for s in self.sightings):
-            advice = "Try your search on one word that you can see in the first row."
-            self.explain(Finding("wrong-answer", "No word is ever found", advice), self.open)
+            self.explain(Finding("wrong-answer", form="never found"), self.open)
         missed = [d for d in self.present if d not in searched and self.plainly_missed(d)]
         if missed and searched:
             wrong = [s for d in missed for s in self.present[d] if s.given.cell is None]
-            title = f"{listed(missed)} words are never found ({len(wrong)} missed)"
-            advice = "Does your search look that way at all? Print the string that it looks in."
-            self.explain(Finding("direction-missed", title, advice), wrong)
+            facts = self.named(missed) | {"missed": len(wrong)}
+            self.explain(Finding("direction-missed", facts=facts), wrong)
 
     def plainly_missed(self, direction: str) -> bool:
         """One missed word is no pattern if words that run other ways are missed as well."""
@@ -168,12 +137,12 @@ class Diagnosis:
         # A search that finds words that are nowhere at all would "find" the decoys too.
         if invented and not any(s.right and not s.expected.cell for s in self.sightings):
             return
-        self.explain_decoys(WRAPS, wraps)
-        self.explain_decoys(SLANTS, slants)
+        self.explain_decoys(Finding("wraps-edge"), wraps)
+        self.explain_decoys(Finding("diagonal"), slants)
         lost = [s for s in self.open if not s.given.cell]
         hidden = [s for s in lost if (match := s.match) and wrapped(s, match.direction)]
         if len(hidden) >= MOSTLY * len(lost):
-            self.explain(HIDES, hidden)
+            self.explain(Finding("wraps-edge", form="hides"), hidden)
 
     def sizes(self) -> None:
         usual = Counter(s.grid.width for s in self.sightings).most_common(1)[0][0]
@@ -183,27 +152,18 @@ class Diagnosis:
         only_there = all(s.expected.direction in sound for s in unusual)
         ever_right = any(s.right and s.match for s in self.sightings if s.grid.width != usual)
         if any(assumes_width(s, usual) for s in unusual) or (only_there and not ever_right):
-            self.explain(FIXED_SIZE, unusual)
+            self.explain(Finding("fixed-size"), unusual)
 
     def the_rest(self) -> None:
-        title, advice = "A word is reported wrongly", "Follow your search by hand for this word."
-        outside = [
-            s.given.cell for s in self.open if s.given.cell and not s.grid.holds(s.given.cell)
-        ]
-        if 2 * len(outside) > len(self.open):
-            title, advice = "A word is reported outside the grid", "Is that an index, not a row?"
-            if any(min(cell) < 0 for cell in outside):
-                advice = "What does find return when there is no match, and do you check for it?"
+        outside = sum(bool(s.given.cell and not s.grid.holds(s.given.cell)) for s in self.open)
+        form = "search"
+        if 2 * outside > len(self.open):
+            form = "outside"
         elif all(not s.expected.cell for s in self.open):
-            title = "A word that is not in the puzzle is reported as found"
-            advice = "Every letter must match. What does find return when there is no match?"
+            form = "invented"
         elif all(not s.given.cell for s in self.open):
-            title = "A word that is in the puzzle is reported as not found"
-            if all(touches_edge(s) for s in self.open):
-                advice = (
-                    "Each missed word touches an edge. Check where your search starts and stops."
-                )
-        self.explain(Finding("wrong-answer", title, advice, cause="search"), self.open)
+            form = "missed at edge" if all(map(touches_edge, self.open)) else "missed"
+        self.explain(Finding("wrong-answer", cause="search", form=form), self.open)
 
 
 def wrapped(sighting: Sighting, direction: str) -> list[Match]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from grader.grading.checks.layout import NO_LINE
 from grader.hints.finding import Finding
 from grader.packs.wordsearch.answers import Answer, match_of
 from grader.packs.wordsearch.grid import Grid, Match
@@ -18,9 +19,12 @@ class Sighting(NamedTuple):
     expected_line: str
     given_line: str
     right: bool
+    first: int = 0  # The number that this version gives its first row.
+    check: str = ""
     source: str = ""  # The case or the function that it came from.
     command: str = ""
     hidden: bool = False
+    in_case: bool = False
 
     @property
     def word(self) -> str:
@@ -34,7 +38,7 @@ class Sighting(NamedTuple):
 
 def smallest(sightings: list[Sighting]) -> Sighting:
     """Return the best example: one that may be shown, from a case file if possible, and short."""
-    return min(sightings, key=lambda s: (s.hidden, "<" not in s.command, len(s.word)))
+    return min(sightings, key=lambda s: (s.hidden, not s.in_case, len(s.word)))
 
 
 def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None) -> Finding:
@@ -45,7 +49,9 @@ def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None
     legend = clip(sighting.word) + (", but this is no match" if decoy else "")
     return finding._replace(
         example=f"{clip(sighting.word)} in {sighting.source}:\n"
-        + contrast(sighting.expected_line, sighting.given_line.rstrip()),
-        picture=draw(sighting.grid, match.cells if match else [], legend, sighting.given.cell),
+        + contrast(sighting.expected_line or NO_LINE, sighting.given_line.rstrip() or NO_LINE),
+        picture=draw(
+            sighting.grid, match.cells if match else [], legend, sighting.given.cell, sighting.first
+        ),
         command=sighting.command,
     )

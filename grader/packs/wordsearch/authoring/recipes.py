@@ -70,6 +70,15 @@ def one_word(board: Board, directions: list[str]) -> None:
             return
 
 
+def in_every_direction(recipe: Recipe, board: Board, directions: list[str]) -> None:
+    """After the recipe's own traps, give a word to each direction that has none yet."""
+    recipe(board, directions)
+    steps = {(b[0] - a[0], b[1] - a[1]) for a, b, *_ in filter(None, board.listed.values())}
+    for direction in directions:
+        if STEPS[direction] not in steps:
+            board.hide(direction, sorted(board.unused(), key=lambda word: len(word) > 5))
+
+
 def frames(board: Board, directions: list[str]) -> None:
     for _ in range(min(40, 2 + len(board.shape.text) // 30)):
         board.plant(lambda word: [board.frame(word)], True)
@@ -101,7 +110,7 @@ def one_frame(board: Board, directions: list[str]) -> None:
     board.plant(lambda word: [board.frame(word)], True)
 
 
-class Kind(NamedTuple):
+class PuzzleMaker(NamedTuple):
     """How to make one kind of puzzle."""
 
     size: tuple[int, int]
@@ -110,6 +119,14 @@ class Kind(NamedTuple):
     find: Finder
     write: Callable[[Grid, list[str]], list[str]]
     recipes: dict[str, Recipe]
+
+    def following(self, directions: list[str]) -> PuzzleMaker:
+        """Return the maker for a version in which these directions count."""
+        if not directions or set(directions) == set(self.directions):
+            return self
+        recipes = self.recipes | CORNERS if set(directions) & set(DIAGONAL) else self.recipes
+        shared = {name: partial(in_every_direction, recipe) for name, recipe in recipes.items()}
+        return self._replace(directions=directions, recipes=shared | {"one-word": one_word})
 
 
 LINES: dict[str, Recipe] = {
@@ -123,8 +140,11 @@ LINES: dict[str, Recipe] = {
     "one-word": one_word,
     "crlf": mixed,
 }
-KINDS = {
-    "wordsearch": Kind(
+CORNERS: dict[str, Recipe] = {
+    f"corners{turn + 1}": partial(diagonal_edges, turn) for turn in range(4)
+}
+MAKERS = {
+    "wordsearch": PuzzleMaker(
         (10, 10),
         100,
         STRAIGHT,
@@ -132,15 +152,15 @@ KINDS = {
         lambda grid, words: [grid.text, " ".join(words)],
         {**LINES, "diagonals": diagonals},
     ),
-    "wordgrid": Kind(
+    "wordgrid": PuzzleMaker(
         (14, 11),
         200,
         list(STEPS),
         Grid.matches,
         lambda grid, words: [*map(str.lower, [f"{grid.width}x{grid.height}", *grid.rows, *words])],
-        {**LINES, **{f"corners{turn + 1}": partial(diagonal_edges, turn) for turn in range(4)}},
+        LINES | CORNERS,
     ),
-    "wordframe": Kind(
+    "wordframe": PuzzleMaker(
         (15, 15),
         60,
         [],

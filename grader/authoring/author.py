@@ -1,0 +1,47 @@
+"""What authoring asks of a pack. These answers suit an assignment that has none."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.grading.assignment import Assignment
+from grader.grading.errors import GraderError
+from grader.grading.runner import Runner
+
+
+class Order(NamedTuple):
+    """What to generate. None asks for the default."""
+
+    seed: int | None
+    cases: int | None = None
+    words: Path | None = None
+    size: str | None = None
+
+
+def fresh_seed() -> int:
+    """Too many to try them all, so a student cannot make the hidden cases again."""
+    return secrets.randbits(62)
+
+
+class Author:
+    generates = False
+
+    def __init__(self, assignment: Assignment, runner: Runner) -> None:
+        self.assignment, self.runner = assignment, runner
+
+    def inputs(self, order: Order) -> dict[str, str]:
+        """Return new inputs, by name."""
+        raise GraderError(
+            "this assignment has no generator: write .in files, then `verify --rewrite`"
+        )
+
+    def claims(self) -> dict[str, Iterator[str]]:
+        """Return what else `verify` should prove, and the problems with each."""
+        return {}
+
+    def handout_parts(self) -> dict[str, str]:
+        """Return more text for the handout, by the name that stands for it."""
+        return {}

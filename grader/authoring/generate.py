@@ -1,0 +1,34 @@
+"""`wsgrade generate`: inputs from a seed, with answers from the assignment's own solution."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from grader.authoring.author import Order, fresh_seed
+from grader.authoring.folder import Folder, load_settings
+from grader.authoring.solving import solve_all
+from grader.grading.assignment import Assignment
+from grader.grading.errors import GraderError
+from grader.grading.files import write_atomically
+from grader.grading.runner import Runner
+from grader.packs import author_for
+from grader.text import counted
+
+
+def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> dict[str, bytes]:
+    files = {f"{name}.in": text for name, text in inputs.items()}
+    files |= {f"{name}.out": text for name, text in solve_all(assignment, inputs, runner).items()}
+    return {name: text.encode() for name, text in files.items()}
+
+
+def generate(name: str, out: Path, order: Order, runner: Runner) -> int:
+    order = order._replace(seed=fresh_seed() if order.seed is None else order.seed)
+    assignment = load_settings(Folder(name))
+    files = case_files(assignment, author_for(assignment, runner).inputs(order), runner)
+    for file, content in files.items():
+        if (out / file).exists() and (out / file).read_bytes() != content:
+            raise GraderError(f"{out / file} is already there: choose another folder, or remove it")
+    for file, content in files.items():
+        write_atomically(out / file, content)
+    print(f"Wrote {counted(len(files) // 2, 'case')} to {out} (seed {order.seed}).")
+    return 0

@@ -1,0 +1,65 @@
+"""What the core asks about an assignment's subject. These answers suit any assignment.
+
+A pack is a subclass that knows more. `grader.packs` says which one an assignment uses.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from grader.grading.assignment import Assignment, Case
+from grader.grading.checks.lines import judge_lines
+from grader.grading.checks.verdict import Judgement, Verdict
+from grader.grading.observe import Outcome
+from grader.grading.program import Program
+from grader.sandbox.values import matches
+
+if TYPE_CHECKING:  # Judging knows nothing of findings, and a right submission never loads them.
+    from grader.hints.catalogue import Code
+    from grader.hints.finding import Finding
+
+
+class Pack:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+
+    def codes(self) -> dict[str, Code]:
+        """Return its own findings and wordings, which are added to the catalogue."""
+        return {}
+
+    def setting_problems(self) -> dict[str, str]:
+        """Return what is wrong with each bad key of the settings' `version` table."""
+        return dict.fromkeys(self.assignment.version, "is a setting only where there is a pack")
+
+    def belongs_to(self, case: Case) -> str:
+        """Return the name of another assignment, if the case is plainly for that one."""
+        return ""
+
+    def judge_output(self, case: Case, expected: str, printed: str, finished: bool) -> Verdict:
+        """Judge two outputs with their prompts taken out. `finished` is false after a crash."""
+        return judge_lines(expected, printed, finished, self.assignment.output.ignore_whitespace)
+
+    def judge_call(self, outcome: Outcome) -> Verdict:
+        call = outcome.call
+        same = outcome.plain and matches(outcome.value, call.returns, call.tolerance)
+        if self.assignment.values.exact_types and outcome.kind != type(call.returns).__name__:
+            same = False
+        printed_instead = False
+        if outcome.printed and not same and call.returns is not None:
+            last = outcome.printed.strip().rpartition("\n")[2]
+            printed_instead = outcome.kind == "NoneType" or last == str(call.returns) != ""
+        return Verdict(same, same, same, earnest=None, printed_instead=printed_instead)
+
+    def diagnose(
+        self, judgement: Judgement, program: Program, found: list[Finding]
+    ) -> list[Finding]:
+        """Return the findings so far, with its own symptoms added or put in their place."""
+        return found
+
+    def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
+        """Return whether an assert that fails on the solution expects another right answer."""
+        return False
+
+    def reworded(self, text: str) -> str:
+        """Return a string from a student's assert as the handout would word it."""
+        return text

@@ -1,0 +1,71 @@
+"""A student's code as a whole: the main file, the files that it imports, and the tests."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Container
+from functools import cached_property
+
+from grader.grading.assignment import Assignment
+from grader.grading.source import Source, called_name
+
+
+class Program:
+    def __init__(self, assignment: Assignment, files: dict[str, bytes], own_name: str = "") -> None:
+        """`own_name` is what the student called the main file, if not what the handout does."""
+        self.files = files
+        # The names by which the tests may import the program, if it has no file of that name.
+        names = [assignment.program, *assignment.files, own_name]
+        self.aliases = {name.partition(".")[0] for name in names if name}
+        self.sources = {name: Source(name, content) for name, content in files.items()}
+        self.main = self.sources[assignment.program]
+        self.tests = self.sources.get(assignment.tests.file) if assignment.has_tests else None
+        others = [s for s in self.sources.values() if s not in (self.main, self.tests)]
+        needed = {f"{name}.py" for s in [self.main, *others] for name in s.imports}
+        needed |= set(assignment.files)
+        # A broken file that only the tests import does not stop the program.
+        self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]
+
+    @property
+    def broken(self) -> list[Source]:
+        return [part for part in self.parts if part.error]
+
+    @cached_property
+    def attempted(self) -> bool:
+        return any(part.attempted for part in self.parts)
+
+    @cached_property
+    def homes(self) -> dict[str, Source]:
+        """The file that each function is in."""
+        return {name: part for part in reversed(self.parts) for name in part.functions}
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        return {name: home.functions[name] for name, home in self.homes.items()}
+
+    @cached_property
+    def called(self) -> set[str]:
+        return {called_name(call) for part in self.parts for call in part.calls}
+
+    @cached_property
+    def prompts(self) -> list[str]:
+        return [text for part in self.parts for text, _ in part.printed_constants("input")]
+
+    def file_of(self, function: str) -> str:
+        return self.homes.get(function, self.main).name
+
+    def uses(self, function: str) -> set[str]:
+        """Return the student's functions that this one names."""
+        nodes = ast.walk(self.functions[function]) if function in self.functions else []
+        names = {getattr(node, "id", "") or called_name(node) for node in nodes}
+        return names & self.functions.keys()
+
+    def reached_from(self, function: str, stop_at: Container[str] = ()) -> set[str]:
+        """Return the functions that this one calls, itself or through others."""
+        reached: set[str] = set()
+        waiting = [function]
+        while waiting:
+            more = {name for name in self.uses(waiting.pop()) - reached if name not in stop_at}
+            reached |= more
+            waiting += more
+        return reached

@@ -1,0 +1,408 @@
+"""Every finding's code, rank and wording. A pack adds its own to these.
+
+A wording is a title and advice. Each {name} in it is one of the finding's facts or fields.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.hints.finding import Finding
+
+
+class Code(NamedTuple):
+    rank: int  # Of two findings that cost the same, the lower rank comes first.
+    habit: str  # Finishes "41 students ...". A * is the s of "1 student ...", and a + its es.
+    wordings: dict[str, tuple[str, str]]  # By the finding's form.
+    habits: Mapping[str, str] = {}  # For a form that staff should count apart.
+
+
+CRASHES = {
+    "": "Run it yourself, and read the last line that Python prints.",
+    "IndexError": "An index went past the end. Something of length n has indexes 0 to n - 1.",
+    "NameError": "It uses a name that Python has not seen. Check its spelling, and that it gets"
+    " a value first.",
+    "UnboundLocalError": "A variable is used before it has a value. Is it set only inside an if"
+    " or a loop that did not run?",
+    "TypeError": "A value is of the wrong kind. Common causes: adding a number to a string,"
+    " / where // was meant, a function that returned None, or the wrong number of arguments.",
+    "ValueError": "A function got a value of the right kind that it still cannot use, as in"
+    ' int("ten"), or looking with index() or remove() for something that is not there.',
+    "AttributeError": "A value has no method of that name. Check the spelling, and that the"
+    " value is of the kind that you think.",
+    "ZeroDivisionError": "It divides by zero. What happens when something is empty?",
+    "RecursionError": "A function keeps calling itself, and never reaches a case that returns.",
+    "AssertionError": "An assert in your program failed. Tests belong in a file of their own.",
+    "KeyError": "A dictionary does not have the key that is asked for.",
+    "ModuleNotFoundError": "Only Python's own modules, and the files that you hand in, are there"
+    " when your program is graded.",
+    "FileNotFoundError": "No such file is there when it is graded. Input arrives through input().",
+    "PermissionError": "Your program may not touch anything outside its own folder.",
+    "SystemExit": "The function ends the whole program. Use return to give back its result.",
+}
+UNREADABLE = {
+    "": ("a syntax error", "Look here and just above for a missing colon, bracket or quote."),
+    "merge": (
+        "merge-conflict markers",
+        "Git left two versions here. Keep one, and delete the <<<<<<<, ======= and >>>>>>>.",
+    ),
+    "bytes": ("bytes that are not UTF-8 text", "Save it from your editor as UTF-8."),
+    "tabs": ("mixed tabs and spaces", "Indent with spaces only, four for each level."),
+    "indentation": (
+        "an indentation error",
+        "Lines in one block start in the same column, and a block follows every colon.",
+    ),
+    "python 2": ("a Python 2 print", "In Python 3, print needs brackets: print(text)."),
+    "curly": ("curly quotes", "A word processor put them there. Retype them in your editor."),
+    "deep": ("code that is too long or too deeply nested", "Split it into smaller steps."),
+}
+BANNED = {
+    "list": ("a list", "Build a string instead, a piece at a time."),
+    "list comprehension": ("a list comprehension", "It makes a list. Build a string in a loop."),
+    "tuple": ("a tuple", "Values with commas between them make a tuple, with or without brackets."),
+    "percent": (
+        "a tuple after % in place of an f-string",
+        'In "%s %s" % (a, b), the (a, b) is a tuple. Write f"{{a}} {{b}}".',
+    ),
+    "several returned": ("a tuple of return values", "Return one value, or write two functions."),
+    "unpacking": ("tuple unpacking", "Give each variable its value on a line of its own."),
+    "star": ("a *parameter, which is a tuple", "Name each parameter."),
+    "slice": ("a slice", "Use a loop over the indexes that you need."),
+    "dictionary": ("a dictionary", "Use separate variables, or if and elif."),
+    "comprehension": ("a comprehension", "Write the steps out in full."),
+    "while": ("a while loop", "The handout asks you to practise another way to repeat."),
+    "for": ("a for loop", "The handout asks you to practise another way to repeat."),
+    "recursion": ("recursion", "No function may call itself, even through another."),
+    "global": ("global", "Pass the value in as a parameter, and return the new one."),
+    "break": ("break", "Put the reason to stop into the loop's own condition."),
+    "call": ("{name}()", "The handout rules it out. Write that step yourself."),
+    "import": ("import {name}", "You may import only {allowed}."),
+    "any import": ("import {name}", "Import nothing but your own files."),
+}
+GUARD = 'Call main() only under if __name__ == "__main__": so that an import runs nothing.'
+WRONG_VALUE = "{function} returns the wrong value ({failed} of {calls})"
+TOO_FEW = "Each function needs {needed}: {short}"
+
+CODES = {
+    "missing-file": Code(
+        10,
+        "did not hand in a required file",
+        {"": ("{file} was not found", "{problem}")},
+    ),
+    "syntax-error": Code(
+        20,
+        "handed in a file that Python cannot read",
+        {
+            form: (f"Python cannot run {{file}}: it has {what}", advice)
+            for form, (what, advice) in UNREADABLE.items()
+        },
+    ),
+    "no-output": Code(
+        30,
+        "print* nothing",
+        {
+            "": (
+                "Your program prints nothing",
+                "Does main print the results? A value that is only returned is never seen.",
+            ),
+            "no main": (
+                "Your program prints nothing",
+                "When the file is run, something must read the input and print the results.",
+            ),
+            "exits": ("Your program prints nothing", "It exits here, before any print."),
+            "never called": (
+                "main is never called, so your program prints nothing",
+                'End the file by calling main() under if __name__ == "__main__":'
+                " (two underscores each side).",
+            ),
+            "not started": (
+                "{file} has no code of yours yet",
+                "Start with the smallest function, and try it before you write the next.",
+            ),
+        },
+    ),
+    "timeout": Code(
+        40,
+        "run* out of time",
+        {
+            "": (
+                "{subject} ran out of time",
+                "A loop probably never ends. Does what its condition tests change on every trip"
+                " round?",
+            ),
+            "slow": (
+                "{subject} ran out of time: it is too slow",
+                "We saw no loop that was stuck. Look for work that is done again and again, or"
+                " that goes on after the answer is known.",
+            ),
+            "waiting": (
+                "{subject} ran out of time",
+                "It was waiting, not working. Remove any sleep or pause.",
+            ),
+        },
+    ),
+    "memory-limit": Code(
+        50,
+        "run* out of memory",
+        {"": ("{subject} ran out of memory", "Look for a value that grows in an endless loop.")},
+    ),
+    "output-limit": Code(
+        60,
+        "print* without end",
+        {
+            "": (
+                "{subject} printed or wrote more than the limit of {kilobytes} KB",
+                "Look for a print or a write in a loop that never ends.",
+            ),
+            "files": (
+                "{subject} made more than the limit of {most_files} files",
+                "This assignment needs no files of its own.",
+            ),
+        },
+    ),
+    "missing-function": Code(
+        70,
+        "lack* a required function",
+        {
+            "": (
+                "There is no function called {cause}",
+                "Define it at the top level of the file, with exactly that name.",
+            ),
+            "misnamed": (
+                "There is no function called {cause}",
+                "You have one called {theirs}. The name must match.",
+            ),
+        },
+    ),
+    "wrong-signature": Code(
+        80,
+        "give* a function the wrong parameters",
+        {
+            "": ("{function} must take {wanted}", "The handout has {signature}."),
+            "fewer": (
+                "{function} must take {wanted}, and yours takes {taken}",
+                "The handout has {signature}.",
+            ),
+            "more": (
+                "{function} must take {wanted}, and yours takes {taken}",
+                "The handout has {signature}. Work out anything else that you need inside the"
+                " function.",
+            ),
+        },
+    ),
+    "crash": Code(
+        90,
+        "hit* an error while running",
+        {error: ("{subject} crashed with {name}", advice) for error, advice in CRASHES.items()},
+    ),
+    "extra-input": Code(
+        100,
+        "call* input() too often",
+        {
+            "": (
+                "{subject} asks for input when there is none left",
+                "Each input() uses up one line. Read each line once, and pass it on.",
+            )
+        },
+    ),
+    "prints-not-returns": Code(
+        110,
+        "print* a result instead of returning it",
+        {
+            "": (
+                "{function} prints its result instead of returning it",
+                "print shows a value to a person; return hands it to the code that called you.",
+            )
+        },
+    ),
+    "wrong-type": Code(
+        120,
+        "return* the wrong type",
+        {
+            "": ("{function} does not return a value of type {wanted}", "{about}"),
+            "none": (
+                "{function} returns nothing (None)",
+                "Does every path through the function end by returning a value?",
+            ),
+        },
+    ),
+    "no-strip": Code(
+        130,
+        "forget* to strip the input",
+        {
+            "": (
+                "Your program goes wrong when the input's lines end the Windows way",
+                "Such a line keeps an invisible \\r at its end, which counts as a character. What"
+                " does strip() do to the lines that you read?",
+            )
+        },
+    ),
+    "prompt": Code(
+        140,
+        "get* the prompt wrong",
+        {
+            "": (
+                "Your program prints a prompt",
+                "Text given to input() becomes part of the output, and diff sees it. Call input()"
+                " with nothing between the brackets.",
+            ),
+            "printed": ("Your program prints a prompt", "Read the input without printing this."),
+            "different": (
+                "Your prompt is not the expected one",
+                "Copy each prompt from the handout, spaces included.",
+            ),
+            "missing": (
+                "Your program prints no prompt",
+                "This assignment has one. Copy it from the handout into the brackets of input().",
+            ),
+        },
+    ),
+    "wrong-answer": Code(
+        300,
+        "give* some other wrong answer",
+        {
+            "": (WRONG_VALUE, "{about}"),
+            "knock-on": (WRONG_VALUE, "{about} Other checks fail because of this."),
+            "output": ("Your output is not the expected output", ""),
+            "line missing": ("Your output lacks a line", ""),
+        },
+    ),
+    "wording": Code(
+        320,
+        "word* a line differently",
+        {
+            "": (
+                "A line is not worded as the handout has it",
+                "Capitals, spaces and punctuation all count.",
+            ),
+            "absent": (
+                "An expected line is missing or worded differently",
+                "Compare with the handout.",
+            ),
+        },
+    ),
+    "extra-output": Code(
+        330,
+        "print* extra lines",
+        {
+            "": (
+                "Your output has extra lines",
+                "Remove headings and debugging prints: diff counts every line.",
+            ),
+            "none": (
+                "Your output has a stray None",
+                "That is what you get by printing the result of a function that returns nothing."
+                " Look for a print() around a function that does its own printing.",
+            ),
+        },
+    ),
+    "trailing-space": Code(
+        340,
+        "end* a line with a space",
+        {
+            "": (
+                "A line ends in a space that you cannot see",
+                'diff counts it. Look for a space just inside a closing quote, or for end=" ".',
+            )
+        },
+    ),
+    "blank-line": Code(
+        350,
+        "add* or drop* a blank line",
+        {
+            "missing": ("A blank line is missing", "print() with nothing in it prints one."),
+            "extra": (
+                "There is an extra blank line",
+                'print() adds a line break of its own, so printing a "\\n" makes two.',
+            ),
+            "unended": (
+                "The last line has no line break at its end",
+                'Look for an end="" in your last print.',
+            ),
+            "returned": (
+                "What {function} returns has a line break in it",
+                "print() adds one: do not add your own.",
+            ),
+        },
+    ),
+    "wrong-order": Code(
+        360,
+        "print* lines out of order",
+        {"": ("Your lines are in a different order", "Keep the order that the handout gives.")},
+    ),
+    "no-main-guard": Code(
+        370,
+        "leave* out the main guard",
+        {
+            "outside": ("main() or input() is called outside a main guard", GUARD),
+            "absent": ("There is no main guard", GUARD),
+        },
+    ),
+    "banned-construct": Code(
+        380,
+        "use* something that is banned",
+        {
+            form: (f"{{file}} may not use {what} ({{where}})", advice)
+            for form, (what, advice) in BANNED.items()
+        },
+    ),
+    "missing-construct": Code(
+        390,
+        "leave* out a construct that is required",
+        {
+            "": (
+                "{function} must use {construct}",
+                "The handout asks for it, even if another way gives the same results.",
+            )
+        },
+    ),
+    "wrong-test": Code(
+        400,
+        "write* a test that is itself wrong",
+        {
+            "": (
+                "An assert is itself wrong: it fails on a correct function ({where})",
+                "Work out the expected value by hand, from the handout, not from what your code"
+                " gives.",
+            )
+        },
+    ),
+    "too-few-tests": Code(
+        410,
+        "write* too few tests",
+        {
+            "": (
+                TOO_FEW,
+                "An assert counts if it runs, checks what the function returns, and is not a copy.",
+            ),
+            "broken": (
+                TOO_FEW,
+                "This line stops with {error} before it tests anything. Check your import, and"
+                " the spelling.",
+            ),
+        },
+        {"broken": "write* tests that stop on an error, such as an undefined name"},
+    ),
+    "weak-tests": Code(
+        420,
+        "write* tests that let bugs through",
+        {"": ("Your tests let {bugs} of ours through", "{tips}")},
+    ),
+}
+
+
+def catalogue(added: dict[str, Code]) -> dict[str, Code]:
+    """Return these codes with a pack's. It may give one of them more wordings, but no new rank."""
+    codes = added | CODES
+    for name in added.keys() & CODES.keys():
+        codes[name] = CODES[name]._replace(wordings=CODES[name].wordings | added[name].wordings)
+    return codes
+
+
+def worded(finding: Finding, codes: dict[str, Code]) -> Finding:
+    values = finding._asdict() | dict(finding.facts)
+    title, advice = (
+        t.format_map(values).strip() for t in codes[finding.code].wordings[finding.form]
+    )
+    return finding._replace(title=title, advice=advice)

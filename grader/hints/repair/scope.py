@@ -1,0 +1,188 @@
+"""An edit, and what there is to make one from: a function's text, variables and statements."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, Union
+
+from grader.grading.source import Source, called_name, lines_of_node
+
+Node = Union[ast.stmt, ast.expr, ast.keyword]
+BLOCKS = ("body", "orelse", "finalbody")
+LOOPS = (ast.For, ast.While)
+ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.JoinedStr)
+
+
+class Edit(NamedTuple):
+    """Lines `first` to `last` become `lines`. To insert, `last` is one less than `first`."""
+
+    first: int
+    last: int
+    lines: tuple[str, ...]
+    line: int  # The one to show the student.
+    nudge: str  # What kind of mistake it undoes: a key of the catalogue's NUDGES.
+    cost: float  # From about 1, for a mistake that beginners make daily, to 3 for a rare one.
+
+    def applied(self, lines: list[str], offset: int = 0) -> list[str]:
+        """`lines` starts `offset` lines into the file."""
+        return [*lines[: self.first - 1 - offset], *self.lines, *lines[self.last - offset :]]
+
+
+def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    for holder in [node, *getattr(node, "handlers", [])]:
+        yield from (getattr(holder, name) for name in BLOCKS if getattr(holder, name, None))
+
+
+def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
+    """Yield each expression of a statement with its parent, but none from the blocks under it."""
+    waiting: list[ast.AST] = [] if isinstance(statement, ast.FunctionDef) else [statement]
+    for parent in waiting:
+        for child in ast.iter_child_nodes(parent):
+            if isinstance(child, (ast.expr, ast.keyword, ast.comprehension)):
+                waiting.append(child)
+            if isinstance(child, ast.expr):
+                yield child, parent
+
+
+def is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+class Scope:
+    """One top-level statement of a file: usually a function."""
+
+    def __init__(self, source: Source, top: ast.stmt) -> None:
+        self.source, self.top = source, top
+        self.lines = source.text.split("\n")
+        self.nodes = list(ast.walk(top))
+        self.statements = sorted(
+            (n for n in self.nodes if isinstance(n, ast.stmt) and not is_docstring(n)),
+            key=lambda statement: statement.lineno,
+        )
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return [a.arg for a in self.top.args.args] if isinstance(self.top, ast.FunctionDef) else []
+
+    @cached_property
+    def variables(self) -> list[str]:
+        nodes = self.nodes
+        if not isinstance(self.top, ast.FunctionDef):
+            loose = [s for s in self.source.tree.body if not isinstance(s, ast.FunctionDef)]
+            nodes = [node for statement in loose for node in ast.walk(statement)]
+        stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+        return list(dict.fromkeys([*(n.arg for n in nodes if isinstance(n, ast.arg)), *stored]))
+
+    @cached_property
+    def undefined(self) -> set[str]:
+        known = {*self.variables, *self.source.top_names, *vars(builtins), "__name__"}
+        return {node.id for node in self.nodes if isinstance(node, ast.Name)} - known
+
+    @cached_property
+    def containers(self) -> set[str]:
+        """The variables that are plainly strings or collections, to which nobody adds 1."""
+        names = set()
+        for node in self.nodes:
+            if isinstance(node, (ast.Subscript, ast.Attribute)):
+                names.add(getattr(node.value, "id", ""))
+            elif isinstance(node, ast.Call) and called_name(node) == "len" and node.args:
+                names.add(getattr(node.args[0], "id", ""))
+            elif isinstance(node, ast.For):
+                names.add(getattr(node.iter, "id", ""))
+            elif isinstance(node, ast.Assign) and is_container(node.value):
+                names.add(getattr(node.targets[0], "id", ""))
+        return names & set(self.variables)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """The variables that may be numbers."""
+        return [name for name in self.variables if name not in self.containers]
+
+    @cached_property
+    def fixed_indexes(self) -> list[str]:
+        """The numbers that the function itself indexes with, such as the 1 of pair[1]."""
+        indexes = [node.slice for node in self.nodes if isinstance(node, ast.Subscript)]
+        return sorted({"0", "1", *(self.text(i) for i in indexes if isinstance(i, ast.Constant))})
+
+    def may_be_number(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Name):
+            return node.id not in self.containers
+        if isinstance(node, ast.BinOp):
+            return self.may_be_number(node.left) and self.may_be_number(node.right)
+        if isinstance(node, ast.Call):
+            return called_name(node) not in ("str", "input", "range", "print", "strip", "list")
+        return isinstance(node, (ast.Subscript, ast.Attribute))
+
+    def column(self, line: int, offset: int) -> int:
+        """The tree counts bytes, and a string counts characters."""
+        text = self.lines[line - 1]
+        return offset if text.isascii() else len(text.encode()[:offset].decode(errors="ignore"))
+
+    def ends(self, node: Node) -> tuple[int, int, int, int]:
+        last = node.end_lineno or node.lineno
+        start, end = self.column(node.lineno, node.col_offset), node.end_col_offset or 0
+        return node.lineno, start, last, self.column(last, end)
+
+    def text(self, node: Node) -> str:
+        first, start, last, end = self.ends(node)
+        return "\n".join([*self.lines[first - 1 : last - 1], self.lines[last - 1][:end]])[start:]
+
+    def operand(self, node: ast.expr) -> str:
+        """Return an expression's text, fit to stand beside an operator."""
+        return self.text(node) if isinstance(node, ATOMS) else f"({self.text(node)})"
+
+    def replace(self, node: Node, new: str, nudge: str, cost: float) -> Edit:
+        first, start, last, end = self.ends(node)
+        text = self.lines[first - 1][:start] + new + self.lines[last - 1][end:]
+        return Edit(first, last, tuple(text.split("\n")), first, nudge, cost)
+
+    def between(self, left: ast.expr, right: ast.expr, new: str, nudge: str, cost: float) -> Edit:
+        """Replace the operator between two operands, keeping any brackets round them."""
+        (*_, first, start), (last, end, *_) = self.ends(left), self.ends(right)
+        gap = "".join([*self.lines[first - 1 : last - 1], self.lines[last - 1][:end]])[start:]
+        middle = f"{')' * gap.count(')')} {new} {'(' * gap.count('(')}"
+        text = self.lines[first - 1][:start] + middle + self.lines[last - 1][end:]
+        return Edit(first, last, (text,), first, nudge, cost)
+
+    def swap(self, one: ast.expr, other: ast.expr, nudge: str, cost: float) -> Edit:
+        (first, start, _, end), (_, other_start, _, other_end) = self.ends(one), self.ends(other)
+        if first != other.end_lineno:
+            return self.replace(one, self.text(one), nudge, cost)  # No change: it is dropped.
+        line = self.lines[first - 1]
+        parts = (
+            line[:start],
+            self.text(other),
+            line[end:other_start],
+            self.text(one),
+            line[other_end:],
+        )
+        return Edit(first, first, ("".join(parts),), first, nudge, cost)
+
+    def indent(self, statement: ast.stmt) -> str:
+        line = self.lines[statement.lineno - 1]
+        return line[: len(line) - len(line.lstrip())]
+
+    def has_own_lines(self, statement: ast.stmt) -> bool:
+        """Return whether it starts its line, unlike the `return` of `if x: return`."""
+        return len(self.indent(statement)) == statement.col_offset
+
+    def whole(self, statement: ast.stmt) -> list[str]:
+        return [self.lines[number - 1] for number in lines_of_node(statement)]
+
+    def insert_before(self, statement: ast.stmt, new: str, nudge: str, cost: float) -> Edit:
+        lines, at = tuple(self.indent(statement) + t for t in new.split("\n")), statement.lineno
+        return Edit(at, at - 1, lines, at, nudge, cost)
+
+    def insert_after(self, statement: ast.stmt, new: str, nudge: str, cost: float) -> Edit:
+        lines = tuple(self.indent(statement) + text for text in new.split("\n"))
+        end = lines_of_node(statement)[-1]
+        return Edit(end + 1, end, lines, end, nudge, cost)
+
+
+def is_container(node: ast.expr) -> bool:
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, str)
+    return isinstance(node, (ast.List, ast.Tuple, ast.Dict, ast.JoinedStr))

@@ -1,0 +1,77 @@
+"""Read what a function returned as an answer about a word."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from grader.grading.checks.verdict import Fault, Flaw, Verdict
+from grader.grading.observe import Outcome
+from grader.packs.wordsearch import answers
+from grader.packs.wordsearch.answers import Answer
+from grader.packs.wordsearch.grid import Grid
+from grader.packs.wordsearch.lines import answer_flaws
+from grader.packs.wordsearch.puzzles import read_square
+from grader.packs.wordsearch.sighting import Sighting
+from grader.packs.wordsearch.version import Version
+
+
+def letters_in(value: Any) -> str:
+    """Some versions pass the puzzle as a list of rows, or of lists of letters."""
+    if isinstance(value, (list, tuple)):
+        return "".join(map(letters_in, value))
+    return value if isinstance(value, str) else ""
+
+
+def grid_in(arguments: list[Any], version: Version) -> Grid | None:
+    given = arguments if version.directions else arguments[:1]
+    puzzles = read_square(max(map(letters_in, given), key=len, default=""))
+    return puzzles[0].grid if puzzles else None
+
+
+def expected_answer(outcome: Outcome, version: Version) -> Answer | None:
+    wanted, words = outcome.call.returns, [a for a in outcome.call.args if isinstance(a, str)]
+    if outcome.function.name == version.search and not version.absent and not wanted and words:
+        return Answer(min(words, key=len).upper(), None)
+    return answers.read_any_answer(wanted, version) if isinstance(wanted, str) else None
+
+
+def printed_instead(outcome: Outcome, expected: Answer, version: Version) -> bool:
+    """A result line counts as the result in any wording."""
+    texts = outcome.printed.strip().rpartition("\n")[2], str(outcome.value)
+    said, given = (answers.read_answer(text, [expected.word], version) for text in texts)
+    return bool(outcome.printed) and (outcome.kind == "NoneType" or said == expected != given)
+
+
+def given_answer(value: Any, word: str, version: Version) -> Answer | None:
+    if not version.absent and value in ("", None):
+        return Answer(word, None)
+    if not isinstance(value, str):
+        return None
+    named = answers.read_answer(value, [word], version)
+    return named or answers.read_unnamed_answer(value, word, version)
+
+
+def judge_answer(outcome: Outcome, plain: Verdict, version: Version) -> Verdict:
+    """Return the verdict on a call that searches a square puzzle, or else the `plain` one."""
+    expected = expected_answer(outcome, version)
+    if expected is None or not outcome.returned:
+        return plain
+    if not plain.same and printed_instead(outcome, expected, version):
+        return plain._replace(printed_instead=True)
+    plain = plain._replace(printed_instead=False)
+    grid, given = (
+        grid_in(outcome.call.args, version),
+        given_answer(outcome.value, expected.word, version),
+    )
+    if grid is None or given is None or not outcome.plain:
+        return plain
+    want, got = outcome.call.returns or "", outcome.value or ""
+    if not (want or got or plain.same):
+        return plain  # One gives None for an absent word, and the other "".
+    right = answers.is_right(given, expected, grid, version.counted)
+    sighting = Sighting(grid, expected, given, want, got, right, version.first)
+    flaws = [] if plain.same else answer_flaws(expected, given, want, got.strip("\n"), version)
+    if got != got.strip("\n") and not plain.same:
+        flaws.append(Flaw(Fault.BLANK_LINE, "returned"))
+    earnest = bool(given.cell) if given.cell or expected.cell else None
+    return Verdict(right, plain.same, right and not flaws, flaws, earnest, evidence=sighting)

@@ -1,0 +1,71 @@
+"""The word search pack: the core's questions, answered for the three puzzles."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from grader.grading.assignment import Case
+from grader.grading.checks.verdict import Judgement, Verdict
+from grader.grading.observe import Outcome
+from grader.grading.pack import Pack
+from grader.grading.program import Program
+from grader.packs.wordsearch import answers
+from grader.packs.wordsearch.calls import grid_in, judge_answer
+from grader.packs.wordsearch.compare import READERS, UNREAD, Expected
+from grader.packs.wordsearch.version import Version, problem_with
+
+if TYPE_CHECKING:
+    from grader.hints.catalogue import Code
+    from grader.hints.finding import Finding
+
+
+class WordSearch(Pack):
+    @cached_property
+    def version(self) -> Version:
+        return Version(**self.assignment.version)
+
+    def setting_problems(self) -> dict[str, str]:
+        problems = {key: problem_with(key, value) for key, value in self.assignment.version.items()}
+        return {key: problem for key, problem in problems.items() if problem}
+
+    def belongs_to(self, case: Case) -> str:
+        kinds = [kind for kind, reader in READERS.items() if reader.input(case.input)]
+        return "" if self.assignment.puzzle in kinds else "".join(kinds[:1])
+
+    def codes(self) -> dict[str, Code]:
+        from grader.packs.wordsearch.codes import CODES
+
+        return CODES
+
+    def judge_output(self, case: Case, expected: str, printed: str, finished: bool) -> Verdict:
+        wanted = Expected(self.assignment.puzzle, case.input, expected, self.version)
+        if wanted.reader is UNREAD and self.assignment.output.aligned_lines:
+            return super().judge_output(case, expected, printed, finished)
+        return wanted.compare(printed, finished)
+
+    def judge_call(self, outcome: Outcome) -> Verdict:
+        return judge_answer(outcome, super().judge_call(outcome), self.version)
+
+    def diagnose(
+        self, judgement: Judgement, program: Program, found: list[Finding]
+    ) -> list[Finding]:
+        from grader.packs.wordsearch.symptoms import with_symptoms
+
+        return with_symptoms(judgement, program, found, self.version)
+
+    def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
+        """It is if it expects a true position, though not the one that our solution gives."""
+        grid, counted = grid_in(list(arguments), self.version), self.version.counted
+        for text in strings:
+            answer = answers.read_any_answer(text, self.version)
+            match = answers.match_of(answer, grid) if grid and answer else None
+            if grid and answer and match and match.direction in counted:
+                return len(grid.matches(answer.word, counted)) > 1
+        return False
+
+    def reworded(self, text: str) -> str:
+        answer = answers.read_any_answer(text, self.version)
+        if answer is None:
+            return text
+        return answers.standard_line(answer, answers.spelling(answer.word, text), self.version)

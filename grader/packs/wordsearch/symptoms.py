@@ -1,0 +1,154 @@
+"""Add the word puzzles' own symptoms to the findings, and blame a wrong helper for what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from grader.grading.checks.verdict import Fault, JudgedCall, Judgement
+from grader.grading.program import Program
+from grader.hints.causes import RETURNS_NO_ANSWER, absorbed, merged
+from grader.hints.finding import Finding
+from grader.hints.functions import about_call, command_for_call, longest
+from grader.hints.output import about_case, command_for, flaw_example
+from grader.packs.wordsearch.calls import expected_answer, grid_in
+from grader.packs.wordsearch.codes import CODES
+from grader.packs.wordsearch.frames import frame_findings
+from grader.packs.wordsearch.search import diagnose
+from grader.packs.wordsearch.sighting import Sighting
+from grader.packs.wordsearch.version import Version
+
+CODE_OF = {form: name for name, code in CODES.items() for form in code.wordings}
+# The directions that go wrong when a helper does. "" is a word that is absent.
+NEED_REVERSING, NEED_TRANSPOSING = {"BACKWARD", "UP", ""}, {"UP", "DOWN", ""}
+
+
+def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    for judged in judgement.cases:
+        for flaw in judged.verdict.flaws:
+            if flaw.fault is Fault.OTHER:
+                code = CODE_OF[flaw.form]
+                cause = "results" if code == "missing-word" else flaw.form
+                finding = Finding(code, example=flaw_example(flaw), form=flaw.form, cause=cause)
+                yield about_case(finding, judged.case, program)
+
+
+def sightings_in_output(judgement: Judgement, program: Program) -> list[Sighting]:
+    sightings = [
+        sighting._replace(
+            check=case.name,
+            source=case.name,
+            command=command_for(program, case),
+            hidden=case.hidden,
+            in_case=True,
+        )
+        for case, _, verdict, _ in judgement.cases
+        if verdict.evidence
+        for sighting in verdict.evidence.sightings
+    ]
+    return [] if all(sighting.right for sighting in sightings) else sightings
+
+
+def sightings_in_calls(judgement: Judgement, program: Program) -> list[Sighting]:
+    sightings = [
+        verdict.evidence._replace(
+            check=outcome.check,
+            source=f"a call to {outcome.function.name}",
+            command=command_for_call(outcome, program),
+            hidden=outcome.call.hidden,
+        )
+        for outcome, verdict in judgement.calls
+        if verdict.evidence
+    ]
+    return [] if all(sighting.right for sighting in sightings) else sightings
+
+
+def size_of(call: JudgedCall, version: Version) -> object:
+    """Return the width of the puzzle that a call searches, or else the width that it is given."""
+    arguments = call.outcome.call.args
+    if expected_answer(call.outcome, version) and (grid := grid_in(arguments, version)):
+        return grid.width
+    return arguments[1] if call.name == version.transpose and arguments[1:] else None
+
+
+def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Iterator[Finding]:
+    """Yield a finding for each call that fails where all calls of the cases' width do better."""
+    marks = [judged.verdict.evidence for judged in judgement.cases if judged.verdict.evidence]
+    width = next((s.grid.width for own in marks for s in own.sightings), 10)
+    for call in judgement.calls:
+        if call.verdict.same or call.verdict.evidence or size_of(call, version) in (None, width):
+            continue
+        own = judgement.calls_to(call.name)
+        usual = [other for other in own if size_of(other, version) == width]
+        others = [other for other in own if size_of(other, version) != width]
+        runs = all(c.outcome.returned for c in usual) and not any(
+            c.outcome.returned for c in others
+        )
+        works = all(c.verdict.same for c in usual) and not any(c.verdict.same for c in others)
+        if usual and (runs or works):
+            finding = Finding("fixed-size", form="function", facts={"width": width})
+            yield about_call(finding, call.outcome, program)
+
+
+def is_garbled(finding: Finding) -> bool:
+    """Return whether this is what words that are read wrongly do to the output."""
+    return finding.code in ("missing-word", "wording") and finding.file is None
+
+
+def spoiled_by_helpers(
+    judgement: Judgement,
+    program: Program,
+    found: list[Finding],
+    seen: list[Sighting],
+    version: Version,
+) -> dict[str, list[Sighting]]:
+    """Return each wrong helper that the program calls, and the sightings that it may explain."""
+    spoiled = {}
+    parsing = judgement.calls_to(version.parse) if version.parse in program.called else []
+    if any(map(is_garbled, found)) and not all(call.verdict.same for call in parsing):
+        spoiled[version.parse] = [sighting for sighting in seen if sighting.in_case]
+    for name, ways in ((version.reverse, NEED_REVERSING), (version.transpose, NEED_TRANSPOSING)):
+        own = judgement.calls_to(name) if name in program.called else []
+        affected = [sighting for sighting in seen if sighting.expected.direction in ways]
+        if own and not longest(own).verdict.same and not all(s.right for s in affected):
+            spoiled[name] = affected
+    return spoiled
+
+
+def follows(finding: Finding, cause: Finding, version: Version) -> bool:
+    if cause.code == "wrong-answer" and cause.cause == version.parse:
+        return is_garbled(finding)
+    if cause.code == "output-limit":
+        return finding.code == "wrong-grid"
+    no_results = finding.cause == "results" or finding.form == "results"
+    wrong_search = cause.code == "wrong-answer" and cause.cause == version.search
+    return no_results and (wrong_search or cause.code in RETURNS_NO_ANSWER)
+
+
+def blamed(finding: Finding, spoiled: dict[str, list[Sighting]]) -> Finding:
+    if finding.function not in spoiled:
+        return finding
+    if (finding.code, finding.form) == ("wrong-answer", ""):
+        finding = finding._replace(form="knock-on")
+    return finding.explaining([s.check for s in spoiled[finding.function] if not s.right])
+
+
+def with_symptoms(
+    judgement: Judgement, program: Program, found: list[Finding], version: Version
+) -> list[Finding]:
+    sizes = list(fixed_sizes(judgement, program, version))
+    sized = {check for finding in sizes for check in finding.checks}
+    found = [finding for finding in found if sized.isdisjoint(finding.checks)]
+    found += [*sizes, *flaw_findings(judgement, program), *frame_findings(judgement, program)]
+
+    in_calls = sightings_in_calls(judgement, program)
+    seen = sightings_in_output(judgement, program) + in_calls
+    spoiled = spoiled_by_helpers(judgement, program, found, seen, version)
+    explained = {id(sighting) for own in spoiled.values() for sighting in own}
+    # A search that passes every call is not to blame for what the program prints.
+    searcher = version.search if in_calls else ""
+    searched = [
+        finding._replace(file=program.file_of(searcher), function=searcher)
+        for finding in diagnose([sighting for sighting in seen if id(sighting) not in explained])
+    ]
+    found = [blamed(finding, spoiled) for finding in found] + searched
+    return absorbed(merged(found), lambda finding, cause: follows(finding, cause, version))

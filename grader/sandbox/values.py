@@ -1,0 +1,52 @@
+"""Turn what a student's function returned into a literal that the grader can safely read."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LONGEST_LITERAL = 100_000
+DEEPEST = 20
+LARGEST_INTEGER = 10**4000  # Python refuses to print one much longer.
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Return a copy made only of Python's own types, or raise ValueError."""
+    kind = type(value)
+    if value is None or kind in (bool, str, bytes):
+        return value
+    if kind is int and abs(value) < LARGEST_INTEGER:
+        return value
+    if kind in (float, complex) and abs(value) < float("inf"):
+        return value
+    if depth < DEEPEST and isinstance(value, dict):
+        return {plain(key, depth + 1): plain(item, depth + 1) for key, item in value.items()}
+    for container in (list, tuple, set):
+        if depth < DEEPEST and isinstance(value, container) and len(value) < LONGEST_LITERAL:
+            return container(plain(item, depth + 1) for item in value)
+    raise ValueError("not a literal")
+
+
+def literal(value: Any) -> str:
+    """Return the value as source text, or nothing if it is too large or has no such form."""
+    try:
+        text = ascii(plain(value))
+    except Exception:  # A class of the student's own may raise anything as it is read.
+        return ""
+    return text if len(text) <= LONGEST_LITERAL else ""
+
+
+def matches(value: Any, wanted: Any, tolerance: float) -> bool:
+    """Return whether two values are equal, with floats allowed to differ by the tolerance."""
+    if not tolerance:
+        return bool(value == wanted)
+    if isinstance(value, (int, float)) and isinstance(wanted, float):
+        return abs(value) < 1e308 and abs(value - wanted) <= tolerance
+    if isinstance(wanted, dict) and isinstance(value, dict):
+        same_keys = value.keys() == wanted.keys()
+        return same_keys and all(matches(value[key], wanted[key], tolerance) for key in wanted)
+    if isinstance(wanted, (list, tuple)) and isinstance(value, type(wanted)):
+        same_length = len(value) == len(wanted)
+        return same_length and all(matches(a, b, tolerance) for a, b in zip(value, wanted))
+    return bool(value == wanted)
