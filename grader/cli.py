@@ -21,7 +21,7 @@ def check(options: Namespace, runner: Runner) -> int:
     from grader.grading.submission import read_submission
 
     assignment = load(options.assignment, options.cases)
-    result = grade(assignment, read_submission(options.path, assignment), runner)
+    result = grade(assignment, read_submission(options.path, assignment), runner, not options.quick)
     return show(result, options.json, options.full)
 
 
@@ -108,9 +108,11 @@ def make_parser() -> ArgumentParser:
             sub.add_argument("--out", type=Path, required=True, metavar=out, help="where to write")
         return sub
 
+    quick = "give the same scores, but do not search for the faulty line"
     sub = command("check", check, "grade one submission")
     sub.add_argument("path", type=Path, help="a file, a folder or a zip")
     sub.add_argument("--cases", type=Path, metavar="DIR", help="use the .in and .out pairs in DIR")
+    sub.add_argument("--quick", action="store_true", help=quick)
     add_report_options(sub)
 
     sub = command("class", grade_class, "grade a whole class", "DIR")

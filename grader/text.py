@@ -20,6 +20,11 @@ def clip(text: str, longest: int = LONGEST_QUOTE) -> str:
     return shown if len(text) <= longest else f"{shown}... ({len(text)} characters)"
 
 
+def abridged(text: str, longest: int = 24) -> str:
+    """Return a long value by its two ends."""
+    return visible(text if len(text) <= longest else f"{text[: longest - 9]}...{text[-6:]}")
+
+
 def shared_start(one: str, other: str) -> int:
     """Return how many characters two texts start with in common."""
     differing = (index for index, (a, b) in enumerate(zip(one, other)) if a != b)

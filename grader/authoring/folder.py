@@ -55,7 +55,17 @@ class Folder:
 
 
 VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")
-SECTIONS = ["limits", "output", "values", "functions", "tests", "rules", "gradescope", "version"]
+SECTIONS = [
+    "limits",
+    "output",
+    "values",
+    "functions",
+    "tests",
+    "rules",
+    "hints",
+    "gradescope",
+    "version",
+]
 
 
 def read_solution(folder: Path, names: list[str]) -> dict[str, str]:
@@ -85,6 +95,7 @@ def read_settings(table: Table) -> Assignment:
     functions = rubric.read_functions(table.table("functions"), values.tolerance)
     homes = [function.file for function in functions if function.file not in ("", program)]
     [visibility] = table.table("gradescope").read(visibility=(VISIBILITY, "visible"))
+    [detail] = table.table("hints").read(detail=(one_of("symptom", "line", "fix"), "line"))
     assignment = Assignment(
         title=title,
         puzzle=puzzle,
@@ -100,6 +111,7 @@ def read_settings(table: Table) -> Assignment:
         visibility=visibility,
         files=list(dict.fromkeys([*files, *homes])),
         values=values,
+        detail=detail,
         version=table.table("version").values,
     )
     if assignment.has_tests and not functions:

@@ -83,7 +83,7 @@ def mutant_runner(assignment: Assignment, mutant: Mutant, runner: Runner) -> Pro
 
 
 def tried(
-    assignment: Assignment, functions: list[Function], runner: Runner
+    assignment: Assignment, functions: list[Function], runner: Runner, dearest: float = 3
 ) -> Iterator[tuple[Mutant, set[int]]]:
     """Yield each mutant that runs, with the numbers of the calls that catch it."""
     pack, solution = pack_for(assignment), Program(assignment, assignment.solution_files)

@@ -27,7 +27,9 @@ MOST_SURVIVORS = 10
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
-    return grade(assignment, Submission(files, {assignment.tests.file: ""}, {}), runner)
+    return grade(
+        assignment, Submission(files, {assignment.tests.file: ""}, {}), runner, search=False
+    )
 
 
 def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) -> Iterator[str]:

@@ -45,7 +45,9 @@ def replay(check: Check, number: str, visibility: str) -> unittest.TestCase:
         if check.score < check.max_score or not (check.passed or check.max_score):
             raise AssertionError(check.detail[:LONGEST_DETAIL])
 
-    test.__doc__ = f"{check.group}: {check.name}{' (hidden)' * check.hidden}"
+    test.__doc__ = (
+        f"{check.group}: {check.name} (hidden)" if check.hidden else f"{check.group}: {check.title}"
+    )
     marks = {"__weight__": check.max_score, "__score__": check.score, "__number__": number}
     vars(test).update(marks, __visibility__=visibility if check.hidden else "visible")
     case: unittest.TestCase = type("Replay", (unittest.TestCase,), {"runTest": test})()
@@ -98,7 +100,9 @@ def main() -> None:
     assignment = from_json(Path("source/assignment.json").read_text(encoding="utf-8"))
     with Runner() as runner:
         result = grade(assignment, read_submission(Path("submission"), assignment), runner)
-    data = results(result, assignment.visibility, time.monotonic() - started)
+    data = results(
+        result.for_students(assignment.detail), assignment.visibility, time.monotonic() - started
+    )
     write_atomically(Path("results/results.json"), json.dumps(data, indent=1).encode())
     print("Protections:", ", ".join(result.protections) or "none needed, as no code was run")
 

@@ -101,6 +101,7 @@ class Assignment(NamedTuple):
     files: Sequence[str] = ()  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
+    detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
 
     @property

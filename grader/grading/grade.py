@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from posixpath import basename
 
 from grader.grading.assignment import Assignment
 from grader.grading.checks.tests import no_test_checks
 from grader.grading.program import Program
-from grader.grading.result import Check, Result
+from grader.grading.result import Check, Result, rounded
 from grader.grading.runner import Runner
 from grader.grading.runs import SKIPPED, ProgramRunner
 from grader.grading.score import score_program, unrun_checks, with_tests
@@ -26,21 +27,47 @@ def notes_on(assignment: Assignment, submission: Submission, checks: list[Check]
     return notes
 
 
-def grade(assignment: Assignment, submission: Submission, runner: Runner) -> Result:
+def as_saved(text: str, original: bytes) -> str:
+    """Return an edited text with the line endings and the byte-order mark that the file had."""
+    if b"\r\n" in original:
+        text = text.replace("\n", "\r\n")
+    return "\ufeff" + text if original.startswith(BOM_UTF8) else text
+
+
+def grade(
+    assignment: Assignment, submission: Submission, runner: Runner, search: bool = True
+) -> Result:
+    """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
     pack, program = pack_for(assignment), None
     if assignment.program in submission.files:
         own_name = basename(submission.renamed.get(assignment.program, ""))
         program = Program(assignment, submission.files, own_name)
     if program is None or not program.attempted:
         checks = unrun_checks(assignment) + no_test_checks(assignment)
-        return Result(assignment.title, checks, explain_nothing(pack, submission), [], [], {})
+        return Result(
+            assignment.title, checks, explain_nothing(pack, submission, checks), [], [], {}
+        )
     runs = ProgramRunner(runner, assignment, program)
     scored = with_tests(pack, score_program(pack, runs))
-    findings = explain(pack, submission, scored)
+    findings, drafts, gain = explain(pack, submission, scored, search)
     quotes = {
         f"{finding.file}:{finding.line}": clip(program.sources[finding.file].line(finding.line))
         for finding in findings
         if finding.line and finding.file in program.sources
     }
+    repaired = {
+        name: as_saved(draft.text, submission.files[name])
+        for name, draft in drafts.items()
+        if draft.text != program.sources[name].text
+    }
     notes = notes_on(assignment, submission, scored.checks)
-    return Result(assignment.title, scored.checks, findings, notes, runs.protections or [], quotes)
+    return Result(
+        assignment.title,
+        scored.checks,
+        findings,
+        notes,
+        runs.protections or [],
+        quotes,
+        repaired,
+        rounded(gain),
+    )

@@ -56,6 +56,10 @@ class Pack:
         """Return the findings so far, with its own symptoms added or put in their place."""
         return found
 
+    def fresh_inputs(self) -> list[str]:
+        """Return a few inputs that no case has, the same each time, to try a repair on."""
+        return []
+
     def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
         """Return whether an assert that fails on the solution expects another right answer."""
         return False

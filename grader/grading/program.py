@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Container
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from grader.grading.assignment import Assignment
+from grader.grading.draft import Draft
 from grader.grading.source import Source, called_name
+
+
+@lru_cache(maxsize=16)
+def source_of(name: str, content: bytes) -> Source:
+    """An edited copy shares most of its files with the original."""
+    return Source(name, content)
+
+
+def as_utf8(text: str) -> bytes:
+    """A comment that names some other encoding would now be untrue."""
+    return re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text).encode(
+        errors="replace"
+    )
 
 
 class Program:
     def __init__(self, assignment: Assignment, files: dict[str, bytes], own_name: str = "") -> None:
         """`own_name` is what the student called the main file, if not what the handout does."""
-        self.files = files
+        self.assignment, self.files, self.own_name = assignment, files, own_name
         # The names by which the tests may import the program, if it has no file of that name.
         names = [assignment.program, *assignment.files, own_name]
         self.aliases = {name.partition(".")[0] for name in names if name}
-        self.sources = {name: Source(name, content) for name, content in files.items()}
+        self.sources = {name: source_of(name, content) for name, content in files.items()}
         self.main = self.sources[assignment.program]
         self.tests = self.sources.get(assignment.tests.file) if assignment.has_tests else None
         others = [s for s in self.sources.values() if s not in (self.main, self.tests)]
@@ -25,6 +40,14 @@ class Program:
         needed |= set(assignment.files)
         # A broken file that only the tests import does not stop the program.
         self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]
+
+    def edited(self, drafts: dict[str, Draft]) -> Program:
+        changed = {
+            name: as_utf8(draft.text)
+            for name, draft in drafts.items()
+            if draft.text != self.sources[name].text or not self.sources[name].decoded
+        }
+        return Program(self.assignment, self.files | changed, self.own_name)
 
     @property
     def broken(self) -> list[Source]:

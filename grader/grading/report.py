@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import os
 import sys
+import textwrap
 
 from grader.grading.result import GROUPS, Result, rounded, to_dict
 from grader.hints.finding import Finding
 from grader.sandbox.platforms import enable_colour
-from grader.text import counted, visible
+from grader.text import counted, listed, visible
 
 WIDTH = 80
 SCREEN = 48
+FEW_CHECKS = 3
 COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
 HIDDEN = "Only a hidden check shows this, so there is no example."
 
@@ -20,33 +22,68 @@ Line = tuple[str, str]  # Its style, and its text.
 
 
 def wrapped(text: str, first: str = "   ") -> list[str]:
-    import textwrap
-
     rest = " " * len(first)
     return textwrap.wrap(
         text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
     )
 
 
-def finding_lines(number: int, finding: Finding, quote: str, brief: bool) -> list[Line]:
-    title = wrapped(f"{finding.title}  [{finding.code}]", f"{number}. ")
+def cost_of(finding: Finding) -> str:
+    return f"-{finding.points:g}" if finding.points else "no points lost"
+
+
+def lost_checks(result: Result, finding: Finding, most: int) -> str:
+    """Name the checks that a finding cost. Past `most`, the rest are only counted."""
+    titles = [check.title for check in result.checks_of(finding)]
+    if len(titles) > most + 1:
+        titles[most:] = [f"{len(titles) - most} more"]
+    return f"Lost on: {listed(titles)}" if titles else ""
+
+
+def diff_lines(diff: str, indent: str, styles: dict[str, str]) -> list[Line]:
+    return [(styles.get(text[:1], ""), indent + text) for text in diff.splitlines()]
+
+
+def finding_lines(
+    number: int, finding: Finding, result: Result, brief: bool, every_check: bool
+) -> list[Line]:
+    title = wrapped(f"{finding.title}  [{finding.code}]  ({cost_of(finding)})", f"{number}. ")
     lines = [("title", text) for text in title]
-    if finding.line:
-        lines.append(("faint", f"   {finding.file}, line {finding.line}:  {quote}"))
+    if finding.place:
+        quote = result.quote(finding)
+        lines.append(("faint", f"   {finding.place}:  {quote}" if quote else f"   {finding.place}"))
     if not brief:
         for text in filter(None, f"{finding.example}\n{finding.picture}".split("\n")):
             style = {"expected": "wanted", "you gave": "added"}.get(text[:8], "")
             lines.append((style, f"     {text}"))
-    lines += [("", text) for text in wrapped(f"{finding.advice} {HIDDEN * finding.hidden}")]
-    if finding.command and not brief:
-        lines.append(("faint", f"   Try it: {finding.command}"))
+    guidance = f"{finding.guidance} {HIDDEN}" if finding.hidden else finding.guidance
+    lines += [("", text) for text in wrapped(guidance.strip())]
+    if brief:
+        return lines
+    if finding.fix:
+        lines += [
+            ("faint", "   The fix:"),
+            *diff_lines(finding.fix, "     ", {"-": "added", "+": "wanted"}),
+        ]
+    checks = lost_checks(result, finding, sys.maxsize if every_check else FEW_CHECKS)
+    lines += [("faint", text) for text in wrapped(checks)]
+    if finding.command:
+        command = (
+            finding.command.replace("python3", "py", 1)
+            if sys.platform == "win32"
+            else finding.command
+        )
+        lines.append(("faint", f"   Try it: {command}"))
     return lines
 
 
 def findings_lines(result: Result, room: int) -> list[Line]:
     """Start from titles. As room allows, give the first three in full, then the rest briefly."""
-    numbered = [(n, finding, result.quote(finding)) for n, finding in enumerate(result.findings, 1)]
-    full, brief = ([finding_lines(*item, short) for item in numbered] for short in (False, True))
+    numbered = list(enumerate(result.findings, 1))
+    full, brief = (
+        [finding_lines(n, finding, result, short, room > SCREEN) for n, finding in numbered]
+        for short in (False, True)
+    )
     chosen = full[:1] + [[line for line in lines if line[0] == "title"] for lines in brief[1:]]
     for longer in (full[:3], brief, full):
         for index, lines in enumerate(longer):
@@ -61,9 +98,8 @@ def check_lines(result: Result) -> list[Line]:
     for check in result.checks:
         if not check.passed or check.score < check.max_score:
             score = f"{rounded(check.score)} / {rounded(check.max_score)}"
-            lines += [("", ""), ("title", f"{check.name}{' (hidden)' * check.hidden}: {score}")]
-            for text in check.detail.splitlines():
-                lines.append(({"-": "wanted", "+": "added"}.get(text[:1], ""), f"   {text}"))
+            lines += [("", ""), ("title", f"{check.title}: {score}")]
+            lines += diff_lines(check.detail, "   ", {"-": "wanted", "+": "added"})
     return lines
 
 
@@ -77,9 +113,12 @@ def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> li
     if result.full_marks and not result.findings:
         notes.insert(0, f"All {counted(len(result.checks), 'check')} passed.")
     if room == SCREEN and (result.findings[3:] or any("\n" in c.detail for c in result.checks)):
-        notes.append("Add --full to see every finding in full, and the diff of each case.")
-    lines += check_lines(result) if checks else []
-    return lines + [("", "")] * bool(notes) + [("", t) for note in notes for t in wrapped(note, "")]
+        notes.append("Add --full to see every finding and check in full, with diffs.")
+    if checks:
+        lines += check_lines(result)
+    if notes:
+        lines += [("", ""), *(("", text) for note in notes for text in wrapped(note, ""))]
+    return lines
 
 
 def as_text(lines: list[Line], colour: bool = False) -> str:

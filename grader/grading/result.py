@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.hints.finding import Finding
@@ -19,10 +20,15 @@ class Check(NamedTuple):
     max_score: float
     detail: str = ""  # A diff or a remark. It never shows a hidden case.
     skipped: bool = False
+    label: str = ""  # What a report calls it, if not its name.
 
     @property
     def full_marks(self) -> bool:
         return self.score > self.max_score - 1e-9
+
+    @property
+    def title(self) -> str:
+        return self.label or (f"{self.name} (hidden)" if self.hidden else self.name)
 
 
 class Result(NamedTuple):
@@ -32,6 +38,8 @@ class Result(NamedTuple):
     notes: list[str]
     protections: list[str]
     quotes: dict[str, str]  # The source line that each "file:line" of a finding names.
+    repaired: Mapping[str, str] = {}  # Each changed file, if the fixes make every run pass.
+    one_edit_gain: float = 0  # The points that the first fix alone would bring.
 
     def total(self, group: str | None = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
@@ -41,6 +49,23 @@ class Result(NamedTuple):
     @property
     def full_marks(self) -> bool:
         return all(check.full_marks for check in self.checks)
+
+    def for_students(self, detail: str) -> Result:
+        """Return what the assignment's `hints.detail` lets a student see."""
+        if detail == "fix":
+            return self._replace(one_edit_gain=0)
+        findings = [finding._replace(fix="") for finding in self.findings]
+        if detail == "symptom":
+            unplaced: dict[str, Any] = {"line": None, "lines": (), "nudge": "", "function": ""}
+            findings = [f._replace(**unplaced) if f.nudge else f for f in findings]
+        places = {f"{finding.file}:{finding.line}" for finding in findings}
+        quotes = {place: text for place, text in self.quotes.items() if place in places}
+        return self._replace(findings=findings, quotes=quotes, repaired={}, one_edit_gain=0)
+
+    def checks_of(self, finding: Finding) -> list[Check]:
+        return [
+            check for check in self.checks if check.name in finding.checks and not check.full_marks
+        ]
 
     def quote(self, finding: Finding) -> str:
         return self.quotes.get(f"{finding.file}:{finding.line}", "")
@@ -55,6 +80,8 @@ def rounded(points: float, places: int = 2) -> float:
 def finding_to_dict(finding: Finding) -> dict[str, Any]:
     data = finding._asdict() | {"message": finding.message}
     del data["facts"]  # They are all in its words.
+    if not finding.fix:
+        del data["fix"]
     return data
 
 
@@ -66,6 +93,7 @@ def to_dict(result: Result) -> dict[str, Any]:
     def scores(group: str | None = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
 
+    for_staff = {"repaired": result.repaired, "one_edit_gain": result.one_edit_gain}
     return {
         "format": FORMAT,
         "title": result.title,
@@ -79,6 +107,7 @@ def to_dict(result: Result) -> dict[str, Any]:
         "notes": result.notes,
         "protections": result.protections,
         "quotes": result.quotes,
+        **{key: value for key, value in for_staff.items() if value},
     }
 
 
@@ -90,4 +119,6 @@ def from_dict(data: dict[str, Any]) -> Result:
         data["notes"],
         data["protections"],
         data["quotes"],
+        data.get("repaired", {}),
+        data.get("one_edit_gain", 0),
     )

@@ -29,6 +29,9 @@ SHAPES: dict[str, Record] = {
     "stopped": (str, str, [STACK]),
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
     "trial": ([(int, bool)],),
+    "origins": ([(str, str, int, str)],),
+    "covered": (int, float, int, [(str, int)]),
+    "tried": (int, [(int, float)]),
     "example": (int, str, str, str, float),
 }
 
@@ -76,6 +79,9 @@ class ProgramRunner:
         self.runner, self.assignment, self.program = runner, assignment, program
         self.protections: list[str] | None = None
         self.importable = True
+
+    def on(self, program: Program) -> ProgramRunner:
+        return ProgramRunner(self.runner, self.assignment, program)
 
     def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
         job = {

@@ -141,8 +141,12 @@ class Source:
     def guarded(self) -> bool:
         return any(map(is_main_guard, self.tree.body))
 
+    @cached_property
+    def owners(self) -> dict[int, str]:
+        return {line: name for name, f in self.functions.items() for line in lines_of_node(f)}
+
     def function_at(self, line: int) -> str:
-        return next((name for name, f in self.functions.items() if line in lines_of_node(f)), "")
+        return self.owners.get(line, "")
 
     def line(self, number: int) -> str:
         return "".join(self.text.split("\n")[number - 1 : number]).strip()

@@ -26,6 +26,6 @@ def main(assignment_json: str) -> int:
         path = options.path or next(path for path in likely if path.exists())
         with Runner() as runner:
             result = grade(assignment, read_submission(path, assignment), runner)
-        return show(result, options.json, options.full)
+        return show(result.for_students(assignment.detail), options.json, options.full)
 
     return run_command("check.pyz", check)

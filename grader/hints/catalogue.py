@@ -265,6 +265,7 @@ CODES = {
             "": (WRONG_VALUE, "{about}"),
             "knock-on": (WRONG_VALUE, "{about} Other checks fail because of this."),
             "output": ("Your output is not the expected output", ""),
+            "unexplained": ("Some checks fail", "Compare what each expects with what you give."),
             "line missing": ("Your output lacks a line", ""),
         },
     ),
@@ -389,6 +390,51 @@ CODES = {
         "write* tests that let bugs through",
         {"": ("Your tests let {bugs} of ours through", "{tips}")},
     ),
+}
+
+
+# What a student is told about a line: the kind of thing to check, and never the edit.
+NUDGES = {
+    "comparison": "Check the comparison on this line.",
+    "operator": "Check the operators on this line.",
+    "condition": "Check the condition on this line.",
+    "bound": "Check the condition on this line: when is it safe to look at that index?",
+    "order": "Check the order of things on this line.",
+    "plus one": "Check whether something on this line is one too large or one too small.",
+    "range": "Check where the loop on this line starts and stops.",
+    "number": "Check the numbers on this line.",
+    "value": "Check the value on this line.",
+    "text": "Check the text in quotes on this line.",
+    "variable": "Check that this line uses the variables that you mean.",
+    "index": "Check whether this line needs an item, its index, or a part of it.",
+    "type": "Check what kind of value this line has, and what kind it needs.",
+    "call": "Check what this line calls, and what it passes.",
+    "strip": "Check what this line leaves at the end of the text that it reads.",
+    "expression": "Check what this line works out.",
+    "assignment": "Check how this line changes the variable.",
+    "in place": "Check what the method on this line gives back.",
+    "print": "Check what this line does with the result.",
+    "print of none": "Check what this line is given to print.",
+    "result lost": "Check what happens to the result of this line.",
+    "return": "Check what this line returns.",
+    "keyword": "Check that this line is the right kind of statement.",
+    "indentation": "Check how far this line is indented: which block should it be in?",
+    "line order": "Check when this line should run, compared with the lines around it.",
+    "spare": "Check whether this line should be here at all.",
+    "start": "Check what value each variable needs to start from here.",
+    "empty": "Check what happens from here when there is nothing to work on.",
+    "not found": "Check what happens after this line when there is no match.",
+    "no return": "Check what the function gives back when it gets past this line.",
+    "no break": "Check whether the loop should go on after this line.",
+    "no step": "Check what has to change here before the loop goes round again.",
+    "no print": "Check whether something more should be printed near this line.",
+    "no line": "Check whether a step is missing after this line.",
+    "printed here": "This is the line that prints it.",
+    "read here": "This is the line that reads it.",
+}
+REMARKS = {
+    "own assert": "Your own assert on line {line} of {file} fails on your {function}.",
+    "later": "The example shows what happens once your other mistakes are fixed.",
 }
 
 

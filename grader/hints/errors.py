@@ -38,7 +38,9 @@ def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
     finding = finding._replace(facts=facts, function=function)
     if frame is None:
         return finding
-    return finding._replace(file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}")
+    return finding._replace(
+        file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}", sure=False
+    )
 
 
 def deepest(line: str) -> int:

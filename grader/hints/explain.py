@@ -1,65 +1,78 @@
-"""From a scored submission to its findings, each named once, in order, and put into words."""
+"""From a scored submission to its findings: each named once, placed, costed, ranked and worded."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
+from grader.grading.draft import Draft
 from grader.grading.pack import Pack
+from grader.grading.result import Check, rounded
 from grader.grading.score import Scored
 from grader.grading.submission import Submission
 from grader.hints.catalogue import catalogue, worded
 from grader.hints.causes import absorbed, follows_from, merged
-from grader.hints.errors import syntax_finding
+from grader.hints.costs import charged, in_cents, losses_in
 from grader.hints.finding import Finding
-from grader.hints.functions import function_findings
-from grader.hints.output import output_findings
-from grader.hints.rules import rule_findings
-from grader.hints.tests import test_findings
+from grader.hints.origins import with_origins
+from grader.hints.repair.locate import Locator
+from grader.hints.repair.proofs import Proofs, prove
+from grader.hints.symptoms import missing_file, other_findings, symptoms
+
+# While the program has one of these, nothing else that the student tries can work.
+FIX_FIRST = ("missing-file", "syntax-error")
 
 
-def missing_file(name: str, submission: Submission) -> Finding:
-    facts = {"problem": submission.problems.get(name, "")}
-    return Finding("missing-file", file=name, cause=name, facts=facts)
+class Explanation(NamedTuple):
+    findings: list[Finding]
+    repaired: dict[str, Draft]
+    one_edit_gain: float = 0
 
 
-def explain_nothing(pack: Pack, submission: Submission) -> list[Finding]:
+def finished(findings: list[Finding], checks: list[Check], pack: Pack) -> list[Finding]:
+    """Round the costs, rank by them, and only now make the words."""
+    codes, tests = catalogue(pack.codes()), pack.assignment.tests.file
+    lost = rounded(sum(c.max_score for c in checks)) - rounded(sum(c.score for c in checks))
+
+    def rank(finding: Finding) -> tuple[bool, float, int]:
+        first = finding.code in FIX_FIRST and finding.file != tests
+        return not first, -finding.points, codes[finding.code].rank
+
+    return [worded(finding, codes) for finding in sorted(in_cents(findings, lost), key=rank)]
+
+
+def explain_nothing(pack: Pack, submission: Submission, checks: list[Check]) -> list[Finding]:
     """Return the one finding for a submission with no program, or with no work in it."""
     name = pack.assignment.program
     finding = Finding("no-output", file=name, form="not started")
     if name not in submission.files:
         finding = missing_file(name, submission)
-    return [worded(finding, catalogue({}))]
+    return finished(charged([finding], losses_in(checks), checks, pack.assignment), checks, pack)
 
 
-def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
-    """Return what is wrong with the program's output and its functions."""
-    program, judgement, limits = scored.runs.program, scored.judgement, pack.assignment.limits
-    if judgement is None:
-        return [syntax_finding(source) for source in program.broken]
-    found = output_findings(judgement, program, limits)
-    found += function_findings(judgement, program, limits)
-    found = merged(pack.diagnose(judgement, program, found))
-    return absorbed(found, lambda finding, cause: follows_from(finding, cause, program))
+def explain(pack: Pack, submission: Submission, scored: Scored, search: bool) -> Explanation:
+    program, found = scored.runs.program, symptoms(pack, scored)
+    if scored.judgement:
+        found = with_origins(found, scored.runs, scored.judgement)
+    proofs = Proofs([], found, {}, {}, 0)
+    if search and found and scored.judgement:
+        proofs = prove(pack, scored, found, Locator(pack, scored, scored.judgement, found).locate())
 
-
-def other_findings(pack: Pack, submission: Submission, scored: Scored) -> Iterator[Finding]:
-    """Yield what is wrong with the tests, and the rules that are broken."""
-    assignment, program = pack.assignment, scored.runs.program
-    if scored.breaches:
-        yield from rule_findings(scored.breaches, assignment.rules, program)
-    of_tests = [check.name for check in scored.checks if check.group == "tests"]
-    if scored.tests:
-        yield from test_findings(scored.tests, assignment)
-    elif program.tests:
-        yield syntax_finding(program.tests).explaining(of_tests)
-    elif assignment.has_tests:
-        yield missing_file(assignment.tests.file, submission).explaining(of_tests)
-
-
-def explain(pack: Pack, submission: Submission, scored: Scored) -> list[Finding]:
-    codes, program = catalogue(pack.codes()), scored.runs.program
-    found = merged([*symptoms(pack, scored), *other_findings(pack, submission, scored)])
-    found = absorbed(found, lambda finding, cause: follows_from(finding, cause, program))
-    tests = pack.assignment.tests.file
-    found.sort(key=lambda finding: (finding.file == tests, codes[finding.code].rank))
-    return [worded(finding, codes) for finding in found]
+    rest = merged([*proofs.unproved, *other_findings(pack, submission, scored)])
+    rest = absorbed(rest, lambda finding, cause: follows_from(finding, cause, program))
+    # One endless loop is one mistake, though the student's tests may have met it too.
+    rest = [
+        f
+        for f in rest
+        if f.sure or not any((f.code, f.cause) == (p.code, p.cause) for p in proofs.proved)
+    ]
+    losses = {
+        name: lost - proofs.recovered.get(name, 0)
+        for name, lost in losses_in(scored.checks).items()
+    }
+    losses = {name: lost for name, lost in losses.items() if lost > 1e-9}
+    if losses and not rest:
+        rest = [Finding("wrong-answer", form="unexplained")]
+    findings = proofs.proved + charged(rest, losses, scored.checks, pack.assignment)
+    return Explanation(
+        finished(findings, scored.checks, pack), proofs.repaired, proofs.one_edit_gain
+    )

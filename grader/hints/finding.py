@@ -29,10 +29,31 @@ class Finding(NamedTuple):
     function: str = ""
     error: str = ""  # The type of the exception, for a crash.
     checks: Sequence[str] = ()  # The names of the checks that it explains.
+    points: float = 0  # What it cost.
+    sure: bool = True  # Whether `line` is the mistake itself, and not only where a run stopped.
+    nudge: str = ""  # What to look at on a line that was found by experiment.
+    remarks: Sequence[str] = ()  # More evidence, such as the student's own assert that fails.
+    fix: str = ""  # The edit that cures it, as a diff. It is for staff.
 
     @property
     def message(self) -> str:
-        return f"{self.title}. {self.advice}".strip()
+        return " ".join(filter(None, [f"{self.title}.", self.guidance]))
+
+    @property
+    def guidance(self) -> str:
+        return " ".join(filter(None, [self.advice, self.nudge, *self.remarks]))
+
+    @property
+    def place(self) -> str:
+        if self.line:
+            return (
+                f"{self.file}, line {self.line}"
+                if self.sure
+                else f"{self.file}, stopped at line {self.line}"
+            )
+        return (
+            f"{self.file}, somewhere in {self.function} or what it calls" if self.function else ""
+        )
 
     def concealed(self) -> Finding:
         """Return what may be said of this mistake when only a hidden check shows it."""

@@ -12,7 +12,7 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, examples, jobs, linux, platforms
+from grader.sandbox import asserts, examples, jobs, linux, origins, platforms, probe
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -21,6 +21,9 @@ JOBS = {
     "calls": jobs.run_calls,
     "tests": asserts.run_tests,
     "examples": examples.run_examples,
+    "origins": origins.run_origins,
+    "baseline": probe.run_baseline,
+    "candidates": probe.run_candidates,
 }
 
 

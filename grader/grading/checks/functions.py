@@ -7,7 +7,7 @@ from grader.grading.checks.verdict import JudgedCall, Judgement
 from grader.grading.observe import Outcome, planned_calls
 from grader.grading.result import Check
 from grader.grading.runs import SKIPPED
-from grader.text import clip, contrast
+from grader.text import abridged, clip, contrast
 
 
 def describe(outcome: Outcome) -> str:
@@ -37,7 +37,12 @@ def is_placeholder(calls: list[JudgedCall]) -> bool:
 def call_check(outcome: Outcome, passed: bool) -> Check:
     points = outcome.function.points / len(outcome.function.calls)
     hidden = outcome.call.hidden
-    return Check(outcome.check, "functions", passed, hidden, points * passed, points)
+    label = f"{outcome.function.name}, hidden call {outcome.number}"
+    if not hidden:
+        label = (
+            f"{outcome.function.name}({', '.join(abridged(repr(a)) for a in outcome.call.args)})"
+        )
+    return Check(outcome.check, "functions", passed, hidden, points * passed, points, label=label)
 
 
 def function_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.grading.source import called_name
@@ -50,6 +51,12 @@ def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
     for left, operator, right in zip(sides, node.ops, sides[1:]):
         for rank, new in enumerate(COMPARISONS[type(operator)]):
             yield scope.between(left, right, new, "comparison", min(1.6, 1 + 0.3 * rank))
+    if len(sides) == 2:
+        whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
+        middle = whole[len(left_text) : len(whole) - len(right_text)]
+        for index in scope.fixed_indexes:
+            both = f"{left_text}[{index}]{middle}{right_text}[{index}]"
+            yield scope.replace(node, both, "index", 2)
 
 
 def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
@@ -101,6 +108,19 @@ def string_edits(scope: Scope, node: ast.Constant, value: str) -> Iterator[Edit]
     for new in dict.fromkeys(["", " ", value.strip(), value.upper(), value.lower(), *alike[:8]]):
         if new != value and quote not in new:
             yield scope.replace(node, quote + repr(new)[1:-1] + quote, "text", 1.9)
+
+
+def spacing_edits(scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    """Add or remove a space or a line break at either end of a string."""
+    parts = re.fullmatch(r"""([fF]?(["']))(.*)\2""", scope.text(node))
+    if parts is None:
+        return
+    opening, quote, text = parts.groups()
+    for blank in (" ", "\\n"):
+        for new in (text.removesuffix(blank), text.removeprefix(blank)):
+            yield scope.replace(node, opening + new + quote, "text", 1.4)
+        for new in (text + blank, blank + text):
+            yield scope.replace(node, opening + new + quote, "text", 2)
 
 
 def constant_edits(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
@@ -248,6 +268,8 @@ def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from call_edits(scope, node)
         elif isinstance(node, ast.UnaryOp):
             yield from unary_edits(scope, node)
+        if isinstance(node, (ast.Constant, ast.JoinedStr)):
+            yield from spacing_edits(scope, node)
         if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
             yield from shifted(scope, node, parent)
             yield from converted(scope, node, parent)

@@ -25,6 +25,7 @@ class Edit(NamedTuple):
     line: int  # The one to show the student.
     nudge: str  # What kind of mistake it undoes: a key of the catalogue's NUDGES.
     cost: float  # From about 1, for a mistake that beginners make daily, to 3 for a rare one.
+    change: tuple[str, str] | None = None  # The text taken out and put in, within a line.
 
     def applied(self, lines: list[str], offset: int = 0) -> list[str]:
         """`lines` starts `offset` lines into the file."""
@@ -137,7 +138,9 @@ class Scope:
     def replace(self, node: Node, new: str, nudge: str, cost: float) -> Edit:
         first, start, last, end = self.ends(node)
         text = self.lines[first - 1][:start] + new + self.lines[last - 1][end:]
-        return Edit(first, last, tuple(text.split("\n")), first, nudge, cost)
+        return Edit(
+            first, last, tuple(text.split("\n")), first, nudge, cost, (self.text(node), new)
+        )
 
     def between(self, left: ast.expr, right: ast.expr, new: str, nudge: str, cost: float) -> Edit:
         """Replace the operator between two operands, keeping any brackets round them."""
@@ -145,7 +148,7 @@ class Scope:
         gap = "".join([*self.lines[first - 1 : last - 1], self.lines[last - 1][:end]])[start:]
         middle = f"{')' * gap.count(')')} {new} {'(' * gap.count('(')}"
         text = self.lines[first - 1][:start] + middle + self.lines[last - 1][end:]
-        return Edit(first, last, (text,), first, nudge, cost)
+        return Edit(first, last, (text,), first, nudge, cost, (gap.strip(), new))
 
     def swap(self, one: ast.expr, other: ast.expr, nudge: str, cost: float) -> Edit:
         (first, start, _, end), (_, other_start, _, other_end) = self.ends(one), self.ends(other)

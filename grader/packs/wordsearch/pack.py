@@ -54,6 +54,22 @@ class WordSearch(Pack):
 
         return with_symptoms(judgement, program, found, self.version)
 
+    def fresh_inputs(self) -> list[str]:
+        from grader.packs.wordsearch.authoring.generate import make_inputs
+
+        puzzle, cases = self.assignment.puzzle, self.assignment.cases
+        first = next((p for case in cases for p in READERS[puzzle].input(case.input)), None)
+        if (
+            first is None
+            or not 5
+            <= min(first.grid.width, first.grid.height)
+            <= max(first.grid.width, first.grid.height)
+            <= 30
+        ):
+            return []
+        size = f"{first.grid.width}x{first.grid.height}"
+        return list(make_inputs(puzzle, list(self.version.directions), 0, 3, None, size).values())
+
     def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
         """It is if it expects a true position, though not the one that our solution gives."""
         grid, counted = grid_in(list(arguments), self.version), self.version.counted

@@ -1,0 +1,46 @@
+"""Everything that can be said of a scored program without trying any edit on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from grader.grading.pack import Pack
+from grader.grading.score import Scored
+from grader.grading.submission import Submission
+from grader.hints.causes import absorbed, follows_from, merged
+from grader.hints.errors import syntax_finding
+from grader.hints.finding import Finding
+from grader.hints.functions import function_findings
+from grader.hints.output import output_findings
+from grader.hints.rules import rule_findings
+from grader.hints.tests import test_findings
+
+
+def missing_file(name: str, submission: Submission) -> Finding:
+    facts = {"problem": submission.problems.get(name, "")}
+    return Finding("missing-file", file=name, cause=name, facts=facts)
+
+
+def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
+    """Return what is wrong with the program's output and its functions."""
+    program, judgement, limits = scored.runs.program, scored.judgement, pack.assignment.limits
+    if judgement is None:
+        return [syntax_finding(source) for source in program.broken]
+    found = output_findings(judgement, program, limits)
+    found += function_findings(judgement, program, limits)
+    found = merged(pack.diagnose(judgement, program, found))
+    return absorbed(found, lambda finding, cause: follows_from(finding, cause, program))
+
+
+def other_findings(pack: Pack, submission: Submission, scored: Scored) -> Iterator[Finding]:
+    """Yield what is wrong with the tests, and the rules that are broken."""
+    assignment, program = pack.assignment, scored.runs.program
+    if scored.breaches:
+        yield from rule_findings(scored.breaches, assignment.rules, program)
+    of_tests = [check.name for check in scored.checks if check.group == "tests"]
+    if scored.tests:
+        yield from test_findings(scored.tests, assignment)
+    elif program.tests:
+        yield syntax_finding(program.tests).explaining(of_tests)
+    elif assignment.has_tests:
+        yield missing_file(assignment.tests.file, submission).explaining(of_tests)
