@@ -107,6 +107,7 @@ def read_limits(table: Table) -> Limits:
         wait_seconds=(number(0.1, 60), 2),
         memory_mb=(number(64, 16_000, whole=True), 256),
         output_kb=(number(16, 100_000, whole=True), 256),
+        repeat_seconds=(number(0, 60), 0),
     )
 
 

@@ -18,6 +18,7 @@ class Limits(NamedTuple):
     wait_seconds: float
     memory_mb: int
     output_kb: int
+    repeat_seconds: float = 0  # For a loop that has already used up a whole run. 0: no such limit.
 
 
 class Case(NamedTuple):

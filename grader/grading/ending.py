@@ -20,7 +20,7 @@ class Ending(NamedTuple):
 
     kind: str = "finished"  # Or: exit, crash, skipped, missing, or one of LIMITS.
     error: str = ""
-    detail: str = ""
+    detail: str = ""  # An error's message. For a time-out: waiting, slow, stuck or outer loop.
     frames: tuple[Frame, ...] = ()  # Outermost first.
 
     @property

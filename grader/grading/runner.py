@@ -80,7 +80,7 @@ class Runner:
         """Return the job's exit status, what it printed, and its records, still unread."""
         self.write("job", marshal.dumps(job))
         self.write("stdin", stdin.encode())
-        cpu, wait, _, output_kb = job["limits"]
+        cpu, wait, _, output_kb, _ = job["limits"]
         seconds = (cpu + wait) * (PATIENCE + job["steps"])
         if self.worker:
             status = self.worker.ask(seconds)

@@ -11,6 +11,7 @@ from grader.grading.assignment import Assignment
 from grader.grading.ending import LIMITS, Ending, Frame
 from grader.grading.program import Program
 from grader.grading.runner import Runner
+from grader.grading.source import lines_of_node
 from grader.sandbox.platforms import killed_for_time
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
@@ -19,6 +20,7 @@ MOST_RECORDS = 2000
 SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 
 Record = tuple[Any, ...]
+Stack = list[tuple[str, int, str]]
 STACK = [(str, int, str)]
 SHAPES: dict[str, Record] = {
     "started": ([str],),
@@ -30,7 +32,7 @@ SHAPES: dict[str, Record] = {
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
     "trial": ([(int, bool)],),
     "origins": ([(str, str, int, str)],),
-    "covered": (int, float, int, [(str, int)]),
+    "covered": (int, float, int, [(str, [int])]),
     "tried": (int, [(int, float)]),
     "example": (int, str, str, str, float),
 }
@@ -79,6 +81,7 @@ class ProgramRunner:
         self.runner, self.assignment, self.program = runner, assignment, program
         self.protections: list[str] | None = None
         self.importable = True
+        self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
 
     def on(self, program: Program) -> ProgramRunner:
         return ProgramRunner(self.runner, self.assignment, program)
@@ -87,6 +90,7 @@ class ProgramRunner:
         job = {
             "kind": kind,
             "steps": steps,
+            "stuck_lines": self.stuck_lines if self.assignment.limits.repeat_seconds else set(),
             "limits": tuple(self.assignment.limits),
             "files": self.program.files,
             "program": self.program.main.name,
@@ -100,7 +104,7 @@ class ProgramRunner:
             self.protections = started
         stop = next((r for r in records if r[0] == "stopped" and r[1] in LIMITS), None)
         if stop:
-            ending = Ending(stop[1], "", stop[2], self.spinning(stop[3]))
+            ending = self.stopped(*stop[1:])
         elif killed_for_time(status, lines):
             ending = Ending("timeout")
         elif status < 0:
@@ -109,8 +113,10 @@ class ProgramRunner:
             ending = Ending()
         return Run(printed.decode(errors="backslashreplace"), records, ending)
 
-    def run_program(self, stdin: str, call_main: bool = False) -> tuple[str, Ending]:
-        run = self.run("program", stdin, call_main=call_main)
+    def run_program(
+        self, stdin: str, call_main: bool = False, trips: int = 0
+    ) -> tuple[str, Ending]:
+        run = self.run("program", stdin, call_main=call_main, trips=trips)
         raised = [self.raised(record) for record in run.records if record[0] == "raised"]
         return run.printed, raised[0] if raised and not run.ending.hit_limit else run.ending
 
@@ -127,7 +133,7 @@ class ProgramRunner:
                 return run._replace(records=[r for r in run.records if r[0] != "imported"])
             self.importable = False
 
-    def frames(self, stack: list[tuple[str, int, str]]) -> tuple[Frame, ...]:
+    def frames(self, stack: Stack) -> tuple[Frame, ...]:
         """Keep only what the source bears out, so that no frame can carry a hidden input."""
         return tuple(
             Frame(
@@ -146,19 +152,42 @@ class ProgramRunner:
             "exit" if error == "SystemExit" else "crash", error, detail, self.frames(stack)
         )
 
-    def spinning(self, stacks: list[list[tuple[str, int, str]]]) -> tuple[Frame, ...]:
-        """Return the frames down to the innermost while loop that every sample was inside."""
+    def stopped(self, limit: str, detail: str, stacks: list[Stack]) -> Ending:
         samples = list(filter(None, map(self.frames, stacks)))
         if not samples:
-            return ()
+            return Ending(limit, "", detail)
+        frames = self.steady_loop(samples)
+        if limit == "timeout" and not detail:
+            detail = self.cause_of_timeout(frames[-1], samples) if frames else "slow"
+        return Ending(limit, "", detail, frames or Counter(samples).most_common(1)[0][0])
+
+    def steady_loop(self, samples: list[tuple[Frame, ...]]) -> tuple[Frame, ...]:
+        """Return the frames down to the innermost while loop that every sample was inside."""
 
         def loops(frames: tuple[Frame, ...]) -> list[tuple[Frame, ...]]:
             return [
-                (*frames[:depth], frame._replace(line=line))
+                (*frames[:depth], frame._replace(line=loop.lineno))
                 for depth, frame in enumerate(frames)
-                for line in self.program.sources[frame.file].loop_at(frame.line)
+                for loop in self.program.sources[frame.file].loops_at(frame.line)
+                if isinstance(loop, ast.While)
             ]
 
         seen = Counter(loop[-1] for frames in samples for loop in loops(frames))
         steady = [loop for loop in loops(samples[-1]) if seen[loop[-1]] >= len(samples)]
-        return steady[-1] if steady else Counter(samples).most_common(1)[0][0]
+        return steady[-1] if steady else ()
+
+    def cause_of_timeout(self, loop: Frame, samples: list[tuple[Frame, ...]]) -> str:
+        """A loop is stuck if it is often the innermost one. Else the work inside it may be slow."""
+        innermost = 0
+        for frames in samples:
+            running = [
+                (frame.file, inner.lineno)
+                for frame in frames
+                for inner in self.program.sources[frame.file].loops_at(frame.line)
+            ]
+            innermost += running[-1] == (loop.file, loop.line)
+        if 4 * innermost < len(samples):
+            return "outer loop"
+        node = self.program.sources[loop.file].loops_at(loop.line)[-1]
+        self.stuck_lines |= {(loop.file, line) for line in lines_of_node(node)}
+        return "stuck"

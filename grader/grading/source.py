@@ -173,10 +173,10 @@ class Source:
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value
         ]
 
-    def loop_at(self, line: int) -> list[int]:
-        """Return the first lines of the while loops around a line, outermost first."""
-        loops = [node for node in self.nodes if isinstance(node, ast.While)]
-        return sorted(loop.lineno for loop in loops if line in lines_of_node(loop))
+    def loops_at(self, line: int) -> list[ast.For | ast.While]:
+        """Return the loops around a line, outermost first."""
+        loops = [node for node in self.nodes if isinstance(node, (ast.For, ast.While))]
+        return [loop for loop in loops if line in lines_of_node(loop)]
 
     def is_definition(self, node: ast.stmt) -> bool:
         if isinstance(node, (ast.Assign, ast.AnnAssign)):

@@ -13,6 +13,7 @@ from grader.grading.instrument import Assert, Instrumented, names_in
 from grader.grading.program import Program
 from grader.grading.runs import MOST_STOPS, ProgramRunner, Run
 from grader.grading.source import Source, compiled, own_nodes, parsed
+from grader.grading.trips import counting_whiles
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.
@@ -120,7 +121,10 @@ def run_trials(
     senseless = senseless_versions(runs.assignment, tested)
     bugs = senseless + runs.assignment.bugs
     # The last trial repeats the first: an assert that fails by chance catches nothing.
-    versions = [*((bug.function, compiled(bug.code, "bug")) for bug in bugs), ("", None)]
+    versions = [
+        *((bug.function, compiled(counting_whiles(bug.code), "bug")) for bug in bugs),
+        ("", None),
+    ]
     job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
     stops: list[Ending] = []
     while len(stops) <= MOST_RESTARTS:

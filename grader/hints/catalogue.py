@@ -131,6 +131,10 @@ CODES = {
                 "A loop probably never ends. Does what its condition tests change on every trip"
                 " round?",
             ),
+            "outer loop": (
+                "{subject} ran out of time",
+                "Either the loop here never ends, or the work inside it is too slow.",
+            ),
             "slow": (
                 "{subject} ran out of time: it is too slow",
                 "We saw no loop that was stuck. Look for work that is done again and again, or"

@@ -44,6 +44,8 @@ def follows_limit(finding: Finding, cause: Finding) -> bool:
     if cause.code == "output-limit" and finding.code == "extra-output":
         return True
     same_place = finding.code == "timeout" and finding.line in (None, cause.line)
+    if finding.form == cause.form == "slow":  # Slow code is stopped wherever it happens to be.
+        return True
     return same_place and (cause.code != "timeout" or finding.line != cause.line)
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 from grader.grading.assignment import Limits
 from grader.grading.ending import Ending
 from grader.grading.source import Source
-from grader.hints.catalogue import CRASHES
+from grader.hints.catalogue import CODES, CRASHES
 from grader.hints.finding import Finding
 from grader.sandbox.scratch import MOST_FILES
 from grader.text import clip
@@ -24,7 +24,7 @@ def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
     facts: dict[str, object] = {"subject": function or subject}
     if ending.hit_limit:
         facts |= {"kilobytes": limits.output_kb, "most_files": MOST_FILES}
-        known = (ending.kind, ending.detail) in (("timeout", "waiting"), ("output-limit", "files"))
+        known = ending.detail in CODES[ending.kind].wordings
         finding = Finding(ending.kind, form=ending.detail if known else "")
     elif ending.error == "EOFError":
         finding = Finding("extra-input")

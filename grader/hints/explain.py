@@ -14,6 +14,7 @@ from grader.hints.causes import absorbed, follows_from, merged
 from grader.hints.costs import charged, in_cents, losses_in
 from grader.hints.finding import Finding
 from grader.hints.origins import with_origins
+from grader.hints.pace import with_pace
 from grader.hints.repair.locate import Locator
 from grader.hints.repair.proofs import Proofs, prove
 from grader.hints.symptoms import missing_file, other_findings, symptoms
@@ -53,6 +54,7 @@ def explain(pack: Pack, submission: Submission, scored: Scored, search: bool) ->
     program, found = scored.runs.program, symptoms(pack, scored)
     if scored.judgement:
         found = with_origins(found, scored.runs, scored.judgement)
+        found = [with_pace(finding, scored.runs, scored.judgement) for finding in found]
     proofs = Proofs([], found, {}, {}, 0)
     if search and found and scored.judgement:
         proofs = prove(pack, scored, found, Locator(pack, scored, scored.judgement, found).locate())

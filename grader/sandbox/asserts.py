@@ -5,12 +5,13 @@ This is the only job that is given the solution, so nothing printed here is ever
 
 from __future__ import annotations
 
+import builtins
 import sys
+from itertools import repeat
 
 from grader.sandbox.collect import run_collected
 from grader.sandbox.jobs import describe, import_program, open_streams
 from grader.sandbox.modules import find_function, load_apart, new_module
-from grader.sandbox.steps import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 SHARE_OF_LIMITS = 0.25
 MOST_ASSERTS = 500
 LONGEST_CALLS = 400
-MOST_BUG_STEPS = 50_000
+MOST_BUG_TRIPS = 100_000
 
 
 class Trial:
@@ -69,7 +70,8 @@ def cut_short(bug: Function) -> Function:
     """If a bug of ours loops for ever on a student's input, their assert has caught it."""
 
     def function(*arguments: Any, **named: Any) -> Any:
-        return counted(lambda: bug(*arguments, **named), ["bug"], MOST_BUG_STEPS, [0])
+        vars(builtins)["__trip__"] = repeat(True, MOST_BUG_TRIPS).__next__
+        return bug(*arguments, **named)
 
     return function
 

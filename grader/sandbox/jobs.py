@@ -7,6 +7,7 @@ import os
 import sys
 
 from grader.sandbox.modules import OwnModules, find_function, module_name, new_module
+from grader.sandbox.steps import allow
 from grader.sandbox.values import literal
 
 TYPE_CHECKING = False
@@ -61,6 +62,8 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
     OwnModules(job["codes"]).install()
     module = new_module("__main__", job["program"])
+    if job.get("trips"):
+        allow(job["trips"])
     try:
         exec(job["codes"][job["program"]], vars(module))
         if job["call_main"]:

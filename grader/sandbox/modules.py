@@ -5,10 +5,10 @@ from __future__ import annotations
 import builtins
 import site
 import sys
-from importlib.machinery import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
     from types import CodeType, ModuleType
     from typing import Any
 
@@ -32,8 +32,8 @@ class OwnModules:
         self.codes = codes
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        loader: Any = self
-        return ModuleSpec(name, loader) if f"{name}.py" in self.codes else None
+        spec: Any = type(sys.__spec__)  # Importing importlib for this would slow every child.
+        return spec(name, self) if f"{name}.py" in self.codes else None
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Leave it to Python."""

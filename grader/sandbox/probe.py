@@ -5,7 +5,6 @@ is printed here is ever read. It reports only how far each check is from passing
 """
 
 from __future__ import annotations
-import __future__
 
 import builtins
 import io
@@ -13,13 +12,13 @@ import marshal
 import sys
 
 from grader.sandbox.modules import OwnModules, find_function, load_apart, module_name, new_module
-from grader.sandbox.steps import OutOfSteps, counted
+from grader.sandbox.steps import allow, compiled, compiled_with_marks
 from grader.sandbox.values import matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType, FrameType, ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
     from grader.sandbox.watchdog import Job, Watchdog
@@ -27,16 +26,12 @@ if TYPE_CHECKING:
     # A file's top-level statements: each one's code, and whether it only defines something.
     Pieces = dict[str, list[tuple[CodeType, bool]]]
 
-# What other work costs, in the time of one traced line.
-STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START, STEPS_TO_RUN_OUT_OF_MEMORY = 5, 200, 400_000
-STEPS_TO_CONFIRM = 25_000
+# A step is one trip round a loop. This is what other work costs, in steps.
+STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120
+STEPS_TO_OVERFLOW_THE_STACK, STEPS_TO_RUN_OUT_OF_MEMORY = 10_000, 400_000
+STEPS_TO_CONFIRM = 12_000
 SHARE_OF_LIMITS = 0.5
 OPEN = builtins.open
-
-
-def compiled(file: str, text: str) -> CodeType:
-    code: CodeType = compile(text, file, "exec", __future__.annotations.compiler_flag, True)
-    return code
 
 
 def open_or_input(file: Any, *arguments: Any, **named: Any) -> Any:
@@ -87,18 +82,19 @@ class PieceModules(OwnModules):
 
 
 class Probe:
-    def __init__(self, job: Job, watchdog: Watchdog) -> None:
+    def __init__(
+        self, job: Job, watchdog: Watchdog, compiler: Callable[[str, str], CodeType]
+    ) -> None:
         self.job, self.watchdog, self.spent = job, watchdog, 0
         self.original = {
             file: [
-                (compiled(file, "\n" * (line - 1) + text), defines) for line, text, defines in own
+                (compiler("\n" * (line - 1) + text, file), defines) for line, text, defines in own
             ]
             for file, own in job["pieces"].items()
         }
         self.loader = PieceModules(self.original)
         self.loader.install()
         self.modules: list[ModuleType] = []
-        self.count: Callable[..., Any] = counted
         builtins.open = open_or_input
 
     def load(self, name: str, whole: bool) -> ModuleType:
@@ -130,21 +126,21 @@ class Probe:
 
     def distance(self, index: int) -> float:
         limit, is_call, *details = self.job["checks"][index]
-        sys.stdin, sys.stdout, steps = io.StringIO(), io.StringIO(newline="\n"), [0]
-        action = self.call if is_call else self.case
+        sys.stdin, sys.stdout = io.StringIO(), io.StringIO(newline="\n")
+        trips = allow(limit)
         try:
-            return float(self.count(lambda: action(*details), self.original, limit, steps))
+            distance = self.call(*details) if is_call else self.case(*details)
         except MemoryError:
-            self.modules, steps[0] = [], STEPS_TO_RUN_OUT_OF_MEMORY
-            return 1
-        except (OutOfSteps, RecursionError):
-            return 1
-        except (NameError, AttributeError):
-            return 0.95
-        except BaseException:
-            return 0.9
-        finally:
-            self.spent += steps[0] + STEPS_TO_START
+            self.modules, distance = [], 1
+            self.spent += STEPS_TO_RUN_OUT_OF_MEMORY
+        except RecursionError:
+            distance = 1
+            self.spent += STEPS_TO_OVERFLOW_THE_STACK
+        except BaseException as error:
+            distance = 0.95 if isinstance(error, (NameError, AttributeError)) else 0.9
+        left = trips.__length_hint__()
+        self.spent += limit - left + STEPS_TO_START
+        return distance if left else 1
 
     def use(self, file: str, piece: int, text: str) -> bool:
         """Put the edited piece in place, or the solution's function if `piece` is negative."""
@@ -155,7 +151,7 @@ class Probe:
         self.spent += STEPS_TO_COMPILE_A_CHARACTER * len(text)
         pieces = list(self.original[file])
         try:
-            pieces[piece] = compiled(file, text), pieces[piece][1]
+            pieces[piece] = compiled(text, file), pieces[piece][1]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return False
         self.loader.pieces = self.original | {file: pieces}
@@ -179,7 +175,7 @@ class Probe:
 
 
 def run_candidates(job: Job, watchdog: Watchdog) -> None:
-    probe = Probe(job, watchdog)
+    probe = Probe(job, watchdog, compiled)
     for file, piece, text, targets in job["candidates"]:
         watchdog.begin(SHARE_OF_LIMITS)
         distances = probe.attempt(targets) if probe.use(file, piece, text) else []
@@ -190,28 +186,12 @@ def run_candidates(job: Job, watchdog: Watchdog) -> None:
 
 def run_baseline(job: Job, watchdog: Watchdog) -> None:
     """Record each check's distance and steps on the program as it is, and the lines that it runs."""
-    probe, ran = Probe(job, watchdog), set()
-
-    def covered(action: Callable[[], Any], files: Any, limit: int, steps: list[int]) -> Any:
-        def on_line(frame: FrameType, event: str, argument: object) -> Any:
-            if frame.f_code.co_filename not in files:
-                return None
-            steps[0] += 1
-            ran.add((frame.f_code.co_filename, frame.f_lineno))
-            if steps[0] > limit:
-                raise OutOfSteps
-            return on_line
-
-        sys.settrace(on_line)
-        try:
-            return action()
-        finally:
-            sys.settrace(None)
-
-    probe.count = covered
+    probe, ran = Probe(job, watchdog, compiled_with_marks), set[tuple[str, int]]()
+    vars(builtins)["__ran__"] = ran.add
     for index in job["order"]:
         watchdog.begin()
         ran.clear()
         probe.spent, probe.modules = 0, []
         distance = probe.distance(index)
-        watchdog.record("covered", index, float(distance), probe.spent, sorted(ran))
+        lines = [(file, [n for own, n in ran if own == file]) for file in probe.original]
+        watchdog.record("covered", index, float(distance), probe.spent, lines)

@@ -11,7 +11,7 @@ def scratch_size() -> tuple[int, int]:
     """Return the number of files in the work folder and their bytes, or enough to be too many."""
     count = size = 0
     folders = ["."]
-    while folders and count <= MOST_FILES:
+    while folders and count <= 2 * MOST_FILES:
         for entry in os.scandir(folders.pop()):
             count += 1
             size += entry.stat(follow_symlinks=False).st_size

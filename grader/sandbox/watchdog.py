@@ -30,7 +30,7 @@ MOST_SAMPLES = 15
 class Watchdog:
     def __init__(self, job: Job, records: int) -> None:
         self.job, self.records = job, records
-        self.cpu, self.wait, memory_mb, output_kb = job["limits"]
+        self.cpu, self.wait, memory_mb, output_kb, self.repeat = job["limits"]
         self.memory, self.output = memory_mb * platforms.MEGABYTE, output_kb * 1024
         self.own_bytes = sum(map(len, job["files"].values()))
         self.pid, self.student = os.getpid(), _thread.get_ident()
@@ -55,6 +55,7 @@ class Watchdog:
         self.deadline = time.process_time() + self.cpu * share
         self.patience = self.wait * share
         self.samples: list[Stack] = []
+        self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
         platforms.kill_after(self.cpu * share, self.wait * share, self.records)
 
     def record(self, *fields: object) -> None:
@@ -77,6 +78,10 @@ class Watchdog:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
         self.samples = [*self.samples[-MOST_SAMPLES:], self.own_frames(frames[::-1])]
+        known = self.job["stuck_lines"]
+        inside = next((f for f, line in frames if (f.f_code.co_filename, line) in known), None)
+        if inside is not self.stuck[0]:
+            self.stuck = inside, time.process_time()
 
     def check_output(self) -> None:
         try:
@@ -84,8 +89,10 @@ class Watchdog:
         except OSError:  # The student's code is removing files as we look.
             count = size = 0
         printed = os.fstat(self.streams[1]).st_size
-        if max(printed, size - self.own_bytes) > self.output or count > MOST_FILES:
+        if max(printed, size - self.own_bytes) > self.output:
             self.stop("output-limit")
+        if count > MOST_FILES + len(self.job["files"]):
+            self.stop("output-limit", "files")
 
     def watch(self) -> None:
         try:
@@ -98,6 +105,8 @@ class Watchdog:
                 self.check_output()
                 if platforms.peak_memory() > self.memory:
                     self.stop("memory-limit")
+                if self.stuck[0] and now > self.stuck[1] + self.repeat:
+                    self.stop("timeout")
                 if now > self.deadline or self.patience < 0:
                     self.stop("timeout", "waiting" if self.patience < 0 else "")
         except MemoryError:

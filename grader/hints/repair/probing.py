@@ -10,16 +10,17 @@ from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
 from grader.grading.source import Source, lines_of_node
 from grader.grading.trials import solution_job
+from grader.grading.trips import counting
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
 
-# The unit of work is one traced line of student code.
-STEPS_FOR_A_CHILD = 40_000
-STEPS_FOR_A_LOST_CHILD = 2_000_000
-# How many lines a check may run before it counts as endless, for each character of its input.
-STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 60, 300, 1500
-GENEROUS = 15  # Times as many, for a check that is known to end.
+# The unit of work is one trip round a loop of student code.
+STEPS_FOR_A_CHILD = 60_000
+STEPS_FOR_A_LOST_CHILD = 3_000_000
+# How many trips a check may make before it counts as endless, for each character of its input.
+STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 100, 500
+GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 96
 
 
@@ -53,7 +54,7 @@ def pieces_of(source: Source) -> list[tuple[int, str, bool]]:
     for index, top in enumerate(source.tree.body):
         own = piece_lines(source, index)
         text = "\n".join(lines[own[0] - 1 : own[-1]]) if own[0] > done else ""
-        pieces.append((own[0], text, source.is_definition(top)))
+        pieces.append((own[0], counting(text), source.is_definition(top)))
         done = own[-1]
     return pieces
 
@@ -131,7 +132,7 @@ class Prober:
         records = self.run("baseline", program, self.limits, len(wanted), order=wanted)
         for index, (_, _, distance, steps, ran) in zip(wanted, records):
             baseline.distances[index], baseline.steps[index] = distance, steps
-            baseline.ran[index] = set(ran)
+            baseline.ran[index] = {(file, line) for file, lines in ran for line in lines}
             self.spent += 2 * steps
         if len(records) < len(wanted):
             self.spent += STEPS_FOR_A_LOST_CHILD
@@ -158,7 +159,9 @@ class Prober:
             program,
             limits,
             len(candidates),
-            candidates=list(map(tuple, candidates)),
+            candidates=[
+                (file, piece, counting(text), own) for file, piece, text, own in candidates
+            ],
             distances=baseline.distances,
             order=sorted(baseline.distances, key=baseline.steps.__getitem__),
             budget=budget,

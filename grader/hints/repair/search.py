@@ -1,7 +1,7 @@
 """Search for the fewest, likeliest edits after which the program passes its checks.
 
 It is a best-first search over edited programs. Each step tries the next batch of edits on the
-program that looks most promising. Work is counted in lines run, never by the clock, so one
+program that looks most promising. Work is counted in trips round loops, never by the clock, so one
 submission always gets the same result.
 """
 

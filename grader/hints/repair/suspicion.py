@@ -66,7 +66,7 @@ def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
     """Return the functions that a check went into."""
     places = (p for p in baseline.ran.get(index, ()) if p[0] in program.sources)
     inside = ((program.sources[file].function_at(line), line) for file, line in places)
-    return {name for name, line in inside if name and line != program.functions[name].lineno}
+    return {name for name, line in inside if name and line > program.functions[name].lineno}
 
 
 def line_suspicion(baseline: Baseline) -> dict[Place, float]:
