@@ -180,7 +180,8 @@ def run_candidates(job: Job, watchdog: Watchdog) -> None:
         watchdog.begin(SHARE_OF_LIMITS)
         distances = probe.attempt(targets) if probe.use(file, piece, text) else []
         watchdog.record("tried", probe.spent, distances)
-        if probe.spent > job["budget"]:
+        repaired = distances and piece >= 0 and not any(far for _, far in distances)
+        if repaired or probe.spent > job["budget"]:
             return
 
 

@@ -14,6 +14,10 @@ from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.statements import statement_edits
 
 MOST_REPEATS = 4
+USES_THE_UNUSED = 0.9
+# A string that is added to itself in a loop fills the memory, which is slow to find out.
+DOUBLES, DOUBLING = 3, re.compile(r"(\w+) (?:\+= |= (?:.*\+ )?\1 \+ )(?:.*\+ )?\1\b(?![\[.])")
+WORD = re.compile(r"\w+")
 
 
 class Clues(NamedTuple):
@@ -56,6 +60,17 @@ def renamed(scope: Scope) -> Iterator[Edit]:
             yield Edit(numbers[0], numbers[-1], lines, numbers[0], "variable", 0.9)
 
 
+def reweighed(scope: Scope, edit: Edit) -> Edit:
+    old, new = "\n".join(scope.lines[edit.first - 1 : edit.last]), "\n".join(edit.lines)
+    cost = edit.cost
+    if scope.unused and scope.unused & set(WORD.findall(new)) - set(WORD.findall(old)):
+        cost = max(1, cost - USES_THE_UNUSED)
+    doubled = DOUBLING.search(new)
+    if doubled and doubled[1] in scope.containers and not DOUBLING.search(old):
+        cost += DOUBLES
+    return edit._replace(cost=cost)
+
+
 def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
     """Return each different edit once, at its lowest cost."""
     statements = [s for s in scope.statements if s.lineno in ran or s is scope.top]
@@ -69,7 +84,7 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
             edits += empty_case_edits(scope, function)
     edits += list(repeated(scope, edits))
     different: dict[tuple[int, int, tuple[str, ...]], Edit] = {}
-    for edit in sorted(edits, key=lambda edit: edit.cost):
+    for edit in sorted((reweighed(scope, edit) for edit in edits), key=lambda edit: edit.cost):
         if list(edit.lines) != scope.lines[edit.first - 1 : edit.last]:
             different.setdefault((edit.first, edit.last, edit.lines), edit)
     return list(different.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from grader.grading.source import called_name
 from grader.hints.repair.scope import ATOMS, Edit, Scope, own_expressions
@@ -42,6 +43,8 @@ CONFUSED = [
     ["startswith", "endswith"],
     ["int", "float", "round"],
     ["any", "all"],
+    ["sqrt", "isqrt"],
+    ["floor", "ceil"],
     ["list", "tuple"],
 ]
 
@@ -51,7 +54,11 @@ def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
     for left, operator, right in zip(sides, node.ops, sides[1:]):
         for rank, new in enumerate(COMPARISONS[type(operator)]):
             yield scope.between(left, right, new, "comparison", min(1.6, 1 + 0.3 * rank))
+    if len(sides) == 2 and isinstance(node.ops[0], (ast.Lt, ast.LtE)):
+        yield scope.replace(node, f"0 <= {scope.text(node)}", "bound", 1.8)
     if len(sides) == 2:
+        for name in sorted(scope.containers) if isinstance(sides[1], ast.Constant) else []:
+            yield scope.replace(node, f"{scope.text(node.left)} == len({name})", "comparison", 2.3)
         whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
         middle = whole[len(left_text) : len(whole) - len(right_text)]
         for index in scope.fixed_indexes:
@@ -151,6 +158,8 @@ def variable_edits(scope: Scope, node: ast.Name) -> Iterator[Edit]:
 def range_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     given = [scope.text(argument) for argument in node.args]
     choices = [["1", *given]] if len(given) == 1 else [given[1:2], given[:2], [*given[:2], "-1"]]
+    if len(given) == 1:
+        choices += [[name, *given] for name in scope.numbers]
     if len(given) == 2:
         choices += [[*given, name] for name in scope.numbers]
     for arguments in choices:
@@ -217,6 +226,36 @@ def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
                 yield scope.replace(node, f"{scope.text(node)} {sign} {term}", "expression", 2.8)
 
 
+def scaled(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+    """Put back a factor or a divisor, such as the width in row * width + column."""
+    in_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub))
+    whole = isinstance(parent, (ast.Assign, ast.Call, ast.Subscript)) and node is not getattr(
+        parent, "func", None
+    )
+    if (in_sum or whole) and isinstance(node, (ast.Name, ast.Call)) and scope.may_be_number(node):
+        for sign in ("*", "//", "%") if whole else ("*",):
+            for factor in [*scope.constants, *scope.numbers]:
+                yield scope.replace(
+                    node,
+                    f"{scope.text(node)} {sign} {factor}",
+                    "expression",
+                    2.2 if sign == "*" else 2.6,
+                )
+
+
+def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """Two variables of one line are each where the other should be."""
+    nodes = [
+        n
+        for n, _ in own_expressions(statement)
+        if isinstance(n, ast.Name) and n.id in scope.variables
+    ]
+    nodes = sorted((n for n in nodes if isinstance(n.ctx, ast.Load)), key=scope.ends)[:8]
+    for one, other in combinations(nodes, 2):
+        if (one.id in scope.containers) == (other.id in scope.containers):
+            yield scope.swap(one, other, "variable", 1.7)
+
+
 def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     """Put back a conversion, an index or a call that was left off."""
     if node is getattr(parent, "func", None) or isinstance(parent, (ast.Expr, ast.If, ast.While)):
@@ -249,6 +288,7 @@ def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
 
 
 def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    yield from exchanged(scope, statement)
     for node, parent in own_expressions(statement):
         if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
             continue
@@ -272,6 +312,7 @@ def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from spacing_edits(scope, node)
         if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
             yield from shifted(scope, node, parent)
+            yield from scaled(scope, node, parent)
             yield from converted(scope, node, parent)
 
 

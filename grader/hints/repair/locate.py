@@ -21,6 +21,7 @@ from grader.hints.repair.suspicion import OwnAssert, cured_by_swap, innermost, o
 
 MOST_RIVALS = 4
 MOST_TEXTS = 4
+STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
 NAMED_BY_A_SYMPTOM = -0.4
@@ -116,6 +117,8 @@ class Locator:
 
     def locate(self) -> Located:
         prober = Prober(self.runs, self.judgement)
+        if any(ending.hit_limit for ending in self.judgement.endings):
+            prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
         suspects = innermost(cured_by_swap(prober, self.program, baseline), self.program)
         # An assert on a function that never ends would only wait for the limit once more.

@@ -21,7 +21,7 @@ STEPS_FOR_A_LOST_CHILD = 3_000_000
 # How many trips a check may make before it counts as endless, for each character of its input.
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 100, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
-MOST_MEMORY_MB = 96
+MOST_MEMORY_MB = 72
 
 
 class Baseline(NamedTuple):
@@ -172,7 +172,10 @@ class Prober:
         results = [
             {i: far for i, far in record[2] if i in baseline.distances} for record in records
         ]
-        if len(records) < len(candidates) and spent <= budget:  # One of them ended the child.
+        repaired = bool(results and results[-1]) and not any(results[-1].values())
+        if (
+            len(records) < len(candidates) and spent <= budget and not repaired
+        ):  # One of them ended the child.
             self.spent += STEPS_FOR_A_LOST_CHILD
             results.append({})
         return results

@@ -83,6 +83,21 @@ class Scope:
         return {node.id for node in self.nodes if isinstance(node, ast.Name)} - known
 
     @cached_property
+    def unused(self) -> set[str]:
+        """The variables that get a value which nothing reads: a sign that some line needs them."""
+        read = {n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        counters = {
+            getattr(node.target, "id", "") for node in self.nodes if isinstance(node, ast.For)
+        }
+        return set(self.variables) - read - counters if self.parameters else set()
+
+    @cached_property
+    def constants(self) -> list[str]:
+        """The function's own numbers, other than the smallest."""
+        values = [node.value for node in self.nodes if isinstance(node, ast.Constant)]
+        return sorted({str(value) for value in values if type(value) is int and value > 2})
+
+    @cached_property
     def containers(self) -> set[str]:
         """The variables that are plainly strings or collections, to which nobody adds 1."""
         names = set()

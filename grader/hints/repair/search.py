@@ -18,9 +18,9 @@ from grader.hints.repair.probing import Baseline, Candidate, Distances, Place, P
 from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.suspicion import line_suspicion
 
-BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 5_000_000, 80_000, 13_000_000
-BUDGET_FOR_RIVALS = 1_200_000  # Once there is a repair: to look for a better one.
-STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 250_000, 80, 500
+BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 5_000_000, 80_000, 12_000_000
+BUDGET_FOR_RIVALS = 900_000  # Once there is a repair: to look for a better one.
+STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 80, 500
 BATCH = 250
 MOST_EDITS = 4
 MOST_LINES = 1000
@@ -29,6 +29,7 @@ TARGETS = 2
 EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
 WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everything.
 UNSUSPICIOUS = 1
+PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
 CLOSE = 0.35  # Repairs this near the best are its rivals.
 
 
@@ -54,6 +55,7 @@ class Attempt:
         self.steps, self.cost, self.distances = steps, cost, distances
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
+        self.spent = 0
 
     @property
     def distance(self) -> float:
@@ -191,17 +193,19 @@ class Search:
         def promise(attempt: Attempt) -> float:
             # Once there is a repair, only a cheaper one matters.
             still_to_pass = 0 if self.repairs else attempt.distance / start.distance
-            return attempt.next_cost + WORTH_OF_PASSING * still_to_pass
+            return attempt.next_cost + WORTH_OF_PASSING * still_to_pass + attempt.spent / PATIENCE
 
         while self.prober.spent < budget:
             self.waiting = [a for a in self.waiting if a.next_cost + EACH_EDIT <= self.dearest]
             if not self.waiting:
                 return
             attempt = min(self.waiting, key=promise)
+            before = self.prober.spent
             if attempt.opened:
                 self.advance(attempt, *attempt.opened)
             else:
                 self.open_edited(attempt)
+            attempt.spent += self.prober.spent - before
             if not attempt.options:
                 self.waiting.remove(attempt)
             if self.repairs:

@@ -45,6 +45,11 @@ def assignment_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         yield scope.between(statement.targets[-1], statement.value, "+=", "assignment", 1.2)
         target, value = scope.text(statement.targets[0]), scope.operand(statement.value)
         yield scope.replace(statement, f"{target} = {value} + {target}", "assignment", 1.8)
+        for other in scope.statements:  # The value of some other line may be the one meant.
+            if isinstance(other, ast.Assign) and not isinstance(
+                other.value, (ast.Name, ast.Constant)
+            ):
+                yield scope.replace(statement.value, scope.text(other.value), "expression", 2.2)
         if called_name(statement.value) in IN_PLACE:
             yield scope.replace(statement, value, "in place", 1)
         for start in (
@@ -192,6 +197,8 @@ def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Itera
             cost = 1.1 if name in tested and isinstance(loop, ast.While) and owner is loop else 1.9
             yield scope.insert_after(last, f"{name} += 1", "no step", cost)
             yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
+            for step in scope.numbers if owner is loop and isinstance(loop, ast.While) else []:
+                yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
     for start in starts(scope):
         if in_loops:
             yield scope.insert_after(last, start, "start", 1.8)
