@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 LONGEST_QUOTE = 140
 
@@ -50,7 +50,7 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def line_numbers(lines: list[int]) -> str:
+def line_numbers(lines: Sequence[int]) -> str:
     """Return "line 4" or "lines 4, 7 and 9"."""
     shown = [*lines[:12], "more"] if lines[12:] else lines
-    return f"lines {listed(shown)}" if lines[1:] else f"line {lines[0]}"
+    return f"lines {listed(shown)}" if lines[1:] else "".join(f"line {line}" for line in lines)

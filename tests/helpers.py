@@ -1,6 +1,7 @@
 """Drive the real commands."""
 
 import csv
+import functools
 import io
 import json
 import os
@@ -13,9 +14,17 @@ from pathlib import Path
 import pytest
 from mistakes import SOLUTIONS, THOROUGH, edited
 
+from grader.authoring.folder import load
+from grader.grading import grade as grading
+from grader.grading.archives import Entry
+from grader.grading.result import to_dict
+from grader.grading.runner import Runner
+from grader.grading.submission import locate
+
 ROOT = Path(__file__).resolve().parent.parent
 WSGRADE = [sys.executable, "-m", "grader"]
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+# With no compiled copy of the grader to start from, every command would take twice as long.
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
 LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
@@ -47,6 +56,26 @@ def check(path, *arguments, **variables):
     result = json.loads(done.stdout)
     assert (done.returncode == 0) == (result["score"] == result["max_score"])
     return result
+
+
+@functools.cache
+def built_in(name):
+    return load(name)
+
+
+def grade(files, assignment="wordsearch", search=False, **limits):
+    """Return what `wsgrade check --json` prints, without the time that starting it takes."""
+    loaded = built_in(assignment) if isinstance(assignment, str) else load(str(assignment))
+    loaded = loaded._replace(limits=loaded.limits._replace(**limits))
+    contents = {
+        name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()
+    }
+    entries = [Entry(name, len(data), lambda data=data: data) for name, data in contents.items()]
+    with Runner() as runner:
+        result = to_dict(grading.grade(loaded, locate(entries, loaded), runner, search))
+    lost = result["max_score"] - result["score"]
+    assert sum(found["points"] for found in result["findings"]) == pytest.approx(lost)
+    return json.loads(json.dumps(result))
 
 
 def write(folder, files):

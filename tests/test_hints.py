@@ -5,17 +5,38 @@ import pty
 import subprocess
 
 import pytest
-from helpers import ENVIRONMENT, ROOT, WSGRADE, check, codes, finding, submission, write, wsgrade
+from helpers import (
+    ENVIRONMENT,
+    ROOT,
+    WSGRADE,
+    built_in,
+    check,
+    codes,
+    finding,
+    grade,
+    submission,
+    write,
+    wsgrade,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, planted
 
-from grader.packs.wordsearch.compare import compare
+from grader.grading.assignment import Case
+from grader.grading.checks.judge import judge_printout
+from grader.grading.ending import Ending
+from grader.grading.observe import Printout
+from grader.packs import pack_for
 from grader.packs.wordsearch.search import diagnose
 
 
-def graded(folder, *edits, solution="find"):
-    return check(write(folder, submission(*edits, solution=solution)))
+def graded(*edits, solution="find", **options):
+    return grade(submission(*edits, solution=solution), **options)
+
+
+def compare(kind, given, expected, actual):
+    case = Case("case", given, expected, False)
+    return judge_printout(pack_for(built_in(kind)), case, Printout(actual, Ending()), [])
 
 
 def each(mistakes):
@@ -25,13 +46,13 @@ def each(mistakes):
 
 @pytest.mark.parametrize("solution", SOLUTIONS)
 def test_a_right_solution_gets_no_finding(tmp_path, solution):
-    result = graded(tmp_path, solution=solution)
+    result = graded(solution=solution)
     assert (result["score"], result["findings"]) == (100, [])
 
 
 @each(SEARCH + ERRORS + LAYOUT)
 def test_one_mistake_gives_one_finding(tmp_path, code, solution, edit):
-    assert codes(graded(tmp_path, edit, solution=solution)) == [code]
+    assert codes(graded(edit, solution=solution)) == [code]
 
 
 @each(SEARCH + ERRORS)
@@ -40,7 +61,7 @@ def test_a_mistake_is_still_named_under_a_layout_fault(tmp_path, code, solution,
     source = submission(edit, solution=solution)["wordsearch.py"]
     usable = [fault for fault in faults if fault[0] in source]
     for fault in usable:
-        result = graded(tmp_path, edit, fault, solution=solution)
+        result = graded(edit, fault, solution=solution)
         assert code in codes(result)[:3], fault
     assert len(usable) >= 3
 
@@ -53,12 +74,12 @@ def test_several_faults_are_each_reported(tmp_path):
         and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))
     ]
     expected = ["prompt", "mirrored-index", "wraps-edge", "wording", "blank-line"]
-    assert codes(graded(tmp_path, *edits)) == expected
+    assert codes(graded(*edits)) == expected
     assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 48
 
 
 def test_a_mistake_with_no_pattern_gets_no_confident_hint(tmp_path):
-    result = graded(tmp_path, ("str(col)", "str((col * 7 + row * row + 3) % 10)"))
+    result = graded(("str(col)", "str((col * 7 + row * row + 3) % 10)"))
     assert codes(result) == ["wrong-answer"]
     assert "( ) where you pointed" in result["findings"][0]["picture"]
 
@@ -67,13 +88,13 @@ def test_one_word_that_fits_two_explanations_is_left_open():
     given = (ROOT / "tests_in/test1.in").read_text()
     expected = (ROOT / "tests_out/test1.out").read_text()
     actual = expected.replace("row: 1 column: 4", "row: 1 column: 5")
-    sightings = compare("wordsearch", given, expected, actual, []).marks.sightings
+    sightings = compare("wordsearch", given, expected, actual).evidence.sightings
     assert [found.code for found in diagnose(sightings)] == ["wrong-answer"]
 
 
 def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
     edit = ("x = start % side", "x = side - 1 - start % side if dc < 0 else start % side")
-    [found] = graded(tmp_path, edit, solution="walk")["findings"]
+    [found] = graded(edit, solution="walk")["findings"]
     assert "  1  C  B [M][I][V](Q) Q  E  L  S" in found["picture"]
     assert found["command"] == "python3 wordsearch.py < test1.in"
 
@@ -94,7 +115,7 @@ def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
     ],
 )
 def test_an_error_names_the_students_own_line(tmp_path, edit, words, line):
-    [found] = graded(tmp_path, edit)["findings"]
+    [found] = graded(edit)["findings"]
     assert words in found["message"]
     assert (found["file"], found["line"]) == ("wordsearch.py", line)
 
@@ -179,34 +200,34 @@ def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
     actual = (
         expected[:start] + data.draw(st.text("AZ (:)-09.\n\t\x1bé²", max_size=8)) + expected[end:]
     )
-    comparison = compare(kind, given, expected, actual, [])
+    comparison = compare(kind, given, expected, actual)
     assert comparison.same == comparison.exact == (actual == expected)
-    assert 0 <= comparison.marks.credit <= 1
-    assert bool(comparison.findings + diagnose(comparison.marks.sightings)) == (actual != expected)
+    assert 0 <= comparison.credit <= 1
+    assert bool(comparison.findings + diagnose(comparison.evidence.sightings)) == (
+        actual != expected
+    )
 
 
 def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more(tmp_path):
     from_one = [("count = 0", "count = 1"), ("parse_word(words, i)", "parse_word(words, i + 1)")]
-    result = graded(tmp_path, *from_one, (FIND_LOOP + FIND_AGAIN, ""))
+    result = graded(*from_one, (FIND_LOOP + FIND_AGAIN, ""))
     assert codes(result) == ["wraps-edge", "wrong-answer"]
     assert "Other checks" not in finding(result, "wrong-answer")["message"]
 
 
 def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults(tmp_path):
     ten_wide = [("int(len(puzzle) ** 0.5)", "10"), ("len(string) // row_len", "row_len")]
-    result = graded(tmp_path, *ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
+    result = graded(*ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
     assert codes(result) == ["wraps-edge", "fixed-size", "crash"]
 
 
 def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers(tmp_path):
     on_empty = ('    backwards = ""', "    backwards = string[0] * 0")
-    assert codes(graded(tmp_path, on_empty, ("range(4)", "range(3)"))) == [
+    assert codes(graded(on_empty, ("range(4)", "range(3)"))) == [
         "direction-missed",
         "crash",
     ]
 
 
 def test_a_function_that_reads_input_is_one_mistake(tmp_path):
-    assert codes(graded(tmp_path, ("    count = 0", "    words = input()\n    count = 0"))) == [
-        "extra-input"
-    ]
+    assert codes(graded(("    count = 0", "    words = input()\n    count = 0"))) == ["extra-input"]

@@ -62,6 +62,7 @@ SECTIONS = [
     "functions",
     "tests",
     "rules",
+    "mending",
     "hints",
     "gradescope",
     "version",
@@ -111,6 +112,7 @@ def read_settings(table: Table) -> Assignment:
         visibility=visibility,
         files=list(dict.fromkeys([*files, *homes])),
         values=values,
+        mending=rubric.read_mending(table.table("mending")),
         detail=detail,
         version=table.table("version").values,
     )

@@ -7,14 +7,35 @@ from grader.authoring.publish import Files, grader_files
 from grader.grading.assignment import Assignment, to_json
 from grader.grading.runner import Runner
 
+# A student's Python is often newer than the image's, and may accept code that the older one cannot.
 SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
-if ! python3 -m pip --version > /dev/null 2>&1; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y python3 python3-pip
+export DEBIAN_FRONTEND=noninteractive
+
+# The system's own python3 is never replaced.
+install_current_python() {
+    apt-get update &&
+        apt-get install -y software-properties-common &&
+        add-apt-repository -y ppa:deadsnakes/ppa &&
+        apt-get install -y python3.13 python3.13-venv &&
+        python3.13 -m venv /opt/wsgrade &&
+        /opt/wsgrade/bin/python -m pip install gradescope-utils==0.5.0 &&
+        touch /opt/wsgrade/ready
+}
+if install_current_python; then
+    exit 0
 fi
-# Ubuntu 24.04 needs this leave to install beside its own packages; 22.04 ignores it.
+
+echo "WARNING: Python 3.13 could not be installed, so grading will use $(python3 -V 2>&1)." >&2
+if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))'; then
+    echo "ERROR: the grader needs Python 3.9 or newer. Choose the Ubuntu 22.04 base image." >&2
+    exit 1
+fi
+if ! python3 -m pip --version > /dev/null 2>&1; then
+    apt-get install -y python3-pip
+fi
+# Newer systems need this leave to install beside their own packages; 22.04 ignores it.
 PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install gradescope-utils==0.5.0
 """
 
@@ -23,6 +44,8 @@ RUN_AUTOGRADER = """\
 # Run in a folder that holds source/ and submission/, as Gradescope's /autograder does.
 mkdir -p results
 chmod go-rwx source results
+# It holds the results of earlier submissions, hidden checks included.
+[ ! -e submission_metadata.json ] || chmod go-rwx submission_metadata.json
 
 # Whatever happens next, there is a results file.
 cat > results/.first <<'END'
@@ -31,7 +54,11 @@ cat > results/.first <<'END'
 END
 mv results/.first results/results.json
 
-PYTHONPATH="source${PYTHONPATH:+:$PYTHONPATH}" python3 -m grader.course.autograder
+python=python3
+if [ -e /opt/wsgrade/ready ]; then
+    python=/opt/wsgrade/bin/python
+fi
+PYTHONPATH="source${PYTHONPATH:+:$PYTHONPATH}" "$python" -m grader.course.autograder
 """
 
 

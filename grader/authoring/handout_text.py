@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Iterator
 
 from grader.authoring.starter import call_text, literal, signature
 from grader.grading.assignment import Assignment
@@ -112,6 +113,19 @@ def rules(assignment: Assignment) -> str:
     )
 
 
+def policies(assignment: Assignment) -> Iterator[str]:
+    """Yield a paragraph for each setting that moves a grade after the checks."""
+    if assignment.mending.enabled:
+        prices = assignment.mending
+        in_tests = f" One in your tests costs {prices.test_slip_points:g}, from the tests' points."
+        yield (
+            "\nIf a slip such as a missing colon or a misspelt name stops your program, we mend it in"
+            f" a copy, grade the copy, and take off {prices.slip_points:g} points."
+            f"{in_tests if assignment.has_tests else ''} We mend at most three slips, and never your"
+            " logic. Past that, only the functions that Python can read are graded."
+        )
+
+
 def diff_command(assignment: Assignment) -> str:
     return "diff -wB" if assignment.output.ignore_whitespace else "diff"
 
@@ -133,7 +147,15 @@ def rubric(assignment: Assignment, answers: str) -> str:
         if amount
     ]
     total = f"| **Total** | **{assignment.max_score}** | |"
-    return "\n".join(["| Part | Points | What earns them |", "| --- | --: | --- |", *lines, total])
+    return "\n".join(
+        [
+            "| Part | Points | What earns them |",
+            "| --- | --: | --- |",
+            *lines,
+            total,
+            *policies(assignment),
+        ]
+    )
 
 
 def checking(assignment: Assignment) -> str:

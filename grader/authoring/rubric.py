@@ -21,7 +21,17 @@ from grader.authoring.settings import (
     one_of,
     read_toml,
 )
-from grader.grading.assignment import Bug, Call, Function, Limits, Output, Rules, Tests, Values
+from grader.grading.assignment import (
+    Bug,
+    Call,
+    Forgiveness,
+    Function,
+    Limits,
+    Output,
+    Rules,
+    Tests,
+    Values,
+)
 from grader.grading.checks.constructs import BANS
 from grader.grading.runs import read_literal
 from grader.grading.source import Source
@@ -128,6 +138,12 @@ def read_values(table: Table) -> Values:
     return table.into(Values, exact_types=(FLAG, True), tolerance=(TOLERANCE, 0))
 
 
+def read_mending(table: Table) -> Forgiveness:
+    return table.into(
+        Forgiveness, enabled=(FLAG, False), slip_points=(POINTS, 5), test_slip_points=(POINTS, 3)
+    )
+
+
 def read_tests(table: Table) -> Tests:
     return table.into(
         Tests,
@@ -135,6 +151,7 @@ def read_tests(table: Table) -> Tests:
         count_points=(POINTS, 0),
         bug_points=(POINTS, 0),
         asserts_per_function=(number(1, 100, whole=True), 3),
+        pytest=(FLAG, False),
     )
 
 

@@ -8,7 +8,7 @@ from grader.authoring.folder import Folder, load, load_settings
 from grader.authoring.mutants import survivors, with_bug
 from grader.authoring.solving import solve_all
 from grader.authoring.starter import assert_line, imports, starter_files
-from grader.grading.assignment import Assignment
+from grader.grading.assignment import Assignment, Forgiveness
 from grader.grading.checks.tests import count_check
 from grader.grading.files import read_text, write_atomically
 from grader.grading.grade import grade
@@ -27,8 +27,9 @@ MOST_SURVIVORS = 10
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
+    unforgiving = assignment._replace(mending=Forgiveness())  # A slip of our own must show.
     return grade(
-        assignment, Submission(files, {assignment.tests.file: ""}, {}), runner, search=False
+        unforgiving, Submission(files, {assignment.tests.file: ""}, {}), runner, search=False
     )
 
 

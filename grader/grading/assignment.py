@@ -74,6 +74,7 @@ class Tests(NamedTuple):
     count_points: float
     bug_points: float
     asserts_per_function: int
+    pytest: bool = False  # Whether tests that need pytest's fixtures and marks are run.
 
 
 class Rules(NamedTuple):
@@ -83,6 +84,12 @@ class Rules(NamedTuple):
     allowed_imports: list[str]
     main_guard: bool
     required: Mapping[str, list[str]] = {}  # The constructs that each function must use.
+
+
+class Forgiveness(NamedTuple):
+    enabled: bool = False
+    slip_points: float = 5
+    test_slip_points: float = 3
 
 
 class Assignment(NamedTuple):
@@ -102,6 +109,7 @@ class Assignment(NamedTuple):
     files: Sequence[str] = ()  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
+    mending: Forgiveness = Forgiveness()
     detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
 
@@ -133,7 +141,14 @@ class Assignment(NamedTuple):
         return rounded(sum(self.points.values()))
 
 
-TABLES = {"limits": Limits, "output": Output, "tests": Tests, "rules": Rules, "values": Values}
+TABLES = {
+    "limits": Limits,
+    "output": Output,
+    "tests": Tests,
+    "rules": Rules,
+    "values": Values,
+    "mending": Forgiveness,
+}
 
 
 def plain(value: Any) -> Any:

@@ -23,7 +23,8 @@ class Assert(NamedTuple):
 
 def is_assert(node: ast.stmt) -> bool:
     if isinstance(node, ast.With):
-        return called_name(node.items[0].context_expr).startswith("assertRaises")
+        name = called_name(node.items[0].context_expr)
+        return name == "raises" or name.startswith("assertRaises")
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         method = isinstance(node.value.func, ast.Attribute)
         return method and called_name(node.value).startswith("assert")

@@ -50,6 +50,10 @@ class Program:
         return Program(self.assignment, self.files | changed, self.own_name)
 
     @property
+    def modules(self) -> set[str]:
+        return {name.removesuffix(".py") for name in self.sources}
+
+    @property
     def broken(self) -> list[Source]:
         return [part for part in self.parts if part.error]
 

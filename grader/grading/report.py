@@ -34,9 +34,12 @@ def cost_of(finding: Finding) -> str:
 
 def lost_checks(result: Result, finding: Finding, most: int) -> str:
     """Name the checks that a finding cost. Past `most`, the rest are only counted."""
-    titles = [check.title for check in result.checks_of(finding)]
+    checks = result.checks_of(finding)
+    titles = [check.title for check in checks if check.max_score and not check.unchecked]
     if len(titles) > most + 1:
         titles[most:] = [f"{len(titles) - most} more"]
+    if unchecked := sum(check.unchecked for check in checks):
+        titles.append(f"{counted(unchecked, 'check')} that could not be made")
     return f"Lost on: {listed(titles)}" if titles else ""
 
 
@@ -96,7 +99,7 @@ def findings_lines(result: Result, room: int) -> list[Line]:
 def check_lines(result: Result) -> list[Line]:
     lines: list[Line] = []
     for check in result.checks:
-        if not check.passed or check.score < check.max_score:
+        if not (check.unchecked or (check.passed and check.full_marks)):
             score = f"{rounded(check.score)} / {rounded(check.max_score)}"
             lines += [("", ""), ("title", f"{check.title}: {score}")]
             lines += diff_lines(check.detail, "   ", {"-": "wanted", "+": "added"})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.hints.finding import Finding
@@ -19,7 +19,8 @@ class Check(NamedTuple):
     score: float
     max_score: float
     detail: str = ""  # A diff or a remark. It never shows a hidden case.
-    skipped: bool = False
+    skipped: bool = False  # Because earlier runs were stopped at a limit.
+    unchecked: bool = False  # Because the file that it is about could not be run.
     label: str = ""  # What a report calls it, if not its name.
 
     @property
@@ -40,6 +41,7 @@ class Result(NamedTuple):
     quotes: dict[str, str]  # The source line that each "file:line" of a finding names.
     repaired: Mapping[str, str] = {}  # Each changed file, if the fixes make every run pass.
     one_edit_gain: float = 0  # The points that the first fix alone would bring.
+    flags: Sequence[str] = ()  # Why staff should look at it.
 
     def total(self, group: str | None = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
@@ -53,14 +55,16 @@ class Result(NamedTuple):
     def for_students(self, detail: str) -> Result:
         """Return what the assignment's `hints.detail` lets a student see."""
         if detail == "fix":
-            return self._replace(one_edit_gain=0)
+            return self._replace(one_edit_gain=0, flags=())
         findings = [finding._replace(fix="") for finding in self.findings]
         if detail == "symptom":
             unplaced: dict[str, Any] = {"line": None, "lines": (), "nudge": "", "function": ""}
             findings = [f._replace(**unplaced) if f.nudge else f for f in findings]
         places = {f"{finding.file}:{finding.line}" for finding in findings}
         quotes = {place: text for place, text in self.quotes.items() if place in places}
-        return self._replace(findings=findings, quotes=quotes, repaired={}, one_edit_gain=0)
+        return self._replace(
+            findings=findings, quotes=quotes, repaired={}, one_edit_gain=0, flags=()
+        )
 
     def checks_of(self, finding: Finding) -> list[Check]:
         return [
@@ -93,7 +97,11 @@ def to_dict(result: Result) -> dict[str, Any]:
     def scores(group: str | None = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
 
-    for_staff = {"repaired": result.repaired, "one_edit_gain": result.one_edit_gain}
+    for_staff = {
+        "repaired": result.repaired,
+        "one_edit_gain": result.one_edit_gain,
+        "flags": result.flags,
+    }
     return {
         "format": FORMAT,
         "title": result.title,
@@ -121,4 +129,5 @@ def from_dict(data: dict[str, Any]) -> Result:
         data["quotes"],
         data.get("repaired", {}),
         data.get("one_edit_gain", 0),
+        data.get("flags", []),
     )

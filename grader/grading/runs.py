@@ -90,6 +90,7 @@ class ProgramRunner:
         job = {
             "kind": kind,
             "steps": steps,
+            "random": any("random" in source.imports for source in self.program.sources.values()),
             "stuck_lines": self.stuck_lines if self.assignment.limits.repeat_seconds else set(),
             "limits": tuple(self.assignment.limits),
             "files": self.program.files,

@@ -32,23 +32,50 @@ class Scored(NamedTuple):
     def total(self) -> float:
         return sum(check.score for check in self.checks)
 
+    @property
+    def flawless(self) -> bool:
+        """Whether there is nothing at all to tell the student."""
+        if self.judgement is None or not all(
+            c.full_marks and (c.passed or c.max_score) for c in self.checks
+        ):
+            return False
+        if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
+            return False
+        verdicts = [one.verdict for one in self.judgement.cases] + [
+            c.verdict for c in self.judgement.calls
+        ]
+        finished = all(ending.finished for ending in self.judgement.endings)
+        return finished and all(verdict.exact for verdict in verdicts)
+
+    @property
+    def stopped_in(self) -> set[str]:
+        """The functions in which some run or call stopped."""
+        if self.judgement is None:
+            return set()
+        return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
+
 
 def unrun_checks(assignment: Assignment) -> list[Check]:
     """Return the checks on the program, all failed, for a program that cannot be run."""
     rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
-    return unrun_output_checks(assignment) + unrun_function_checks(assignment) + rules
+    checks = unrun_output_checks(assignment) + unrun_function_checks(assignment) + rules
+    return [check._replace(unchecked=True) for check in checks]
+
+
+def judged(runs: ProgramRunner, judgement: Judgement | None) -> Scored:
+    assignment = runs.assignment
+    if judgement is None:
+        return Scored(runs, unrun_checks(assignment))
+    breaches = find_breaches(assignment.rules, runs.program, judgement.never_called)
+    checks = output_checks(assignment, judgement) + function_checks(assignment, judgement)
+    checks += rule_checks(assignment.rules, breaches.rules)
+    return Scored(runs, checks, judgement, breaches)
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
     """Score every group but `tests`."""
-    assignment, program = runs.assignment, runs.program
-    if program.broken:
-        return Scored(runs, unrun_checks(assignment))
-    judgement = judge(pack, observe(runs), program.prompts)
-    breaches = find_breaches(assignment.rules, program, judgement.never_called)
-    checks = output_checks(assignment, judgement) + function_checks(assignment, judgement)
-    checks += rule_checks(assignment.rules, breaches.rules)
-    return Scored(runs, checks, judgement, breaches)
+    program = runs.program
+    return judged(runs, None if program.broken else judge(pack, observe(runs), program.prompts))
 
 
 def with_tests(pack: Pack, scored: Scored) -> Scored:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from posixpath import basename, dirname
 from typing import NamedTuple
 
+from grader.grading import strangers
 from grader.grading.archives import (
     MEGABYTE,
     Entry,
@@ -26,6 +27,7 @@ QUOTA = Quota(files=2000, megabytes=50)
 LARGEST_SOURCE = 200_000
 DEEPEST_ZIP = 3
 MOST_MODULES = 50
+TRY_AGAIN = "Hand in just your .py files."
 # What a course site, a browser or a student adds to the name of a second copy.
 COPY_MARK = re.compile(
     r"(?i)(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|[ _-]+(v\d+|copy|final|new))+"
@@ -38,6 +40,7 @@ class Submission(NamedTuple):
     problems: dict[str, str]  # Why a file that the assignment asks for is not among them.
     renamed: dict[str, str]  # The student's own name for a file, where it differs.
     spare: Mapping[str, bytes] = {}  # Python files beside the program that nothing imports.
+    unusable: Sequence[str] = ()  # Those of the problems where the file is there, but of no use.
 
 
 def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[Entry]:
@@ -103,11 +106,15 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     if len(found) > 1:
         return f"More than one file could be {wanted}: {names(found)}. Hand in only one."
     if found and found[0].size > LARGEST_SOURCE:
-        return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB."
+        return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. Hand in your code alone, with no data in it."
     if found:
-        return ""
+        what = strangers.by_content(found[0].read())
+        return f"{names(found)} is {what}" if what else ""
     if problems:
-        return f"{clip(problems[0])}."
+        return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
+    strange = [entry for entry in everything if strangers.by_ending(entry.name)]
+    if strange and not any(map(is_python, everything)):
+        return f"{names(strange[:1])} is {strangers.by_ending(strange[0].name)}"
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 
@@ -156,6 +163,8 @@ def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
 
 
 def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
+    if program is None and sum(entry.size for entry in entries) > QUOTA.megabytes * MEGABYTE:
+        raise Unreadable(f"What was handed in is past the limit of {QUOTA.megabytes} MB")
     problems: list[str] = []
     everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
     python = list(filter(is_python, everything))
@@ -183,11 +192,17 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
         {name: why for name, why in reasons.items() if why},
         {name: e.name for name, e in chosen.items() if basename(e.name) != name},
         {basename(entry.name): entry.read() for entry in spare[:2]},
+        [name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
     )
 
 
 def unreadable(error: Unreadable, assignment: Assignment) -> Submission:
-    return Submission({}, {assignment.program: f"{clip(str(error))}."}, {})
+    return Submission(
+        {},
+        {assignment.program: f"{clip(str(error), 200)}. {TRY_AGAIN}"},
+        {},
+        unusable=[assignment.program],
+    )
 
 
 def locate(

@@ -79,7 +79,7 @@ def run_test_file(
 ) -> Run:
     """Run a job on the test file. With no `details`, it meets the student's own functions."""
     program, tests = runs.program, runs.program.sources[file.code.co_filename]
-    own = {name.removesuffix(".py") for name in program.sources}
+    own = program.modules
     imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
     imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
     job = {
@@ -89,6 +89,7 @@ def run_test_file(
         "aliases": program.aliases - own,
         "tested": list(program.functions),
         "swapped": {},
+        "pytest": runs.assignment.tests.pytest,
         "solution": {},
         "versions": [],
     }

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.hints.finding import Finding
+from grader.text import line_numbers
 
 
 class Code(NamedTuple):
@@ -55,8 +56,40 @@ UNREADABLE = {
     ),
     "python 2": ("a Python 2 print", "In Python 3, print needs brackets: print(text)."),
     "curly": ("curly quotes", "A word processor put them there. Retype them in your editor."),
+    "newer": (
+        "code that needs a newer Python than the grader's {python}",
+        "It may well be right on your machine: the version is the cause. Tell your instructor.",
+    ),
     "deep": ("code that is too long or too deeply nested", "Split it into smaller steps."),
 }
+SLIPS = {
+    "colon": ("a missing colon", "A line that opens a block, such as an if or a def, ends in one."),
+    "bracket": (
+        "a bracket missing or out of place",
+        "Every opening bracket needs its closing one.",
+    ),
+    "quote": (
+        "a quotation mark missing or out of place",
+        "A string starts and ends with the same one.",
+    ),
+    "comma": ("a missing comma", "Commas go between arguments."),
+    "equals": ("a missing =", "One = gives a variable its value, and two compare."),
+    "comparing": ("= where == is needed", "One = gives a variable its value, and two compare."),
+    "operator": ("a missing operator", "Two values side by side need something between them."),
+    "typing": ("a typing error", "Run your program before you hand it in."),
+    "keyword": ("a misspelt keyword", "Python's own words must be spelt exactly, capitals too."),
+    "indentation": ("a line indented wrongly", "Lines in one block start in the same column."),
+    "empty block": ("a block with nothing in it", "Write pass in a block that you have not begun."),
+    "line break": ("a line break missing or out of place", "Each statement has a line to itself."),
+    "stray text": ("text that is not code", "Start a note with #."),
+    "python 2": ("code from Python 2", "In Python 3, print needs brackets, for example."),
+    "habit": ("something written as in another language", "Python spells it differently."),
+    "pasted": ("marks from a web page or a terminal", "Hand in the file that your editor saves."),
+    "character": ("a character that only looks like Python's", "Retype the line in your editor."),
+    **{form: UNREADABLE[form] for form in ("bytes", "tabs", "curly")},
+}
+NOT_AS_HANDED_IN = "{file} does not run as you handed it in"
+COPY = "We graded a copy with this mended."
 BANNED = {
     "list": ("a list", "Build a string instead, a piece at a time."),
     "list comprehension": ("a list comprehension", "It makes a list. Build a string in a loop."),
@@ -88,7 +121,10 @@ CODES = {
     "missing-file": Code(
         10,
         "did not hand in a required file",
-        {"": ("{file} was not found", "{problem}")},
+        {
+            "": ("{file} was not found", "{problem}"),
+            "unusable": ("{file} cannot be graded", "{problem}"),
+        },
     ),
     "syntax-error": Code(
         20,
@@ -96,6 +132,34 @@ CODES = {
         {
             form: (f"Python cannot run {{file}}: it has {what}", advice)
             for form, (what, advice) in UNREADABLE.items()
+        }
+        | {
+            f"mended {kind}": (f"{NOT_AS_HANDED_IN}: it has {what} ({{where}})", f"{advice} {COPY}")
+            for kind, (what, advice) in SLIPS.items()
+        },
+    ),
+    "misspelt-name": Code(
+        22,
+        "misspell* a name",
+        {
+            "": (
+                f"{NOT_AS_HANDED_IN}: {{name}} is misspelt ({{where}})",
+                f"Did you mean {{meant}}? {COPY}",
+            )
+        },
+    ),
+    "bad-import": Code(
+        24,
+        "import* something that is not there",
+        {
+            "unused import": (
+                f"{NOT_AS_HANDED_IN}: an import that it never uses fails ({{where}})",
+                f"An editor may have added it for you. {COPY}",
+            ),
+            "module": (
+                f"{NOT_AS_HANDED_IN}: there is no file called {{name}}.py ({{where}})",
+                f"Did you mean {{meant}}? {COPY}",
+            ),
         },
     ),
     "no-output": Code(
@@ -115,6 +179,10 @@ CODES = {
                 "main is never called, so your program prints nothing",
                 'End the file by calling main() under if __name__ == "__main__":'
                 " (two underscores each side).",
+            ),
+            "guard": (
+                f"{NOT_AS_HANDED_IN}: its main guard never calls main ({{where}})",
+                f"Take out what you were trying there, and call main(). {COPY}",
             ),
             "not started": (
                 "{file} has no code of yours yet",
@@ -438,6 +506,8 @@ NUDGES = {
 }
 REMARKS = {
     "own assert": "Your own assert on line {line} of {file} fails on your {function}.",
+    "function left out": "We could not mend it, so we left out {name} and graded the rest.",
+    "lines left out": "We could not mend it, so we left it out and graded the rest.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }
 
@@ -451,7 +521,7 @@ def catalogue(added: dict[str, Code]) -> dict[str, Code]:
 
 
 def worded(finding: Finding, codes: dict[str, Code]) -> Finding:
-    values = finding._asdict() | dict(finding.facts)
+    values = finding._asdict() | {"where": line_numbers(finding.lines)} | dict(finding.facts)
     title, advice = (
         t.format_map(values).strip() for t in codes[finding.code].wordings[finding.form]
     )

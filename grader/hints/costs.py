@@ -25,11 +25,12 @@ def claimants(
     """Return the findings that explain a check or, if none names it, the one likeliest to."""
     named = [index for index, finding in enumerate(findings) if check.name in finding.checks]
 
-    def likelihood(index: int) -> tuple[bool, bool, int]:
+    def likelihood(index: int) -> tuple[bool, bool, bool, int]:
         finding = findings[index]
         about_tests = finding.file == tests_file and finding.code != "banned-construct"
         same_group = sum(groups.get(name) == check.group for name in finding.checks)
         return (
+            not finding.mended or bool(finding.remarks),
             about_tests == (check.group == "tests"),
             same_group > 0 and finding.code not in LAYOUT,
             same_group,

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import builtins
+import platform
 import re
 from itertools import accumulate
 
 from grader.grading.assignment import Limits
 from grader.grading.ending import Ending
+from grader.grading.mending.newer import is_newer
 from grader.grading.source import Source
 from grader.hints.catalogue import CODES, CRASHES
 from grader.hints.finding import Finding
@@ -50,6 +52,8 @@ def deepest(line: str) -> int:
 def syntax_form(source: Source, line: str) -> str:
     if not source.decoded or "\0" in source.text:
         return "bytes"
+    if is_newer(line):
+        return "newer"
     if isinstance(source.error, TabError):
         return "tabs"
     if not isinstance(source.error, SyntaxError) or deepest(line) > DEEP:
@@ -76,4 +80,5 @@ def syntax_finding(source: Source) -> Finding:
         line=line,
         cause=source.name,
         form=form,
+        facts={"python": platform.python_version()},
     )

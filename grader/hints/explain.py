@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grader.grading.draft import Draft
+from grader.grading.mending.mender import Mender
 from grader.grading.pack import Pack
 from grader.grading.result import Check, rounded
 from grader.grading.score import Scored
@@ -17,6 +18,7 @@ from grader.hints.origins import with_origins
 from grader.hints.pace import with_pace
 from grader.hints.repair.locate import Locator
 from grader.hints.repair.proofs import Proofs, prove
+from grader.hints.slips import as_handed_in, slip_findings
 from grader.hints.symptoms import missing_file, other_findings, symptoms
 
 # While the program has one of these, nothing else that the student tries can work.
@@ -35,7 +37,7 @@ def finished(findings: list[Finding], checks: list[Check], pack: Pack) -> list[F
     lost = rounded(sum(c.max_score for c in checks)) - rounded(sum(c.score for c in checks))
 
     def rank(finding: Finding) -> tuple[bool, float, int]:
-        first = finding.code in FIX_FIRST and finding.file != tests
+        first = finding.mended or (finding.code in FIX_FIRST and finding.file != tests)
         return not first, -finding.points, codes[finding.code].rank
 
     return [worded(finding, codes) for finding in sorted(in_cents(findings, lost), key=rank)]
@@ -50,16 +52,25 @@ def explain_nothing(pack: Pack, submission: Submission, checks: list[Check]) -> 
     return finished(charged([finding], losses_in(checks), checks, pack.assignment), checks, pack)
 
 
-def explain(pack: Pack, submission: Submission, scored: Scored, search: bool) -> Explanation:
+def explain(
+    pack: Pack, submission: Submission, scored: Scored, mender: Mender, search: bool
+) -> Explanation:
     program, found = scored.runs.program, symptoms(pack, scored)
     if scored.judgement:
         found = with_origins(found, scored.runs, scored.judgement)
         found = [with_pace(finding, scored.runs, scored.judgement) for finding in found]
     proofs = Proofs([], found, {}, {}, 0)
-    if search and found and scored.judgement:
+    if (
+        search
+        and found
+        and scored.judgement
+        and not any(slip.left_out and slip.name in scored.stopped_in for slip in mender.slips)
+    ):
         proofs = prove(pack, scored, found, Locator(pack, scored, scored.judgement, found).locate())
 
-    rest = merged([*proofs.unproved, *other_findings(pack, submission, scored)])
+    rest = merged(
+        [*slip_findings(mender), *proofs.unproved, *other_findings(pack, submission, scored)]
+    )
     rest = absorbed(rest, lambda finding, cause: follows_from(finding, cause, program))
     # One endless loop is one mistake, though the student's tests may have met it too.
     rest = [
@@ -75,6 +86,7 @@ def explain(pack: Pack, submission: Submission, scored: Scored, search: bool) ->
     if losses and not rest:
         rest = [Finding("wrong-answer", form="unexplained")]
     findings = proofs.proved + charged(rest, losses, scored.checks, pack.assignment)
+    findings = [as_handed_in(finding, mender) for finding in findings]
     return Explanation(
         finished(findings, scored.checks, pack), proofs.repaired, proofs.one_edit_gain
     )

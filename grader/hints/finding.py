@@ -33,6 +33,7 @@ class Finding(NamedTuple):
     sure: bool = True  # Whether `line` is the mistake itself, and not only where a run stopped.
     nudge: str = ""  # What to look at on a line that was found by experiment.
     remarks: Sequence[str] = ()  # More evidence, such as the student's own assert that fails.
+    mended: bool = False  # Whether it is a slip that we worked round, in a copy.
     fix: str = ""  # The edit that cures it, as a diff. It is for staff.
 
     @property

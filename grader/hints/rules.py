@@ -10,7 +10,7 @@ from grader.grading.checks.rules import Breaches, rule_names
 from grader.grading.program import Program
 from grader.hints.finding import Finding
 from grader.hints.functions import missing_function
-from grader.text import clip, line_numbers, listed
+from grader.text import clip, listed
 
 
 def banned_findings(uses: list[Use], rules: Rules) -> Iterator[Finding]:
@@ -20,7 +20,7 @@ def banned_findings(uses: list[Use], rules: Rules) -> Iterator[Finding]:
         alike.setdefault(use._replace(line=0), []).append(use.line)
     for use, found_at in alike.items():
         lines = sorted(set(found_at))
-        facts = {"where": line_numbers(lines), "name": clip(use.name)}
+        facts = {"name": clip(use.name)}
         form = use.form
         if form == "import" and rules.allowed_imports:
             facts["allowed"] = listed(rules.allowed_imports)

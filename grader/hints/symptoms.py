@@ -18,7 +18,8 @@ from grader.hints.tests import test_findings
 
 def missing_file(name: str, submission: Submission) -> Finding:
     facts = {"problem": submission.problems.get(name, "")}
-    return Finding("missing-file", file=name, cause=name, facts=facts)
+    form = "unusable" if name in submission.unusable else ""
+    return Finding("missing-file", file=name, cause=name, form=form, facts=facts)
 
 
 def symptoms(pack: Pack, scored: Scored) -> list[Finding]:

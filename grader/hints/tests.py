@@ -9,7 +9,7 @@ from grader.grading.assignment import Assignment
 from grader.grading.checks.tests import TestsVerdict, bug_check, count_check
 from grader.hints.errors import ending_finding
 from grader.hints.finding import Finding
-from grader.text import counted, line_numbers, listed
+from grader.text import counted, listed
 
 MOST_HINTS = 3
 
@@ -55,7 +55,6 @@ def test_findings(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Fin
     if not verdict.ran:
         return
     if lines := verdict.wrong_lines:
-        facts = {"where": line_numbers(lines)}
-        yield Finding("wrong-test", file=file, line=lines[0], lines=lines, facts=facts)
+        yield Finding("wrong-test", file=file, line=lines[0], lines=lines)
     yield from too_few(verdict, assignment)
     yield from weak_tests(verdict, assignment)

@@ -9,7 +9,8 @@ import builtins
 import sys
 from itertools import repeat
 
-from grader.sandbox.collect import run_collected
+from grader.sandbox import pytest_standin
+from grader.sandbox.collect import Collector
 from grader.sandbox.jobs import describe, import_program, open_streams
 from grader.sandbox.modules import find_function, load_apart, new_module
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     Function = Callable[..., Any]
 
 SHARE_OF_LIMITS = 0.25
+WHOLE_TEST = -1
 MOST_ASSERTS = 500
 LONGEST_CALLS = 400
 MOST_BUG_TRIPS = 100_000
@@ -49,11 +51,19 @@ class Trial:
         self.open_steps.append(number)
         return self
 
+    def test(self) -> Trial:
+        """Enclose a whole test, which is as far as skipping it reaches."""
+        return self(WHOLE_TEST)
+
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, trace: Any) -> bool:
         number = self.open_steps.pop()
+        if type(error).__name__ in ("Skipped", "SkipTest"):
+            return number == WHOLE_TEST or WHOLE_TEST not in self.open_steps
+        if number == WHOLE_TEST:
+            return True
         if isinstance(error, MemoryError):
             describe(error, self.watchdog)
         tested = number is not None and (self.calls or isinstance(error, AssertionError))
@@ -99,6 +109,8 @@ class TestFile:
         solution = load_apart(job["solution"])
         self.usual.update({name: find_function(solution, name) for name in job["swapped"]})
         self.current = self.usual
+        if job["pytest"]:
+            pytest_standin.install()
         for name in job["imports"]:  # Loading a module is slow, and is not the tests' own time.
             with self.trial(None):
                 __import__(name)
@@ -137,11 +149,12 @@ class TestFile:
         open_streams(self.watchdog)
         self.show_stand_ins()
         self.trial = Trial(self.watchdog)
-        namespace = vars(new_module("__main__", self.job["tests_file"]))
+        module = new_module("__main__", self.job["tests_file"])
+        namespace = vars(module)
         namespace.update(given, __step__=self.trial)
         with self.trial(None):
             exec(self.job["tests"], namespace)
-        run_collected(namespace, self.trial)
+        Collector(module, self.trial, self.job["pytest"]).run_all()
         return self.trial
 
 

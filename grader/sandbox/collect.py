@@ -1,29 +1,145 @@
-"""Find the test functions and test classes of a file that has been run, and run them."""
+"""Find the tests of a file that has been run, and run them as pytest or unittest would."""
 
 from __future__ import annotations
 
+from itertools import product
+
+from grader.sandbox.pytest_standin import FIXTURES, Mark, Namespace, Param
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from grader.sandbox.asserts import Trial
 
 
-def run_collected(namespace: dict[str, Any], trial: Trial) -> None:
-    for name, test in list(namespace.items()):
-        if getattr(test, "__module__", None) != "__main__":
-            continue
-        if isinstance(test, type):
-            run_class(test, trial)
-        elif name.startswith("test") or name.endswith("_test"):
-            with trial(None):
-                test()
+def parameters_of(function: Any) -> list[str]:
+    """Return the parameters that have no value yet. unittest.mock fills in those of a wrapper."""
+    code = function.__code__
+    names = code.co_varnames[hasattr(function, "__self__") : code.co_argcount]
+    return list(names[: len(names) - len(function.__defaults__ or ())])
 
 
-def run_class(tests: Any, trial: Trial) -> None:
-    for method in [method for method in dir(tests) if method.startswith("test")]:
-        with trial(None):
-            instance = tests(method) if hasattr(tests, "assertEqual") else tests()
-            for step in ("setUpClass", "setUp", "setup_method", method):
-                if hasattr(instance, step):
-                    getattr(instance, step)()
+def marks_of(*owners: Any) -> list[Mark]:
+    found = [getattr(owner, "pytestmark", []) for owner in owners]
+    return [mark for marks in found for mark in (marks if isinstance(marks, list) else [marks])]
+
+
+def rows_of(argnames: Any, argvalues: Any, *rest: Any, **named: Any) -> Iterator[dict[str, Any]]:
+    """Yield the arguments of each test that a parametrize mark asks for."""
+    names = argnames.replace(",", " ").split() if isinstance(argnames, str) else argnames
+    for row in argvalues:
+        if not isinstance(row, Param):
+            row = Param(row) if len(names) == 1 and isinstance(argnames, str) else Param(*row)
+        if not any(mark.skips for mark in row.marks):
+            yield dict(zip(names, row.values))
+
+
+def call_if_there(owner: Any, name: str, *optional: Any) -> None:
+    if function := getattr(owner, name, None):
+        function(*optional[: len(parameters_of(function))])
+
+
+class Fixtures:
+    """The fixtures of one run of one test. Each is made afresh, whatever its scope."""
+
+    def __init__(self, known: dict[str, Any], given: dict[Any, Any]) -> None:
+        self.known, self.values, self.open = known, dict(given), list["Iterator[Any]"]()
+
+    def value(self, name: str) -> Any:
+        if name not in self.values:
+            function = self.known[name]
+            request = Namespace(param=self.values.get(("param", name)))
+            made = function(
+                *(request if p == "request" else self.value(p) for p in parameters_of(function))
+            )
+            if hasattr(made, "gi_frame"):
+                self.open.append(made)
+                made = next(made)
+            self.values[name] = made
+        return self.values[name]
+
+    def close(self) -> None:
+        while self.open:
+            next(self.open.pop(), None)
+
+
+def fixtures_in(*owners: Any) -> dict[str, Any]:
+    found = dict(FIXTURES)
+    for owner in owners:
+        for name in dir(owner):
+            value: Any = getattr(owner, name, None)
+            if hasattr(value, "fixture_options"):
+                found[value.fixture_options.get("name", name)] = value
+    return found
+
+
+def needed_by(names: list[str], known: dict[str, Any]) -> list[str]:
+    needed = [*(name for name, f in known.items() if f.fixture_options.get("autouse")), *names]
+    for name in needed:
+        if name in known:
+            needed += [other for other in parameters_of(known[name]) if other not in needed]
+    return [name for name in dict.fromkeys(needed) if name in known]
+
+
+class Collector:
+    def __init__(self, module: Any, trial: Trial, pytest: bool) -> None:
+        self.module, self.trial, self.pytest = module, trial, pytest
+
+    def run_test(self, test: Any, owner: Any, around: list[tuple[str, str]]) -> None:
+        """Run a test once for each of its parameters, between the set-ups and tear-downs named."""
+        marks = marks_of(self.module, owner, test) if self.pytest else []
+        if any(mark.skips for mark in marks) or getattr(
+            test, "__unittest_expecting_failure__", False
+        ):
+            return
+        known = fixtures_in(self.module, owner) if self.pytest else {}
+        asked = [name for mark in marks if mark.name == "usefixtures" for name in mark.arguments]
+        needed = needed_by([*asked, *parameters_of(test)], known)
+        choices: list[list[dict[Any, Any]]] = [
+            list(rows_of(*mark.arguments, **mark.named))
+            for mark in marks
+            if mark.name == "parametrize"
+        ]
+        for name in needed:
+            choices.append(
+                [{("param", name): p} for p in known[name].fixture_options.get("params", [None])]
+            )
+        for chosen in product(*choices):
+            fixtures = Fixtures(known, {key: value for row in chosen for key, value in row.items()})
+            with self.trial.test():
+                for before, _ in around:
+                    call_if_there(owner, before, test)
+                for name in needed:
+                    fixtures.value(name)
+                test(*map(fixtures.value, parameters_of(test)))
+            with self.trial.test():
+                fixtures.close()
+                for _, after in around:
+                    call_if_there(owner, after, test)
+
+    def run_class(self, tests: Any) -> None:
+        methods = [name for name in dir(tests) if name.startswith("test")]
+        if not methods or getattr(tests, "__unittest_skip__", False):
+            return
+        for name in ("setUpClass", "setup_class"):
+            call_if_there(tests, name, tests)
+        around = [("setUp", "tearDown"), ("setup_method", "teardown_method"), ("", "doCleanups")]
+        for method in methods:
+            with self.trial.test():
+                instance = tests(method) if hasattr(tests, "assertEqual") else tests()
+                self.run_test(getattr(instance, method), instance, around)
+
+    def run_all(self) -> None:
+        for name in ("setUpModule", "setup_module"):
+            with self.trial.test():
+                call_if_there(self.module, name, self.module)
+        for name, test in list(vars(self.module).items()):
+            if getattr(test, "__module__", None) != "__main__" or hasattr(test, "fixture_options"):
+                continue
+            with self.trial.test():
+                if isinstance(test, type):
+                    self.run_class(test)
+                elif name.startswith("test") or name.endswith("_test"):
+                    self.run_test(test, self.module, [("setup_function", "teardown_function")])

@@ -13,6 +13,7 @@ from grader.sandbox.values import literal
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
+    from typing import Any
 
     from grader.sandbox.watchdog import Job, Stack, Watchdog
 
@@ -58,6 +59,29 @@ def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]
     return type(error).__name__, detail, stack
 
 
+def seed_random(job: Job) -> None:
+    """So that a grade is the same each time, even after a bare random.seed()."""
+    if job["random"]:
+        import random
+
+        seed = random.Random.seed
+
+        def fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
+            seed(self, 0 if a is None else a, version)
+
+        random.Random.seed = fixed  # type: ignore[method-assign]
+        random.seed = lambda *given: fixed(random._inst, *given)
+        random.seed()
+
+
+def wind_down() -> None:
+    """Do what Python does at the end of a program: wait for its threads, then run atexit."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+
+
 def run_program(job: Job, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
     OwnModules(job["codes"]).install()
@@ -70,6 +94,7 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
             module.main()
     except BaseException as error:
         watchdog.record("raised", *describe(error, watchdog), "")
+    wind_down()
     watchdog.flush()
     watchdog.check_output()
 

@@ -44,6 +44,7 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     watchdog.record("started", sandbox.protections)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
+        jobs.seed_random(job)
         JOBS[job["kind"]](job, watchdog)
     finally:
         watchdog.quit()

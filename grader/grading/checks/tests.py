@@ -22,6 +22,7 @@ class TestsVerdict(NamedTuple):
     caught: list[bool]  # For each seeded bug.
     wrong_lines: list[int]  # Asserts that fail on a correct function.
     broken_lines: list[tuple[int, str]]  # Those that fail without reaching a function, and how.
+    failed_lines: list[int]  # Every assert that did not pass.
     stops: list[Ending]
     ran: bool
 
@@ -88,7 +89,8 @@ def assert_checks(
 
 def no_test_checks(assignment: Assignment) -> list[Check]:
     counts = {function.name: 0 for function in assignment.functions}
-    return assert_checks(assignment, counts, [False] * len(assignment.bugs))
+    checks = assert_checks(assignment, counts, [False] * len(assignment.bugs))
+    return [check._replace(detail="", unchecked=True) for check in checks]
 
 
 def reword_asserts(pack: Pack, judgement: Judgement | None, tree: ast.Module) -> None:
@@ -153,6 +155,7 @@ def judge_tests(pack: Pack, trials: Trials, tested: list[str]) -> TestsVerdict:
         [bool(keys & right) for keys in trials.catches] or [False] * len(assignment.bugs),
         wrong_lines(trials, swapped, pack),
         sorted(trials.errors),
+        sorted({one.statement.line for one in trials.executed.values() if not one.passed}),
         trials.stops,
         ran=bool(trials.executed or not trials.stops),
     )

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from grader.grading.assignment import Case
+from grader.grading.ending import Ending
 from grader.grading.observe import Outcome, Printout
 
 
@@ -83,6 +84,10 @@ class Judgement(NamedTuple):
     cases: list[JudgedCase]
     calls: list[JudgedCall]
     never_called: bool
+
+    @property
+    def endings(self) -> list[Ending]:
+        return [one.printout.ending for one in self.cases] + [c.outcome.ending for c in self.calls]
 
     def calls_to(self, function: str) -> list[JudgedCall]:
         return [call for call in self.calls if call.name == function]

@@ -1,0 +1,184 @@
+"""As much of pytest as a first course uses. The real one is not there when code is graded."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+Namespace: Any = type(sys.implementation)  # types.SimpleNamespace, without the import.
+UNSET = object()
+
+
+class Skipped(BaseException):
+    """Ends a test without failing it."""
+
+
+class Mark:
+    def __init__(self, name: str, *arguments: Any, **named: Any) -> None:
+        self.name, self.arguments, self.named = name, arguments, named
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        if len(arguments) == 1 and not named and callable(arguments[0]):
+            arguments[0].pytestmark = [*vars(arguments[0]).get("pytestmark", []), self]
+            return arguments[0]
+        return Mark(self.name, *arguments, **named)
+
+    @property
+    def skips(self) -> bool:
+        """A test that is expected to fail is not run either: it says nothing of a right function."""
+        conditional = self.name in ("skipif", "xfail") and all(self.arguments[:1])
+        return self.name == "skip" or conditional
+
+
+class Marks:
+    def __getattr__(self, name: str) -> Mark:
+        return Mark(name)
+
+
+class Param:
+    def __init__(self, *values: Any, marks: Any = (), id: str = "") -> None:
+        self.values, self.marks = values, marks if isinstance(marks, (list, tuple)) else [marks]
+
+
+class Raises:
+    def __init__(self, expected: Any, match: str = "") -> None:
+        self.expected, self.pattern = expected, match
+
+    def __enter__(self) -> Raises:
+        return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, self.expected):
+            assert error is not None
+            return False
+        import re
+
+        self.type, self.value = kind, error
+        assert re.search(self.pattern, str(error))
+        return True
+
+
+def raises(expected: Any, *call: Any, **named: Any) -> Raises:
+    if not call:
+        return Raises(expected, **named)
+    with Raises(expected) as caught:
+        call[0](*call[1:], **named)
+    return caught
+
+
+class Approx:
+    def __init__(self, expected: Any, rel: float | None = None, abs: float | None = None) -> None:
+        self.expected, self.rel, self.abs = expected, rel, abs
+
+    def __eq__(self, actual: Any) -> bool:
+        expected = self.expected
+        if isinstance(expected, dict):
+            if not isinstance(actual, dict) or actual.keys() != expected.keys():
+                return False
+            return all(actual[key] == Approx(expected[key], self.rel, self.abs) for key in expected)
+        if isinstance(expected, (list, tuple)):
+            if not isinstance(actual, (list, tuple)):
+                return False
+            return list(actual) == [Approx(item, self.rel, self.abs) for item in expected]
+        if not (isinstance(expected, (int, float)) and isinstance(actual, (int, float))):
+            return bool(actual == expected)
+        relative = self.rel if self.rel is not None else 1e-6 if self.abs is None else 0
+        absolute = 1e-12 if self.abs is None else self.abs
+        return abs(actual - expected) <= max(relative * abs(expected), absolute)
+
+
+def fixture(function: Any = None, **options: Any) -> Any:
+    if function is None:
+        return lambda function: fixture(function, **options)
+    function.fixture_options = options
+    return function
+
+
+def skip(reason: str = "") -> None:
+    raise Skipped
+
+
+def fail(reason: str = "") -> None:
+    raise AssertionError
+
+
+class MonkeyPatch:
+    def __init__(self) -> None:
+        self.undoing: list[Callable[[], object]] = []
+
+    def setattr(self, target: Any, name: Any, value: Any = UNSET, raising: bool = True) -> None:
+        if value is UNSET:
+            (module, *path, last), value = target.split("."), name
+            target, name = __import__(module), last
+            for part in path:
+                target = getattr(target, part)
+        old = getattr(target, name) if raising else getattr(target, name, None)
+        self.undoing.append(lambda: setattr(target, name, old))
+        setattr(target, name, value)
+
+    def setitem(self, mapping: Any, key: Any, value: Any) -> None:
+        old = mapping.get(key, UNSET)
+        self.undoing.append(
+            lambda: mapping.pop(key) if old is UNSET else mapping.update({key: old})
+        )
+        mapping[key] = value
+
+    def setenv(self, name: str, value: str) -> None:
+        self.setitem(os.environ, name, value)
+
+    def undo(self) -> None:
+        while self.undoing:
+            self.undoing.pop()()
+
+
+class Captured(tuple[str, str]):
+    out = property(lambda self: self[0])
+    err = property(lambda self: self[1])
+
+
+@fixture
+def monkeypatch() -> Any:
+    patch = MonkeyPatch()
+    yield patch
+    patch.undo()
+
+
+@fixture
+def capsys(monkeypatch: MonkeyPatch) -> Any:
+    streams = io.StringIO(), io.StringIO()
+    monkeypatch.setattr(sys, "stdout", streams[0])
+    monkeypatch.setattr(sys, "stderr", streams[1])
+
+    def readouterr() -> Captured:
+        captured = Captured(stream.getvalue() for stream in streams)
+        for stream in streams:
+            stream.seek(0)
+            stream.truncate()
+        return captured
+
+    return Namespace(readouterr=readouterr)
+
+
+@fixture
+def tmp_path() -> Any:
+    import pathlib
+    import tempfile
+
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        yield pathlib.Path(folder).resolve()
+
+
+FIXTURES = {"monkeypatch": monkeypatch, "capsys": capsys, "capfd": capsys, "tmp_path": tmp_path}
+
+
+def install() -> None:
+    module = sys.modules["pytest"] = type(sys)("pytest")
+    vars(module).update(mark=Marks(), param=Param, raises=raises, approx=Approx, fixture=fixture)
+    vars(module).update(skip=skip, xfail=skip, fail=fail, main=lambda *given, **named: 0)
+    vars(module).update(MonkeyPatch=MonkeyPatch, CaptureFixture=list)
