@@ -27,11 +27,15 @@ def check(options: Namespace, runner: Runner) -> int:
 
 def grade_class(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
-    from grader.course.grade_class import grade_class
+    from grader.authoring.starter import starter_files
+    from grader.authoring.verify import require_sound
+    from grader.course.grade_class import Extras, grade_class
 
     assignment = load(options.assignment)
+    require_sound(options.assignment, assignment, runner)
+    extras = Extras(options.adjust, options.replace, not options.quick, starter_files(assignment))
     return grade_class(
-        assignment, options.path, options.out, options.jobs, options.roster, options.column
+        assignment, options.path, options.out, options.jobs, options.roster, options.column, extras
     )
 
 
@@ -117,7 +121,22 @@ def make_parser() -> ArgumentParser:
 
     sub = command("class", grade_class, "grade a whole class", "DIR")
     sub.add_argument("path", type=Path, help="a folder of submissions, or a course site's download")
-    sub.add_argument("--roster", type=Path, metavar="CSV", help="a Canvas gradebook export")
+    sub.add_argument(
+        "--roster",
+        type=Path,
+        metavar="CSV",
+        help="Canvas's gradebook export, or Moodle's grading worksheet",
+    )
+    sub.add_argument(
+        "--adjust",
+        type=Path,
+        metavar="CSV",
+        help="late days, manual points and overrides; made if it is not there",
+    )
+    sub.add_argument(
+        "--replace", action="store_true", help="let an earlier run's students and files be dropped"
+    )
+    sub.add_argument("--quick", action="store_true", help=quick)
     sub.add_argument("--column", metavar="TITLE", help="the gradebook column to fill")
     sub.add_argument("--jobs", type=positive, metavar="N", help="how many to grade at once")
 

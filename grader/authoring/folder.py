@@ -9,6 +9,7 @@ from grader.authoring.cases import Pair, pairs_in, vetted
 from grader.authoring.settings import (
     FILE,
     INTEGER,
+    POINTS,
     TABLE,
     TEXT,
     Table,
@@ -22,6 +23,8 @@ from grader.grading.files import read_text
 from grader.grading.submission import imported_files
 from grader.packs import BUILT_IN, pack_for
 
+OURS = "built-in:"
+
 
 def kit_root() -> Path:
     """Return where the solutions, cases and assignments are: in the wheel, or in the clone."""
@@ -29,11 +32,20 @@ def kit_root() -> Path:
     return package / "kit" if (package / "kit").is_dir() else package.parent
 
 
+def path_of(name: str) -> Path:
+    ours = kit_root() / "assignments" / name.removeprefix(OURS)
+    if name in BUILT_IN and Path(name, "assignment.toml").is_file() and not ours.samefile(name):
+        raise GraderError(
+            f"{name} is both a folder here and a built-in assignment: say -a ./{name} for yours, or -a {OURS}{name}"
+        )
+    return ours if name.removeprefix(OURS) in BUILT_IN else Path(name)
+
+
 class Folder:
     """Where an assignment's files are. A built-in one uses the kit's solution and cases."""
 
     def __init__(self, name: str) -> None:
-        self.path = kit_root() / "assignments" / name if name in BUILT_IN else Path(name)
+        self.path = path_of(name)
         if self.path.name == "assignment.toml":
             self.path = self.path.parent
         self.settings = self.path / "assignment.toml"
@@ -63,6 +75,8 @@ SECTIONS = [
     "tests",
     "rules",
     "mending",
+    "late",
+    "manual",
     "hints",
     "gradescope",
     "version",
@@ -97,6 +111,7 @@ def read_settings(table: Table) -> Assignment:
     homes = [function.file for function in functions if function.file not in ("", program)]
     [visibility] = table.table("gradescope").read(visibility=(VISIBILITY, "visible"))
     [detail] = table.table("hints").read(detail=(one_of("symptom", "line", "fix"), "line"))
+    [manual_points] = table.table("manual").read(points=(POINTS, 0))
     assignment = Assignment(
         title=title,
         puzzle=puzzle,
@@ -112,6 +127,8 @@ def read_settings(table: Table) -> Assignment:
         visibility=visibility,
         files=list(dict.fromkeys([*files, *homes])),
         values=values,
+        late=rubric.read_late(table.table("late")),
+        manual_points=manual_points,
         mending=rubric.read_mending(table.table("mending")),
         detail=detail,
         version=table.table("version").values,

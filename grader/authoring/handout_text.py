@@ -47,6 +47,7 @@ EARNED_BY = {
     " function that returns a value. That includes your own, unless they read input.",
     "Good tests": "Each bug of ours that your asserts catch. An assert counts only if it passes on"
     " a correct function.",
+    "By hand": "What your instructor gives on reading your work.",
     "Rules": "An equal share for each rule about your code that you keep.",
 }
 
@@ -115,6 +116,11 @@ def rules(assignment: Assignment) -> str:
 
 def policies(assignment: Assignment) -> Iterator[str]:
     """Yield a paragraph for each setting that moves a grade after the checks."""
+    if assignment.late.percent_per_day:
+        late = assignment.late
+        grace = f", after {late.grace_minutes:g} minutes' grace" if late.grace_minutes else ""
+        cap = f", up to {late.max_percent:g}%" if late.max_percent < 100 else ""
+        yield f"\nLate work loses {late.percent_per_day:g}% of the total for each day or part of a day{grace}{cap}."
     if assignment.mending.enabled:
         prices = assignment.mending
         in_tests = f" One in your tests costs {prices.test_slip_points:g}, from the tests' points."
@@ -140,13 +146,14 @@ def rubric(assignment: Assignment, answers: str) -> str:
         "Enough tests": tests.count_points,
         "Good tests": tests.bug_points,
         "Rules": points["rules"],
+        "By hand": assignment.manual_points,
     }
     lines = [
         f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests, answers=answers, diff=diff_command(assignment))} |"
         for part, amount in worth.items()
         if amount
     ]
-    total = f"| **Total** | **{assignment.max_score}** | |"
+    total = f"| **Total** | **{assignment.total}** | |"
     return "\n".join(
         [
             "| Part | Points | What earns them |",

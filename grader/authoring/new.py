@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 
 from grader.authoring.adopt import Files, adopt
@@ -15,7 +16,7 @@ from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.result import rounded
 from grader.grading.runner import Runner
-from grader.packs import DEFAULT, author_for
+from grader.packs import BUILT_IN, DEFAULT, author_for
 from grader.text import counted, listed
 
 
@@ -52,9 +53,10 @@ def print_summary(assignment: Assignment, target: Path) -> None:
     for group, points in assignment.points.items():
         if points:
             print(f"  {group:10}{rounded(points):4} points: {contents[group]}")
+    name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
     print("Edit assignment.toml and handout.md if you wish, then:")
-    print(f"  wsgrade handout -a {target} --out handout.zip")
-    print(f"  wsgrade gradescope -a {target} --out autograder.zip")
+    print(f"  wsgrade handout -a {name} --out handout.zip")
+    print(f"  wsgrade gradescope -a {name} --out autograder.zip")
 
 
 def new(

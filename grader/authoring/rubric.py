@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from grader.authoring.settings import (
     TABLE,
     TEXT,
     VALUE,
+    Expectation,
     Table,
     list_of,
     number,
@@ -26,6 +28,7 @@ from grader.grading.assignment import (
     Call,
     Forgiveness,
     Function,
+    Late,
     Limits,
     Output,
     Rules,
@@ -142,6 +145,28 @@ def read_mending(table: Table) -> Forgiveness:
     return table.into(
         Forgiveness, enabled=(FLAG, False), slip_points=(POINTS, 5), test_slip_points=(POINTS, 3)
     )
+
+
+def is_moment(value: Any) -> bool:
+    try:
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+    except ValueError:
+        return False
+    return isinstance(moment, datetime) and moment.tzinfo is not None
+
+
+def read_late(table: Table) -> Late:
+    moment = Expectation(
+        "a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment
+    )
+    late = table.into(
+        Late,
+        percent_per_day=(number(0, 100), 0),
+        due=(moment, ""),
+        grace_minutes=(number(0, 10_000), 0),
+        max_percent=(number(0, 100), 100),
+    )
+    return late._replace(due=late.due and datetime.fromisoformat(str(late.due)).isoformat())
 
 
 def read_tests(table: Table) -> Tests:

@@ -10,6 +10,7 @@ from grader.authoring.solving import solve_all
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.grading.assignment import Assignment, Forgiveness
 from grader.grading.checks.tests import count_check
+from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.grade import grade
 from grader.grading.observe import run_functions
@@ -33,35 +34,45 @@ def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner)
     )
 
 
-def solution_problems(assignment: Assignment, folder: Folder, runner: Runner) -> Iterator[str]:
-    files = assignment.solution_files
-    tests = folder.solution / assignment.tests.file
+def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> Result:
+    files, tests = assignment.solution_files, folder.solution / assignment.tests.file
     if assignment.has_tests and tests.exists():
         files[tests.name] = tests.read_bytes()
     result = grade_files(assignment, files, runner)
-    if not result.full_marks and assignment.has_tests:
-        # Whoever brings another solution need not write its tests: the graded calls will do.
-        asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
-        files[tests.name] = "\n".join(
-            [imports(assignment, [assignment.program, *assignment.files]), *asserts]
-        ).encode()
-        result = grade_files(assignment, files, runner)
-        own = Program(assignment, assignment.solution_files).functions.keys()
-        helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
-        result = result._replace(
-            checks=[
-                c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks
-            ],
-            findings=[f for f in result.findings if f.code != "too-few-tests" or not helpers],
-        )
-        if result.full_marks and tests.exists():
-            print(f"note    {tests} does not earn full marks, so the graded calls stood in for it")
+    if result.full_marks or not assignment.has_tests:
+        return result
+    # Whoever brings another solution need not write its tests: the graded calls will do.
+    asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
+    head = imports(assignment, [assignment.program, *assignment.files])
+    result = grade_files(
+        assignment, files | {tests.name: "\n".join([head, *asserts]).encode()}, runner
+    )
+    own = Program(assignment, assignment.solution_files).functions.keys()
+    helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
+    return result._replace(
+        checks=[c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks],
+        findings=[f for f in result.findings if not f.checks or not helpers.issuperset(f.checks)],
+        notes=[f"The graded calls stood in for {tests}, which does not earn full marks."],
+    )
+
+
+def solution_problems(result: Result) -> Iterator[str]:
     # The report gives no example for a hidden check, so name the checks too.
-    failed = [check.name for check in result.checks if not check.full_marks]
+    failed = [check for check in result.checks if not check.full_marks]
     if failed:
-        yield f"it loses points on {', '.join(failed)}\n{as_text(report_lines(result, 30))}"
-    if any(c.group == "output" and c.name in failed for c in result.checks):
+        names = ", ".join(check.name for check in failed)
+        yield f"it loses points on {names}\n{as_text(report_lines(result, 30))}"
+    if any(check.group in ("output", "functions") for check in failed):
         yield "if you changed the solution or a case on purpose, run `wsgrade verify --rewrite`"
+
+
+def require_sound(name: str, assignment: Assignment, runner: Runner) -> None:
+    """An assignment that marks its own solution down would misgrade everyone."""
+    result = solution_result(assignment, Folder(name), runner)
+    if failed := [check.name for check in result.checks if not check.full_marks]:
+        raise GraderError(
+            f"the assignment's own solution loses marks, first on {failed[0]}: see `wsgrade verify -a {name}`"
+        )
 
 
 def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
@@ -106,10 +117,10 @@ def passes(claim: str, problems: Iterator[str]) -> bool:
 
 def verify(name: str, runner: Runner) -> bool:
     assignment = load(name)
-    solved = passes(
-        f"the solution scores {assignment.max_score}",
-        solution_problems(assignment, Folder(name), runner),
-    )
+    result = solution_result(assignment, Folder(name), runner)
+    solved = passes(f"the solution scores {assignment.max_score}", solution_problems(result))
+    if solved and result.notes:
+        print(f"note    {result.notes[0]}")
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
     if assignment.bugs and solved:
         claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"

@@ -6,18 +6,23 @@ import io
 import json
 import time
 import unittest
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from grader.grading.assignment import from_json
+from grader.course.final import Adjustment, days_after, final_grade, in_days
+from grader.grading.assignment import Assignment, Late, from_json
+from grader.grading.checks.deductions import deducted
 from grader.grading.files import write_atomically
 from grader.grading.grade import grade
 from grader.grading.report import as_text, findings_lines, report_lines
 from grader.grading.result import GROUPS, Check, Result, rounded
 from grader.grading.runner import Runner
 from grader.grading.submission import read_submission
+from grader.hints.finding import Finding
+from grader.text import counted
 
 LONGEST_REPORT = 20_000
 LONGEST_DETAIL = 3_000
@@ -54,24 +59,83 @@ def replay(check: Check, number: str, visibility: str) -> unittest.TestCase:
     return case
 
 
+def on_shown_checks(finding: Finding, result: Result) -> Finding:
+    """A finding's whole cost would give away how the hidden checks went."""
+    shares = [
+        (check.max_score - check.score)
+        / sum(check.name in other.checks for other in result.findings)
+        for check in result.checks_of(finding)
+        if not check.hidden
+    ]
+    return finding._replace(points=rounded(sum(shares)))
+
+
+def collapsed(checks: list[Check]) -> list[Check]:
+    """Checks that could not be made are shown as one, and not as dozens of failures."""
+    kept = [check for check in checks if not check.unchecked]
+    unchecked = [check for check in checks if check.unchecked]
+    if not unchecked:
+        return kept
+    name, points = (
+        f"{counted(len(unchecked), 'check')} that could not be made",
+        sum(c.max_score for c in unchecked),
+    )
+    return [
+        Check(name, unchecked[0].group, False, False, 0, points, "See the report above."),
+        *kept,
+    ]
+
+
+def days_late(metadata: Path, policy: Late) -> int:
+    """Count from when it was handed in, never from now. A student's own due date is an extension."""
+    if not policy.percent_per_day or not metadata.exists():
+        return 0
+    about = json.loads(metadata.read_bytes())
+    own = [(user.get("assignment") or {}).get("due_date") for user in about.get("users") or []]
+    dues = [due for due in own if due] or [
+        (about.get("assignment") or {}).get("due_date") or policy.due
+    ]
+    if not (about.get("created_at") and dues[0]):
+        return 0
+    created, *deadlines = (
+        datetime.fromisoformat(t.replace("Z", "+00:00")) for t in [about["created_at"], *dues]
+    )
+    return days_after(created, max(deadlines), policy)
+
+
+def with_lateness(result: Result, assignment: Assignment, days: int) -> Result:
+    """Gradescope adds any manual points itself."""
+    final = final_grade(assignment, result.total()[0], Adjustment(days_late=days))
+    if not final.penalty:
+        return result
+    name = f"{in_days(days)} late"
+    shown = (
+        final.sum if assignment.visibility == "visible" else f"{name}, which costs {final.penalty}."
+    )
+    return result._replace(
+        checks=deducted(result.checks, name, final.penalty, GROUPS), notes=[shown, *result.notes]
+    )
+
+
 def held_back(result: Result) -> tuple[Result, list[Check]]:
     """Split off what must wait until the hidden checks are shown."""
     shown = result._replace(
         title=f"{result.title}, public checks",
         checks=[check for check in result.checks if not check.hidden],
-        findings=[finding for finding in result.findings if not finding.hidden],
-        notes=["Your grade also counts hidden checks, which are not shown here."],
+        findings=[
+            on_shown_checks(finding, result) for finding in result.findings if not finding.hidden
+        ],
+        notes=[*result.notes, "Your grade also counts hidden checks, which are not shown here."],
     )
     later = result._replace(findings=[finding for finding in result.findings if finding.hidden])
     text = as_text(findings_lines(later, ROOM)).strip()
-    return shown, [Check("what the hidden checks found", "output", False, True, 0, 0, text)] * bool(
-        text
-    )
+    summary = Check("what the hidden checks found", "output", False, True, 0, 0, text)
+    return shown, [summary] if text else []
 
 
 def results(result: Result, visibility: str, seconds: float) -> dict[str, Any]:
     shown, more = (result, []) if visibility == "visible" else held_back(result)
-    checks = in_cents(result.checks) + more
+    checks = in_cents(collapsed(result.checks)) + more
     suite = unittest.TestSuite(
         replay(check, f"{group_number}.{number}", visibility)
         for group_number, group in enumerate(GROUPS, 1)
@@ -100,6 +164,9 @@ def main() -> None:
     assignment = from_json(Path("source/assignment.json").read_text(encoding="utf-8"))
     with Runner() as runner:
         result = grade(assignment, read_submission(Path("submission"), assignment), runner)
+    result = with_lateness(
+        result, assignment, days_late(Path("submission_metadata.json"), assignment.late)
+    )
     data = results(
         result.for_students(assignment.detail), assignment.visibility, time.monotonic() - started
     )

@@ -15,20 +15,24 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from grader.grading.assignment import Assignment, to_json
+from grader.grading.assignment import Assignment, Late, to_json
 from grader.grading.files import write_atomically
 from grader.grading.grade import grade
 from grader.grading.result import FORMAT, Result, from_dict, to_dict
 from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.grading.submission import Submission
 
+MOST_ON_WINDOWS = 61  # Python cannot wait on more workers there.
+
 
 class Store:
     """Results on disk, each named by a hash of everything that could change it."""
 
-    def __init__(self, folder: Path, assignment: Assignment) -> None:
+    def __init__(self, folder: Path, assignment: Assignment, search: bool) -> None:
         self.folder = folder
-        self.base = hashlib.sha256(f"{sys.version}{to_json(assignment)}".encode())
+        # Late days and manual points are applied afterwards, so changing them regrades nobody.
+        graded = assignment._replace(late=Late(), manual_points=0)
+        self.base = hashlib.sha256(f"{sys.version}{search}{to_json(graded)}".encode())
         for path in sorted(Path(PACKAGE_ROOT, "grader").rglob("*.py")):
             self.base.update(path.read_bytes())
 
@@ -51,10 +55,12 @@ def stored(path: Path) -> Result | None:
         return None
 
 
-def grade_into(path: Path, assignment: Assignment, submission: Submission) -> None:
+def grade_into(path: Path, assignment: Assignment, submission: Submission, search: bool) -> None:
     with Runner() as runner:
-        result = grade(assignment, submission, runner)
-        write_atomically(path, json.dumps(to_dict(result)).encode())
+        result = grade(assignment, submission, runner, search)
+        write_atomically(
+            path, json.dumps(to_dict(result) | {"hidden_details": result.hidden_details}).encode()
+        )
 
 
 def follow_parent() -> None:
@@ -70,12 +76,17 @@ def follow_parent() -> None:
 
 
 def grade_all(
-    assignment: Assignment, work: Iterable[tuple[Path, Submission]], total: int, jobs: int
+    assignment: Assignment,
+    work: Iterable[tuple[Path, Submission]],
+    total: int,
+    jobs: int,
+    search: bool,
 ) -> tuple[int, dict[Path, str]]:
     """Return how many results were kept from before, and why any is missing."""
     running: dict[Future[None], Path] = {}
     started: set[Path] = set()
     kept, faults = 0, {}
+    jobs = min(jobs, MOST_ON_WINDOWS) if os.name == "nt" else jobs
     with ProcessPoolExecutor(jobs, initializer=follow_parent) as pool:
         pool.submit(int).result()  # Start the workers before the progress bar's thread exists.
         progress = tqdm(total=total, unit=" students", disable=None, leave=False)
@@ -94,7 +105,7 @@ def grade_all(
                     progress.update()
                     continue
                 started.add(path)
-                running[pool.submit(grade_into, path, assignment, submission)] = path
+                running[pool.submit(grade_into, path, assignment, submission, search)] = path
                 # Only a few are held at once, so memory does not grow with the class.
                 if len(running) > jobs:
                     finish_some()

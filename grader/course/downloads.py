@@ -4,40 +4,28 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.gradescope_export import METADATA, read_submitters
-from grader.grading.archives import Entry, Quota, folder_entries, zip_entries
+from grader.course.canvas_download import canvas, readings
+from grader.course.gradescope_export import METADATA, read_metadata
+from grader.course.handin import Handin
+from grader.grading.archives import Entry, Quota, Unreadable, folder_entries, zip_entries
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
-from grader.text import clip
+from grader.grading.submission import is_python, simplified
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
+LARGEST_SECTION = 200 << 20
 
-# A name may itself end in a small number, as team_1 does, so a longer ID is tried first.
-CANVAS = [
-    re.compile(rf"(?P<late0>LATE_)?{who}_(?:(?P<order>\d+)_(?P<file>.+)|(?:text|link)\.html)", re.S)
-    for who in (
-        r"(?P<name>anon)_(?P<late>LATE_)?(?P<id>[A-Za-z0-9]+)",
-        r"(?P<name>[^/]+?)_(?P<late>LATE_|late_)?(?P<id>\d{3,})",
-        r"(?P<name>[^/]+?)_(?P<late>LATE_|late_)?(?P<id>\d+)",
-    )
-]
-RESUBMITTED = re.compile(r"-(\d+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
-MOODLE = re.compile(r"(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.*)", re.S)
+MOODLE = re.compile(
+    r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)", re.S
+)
 GRADESCOPE = re.compile(r"(?P<id>submission_\d+)/(?P<file>.*)", re.S)
 
 
-class Handin(NamedTuple):
-    """One row of the gradebook. The members of a group each have one, with the same files."""
-
-    student: str
-    id: str
-    late: bool
-    entries: list[Entry]
-    notes: list[str]
+SECTION = re.compile(r"(?i)\b(section|sec|lab|period|class)[ _-]?\w{0,3}$")
 
 
 class Download(NamedTuple):
@@ -45,52 +33,34 @@ class Download(NamedTuple):
     handins: list[Handin]
 
 
-def canvas_name(name: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.fullmatch(name) for pattern in CANVAS)), None)
-
-
-def canvas(entries: list[Entry]) -> list[Handin]:
-    """Of two uploads of one file, Canvas numbers the later one higher."""
-    named = [(parts, entry) for entry in entries if (parts := canvas_name(entry.name))]
-    by_student: dict[str, list[tuple[re.Match[str], Entry]]] = {}
-    for parts, entry in sorted(named, key=lambda item: int(item[0]["order"] or 0)):
-        by_student.setdefault(parts["id"], []).append((parts, entry))
-    handins = []
-    for user, uploads in by_student.items():
-        files = [entry._replace(name=parts["file"] or entry.name) for parts, entry in uploads]
-        latest = list({RESUBMITTED.sub("", file.name.lower()): file for file in files}.values())
-        notes = [
-            f"Ignored {clip(f.name)}, as a later upload replaces it."
-            for f in files
-            if f not in latest
-        ]
-        late = any(parts["late"] or parts["late0"] for parts, _ in uploads)
-        handins.append(Handin(uploads[0][0]["name"], user, late, latest, notes))
-    return handins
-
-
-def grouped(entries: list[Entry], pattern: re.Pattern[str]) -> dict[str, Handin]:
-    handins: dict[str, Handin] = {}
-    for entry in entries:
-        if parts := pattern.fullmatch(entry.name):
-            name = parts.groupdict().get("name", parts["id"])
-            handin = handins.setdefault(parts["id"], Handin(name, parts["id"], False, [], []))
-            handin.entries.extend([entry._replace(name=parts["file"])] * bool(parts["file"]))
-    return handins
-
-
 def moodle(entries: list[Entry]) -> list[Handin]:
-    return list(grouped(entries, MOODLE).values())
+    """A group's folder is named like a student's. Only the worksheet tells them apart."""
+    handins: dict[tuple[str, str], Handin] = {}
+    for entry in entries:
+        if parts := MOODLE.fullmatch(entry.name):
+            name, number = parts["name"], parts["id"]
+            handin = handins.setdefault((name, number), Handin(name, number or name, False, [], []))
+            if parts["file"]:
+                handin.entries.append(entry._replace(name=parts["file"]))
+    return list(handins.values())
 
 
 def gradescope(entries: list[Entry]) -> list[Handin]:
-    folders, handins = grouped(entries, GRADESCOPE), []
     metadata = next((entry for entry in entries if entry.name == METADATA), None)
-    submitters = read_submitters(metadata.read()) if metadata else {}
-    for key in folders.keys() | submitters.keys():
-        handin = folders.get(key, Handin(key, key, False, [], []))
-        members = submitters.get(key) or [(key, key)]
-        handins += [handin._replace(student=name or key, id=sid or key) for name, sid in members]
+    about = read_metadata(metadata.read()) if metadata else {}
+    files: dict[str, list[Entry]] = {key: [] for key in about}
+    for entry in entries:
+        if parts := GRADESCOPE.fullmatch(entry.name):
+            own = files.setdefault(parts["id"], [])
+            if parts["file"]:
+                own.append(entry._replace(name=parts["file"]))
+    handins = []
+    for key, own in files.items():
+        members, submitted = about.get(key, ([], None))
+        handins += [
+            Handin(name or key, sid or key, False, own, [], submitted)
+            for name, sid in members or [(key, key)]
+        ]
     return handins
 
 
@@ -105,11 +75,11 @@ def plain(entries: list[Entry], assignment: Assignment, folder_name: str) -> lis
         owner, in_folder, name = entry.name.partition("/")
         kind = "/" if in_folder else ".zip" if owner.lower().endswith(".zip") else ""
         if not in_folder:
-            owner = re.sub(rf"(?i)[ _-]*({ours}|(?<![a-z])tests?(?=\.)|\.\w+$)", "", owner).strip(
-                " _-"
-            )
+            owner = re.sub(rf"(?i)[ _-]*({ours}|(?<![a-z])tests?(?=\.)|\.\w+$)", "", owner)
+            owner = owner.strip(" _-")
         own = files.setdefault((owner or folder_name, kind), [])
-        own += [entry._replace(name=name or entry.name)] * bool(name or not in_folder)
+        if name or not in_folder:
+            own.append(entry._replace(name=name or entry.name))
     return [Handin(owner, owner, False, own, []) for (owner, _), own in files.items()]
 
 
@@ -125,22 +95,100 @@ def unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     return entries
 
 
-Site = tuple[Callable[[str], object], Callable[[list[Entry]], list[Handin]]]
-SITES: dict[str, Site] = {
-    "Gradescope": (lambda name: name == METADATA or GRADESCOPE.fullmatch(name), gradescope),
-    "Moodle": (MOODLE.fullmatch, moodle),
-    "Canvas": (canvas_name, canvas),
-}
+def site_naming(name: str) -> str:
+    if name == METADATA or GRADESCOPE.fullmatch(name):
+        return "Gradescope"
+    if MOODLE.fullmatch(name):
+        return "Moodle"
+    return "Canvas" if readings(name) else ""
 
 
 def site_of(entries: list[Entry]) -> str:
     """Return the site whose naming most of the top-level files and folders follow."""
     tops = {"".join(entry.name.partition("/")[:2]) for entry in entries}
-    votes = Counter(next((s for s, (fits, _) in SITES.items() if fits(top)), "") for top in tops)
-    return next((site for site in SITES if 2 * votes[site] >= len(tops)), "")
+    votes = Counter(filter(None, map(site_naming, sorted(tops))))
+    return next((site for site, count in votes.most_common(1) if 2 * count >= len(tops)), "")
 
 
-def read_download(path: Path, assignment: Assignment, leave_out: list[Path]) -> Download:
+def contents(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """Return what is in each top-level folder, and in each zip that is a site's download."""
+    inside: dict[str, list[Entry]] = {}
+    for entry in entries:
+        top, _, name = entry.name.partition("/")
+        if name:
+            inside.setdefault(top, []).append(entry._replace(name=name))
+        elif top.lower().endswith(".zip") and entry.size <= LARGEST_SECTION:
+            try:
+                zipped = zip_entries(entry.read(), top, QUOTA)
+            except Unreadable:  # Then it is one student's, and their row will say what is wrong.
+                continue
+            if site_of(zipped):
+                inside[top] = zipped
+    return inside
+
+
+def students_in(entries: list[Entry], assignment: Assignment) -> int:
+    """Count the separate programs in a folder, if it is not plainly one student's."""
+    if any(entry.name.lower() == assignment.program.lower() for entry in entries):
+        return 0
+
+    def has_program(handin: Handin) -> bool:
+        named = (
+            simplified(assignment.program) in simplified(e.name)
+            for e in handin.entries
+            if is_python(e)
+        )
+        return any(named) or any(entry.name.lower().endswith(".zip") for entry in handin.entries)
+
+    return sum(map(has_program, plain(entries, assignment, "")))
+
+
+def sections_in(entries: list[Entry], assignment: Assignment) -> dict[str, list[Entry]]:
+    """One student may keep old/ and new/, so folders of programs count only if most are such."""
+    folders = contents(entries)
+    counts = {top: students_in(own, assignment) for top, own in folders.items()}
+    tops = {
+        entry.name.partition("/")[0] for entry in entries if "/" in entry.name or is_python(entry)
+    }
+    mostly = 2 * sum(count > 1 for count in counts.values()) > len(tops)
+    return {
+        top: own
+        for top, own in folders.items()
+        if site_of(unwrapped(own, assignment)) or (counts[top] and (mostly or SECTION.search(top)))
+    }
+
+
+def sorted_out(
+    entries: list[Entry], assignment: Assignment, name: str, on_roster: Container[str]
+) -> Download:
+    entries = unwrapped(entries, assignment)
+    site, handins = site_of(entries), []
+    if site == "Canvas":
+        handins = canvas(entries, assignment, on_roster)
+    elif site:
+        handins = moodle(entries) if site == "Moodle" else gradescope(entries)
+    if site:
+        rest = [entry for entry in entries if site_naming(entry.name) != site]
+    else:
+        sections = sections_in(entries, assignment)
+        rest = [entry for entry in entries if entry.name.partition("/")[0] not in sections]
+        parts = {top: sorted_out(own, assignment, top, on_roster) for top, own in sections.items()}
+        site = next((part.site for part in parts.values() if part.site), "")
+        ids = Counter(handin.id for part in parts.values() for handin in part.handins)
+        handins = [
+            handin._replace(id=f"{top}/{handin.id}")
+            if ids[handin.id] > 1 and not part.site
+            else handin
+            for top, part in parts.items()
+            for handin in part.handins
+        ]
+    # Whatever the site's naming does not account for gets a row of its own.
+    return Download(site, handins + plain(rest, assignment, name))
+
+
+def read_download(
+    path: Path, assignment: Assignment, leave_out: list[Path], on_roster: Container[str] = ()
+) -> Download:
     """`leave_out` holds the instructor's own files, in case they lie among the submissions."""
     if not path.exists():
         raise GraderError(f"{path} does not exist")
@@ -148,13 +196,7 @@ def read_download(path: Path, assignment: Assignment, leave_out: list[Path]) -> 
     for own in (p.resolve() for p in leave_out if p.resolve().is_relative_to(path.resolve())):
         prefix = own.relative_to(path.resolve()).as_posix() + "/"
         entries = [entry for entry in entries if not (entry.name + "/").startswith(prefix)]
-    entries = unwrapped(entries, assignment)
-    if not entries:
+    site, handins = sorted_out(entries, assignment, path.resolve().stem, on_roster)
+    if not handins:
         raise GraderError(f"there are no submissions in {path}")
-    site, handins = site_of(entries), []
-    if site:
-        fits, read = SITES[site]
-        handins, entries = read(entries), [entry for entry in entries if not fits(entry.name)]
-    # Whatever the site's naming does not account for gets a row of its own.
-    handins += plain(entries, assignment, path.resolve().stem)
     return Download(site, sorted(handins, key=lambda h: (h.student.casefold(), h.id)))

@@ -1,65 +1,127 @@
-"""One row for each student, and the CSV that holds them."""
+"""One row for each student, and the CSV that holds them. Every other output reads these rows."""
 
 from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.downloads import Handin
+from grader.course.final import Adjustment, Final, days_after, final_grade
+from grader.course.handin import Handin
+from grader.course.tables import as_cell, as_csv
 from grader.grading.assignment import Assignment
 from grader.grading.result import GROUPS, Result
-from grader.text import visible
+from grader.grading.submission import Submission
+from grader.text import clip
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+# The reasons for staff to look at a student.
+LATE, DAYS_UNKNOWN, ABSENT, UNGRADABLE = (
+    "late",
+    "days late unknown",
+    "handed in nothing",
+    "nothing gradable",
+)
+RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
+FAULT, NO_MANUAL = "grader fault", "no manual points yet"
+MUCH_HIGHER = 0.15  # Of the whole score.
 
 
 class Row(NamedTuple):
     """What the tables need of a result. The whole of it stays on disk, at `stored`."""
 
     handin: Handin
-    stored: Path
+    stored: Path | None
     status: str
-    score: float | None  # None where the grader failed, which is never turned into a zero.
+    score: float | None  # None where nothing was graded, which is never turned into a zero.
     groups: list[float]
     codes: list[str]
+    flags: Sequence[str] = ()
+    adjustment: Adjustment = Adjustment()
+    final: Final = Final(None)
+    mistakes: Sequence[tuple[str, str]] = ()  # Each finding's code and form.
+
+    @property
+    def late(self) -> bool:
+        return LATE in self.flags
 
 
-def status_of(result: Result, handin: Handin, program: str) -> str:
-    for finding in result.findings:
-        if finding.code == "missing-file" and finding.file == program:
-            return f"not graded: {finding.message}"
-    return " ".join(["graded." if handin.notes else "graded", *handin.notes])
-
-
-def graded_row(handin: Handin, stored: Path, result: Result, program: str) -> Row:
+def graded_row(handin: Handin, stored: Path, result: Result, submission: Submission) -> Row:
+    notes = [
+        *handin.notes,
+        *(f"Ignored {clip(name)}, which nothing imports." for name in submission.spare),
+    ]
+    status = " ".join(["graded." if notes else "graded", *notes])
+    score, most = result.total()
+    flags = list(result.flags)
+    if all(check.unchecked for check in result.checks if check.group in ("output", "functions")):
+        flags.append(UNGRADABLE if handin.entries else ABSENT)
+        if result.findings[0].code == "missing-file":
+            status = f"not graded: {result.findings[0].message}"
+    if submission.renamed or submission.spare or handin.ignored:
+        flags.append(RENAMED)
+    if result.one_edit_gain >= MUCH_HIGHER * most > 0:
+        flags.append(ONE_EDIT)
     groups = [result.total(group)[0] for group in GROUPS]
     codes = list(dict.fromkeys(finding.code for finding in result.findings))
-    return Row(handin, stored, status_of(result, handin, program), result.total()[0], groups, codes)
+    mistakes = [(finding.code, finding.form) for finding in result.findings]
+    return Row(handin, stored, status, score, groups, codes, flags, mistakes=mistakes)
 
 
-def as_cell(value: object) -> str:
-    """A spreadsheet shows a cell that starts with an apostrophe as text."""
-    text = visible("" if value is None else str(value)).replace("\n", " ")
-    return "'" + text if text.lstrip().startswith(FORMULA_STARTS) else text
+def adjusted(row: Row, adjustment: Adjustment, assignment: Assignment) -> Row:
+    """Days late come from staff, or else from true times. They are never guessed."""
+    handin, policy, days, flags = row.handin, assignment.late, adjustment.days_late, []
+    if days is None and handin.submitted and policy.due:
+        days = days_after(handin.submitted, datetime.fromisoformat(policy.due), policy)
+    if days or (handin.late and days is None):
+        flags.append(LATE)
+    decided = adjustment.excused or adjustment.override is not None
+    if handin.late and days is None and policy.percent_per_day and not decided:
+        flags.append(DAYS_UNKNOWN)
+    if assignment.manual_points and adjustment.manual is None and not (decided or handin.absent):
+        flags.append(NO_MANUAL)
+    score = 0 if handin.absent and adjustment.manual is not None else row.score
+    final = final_grade(assignment, score, adjustment._replace(days_late=days))
+    return row._replace(flags=[*flags, *row.flags], adjustment=adjustment, final=final)
 
 
-def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    """Excel needs the byte-order mark to read accents."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(as_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+def shown_final(row: Row) -> object:
+    return "EX" if row.adjustment.excused else row.final.points
 
 
 def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
-    most = assignment.max_score
-    table: list[list[object]] = [
-        ["student", "id", "late", "status", "score", "max_score", *GROUPS, "findings"]
-    ]
+    released = ["student", "id", "late", "status", "score", "max_score", *GROUPS, "findings"]
+    added = ["final", "final_max", "days_late", "late_penalty", "manual", "needs_a_look", "comment"]
+    table: list[list[object]] = [[*released, *added]]
     for row in rows:
-        who = [row.handin.student, row.handin.id, "yes" if row.handin.late else ""]
+        who = [row.handin.student, row.handin.id, "yes" if row.late else ""]
         groups = row.groups if row.groups else [None] * len(GROUPS)
-        table.append([*who, row.status, row.score, most, *groups, " ".join(row.codes)])
+        days, manual = (
+            None if n is None else f"{n:g}"
+            for n in (row.final.days_late or None, row.adjustment.manual)
+        )
+        final = [shown_final(row), assignment.total, days, row.final.penalty or None, manual]
+        scores = [row.status, row.score, assignment.max_score, *groups, " ".join(row.codes)]
+        table.append([*who, *scores, *final, "; ".join(row.flags), row.adjustment.comment])
     return as_csv(table)
+
+
+def moves(earlier_csv: str, rows: list[Row]) -> list[str]:
+    """Say whose grade differs from the one in an earlier grades.csv."""
+    earlier = {
+        (record["student"], record["id"]): record.get("final", record["score"])
+        for record in csv.DictReader(io.StringIO(earlier_csv, newline=""))
+    }
+    moved = []
+    for row in rows if earlier else []:
+        before, now = (
+            earlier.get((as_cell(row.handin.student), as_cell(row.handin.id)), ""),
+            as_cell(shown_final(row)),
+        )
+        if before != now:
+            moved.append(
+                f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> {now or 'no grade'}"
+            )
+    return moved

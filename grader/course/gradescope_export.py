@@ -1,9 +1,11 @@
-"""Who made each submission in a Gradescope export."""
+"""Who made each submission in a Gradescope export, and when."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 import yaml
 
@@ -22,22 +24,36 @@ def blocks(text: str) -> Iterator[str]:
         yield re.sub(r"(?m)^(\.\.\.|---)\s*$", "", text[start:end])
 
 
-def read_submitters(content: bytes) -> dict[str, list[tuple[str, str]]]:
-    """Return the name and ID of each member of each submission."""
-    submitters = {}
+class Submitted(NamedTuple):
+    members: list[tuple[str, str]]  # Each one's name and ID.
+    when: datetime | None
+
+
+def moment(text: str) -> datetime | None:
+    """Ruby writes `2023-12-02 02:52:07.938335000 Z`. A time with no zone is no true time."""
+    try:
+        parsed = datetime.fromisoformat(re.sub(r" (Z|[-+]\d\d:?\d\d)$", r"\1", text))
+    except ValueError:
+        return None
+    return parsed if parsed.tzinfo else None
+
+
+def read_metadata(content: bytes) -> dict[str, Submitted]:
+    submissions = {}
     try:
         for block in blocks(content.decode("utf-8-sig")):
             for key, about in yaml.load(block, LOADER).items():
-                submitters[key] = [
+                members = [
                     (
                         str(person.get(":name", "")),
                         str(person.get(":sid") or person.get(":email", "")),
                     )
                     for person in about[":submitters"]
                 ]
+                submissions[key] = Submitted(members, moment(str(about.get(":created_at", ""))))
     except (yaml.YAMLError, UnicodeDecodeError, KeyError, TypeError, AttributeError) as error:
         problem = " ".join(str(error).split())
         raise GraderError(f"{METADATA} is not as Gradescope writes it: {problem}") from None
-    if not submitters:
+    if not submissions:
         raise GraderError(f"{METADATA} names no submissions: it should be UTF-8, as exported")
-    return submitters
+    return submissions

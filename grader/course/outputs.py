@@ -5,7 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 from grader.grading.errors import GraderError
@@ -13,11 +16,26 @@ from grader.grading.files import write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"
+GRADES = "grades.csv"
+GRADES_COPY = f"{OWN_FOLDER}/{GRADES}"
 
 
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """SQLite's lock works on every platform, and is let go however this process ends."""
+    (folder / OWN_FOLDER).mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(folder / OWN_FOLDER / "lock", timeout=0)) as database:
+        try:
+            database.execute("PRAGMA journal_mode = OFF")
+            database.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise GraderError(f"wsgrade class is already running in {folder}") from None
+        yield
 
 
 class Outputs:
@@ -27,7 +45,7 @@ class Outputs:
         self.folder = folder
         self.staging = folder / OWN_FOLDER / "staging"
         self.ledger = folder / OWN_FOLDER / "written.json"
-        self.staged: dict[str, str] = {}
+        self.staged: list[str] = []
         self.written: dict[str, list[str]] = {}
         if self.ledger.exists():
             ledger = json.loads(self.ledger.read_bytes())
@@ -37,38 +55,60 @@ class Outputs:
 
     def is_foreign(self, name: str) -> bool:
         path = self.folder / name
-        return path.exists() and digest(path) not in [
-            *self.written.get(name, []),
-            self.staged.get(name),
-        ]
+        return path.exists() and digest(path) not in self.written.get(name, [])
 
     def refuse_to_overwrite(self, names: Iterable[str]) -> None:
-        for name in filter(self.is_foreign, names):
-            path = self.folder / name
-            raise GraderError(
-                f"{path} is not as wsgrade wrote it: rename it, or choose another --out"
-            )
+        for name in names:
+            if name not in self.written and self.is_foreign(name):
+                raise GraderError(
+                    f"{self.folder / name} was not written by wsgrade: rename it, or choose another --out"
+                )
 
-    def stage(self, name: str, pieces: Iterable[bytes]) -> None:
+    def left_over(self, names: Iterable[str]) -> list[str]:
+        """Return the files of an earlier run that are still there, and are not among these."""
+        return sorted(name for name in self.written.keys() - names if (self.folder / name).exists())
+
+    def earlier_grades(self) -> str:
+        """Return grades.csv as we last wrote it, even if someone has changed it since."""
+        for name in (GRADES_COPY, GRADES):
+            if name in self.written and (self.folder / name).exists() and not self.is_foreign(name):
+                return (self.folder / name).read_text(encoding="utf-8-sig")
+        return ""
+
+    def place_for(self, name: str) -> Path:
         path = self.staging / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
+        self.staged.append(name)
+        return path
+
+    def stage(self, name: str, pieces: Iterable[bytes]) -> None:
+        with self.place_for(name).open("wb") as file:
             file.writelines(pieces)
-        self.staged[name] = digest(path)
 
     def save_ledger(self, files: dict[str, list[str]]) -> None:
         write_atomically(self.ledger, json.dumps({"format": FORMAT, "files": files}).encode())
 
-    def commit(self) -> None:
+    def keep_aside(self, name: str) -> Path:
+        path = self.folder / name
+        places = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+        return path.rename(next(place for place in places if not place.exists()))
+
+    def commit(self, remove_the_rest: bool) -> list[Path]:
+        """Return where each file that a person had changed has been put."""
         self.refuse_to_overwrite(self.staged)
+        aside = [self.keep_aside(name) for name in self.staged if self.is_foreign(name)]
+        new = {name: [digest(self.staging / name)] for name in self.staged}
         # If we are killed part-way, both the old and the new files must still be known as ours.
-        both = {name: [*self.written.get(name, []), new] for name, new in self.staged.items()}
-        self.save_ledger(self.written | both)
+        self.save_ledger(
+            self.written | {name: self.written.get(name, []) + new[name] for name in new}
+        )
         for name in self.staged:
             (self.folder / name).parent.mkdir(exist_ok=True)
             (self.staging / name).replace(self.folder / name)
-        for name in self.written.keys() - self.staged.keys():
+        for name in self.left_over(self.staged) if remove_the_rest else []:
             if not self.is_foreign(name):
-                (self.folder / name).unlink(missing_ok=True)
-        self.save_ledger({name: [new] for name, new in self.staged.items()})
+                (self.folder / name).unlink()
+        self.written = {name: self.written[name] for name in self.left_over(self.staged)} | new
+        self.save_ledger(self.written)
         shutil.rmtree(self.staging)
+        return aside

@@ -19,7 +19,7 @@ class Band(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    code: str
+    key: str  # Its code, and its form too where that is counted apart.
     students: int
     sentence: str
 
@@ -40,12 +40,29 @@ class Overview:
     def __init__(self, most: float, catalogue: dict[str, Code]) -> None:
         self.most, self.catalogue = most, catalogue
         self.scores: list[float] = []
-        self.codes: Counter[str] = Counter()
+        self.habits: dict[str, str] = {}
+        self.counts: Counter[str] = Counter()
         self.checks: dict[tuple[str, str], Rate] = {}
+
+    def keys_of(self, row: Row) -> list[str]:
+        keys = []
+        for name, form in row.mistakes:
+            code = self.catalogue[name]
+            keys.append(f"{name}.{form}" if form in code.habits else name)
+            self.habits[keys[-1]] = code.habits.get(form, code.habit)
+        return list(dict.fromkeys(keys))
+
+    def words_for(self, row: Row) -> str:
+        """Return every way in which the page words this student's mistakes, to be searched."""
+        return " | ".join(
+            sentence(self.habits[key], n).split(" ", 2)[2]
+            for key in self.keys_of(row)
+            for n in (1, 2)
+        )
 
     def add(self, row: Row, result: Result) -> None:
         self.scores.append(result.total()[0])
-        self.codes.update(row.codes)
+        self.counts.update(self.keys_of(row))
         for check in result.checks:
             rate = self.checks.get((check.group, check.name), Rate(check, 0, 0))
             self.checks[check.group, check.name] = Rate(
@@ -71,10 +88,13 @@ class Overview:
 
     def mistakes(self) -> list[Mistake]:
         return [
-            Mistake(code, count, sentence(self.catalogue[code].habit, count))
-            for code, count in self.codes.most_common()
+            Mistake(key, n, sentence(self.habits[key], n)) for key, n in self.counts.most_common()
         ]
 
     def rates(self) -> list[Rate]:
         """A check on one student's own helper function says nothing about the class."""
-        return [rate for rate in self.checks.values() if rate.of == len(self.scores)]
+        return [
+            rate
+            for rate in self.checks.values()
+            if rate.of == len(self.scores) and rate.check.max_score
+        ]

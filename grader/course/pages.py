@@ -2,81 +2,82 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.course.downloads import Handin
-from grader.course.gradebook import Row
+from grader.course.gradebook import Row, shown_final
 from grader.course.overview import Overview
+from grader.course.similar import CAUTION, Pair, shared_lines
+from grader.course.veil import Veil, code_words
 from grader.grading.assignment import Assignment
-from grader.grading.report import HIDDEN
+from grader.grading.report import HIDDEN, cost_of
 from grader.grading.result import GROUPS, Result, rounded
 from grader.grading.submission import Submission
 from grader.text import visible
 
 MOST_LINES = 1000
+MOST_PAIRS_SHOWN = 20
 
 
-class Passage(NamedTuple):
-    """Lines of source that are shown alike."""
-
-    style: str  # flagged, private, both or neither
-    text: str
+class Listing(NamedTuple):
+    name: str
+    lines: list[Markup]
+    more: int  # Lines that are not shown.
 
 
 class Detail(NamedTuple):
     row: Row
     result: Result | None
-    sources: dict[str, list[Passage]]
+    listings: list[Listing]
+    veil: Veil
 
-    def names_in(self, text: str) -> bool:
-        return names_in(text, self.row.handin)
+    def anchor(self, file: str | None, line: int | None) -> str:
+        """Return the id of a line in its listing, or nothing if it is not shown."""
+        for index, listing in enumerate(self.listings):
+            if listing.name == file and line and line <= len(listing.lines):
+                return f"line-{index}-{line}"
+        return ""
 
-
-def names_in(text: str, handin: Handin) -> bool:
-    """Return whether the text may say whose it is. Canvas runs a name's parts together."""
-    who, text = f"{handin.student} {handin.id}".casefold(), text.casefold()
-    words = set(re.findall(r"\w{3,}", text))
-    parts = (who[:n] for n in range(4, len(handin.student) + 1))
-    return bool(words & {*re.findall(r"\w+", who), *parts, "author"})
-
-
-def passages(name: str, content: bytes, row: Row, result: Result | None) -> list[Passage]:
-    """Mark the flagged lines, and those where a name may be: the heading, and any comment."""
-    lines = re.split(r"\r\n|\r|\n", content.decode("utf-8-sig", "replace").rstrip())[:MOST_LINES]
-    findings = [finding for finding in (result.findings if result else []) if finding.file == name]
-    flagged = {line for finding in findings for line in [finding.line, *finding.lines]}
-    code_starts = next((n for n, t in enumerate(lines, 1) if re.match(r"(def|import|from) ", t)), 1)
-    named = names_in("\n".join(lines), row.handin)
-
-    def style(item: tuple[int, str]) -> str:
-        number, text = item
-        heading_or_comment = number < code_starts or text.lstrip().startswith("#")
-        private = heading_or_comment or (named and names_in(text, row.handin))
-        return " ".join(["flagged"] * (number in flagged) + ["private"] * bool(private))
-
-    return [
-        Passage(
-            kind, "\n".join(f"{number:4}  {text.expandtabs(4)[:300]}" for number, text in group)
+    def flagged(self, file: str) -> set[int | None]:
+        findings = (
+            [f for f in self.result.findings if f.file == file and f.sure] if self.result else []
         )
-        for kind, group in groupby(enumerate(lines, 1), style)
-    ]
+        return {line for finding in findings for line in [finding.line, *finding.lines]}
 
 
-def detail(row: Row, result: Result | None, submission: Submission) -> Detail:
-    files = submission.files.items()
-    return Detail(
-        row, result, {name: passages(name, content, row, result) for name, content in files}
-    )
+class Side(NamedTuple):
+    """One half of a similar pair."""
+
+    place: int
+    veil: Veil
+    listings: list[tuple[Listing, set[int]]]
+
+
+def listing(name: str, content: bytes, veil: Veil) -> Listing:
+    lines = re.split(r"\r\n|\r|\n", content.decode("utf-8-sig", "replace").rstrip())
+    return Listing(name, veil.code("\n".join(lines[:MOST_LINES])), len(lines[MOST_LINES:]))
+
+
+def aliases(rows: list[Row]) -> list[int]:
+    """Number the students in an order that says nothing of their names, and is the same each time."""
+    keys = [hashlib.sha256(ascii(row.handin[:2]).encode()).digest() for row in rows]
+    numbers = {
+        place: n for n, place in enumerate(sorted(range(len(rows)), key=keys.__getitem__), 1)
+    }
+    return [numbers[place] for place in range(len(rows))]
 
 
 class Pages:
     def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.everyday = code_words(
+            "\n".join([assignment.solution, *assignment.modules.values(), *assignment.handed_in])
+        )
         self.templates = Environment(
             loader=PackageLoader("grader.course"),
             autoescape=True,
@@ -86,20 +87,64 @@ class Pages:
             auto_reload=False,
             finalize=lambda value: visible(value) if type(value) is str else value,
         )
-        self.templates.filters.update(points=rounded, marked=re.compile(r"(\[.\]|\(.\))").split)
+        self.templates.filters.update(
+            points=rounded,
+            marked=re.compile(r"(\[.\]|\(.\))").split,
+            cost=cost_of,
+            final=shown_final,
+        )
         groups = [(index, group) for index, group in enumerate(GROUPS) if assignment.points[group]]
-        self.templates.globals.update(title=assignment.title, groups=groups, hidden_note=HIDDEN)
+        self.templates.globals.update(
+            assignment=assignment, groups=groups, hidden_note=HIDDEN, caution=CAUTION
+        )
 
-    def section(self, student: Detail) -> Markup:
-        """Return one student's result, which goes on their own page and on the instructor's."""
-        return Markup(self.templates.get_template("student.html").render(student=student))
+    def detail(self, row: Row, result: Result | None, submission: Submission) -> Detail:
+        veil = Veil(row.handin, self.everyday)
+        return Detail(
+            row, result, [listing(*file, veil) for file in submission.files.items()], veil
+        )
 
-    def report(self, row: Row, section: Markup) -> bytes:
-        return self.templates.get_template("report.html").render(row=row, section=section).encode()
+    def section(self, student: Detail, staff: bool) -> Markup:
+        return Markup(
+            self.templates.get_template("student.html").render(student=student, staff=staff)
+        )
+
+    def report(self, student: Detail) -> bytes:
+        """Return a student's own page, which has nothing on it that is for staff."""
+        result = student.result and student.result.for_students(self.assignment.detail)
+        section = self.section(student._replace(result=result), staff=False)
+        return (
+            self.templates.get_template("report.html")
+            .render(row=student.row, section=section)
+            .encode()
+        )
+
+    def side(self, place: int, row: Row, files: dict[str, bytes], pair: Pair) -> Side:
+        veil = Veil(row.handin, self.everyday)
+        return Side(
+            place,
+            veil,
+            [(listing(name, text, veil), shared_lines(text, pair)) for name, text in files.items()],
+        )
 
     def index(
-        self, rows: list[Row], overview: Overview, sections: Iterator[Markup]
+        self,
+        rows: list[Row],
+        overview: Overview,
+        sections: Iterator[Markup],
+        pairs: list[tuple[Pair, list[Side]]],
     ) -> Iterator[bytes]:
         """The page is made a student at a time, so a large class needs no more memory."""
-        page = self.templates.get_template("index.html")
-        return map(str.encode, page.generate(rows=rows, overview=overview, sections=sections))
+        looks: dict[str, list[int]] = {}
+        for place, row in enumerate(rows):
+            for flag in row.flags:
+                looks.setdefault(flag, []).append(place)
+        page = self.templates.get_template("index.html").generate(
+            rows=rows,
+            overview=overview,
+            sections=sections,
+            pairs=pairs,
+            looks=looks,
+            aliases=aliases(rows),
+        )
+        return map(str.encode, page)

@@ -92,6 +92,13 @@ class Forgiveness(NamedTuple):
     test_slip_points: float = 3
 
 
+class Late(NamedTuple):
+    percent_per_day: float = 0
+    due: str = ""  # In ISO 8601, with its offset from UTC.
+    grace_minutes: float = 0
+    max_percent: float = 100
+
+
 class Assignment(NamedTuple):
     title: str
     puzzle: str  # The name of its pack, or nothing.
@@ -109,6 +116,8 @@ class Assignment(NamedTuple):
     files: Sequence[str] = ()  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
+    late: Late = Late()
+    manual_points: float = 0  # For a part that people grade.
     mending: Forgiveness = Forgiveness()
     detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
@@ -140,6 +149,11 @@ class Assignment(NamedTuple):
     def max_score(self) -> float:
         return rounded(sum(self.points.values()))
 
+    @property
+    def total(self) -> float:
+        """The most that a final grade can be."""
+        return rounded(self.max_score + self.manual_points)
+
 
 TABLES = {
     "limits": Limits,
@@ -148,6 +162,7 @@ TABLES = {
     "rules": Rules,
     "values": Values,
     "mending": Forgiveness,
+    "late": Late,
 }
 
 

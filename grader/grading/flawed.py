@@ -5,7 +5,10 @@ from __future__ import annotations
 import platform
 from codecs import BOM_UTF8
 
+from grader.grading.checks.functions import describe
+from grader.grading.checks.output import as_student_sees_it, labelled_diff
 from grader.grading.checks.tests import no_test_checks
+from grader.grading.checks.verdict import Judgement
 from grader.grading.draft import Draft
 from grader.grading.mending.forgive import forgive
 from grader.grading.mending.mender import Mender
@@ -75,6 +78,18 @@ def more_notes(scored: Scored, mender: Mender) -> list[str]:
     return notes
 
 
+def hidden_details(judgement: Judgement | None) -> dict[str, str]:
+    if judgement is None:
+        return {}
+    details = {
+        one.case.name: labelled_diff(one.case.expected, as_student_sees_it(one, judgement))
+        for one in judgement.cases
+        if one.case.hidden and (one.on_crlf or not one.verdict.same)
+    }
+    failed = [o for o, verdict in judgement.calls if o.call.hidden and not verdict.same]
+    return details | {outcome.check: describe(outcome) for outcome in failed}
+
+
 def flags_for(findings: list[Finding], mender: Mender) -> list[str]:
     newer = any(s.kind == NEWER for s in mender.slips) or any(f.form == "newer" for f in findings)
     flags = {
@@ -101,4 +116,5 @@ def flawed_result(
         repaired=repaired_files(scored, mender, fixes, submission),
         one_edit_gain=rounded(gain),
         flags=flags_for(findings, mender),
+        hidden_details=hidden_details(scored.judgement),
     )

@@ -42,6 +42,9 @@ class Result(NamedTuple):
     repaired: Mapping[str, str] = {}  # Each changed file, if the fixes make every run pass.
     one_edit_gain: float = 0  # The points that the first fix alone would bring.
     flags: Sequence[str] = ()  # Why staff should look at it.
+    hidden_details: Mapping[
+        str, str
+    ] = {}  # For the class page alone: each failed hidden check's diff.
 
     def total(self, group: str | None = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
@@ -55,7 +58,7 @@ class Result(NamedTuple):
     def for_students(self, detail: str) -> Result:
         """Return what the assignment's `hints.detail` lets a student see."""
         if detail == "fix":
-            return self._replace(one_edit_gain=0, flags=())
+            return self._replace(one_edit_gain=0, flags=(), hidden_details={})
         findings = [finding._replace(fix="") for finding in self.findings]
         if detail == "symptom":
             unplaced: dict[str, Any] = {"line": None, "lines": (), "nudge": "", "function": ""}
@@ -130,4 +133,5 @@ def from_dict(data: dict[str, Any]) -> Result:
         data.get("repaired", {}),
         data.get("one_edit_gain", 0),
         data.get("flags", []),
+        data.get("hidden_details", {}),
     )

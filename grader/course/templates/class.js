@@ -1,62 +1,130 @@
 "use strict";
+// The view lives in the address, so Back, Forward and reload all show what they should.
 const byId = (id) => document.getElementById(id);
 const body = document.querySelector("tbody");
 const rows = [...body.rows];
+const headings = [...document.querySelectorAll("th")];
+const panel = byId("panel");
 const collator = new Intl.Collator(undefined, { numeric: true });
+const CONTROLS = ["search", "flag", "mistake"];
+const HIDDEN = `hide names in ${location.pathname}`;
 
-function filter() {
-  const text = byId("search").value.trim().toLowerCase();
-  const code = byId("mistake").value;
+const currentView = () => new URLSearchParams(location.hash.slice(1));
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[-,\s]+/g, " ").trim().toLowerCase();
+const alias = (row) => row.querySelector(".alias").textContent;
+const statuses = new Set(["late", ...rows.flatMap((row) => row.dataset.flags.split("|")).map(plain)]);
+
+// An earlier entry in the history must not bring the names back, so this is not in the address.
+const namesAreHidden = () => localStorage.getItem(HIDDEN) !== null;
+
+function change(changes, method = "replaceState") {
+  const view = currentView();
+  for (const [key, value] of Object.entries(changes)) {
+    if (value) view.set(key, value);
+    else view.delete(key);
+  }
+  history[method](method === "pushState" ? "opened here" : history.state, "", `#${view}`);
+  show();
+}
+
+function matchesSearch(row, text) {
+  if (!text) return true;
+  if (statuses.has(text)) return row.dataset.flags.split("|").map(plain).includes(text);
+  const names = plain(namesAreHidden() ? alias(row) : row.dataset.names);
+  const words = plain(`${row.dataset.flags} ${row.dataset.mistakes} ${row.dataset.words}`);
+  return words.includes(text) || text.split(" ").every((part) => names.includes(part));
+}
+
+function filter(view) {
+  const text = plain(view.get("search") ?? "");
+  const has = (list, wanted) => !wanted || list.split("|").includes(wanted);
   for (const row of rows) {
-    const hasMistake = !code || row.dataset.codes.split(" ").includes(code);
-    row.hidden = !(hasMistake && row.textContent.toLowerCase().includes(text));
+    const chosen = has(row.dataset.mistakes, view.get("mistake")) && has(row.dataset.flags, view.get("flag"));
+    row.hidden = !(chosen && matchesSearch(row, text));
   }
   byId("shown").textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
 }
 
-function sortBy(heading) {
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  const key = (row) => row.cells[heading.cellIndex].textContent.trim();
-  const compare = heading.classList.contains("number") ? (a, b) => a - b : collator.compare;
-  for (const other of heading.parentNode.cells) other.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
-  body.append(...[...rows].sort((a, b) => sign * compare(key(a), key(b))));
+// Alphabetical order would give names away, so while they are hidden the aliases set the order.
+function sort(view) {
+  const sorted = namesAreHidden() ? [...rows].sort((a, b) => collator.compare(alias(a), alias(b))) : [...rows];
+  const heading = headings[view.get("sort")];
+  const sign = view.has("down") ? -1 : 1;
+  for (const other of headings) other.ariaSort = null;
+  if (heading) {
+    const byAlias = namesAreHidden() && heading.cellIndex < 2;
+    const key = (row) => (byAlias ? alias(row) : row.cells[heading.cellIndex].textContent.trim());
+    const number = (text) => (text === "" || isNaN(text) ? -1 : Number(text));
+    const compare = heading.classList.contains("number") ? (a, b) => number(a) - number(b) : collator.compare;
+    sorted.sort((a, b) => sign * compare(key(a), key(b)));
+    heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  }
+  if (sorted.some((row, place) => body.rows[place] !== row)) body.append(...sorted);
 }
 
-// Alphabetical order would give names away, so hiding them also shuffles the rows.
-function hideNames() {
-  const hidden = byId("hide-names").checked;
-  const alias = (row) => row.querySelector(".alias").textContent;
-  document.body.classList.toggle("anonymous", hidden);
-  byId("search").value = "";
-  for (const heading of document.querySelectorAll("th")) heading.ariaSort = null;
-  body.append(...(hidden ? [...rows].sort((a, b) => collator.compare(alias(a), alias(b))) : rows));
-  filter();
+function showPanel(name) {
+  const template = name && byId(name);
+  if (!template?.content) return panel.close();
+  if (panel.open && panel.dataset.name === name) return;
+  const detail = byId("detail");
+  detail.replaceChildren(template.content.cloneNode(true));
+  const row = rows.find((row) => row.dataset.open === name);
+  if (row) detail.querySelector(".alias").textContent = alias(row);
+  for (const input of detail.querySelectorAll(".input")) {
+    input.append(document.querySelector(`template[data-case="${CSS.escape(input.dataset.case)}"]`).content.textContent);
+  }
+  panel.dataset.name = name;
+  panel.classList.toggle("wide", !row);
+  if (!panel.open) panel.showModal();
+  panel.scrollTop = 0;
 }
 
-function openStudent(row) {
-  byId("detail").replaceChildren(byId(`student-${row.dataset.student}`).content.cloneNode(true));
-  byId("detail").querySelector(".alias").textContent = row.querySelector(".alias").textContent;
-  byId("student").showModal();
-  byId("student").scrollTop = 0;
+function show() {
+  const view = currentView();
+  document.body.classList.toggle("anonymous", namesAreHidden());
+  byId("hide-names").checked = namesAreHidden();
+  for (const id of CONTROLS) byId(id).value = view.get(id) ?? "";
+  filter(view);
+  sort(view);
+  showPanel(view.get("open"));
 }
 
-rows
-  .map((row) => [Math.random(), row])
-  .sort((a, b) => a[0] - b[0])
-  .forEach(([, row], index) => (row.querySelector(".alias").textContent = `Student ${index + 1}`));
-for (const row of rows) row.addEventListener("click", () => openStudent(row));
-for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
-for (const button of document.querySelectorAll("#mistakes button")) {
-  button.addEventListener("click", () => {
-    byId("mistake").value = button.dataset.code;
-    byId("search").value = "";
-    filter();
-    byId("students").scrollIntoView();
+function closePanel(event) {
+  event.preventDefault();
+  panel.close();
+  if (history.state === "opened here") history.back();
+  else change({ open: "" });
+}
+
+function listOnly(changes) {
+  change({ search: "", flag: "", mistake: "", ...changes });
+  byId("students").scrollIntoView();
+}
+
+document.querySelector("main").addEventListener("click", ({ target }) => {
+  const { open, flag, code } = target.closest("[data-open], [data-flag], [data-code]")?.dataset ?? {};
+  if (open) change({ open }, "pushState");
+  else if (flag || code) listOnly({ flag, mistake: code });
+});
+for (const heading of headings) {
+  heading.addEventListener("click", () => {
+    change({ sort: String(heading.cellIndex), down: heading.ariaSort === "ascending" ? "1" : "" });
   });
 }
-byId("search").addEventListener("input", filter);
-byId("mistake").addEventListener("change", filter);
-byId("hide-names").addEventListener("change", hideNames);
-byId("close").addEventListener("click", () => byId("student").close());
-hideNames();
+for (const id of CONTROLS) byId(id).addEventListener("input", () => change({ [id]: byId(id).value }));
+byId("hide-names").addEventListener("change", ({ target }) => {
+  if (target.checked) localStorage.setItem(HIDDEN, "");
+  else localStorage.removeItem(HIDDEN);
+  change({ search: "" });
+});
+panel.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link) return;
+  event.preventDefault();
+  byId(link.hash.slice(1)).scrollIntoView({ block: "center" });
+});
+panel.addEventListener("cancel", closePanel);
+byId("close").addEventListener("click", closePanel);
+addEventListener("popstate", show);
+addEventListener("pageshow", show);
+show();

@@ -65,6 +65,8 @@ def output_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:
             check = check._replace(detail=SKIPPED, skipped=True)
         elif not passed and not case.hidden:
             check = check._replace(detail=labelled_diff(case.expected, printed))
+        elif passed and not check.full_marks:
+            check = check._replace(detail="The output is right, but the run did not end cleanly.")
         checks.append(check)
     return checks
 

@@ -150,14 +150,17 @@ def is_logic(before: str, char: str, after: str) -> bool:
 def character_guesses(line: str) -> Iterator[tuple[str, str, float]]:
     for at in range(len(indent_of(line)), len(line) + 1):
         before, char, after = line[:at], line[at : at + 1], line[at + 1 :]
-        for missing, (cost, kind) in LEFT_OUT.items():
+        # Two spaces between two values show where an operator was, and not a comma or a colon.
+        in_gap = "  " in (before[-1:] + char, char + after[:1], before[-2:]) and before.strip()
+        choices = {key: why for key, why in LEFT_OUT.items() if not (in_gap and key in ",:")}
+        for missing, (cost, kind) in choices.items():
             yield before + missing + char + after, kind, cost
         if not char or is_logic(before, char, after):
             continue
         kind = LEFT_OUT[char][1] if char in "()[]{}\"'" else "typing"
         yield before + after, kind, 1.3
         yield before + after[:1] + char + after[1:], kind, 1.9
-        for meant, (cost, kind) in LEFT_OUT.items():
+        for meant, (cost, kind) in choices.items():
             yield (
                 before + meant + after,
                 kind,

@@ -1,0 +1,160 @@
+"""Fill a column of a Canvas gradebook export, matching students by ID."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from grader.course.canvas_download import ANONYMOUS
+from grader.course.downloads import Download
+from grader.course.gradebook import Row
+from grader.course.handin import Handin
+from grader.course.roster import Filled, absentee
+from grader.course.tables import Sheet, as_csv, comparable, read_number
+from grader.grading.assignment import Assignment
+from grader.grading.errors import GraderError
+from grader.grading.result import rounded
+from grader.text import clip
+
+NAME_COLUMNS = ["Student", "LastName", "FirstName"]
+ID_COLUMNS = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"]
+ABOUT_STUDENT = [*NAME_COLUMNS, *ID_COLUMNS, "Root Account", "Section"]
+SECOND_DEDUCTION = (
+    "Late days are already deducted in canvas-import.csv. If the course has a late policy in"
+    " Canvas, it will deduct them again: use only one of the two."
+)
+
+Record = dict[str, str]
+
+
+def spelled(header: list[str]) -> list[str]:
+    known = {name.casefold().replace(" ", ""): name for name in ABOUT_STUDENT}
+    return [known.get(cell.casefold().replace(" ", ""), cell) for cell in header]
+
+
+def is_canvas_header(row: list[str], following: list[str]) -> bool:
+    return "ID" in spelled(row) and bool({"Student", "LastName"} & set(spelled(row)))
+
+
+def name_of(record: Record) -> str:
+    return ", ".join(record[name] for name in NAME_COLUMNS if record.get(name))
+
+
+def score_column(columns: list[str], title: str) -> str:
+    """Canvas adds its own number to a title, as in `Project 2 (1234)`."""
+    wanted = title.strip().casefold()
+    names = [n for n in columns if wanted in (n.casefold(), re.sub(r" \(\d+\)$", "", n).casefold())]
+    if len(names) > 1:
+        raise GraderError(f"choose one of these with --column: {', '.join(names)}")
+    return names[0] if names else title
+
+
+class CanvasRoster:
+    import_file = "canvas-import.csv"
+
+    def __init__(
+        self, path: Path, sheet: Sheet, assignment: Assignment, column: str | None
+    ) -> None:
+        self.columns, self.total = spelled(sheet.header), assignment.total
+        self.column = score_column(self.columns, column or assignment.title)
+        self.students: dict[str, Record] = {}
+        self.key = "ID"
+        self.points: float = self.total
+        for row in sheet.rows.values():
+            self.add(path, dict(zip(self.columns, row)))
+        if not self.students:
+            raise GraderError(f"{path} lists no students")
+
+    def add(self, path: Path, record: Record) -> None:
+        who = clip(name_of(record))
+        if not re.fullmatch(r"(\d+(\.0+)?)?", record["ID"]):
+            raise GraderError(f"{path}: the row for {who} has an ID that is no number")
+        record["ID"] = record["ID"].partition(".")[0]
+        if who.casefold() == "points possible":
+            points = read_number(record.get(self.column, ""))
+            if points == 0:
+                raise GraderError(
+                    f'"{self.column}" is worth 0 points in {path}: give it points in Canvas and export again, or use --column'
+                )
+            self.points = points or self.total
+        elif record["ID"] in self.students:
+            raise GraderError(f"{path} lists ID {record['ID']} twice")
+        elif record["ID"]:
+            self.students[record["ID"]] = record
+        elif who:
+            raise GraderError(f"{path}: {who} has no ID")
+
+    @property
+    def ids(self) -> set[str]:
+        return set(self.students)
+
+    def identifier(self, student: Record) -> str:
+        return student[self.key] or student["ID"]
+
+    def matched(self, download: Download) -> list[Handin]:
+        """Canvas names files by its own ID. Other downloads use whichever ID matches most."""
+        if download.site == "Moodle":
+            raise GraderError(
+                "a Moodle download has no student IDs: give Moodle's grading worksheet as --roster"
+            )
+        if download.site == "Canvas" and any(
+            h.student == ANONYMOUS and h.id not in self.students for h in download.handins
+        ):
+            raise GraderError(
+                "this download is anonymous, so it matches no roster: post the assignment and download again, or leave out --roster"
+            )
+        ids = {comparable(handin.id) for handin in download.handins}
+        if download.site != "Canvas":
+            columns = [name for name in ID_COLUMNS if name in self.columns]
+            self.key = max(
+                columns,
+                key=lambda name: sum(comparable(s[name]) in ids for s in self.students.values()),
+            )
+        listed = {
+            comparable(self.identifier(student)): student for student in self.students.values()
+        }
+        names = {key: name_of(student) for key, student in listed.items()}
+        handins = [h._replace(listed_as=names.get(comparable(h.id), "")) for h in download.handins]
+        return handins + [
+            absentee(names[key], self.identifier(listed[key])) for key in listed if key not in ids
+        ]
+
+    def cell(self, student: Record, rows: list[Row], remarks: list[str]) -> object:
+        who = f"{name_of(student)} ({student['ID']})"
+        if student.get(self.column, "").upper() == "EX":
+            remarks.append(f"Excused, so left as EX: {who}")
+            return "EX"
+        if len(rows) > 1:
+            remarks.append(f"More than one submission, so left out: {who}")
+        elif rows[0].adjustment.excused:
+            return "EX"
+        elif rows[0].final.points is not None:
+            return rounded(rows[0].final.points * self.points / (self.total or 1))
+        elif rows[0].handin.absent:
+            remarks.append(f"On the roster, but no submission: {who}")
+        return None
+
+    def fill(self, rows: list[Row]) -> Filled:
+        remarks = [SECOND_DEDUCTION] if any(row.final.penalty for row in rows) else []
+        if self.column not in self.columns:
+            remarks.append(
+                f'Canvas will make a new assignment, "{self.column}". To fill another, use --column.'
+            )
+        if self.points != self.total:
+            remarks.append(
+                f'Scores are scaled from {self.total:g} to the {self.points:g} points of "{self.column}".'
+            )
+        by_id: dict[str, list[Row]] = {}
+        for row in rows:
+            by_id.setdefault(comparable(row.handin.id), []).append(row)
+        about = [name for name in ABOUT_STUDENT if name in self.columns]
+        table: list[list[object]] = [[*about, self.column]]
+        table.append(["Points Possible", *[""] * len(about[1:]), rounded(self.points)])
+        for student in self.students.values():
+            # Canvas reads a blank cell as "erase", for the student's whole group.
+            cell = self.cell(student, by_id[comparable(self.identifier(student))], remarks)
+            if cell is not None:
+                table.append([*(student[name] for name in about), cell])
+        strangers = [row.handin for row in rows if not row.handin.listed_as]
+        remarks += [f"Handed in, but not on the roster: {h.student} ({h.id})" for h in strangers]
+        return Filled(as_csv(table), remarks)

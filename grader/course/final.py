@@ -1,0 +1,68 @@
+"""From the autograder's score to a final grade. Every report shows the sum that is worked out here."""
+
+from __future__ import annotations
+
+import math
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from grader.grading.assignment import Assignment, Late
+from grader.grading.result import rounded
+
+
+class Adjustment(NamedTuple):
+    """What staff have decided about one student. None means that they have not said."""
+
+    days_late: float | None = None
+    extension_days: float | None = None
+    manual: float | None = None
+    override: float | None = None
+    excused: bool = False
+    comment: str = ""
+
+
+class Final(NamedTuple):
+    points: float | None  # None where there is no grade to give.
+    days_late: float = 0
+    penalty: float = 0
+    sum: str = ""
+
+
+def days_after(submitted: datetime, due: datetime, policy: Late) -> int:
+    """A part of a day counts as a day."""
+    over = submitted - due - timedelta(minutes=policy.grace_minutes)
+    return max(0, math.ceil(over / timedelta(days=1)))
+
+
+def in_days(days: float) -> str:
+    return "1 day" if days == 1 else f"{days:g} days"
+
+
+def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustment) -> Final:
+    days, total = adjustment.days_late or 0, assignment.total
+    if adjustment.excused:
+        return Final(None, days, 0, "Excused from this assignment.")
+    if adjustment.override is not None:
+        points = rounded(adjustment.override)
+        return Final(points, days, 0, f"Final grade: {points} / {total}, set by staff.")
+    if score is None:
+        return Final(None, days)
+    policy, terms = assignment.late, [f"{score} from the checks"]
+    if assignment.manual_points:
+        given = "" if adjustment.manual is not None else " (not given yet)"
+        terms.append(f"+ {rounded(adjustment.manual or 0)} graded by hand{given}")
+    charged = max(0, days - (adjustment.extension_days or 0))
+    penalty = rounded(total * min(policy.max_percent, policy.percent_per_day * charged) / 100)
+    if days and policy.percent_per_day:
+        extension = (
+            f", with an extension of {in_days(adjustment.extension_days)}"
+            if adjustment.extension_days
+            else ""
+        )
+        terms.append(f"- {penalty} for {in_days(days)} late{extension}")
+    points = rounded(score + (adjustment.manual or 0) - penalty)
+    floor = " (never under 0)" if points < 0 else ""
+    points = max(0, points)
+    return Final(
+        points, days, penalty, f"Final grade: {' '.join(terms)} = {points} / {total}{floor}."
+    )

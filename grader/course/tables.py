@@ -1,0 +1,75 @@
+"""Read and write CSV files the way that spreadsheets and course sites do."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.grading.errors import GraderError
+from grader.text import visible
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    rows: dict[
+        int, list[str]
+    ]  # By the number that a spreadsheet shows, each as long as the header.
+
+
+def read_sheet(
+    path: Path, text: str, is_header: Callable[[list[str], list[str]], object]
+) -> Sheet | None:
+    """Return the rows from the header on. `is_header` is given a row, and the next that is not blank."""
+    for separator in ",;\t":
+        try:
+            reader = csv.reader(
+                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+            )
+            rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(reader, 1)]
+        except csv.Error as error:
+            raise GraderError(f"{path} is not a CSV file: {error}") from None
+        rows = [(number, row) for number, row in rows if any(row)]
+        for index, ((_, header), (_, following)) in enumerate(zip(rows, [*rows[1:], (0, [])])):
+            if is_header(header, following):
+                return Sheet(
+                    header, {n: padded(path, n, row, header) for n, row in rows[index + 1 :]}
+                )
+    return None
+
+
+def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[str]:
+    if any(row[len(header) :]):
+        raise GraderError(
+            f"{path}, row {number} has too many cells: put quotes round one that holds a comma"
+        )
+    return (row + [""] * len(header))[: len(header)]
+
+
+def read_number(text: str) -> float | None:
+    """A comma before one or two digits is a decimal point. Before three, it could be either."""
+    plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)", text)
+    return float(text.replace(",", ".")) if plain else None
+
+
+def comparable(identifier: str) -> str:
+    """A spreadsheet drops leading zeros, may add .0, and keeps the apostrophe that we put first."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", identifier.casefold().removeprefix("'")).lstrip("0")
+
+
+def as_cell(value: object) -> str:
+    """A spreadsheet shows a cell that starts with an apostrophe as text. Moodle's lone - is safe."""
+    text = visible("" if value is None else str(value)).replace("\n", " ")
+    return "'" + text if text.lstrip().startswith(FORMULA_STARTS) and text != "-" else text
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """Excel needs the byte-order mark to read accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
