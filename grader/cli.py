@@ -60,7 +60,8 @@ def generate(options: Namespace, runner: Runner) -> int:
 
 
 def verify(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.verify import note_survivors, rewrite, verify
+    from grader.authoring.rewrite import rewrite
+    from grader.authoring.verify import note_survivors, verify
 
     if options.rewrite:
         rewrite(options.assignment, runner)
@@ -162,7 +163,7 @@ def make_parser() -> ArgumentParser:
 
     sub = command("verify", verify, "prove an assignment sound")
     sub.add_argument(
-        "--rewrite", action="store_true", help="first record each .out from the solution"
+        "--rewrite", action="store_true", help="first record the answers anew from the solution"
     )
 
     command("handout", handout, "build the zip that students download", "ZIP")

@@ -5,19 +5,31 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from grader.authoring.author import Order
 from grader.authoring.examples import Examples, read_examples
-from grader.authoring.folder import read_settings
+from grader.authoring.folder import Folder, load_settings, read_settings
+from grader.authoring.following import (
+    follow,
+    prompts_of,
+    sharing,
+    updated_settings,
+    with_fresh_calls,
+)
 from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
+from grader.authoring.pictures import pictures_in
 from grader.authoring.settings import FILE, read_toml
-from grader.authoring.writing import bugs_toml, with_functions, with_keys
-from grader.grading.assignment import Assignment, Function
+from grader.authoring.writing import bugs_toml, with_keys
+from grader.grading.assignment import Assignment
+from grader.grading.checks.rules import rule_names
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 from grader.grading.program import Program
+from grader.grading.result import rounded
 from grader.grading.runner import Runner
-from grader.text import clip, counted
+from grader.packs import author_for
+from grader.text import clip, counted, listed
 
 TEMPLATES = Path(__file__).with_name("templates")
 Files = dict[str, bytes]
@@ -50,15 +62,6 @@ def examples_in(assignment: Assignment, materials: Materials, runner: Runner) ->
     return examples
 
 
-def sharing(functions: list[Function], points: float) -> list[Function]:
-    return [function._replace(points=points / len(functions)) for function in functions]
-
-
-def prompts_of(assignment: Assignment) -> list[str]:
-    prompts = Program(assignment, assignment.solution_files).prompts
-    return list(dict.fromkeys(filter(str.strip, prompts)))
-
-
 def own_cases(assignment: Assignment, materials: Materials, runner: Runner) -> Files:
     """Unless the instructor has a hidden folder, every second case is hidden."""
     hidden = materials.hidden or set(list(materials.inputs)[1::2])
@@ -81,47 +84,104 @@ def title_of(handout: str, materials: Materials) -> str:
     return heading[1] if heading else Path(materials.program).stem.replace("_", " ").capitalize()
 
 
-def with_files(settings: str, assignment: Assignment) -> str:
-    settings = with_keys(settings, "", program=assignment.program)
-    if assignment.files:
-        settings = with_keys(settings, "", files=assignment.files)
-    if assignment.output.prompts:
-        settings = with_keys(settings, "output", prompts=assignment.output.prompts)
-    return with_keys(settings, "tests", file=assignment.tests.file)
+def handout_files(page: Path) -> Files:
+    text = read_text(page)
+    return {"handout.md": text.encode()} | pictures_in(text, page.parent)
+
+
+def with_points(assignment: Assignment, has_cases: bool) -> Assignment:
+    """Students' own tests earn points only in a whole project: one with output and functions."""
+    answers, exact, for_functions, count, for_bugs = 40, 10, 35, 5, 10
+    if not assignment.functions:
+        answers, exact, for_functions, count, for_bugs = 90, 10, 0, 0, 0
+    elif not has_cases:
+        answers, exact, for_functions, count, for_bugs = 0, 0, 100, 0, 0
+    elif not assignment.bugs:
+        for_functions, for_bugs = for_functions + for_bugs, 0
+    fewest = min([3, *(len(function.calls) for function in assignment.functions)])
+    return assignment._replace(
+        output=assignment.output._replace(answer_points=answers, exact_points=exact),
+        functions=sharing(assignment.functions, for_functions),
+        tests=assignment.tests._replace(
+            count_points=count, bug_points=for_bugs, asserts_per_function=fewest
+        ),
+    )
+
+
+def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
+    """The settings come last, so that a folder which has them is whole."""
+    if assignment.bugs:
+        files = files | {"bugs.toml": bugs_toml(assignment.bugs).encode()}
+    return files | {"assignment.toml": settings.encode()}
 
 
 def adopt(materials: Materials, runner: Runner) -> Files:
     """Return the files of an assignment that uses no pack."""
-    assignment = with_solution(read_settings(read_toml(TEMPLATES / "assignment.toml")), materials)
+    blank = read_settings(read_toml(TEMPLATES / "assignment.toml"))
+    assignment = with_solution(blank, materials)
     functions = examples_in(assignment, materials, runner).functions
     if not functions and not materials.inputs:
         raise GraderError(
             "there is nothing to grade: add asserts that call the functions, or .in files"
         )
-    assignment = assignment._replace(functions=functions)
-    bugs = make_bugs(assignment, functions, runner)
-
-    # Students' own tests earn points only in a whole project: one with output and functions.
-    answers, exact, for_functions, count, for_bugs = 40, 10, 35, 5, 10
-    if not functions:
-        answers, exact, for_functions, count, for_bugs = 90, 10, 0, 0, 0
-    elif not materials.inputs:
-        answers, exact, for_functions, count, for_bugs = 0, 0, 100, 0, 0
-    elif not bugs:
-        for_functions, for_bugs = for_functions + for_bugs, 0
-    output = assignment.output._replace(prompts=prompts_of(assignment) if materials.inputs else [])
-    assignment = assignment._replace(functions=sharing(functions, for_functions), output=output)
-    fewest = min([3, *(len(function.calls) for function in functions)])
-
-    handout = read_text(materials.handout or TEMPLATES / "handout.md")
-    settings = with_files(read_text(TEMPLATES / "assignment.toml"), assignment)
-    settings = with_keys(settings, "", title=title_of(handout, materials))
-    settings = with_keys(settings, "output", answer_points=answers, exact_points=exact)
-    settings = with_keys(
-        settings, "tests", count_points=count, bug_points=for_bugs, asserts_per_function=fewest
+    prompts = prompts_of(Program(assignment, assignment.solution_files)) if materials.inputs else []
+    assignment = assignment._replace(
+        functions=functions, output=blank.output._replace(prompts=prompts)
     )
+    assignment = assignment._replace(bugs=make_bugs(assignment, functions, runner))
+    assignment = with_points(assignment, bool(materials.inputs))
+
     files = own_files(assignment, materials) | own_cases(assignment, materials, runner)
-    files["handout.md"] = handout.encode()
-    if bugs:
-        files["bugs.toml"] = bugs_toml(bugs).encode()
-    return files | {"assignment.toml": with_functions(settings, assignment).encode()}
+    files |= handout_files(materials.handout or TEMPLATES / "handout.md") | {"hidden/.keep": b""}
+    settings = updated_settings(read_text(TEMPLATES / "assignment.toml"), blank, assignment)
+    title = title_of(files["handout.md"].decode(), materials)
+    return with_settings(files, assignment, with_keys(settings, "", title=title))
+
+
+def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
+    """Points for functions or bugs that this solution does not have go to its answers."""
+    tests = assignment.tests if assignment.bugs else assignment.tests._replace(bug_points=0)
+    assignment = assignment._replace(
+        tests=tests if assignment.functions else tests._replace(count_points=0)
+    )
+    if not rule_names(assignment.rules):
+        assignment = assignment._replace(rules=assignment.rules._replace(points=0))
+    answers = rounded(assignment.output.answer_points + base.max_score - assignment.max_score)
+    return assignment._replace(output=assignment.output._replace(answer_points=answers))
+
+
+def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
+    """Return the files of an assignment with the instructor's solution, and the rest from `folder`."""
+    base = load_settings(folder)
+    assignment = with_solution(base, materials)
+    asserted = examples_in(assignment, materials, runner).functions
+    assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)
+    assignment = with_fresh_calls(assignment, seed, {}, runner)
+    if helpers := {f.name for f in asserted} - {f.name for f in assignment.functions}:
+        print(
+            f"Taken for helpers of your own, which students need not write: {listed(sorted(helpers))}."
+        )
+
+    author = author_for(assignment, runner)
+    public = {
+        name: given for name, given in materials.inputs.items() if name not in materials.hidden
+    }
+    public = public or {
+        pair.input.stem: read_text(pair.input) for pair in folder.pairs() if not pair.hidden
+    }
+    hidden = {name: materials.inputs[name] for name in sorted(materials.hidden)}
+    if author.generates:
+        hidden |= author.inputs(Order(seed))
+        public["example"] = next(iter(author.inputs(Order(0, 1)).values()))
+    files = own_files(assignment, materials) | handout_files(
+        materials.handout or folder.path / "handout.md"
+    )
+    for place, inputs in (("public", public), ("hidden", hidden)):
+        clear = {name: author.unambiguous(given) for name, given in inputs.items()}
+        for name in (name for name in inputs if clear[name] != inputs[name]):
+            print(f"Took out of {name}.in what has more than one right answer in this version.")
+        files |= {
+            f"{place}/{name}": text for name, text in case_files(assignment, clear, runner).items()
+        }
+    settings = updated_settings(read_text(folder.settings), base, assignment)
+    return with_settings(files, assignment, with_keys(settings, "", seed=seed))

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment
+from grader.grading.assignment import Assignment, Call, Function
 from grader.grading.errors import GraderError
 from grader.grading.runner import Runner
 
@@ -38,7 +37,19 @@ class Author:
             "this assignment has no generator: write .in files, then `verify --rewrite`"
         )
 
-    def claims(self) -> dict[str, Iterator[str]]:
+    def followed(self, wanted: set[str], seed: int) -> Assignment:
+        """Return the assignment with what the pack can learn from its solution brought up to date."""
+        return self.assignment
+
+    def fresh_calls(self, function: Function, seed: int) -> list[Call]:
+        """Return new hidden calls for a function, if the pack can make them."""
+        return []
+
+    def unambiguous(self, given: str) -> str:
+        """Return an input without whatever would give it more than one right output."""
+        return given
+
+    def claims(self) -> dict[str, list[str]]:
         """Return what else `verify` should prove, and the problems with each."""
         return {}
 

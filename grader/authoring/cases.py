@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ from grader.grading.assignment import Case
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text
 from grader.grading.pack import Pack
+
+NUMBERED = re.compile(r"([A-Za-z]+)[_-]?(\d+)(?:\.txt)?")
+OUTPUT_NAMES = ("output", "out", "expected")
 
 
 class Pair(NamedTuple):
@@ -26,7 +29,8 @@ class Pair(NamedTuple):
         expected = read_text(self.output)
         if not expected.strip():
             raise GraderError(f"{self.output} is empty")
-        return Case(self.input.stem, read_text(self.input), expected, self.hidden)
+        own_name = "" if self.input.suffix.lower() == ".in" else self.input.name
+        return Case(self.input.stem, read_text(self.input), expected, self.hidden, own_name)
 
 
 def warn(problem: str) -> None:
@@ -61,15 +65,33 @@ def files_ending(folder: Path, suffix: str) -> list[Path]:
     )
 
 
-def pairs_in(folder: Path, hidden: bool = False) -> list[Pair]:
+def numbered_pairs(folder: Path) -> list[Pair]:
+    """Some courses name their cases NAME0 and output0, with no ending."""
+    paths = sorted(folder.iterdir(), key=natural) if folder.is_dir() else []
+    named = [(parts, p) for p in paths if p.is_file() and (parts := NUMBERED.fullmatch(p.name))]
+    outputs = {parts[2]: path for parts, path in named if parts[1].lower() in OUTPUT_NAMES}
+    return [
+        Pair(path, outputs[parts[2]], False)
+        for parts, path in named
+        if parts[1].lower() not in OUTPUT_NAMES and parts[2] in outputs
+    ]
+
+
+def refuse(problem: str) -> None:
+    raise GraderError(problem)
+
+
+def pairs_in(
+    folder: Path, hidden: bool = False, strays: Callable[[str], None] = refuse
+) -> list[Pair]:
     """The answers may lie beside the inputs, or as tests_out does beside tests_in."""
     inputs = files_ending(folder, ".in") or files_ending(folder / "tests_in", ".in")
     outputs = files_ending(folder, ".out")
     if inputs and not outputs and inputs[0].resolve().parent.name == "tests_in":
         outputs = files_ending(inputs[0].resolve().parent.with_name("tests_out"), ".out")
     answers = {path.stem.lower(): path for path in outputs}
-    if strays := answers.keys() - {path.stem.lower() for path in inputs}:
-        raise GraderError(f"{answers[min(strays)]} has no .in file to go with it")
+    for stem in sorted(answers.keys() - {path.stem.lower() for path in inputs}):
+        strays(f"{answers[stem]} has no .in file to go with it")
     return [
         Pair(path, answers.get(path.stem.lower(), path.with_suffix(".out")), hidden)
         for path in inputs

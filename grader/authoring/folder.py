@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from grader.authoring import rubric
-from grader.authoring.cases import Pair, pairs_in, vetted
+from grader.authoring.cases import Pair, numbered_pairs, pairs_in, vetted, warn
 from grader.authoring.settings import (
     FILE,
     INTEGER,
@@ -42,7 +42,7 @@ def path_of(name: str) -> Path:
 
 
 class Folder:
-    """Where an assignment's files are. A built-in one uses the kit's solution and cases."""
+    """Where an assignment's files are. A built-in one also uses the kit's own."""
 
     def __init__(self, name: str) -> None:
         self.path = path_of(name)
@@ -57,13 +57,22 @@ class Folder:
         self.built_in = self.path.resolve().parent == kit_root() / "assignments" and (
             self.path.resolve().name in BUILT_IN
         )
-        self.solution = kit_root() if self.built_in else self.path / "solution"
+        self.solution = self.path / "solution"
+        if self.built_in and not self.solution.is_dir():
+            self.solution = kit_root()
+
+    @property
+    def seed(self) -> int:
+        return int(read_toml(self.settings).get("seed", INTEGER, 0))
 
     def pairs(self) -> list[Pair]:
-        public = pairs_in(kit_root() / "tests_in" if self.built_in else self.path / "public")
-        prefix = BUILT_IN[self.path.resolve().name] if self.built_in else ""
-        public = [pair for pair in public if pair.input.name.startswith(prefix)]
-        return public + pairs_in(self.path / "hidden", hidden=True)
+        own = pairs_in(self.path / "public") + pairs_in(self.path / "hidden", hidden=True)
+        if not self.built_in:
+            return own
+        prefix = BUILT_IN[self.path.resolve().name]
+        return [
+            p for p in pairs_in(kit_root() / "tests_in") if p.input.name.startswith(prefix)
+        ] + own
 
 
 VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")
@@ -77,6 +86,7 @@ SECTIONS = [
     "mending",
     "late",
     "manual",
+    "fairness",
     "hints",
     "gradescope",
     "version",
@@ -127,6 +137,7 @@ def read_settings(table: Table) -> Assignment:
         visibility=visibility,
         files=list(dict.fromkeys([*files, *homes])),
         values=values,
+        fairness=rubric.read_fairness(table.table("fairness")),
         late=rubric.read_late(table.table("late")),
         manual_points=manual_points,
         mending=rubric.read_mending(table.table("mending")),
@@ -156,7 +167,12 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     """Return a built-in assignment or the one in a folder, with other cases if some are given."""
     folder = Folder(name)
     assignment = load_settings(folder)
-    found = [pair.read() for pair in (pairs_in(cases) if cases else folder.pairs())]
+    found = [
+        pair.read()
+        for pair in (
+            pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
+        )
+    ]
     if cases:  # `verify` vouches for a folder's own.
         found = list(vetted(found, pack_for(assignment)))
     if not found and (cases or assignment.points["output"]):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.authoring.author import Order, fresh_seed
+from grader.authoring.author import Author, Order, fresh_seed
+from grader.authoring.cases import Pair
 from grader.authoring.folder import Folder, load_settings
 from grader.authoring.solving import solve_all
 from grader.grading.assignment import Assignment
 from grader.grading.errors import GraderError
-from grader.grading.files import write_atomically
+from grader.grading.files import read_text, write_atomically
 from grader.grading.runner import Runner
 from grader.packs import author_for
 from grader.text import counted
@@ -19,6 +20,18 @@ def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -
     files = {f"{name}.in": text for name, text in inputs.items()}
     files |= {f"{name}.out": text for name, text in solve_all(assignment, inputs, runner).items()}
     return {name: text.encode() for name, text in files.items()}
+
+
+def generated_pairs(folder: Folder, author: Author) -> list[Pair]:
+    """Return the hidden cases that the folder's seed made. The others were written by hand."""
+    if not author.generates:
+        return []
+    made = set(author.inputs(Order(folder.seed)).values())
+    return [
+        pair
+        for pair in folder.pairs()
+        if pair.hidden and (folder.built_in or read_text(pair.input) in made)
+    ]
 
 
 def generate(name: str, out: Path, order: Order, runner: Runner) -> int:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import html
+import re
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
 from grader.authoring.folder import Folder
 from grader.authoring.handout_text import handout_markdown
+from grader.authoring.pictures import pictures_in
 from grader.authoring.publish import Files, grader_files, zipped
 from grader.authoring.starter import starter_files
 from grader.grading.assignment import Assignment, Function, to_json
@@ -19,6 +21,7 @@ from grader.grading.runner import Runner
 from grader.packs import author_for
 from grader.text import counted, listed
 
+LONGEST_GRID_CELL = 6
 CHECK_MAIN = """\
 import os
 import sys
@@ -72,9 +75,21 @@ def check_pyz(assignment: Assignment) -> bytes:
     return zipped(files | grader_files(assignment))
 
 
+def with_class(table: re.Match[str]) -> str:
+    """A table of short cells is a picture of a grid, in which emphasis marks a cell."""
+    cells = re.findall(r"(?s)<td[^>]*>(.*?)</td>", table[0])
+    is_grid = all(len(re.sub("<[^>]*>", "", cell)) <= LONGEST_GRID_CELL for cell in cells)
+    return (
+        table[0].replace("<table>", '<table class="grid">', 1)
+        if is_grid and len(cells) > 8
+        else table[0]
+    )
+
+
 def handout_html(title: str, markdown: str) -> str:
     page = (Path(__file__).with_name("templates") / "handout.html").read_text(encoding="utf-8")
     body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    body = re.sub(r"(?s)<table>.*?</table>", with_class, body)
     return page.replace("{{title}}", html.escape(title)).replace("{{body}}", body)
 
 
@@ -85,6 +100,7 @@ def handout_files(assignment: Assignment, folder: Folder, runner: Runner) -> Fil
         read_text(folder.path / "handout.md"),
         author_for(assignment, runner).handout_parts(),
     )
+    files |= pictures_in(markdown, folder.path)
     files["handout.md"] = markdown.encode()
     files["handout.html"] = handout_html(assignment.title, markdown).encode()
     for case in public_part(assignment).cases:

@@ -43,7 +43,7 @@ EARNED_BY = {
     "Exact output": "Each case on which `{diff}` finds no difference, and the program ends without"
     " an error.",
     "Functions": "Each right result when we call your functions directly.",
-    "Enough tests": "{tests.asserts_per_function} different asserts in `{tests.file}` for every"
+    "Enough tests": "{asserts} in `{tests.file}` for every"
     " function that returns a value. That includes your own, unless they read input.",
     "Good tests": "Each bug of ours that your asserts catch. An assert counts only if it passes on"
     " a correct function.",
@@ -121,6 +121,13 @@ def policies(assignment: Assignment) -> Iterator[str]:
         grace = f", after {late.grace_minutes:g} minutes' grace" if late.grace_minutes else ""
         cap = f", up to {late.max_percent:g}%" if late.max_percent < 100 else ""
         yield f"\nLate work loses {late.percent_per_day:g}% of the total for each day or part of a day{grace}{cap}."
+    bans = assignment.rules.banned or assignment.rules.banned_calls or assignment.rules.required
+    if bans and assignment.fairness.forfeit_functions and assignment.functions:
+        yield "\nA required function that breaks a rule, itself or in a helper of yours, earns none of its points for functions."
+    if bans and assignment.fairness.cap is not None:
+        yield f"\nWork that uses something banned scores {assignment.fairness.cap:g} at most."
+    if assignment.fairness.catch_hard_coding:
+        yield "\nAnswers that are written into the code, and not worked out, earn nothing."
     if assignment.mending.enabled:
         prices = assignment.mending
         in_tests = f" One in your tests costs {prices.test_slip_points:g}, from the tests' points."
@@ -138,6 +145,8 @@ def diff_command(assignment: Assignment) -> str:
 
 def rubric(assignment: Assignment, answers: str) -> str:
     output, tests, points = assignment.output, assignment.tests, assignment.points
+    needed = tests.asserts_per_function
+    asserts = "An assert" if needed == 1 else f"{needed} different asserts"
     worth = {"Answers": output.answer_points, "Exact output": output.exact_points}
     if output.all_or_nothing:
         worth = {"Output": points["output"]}
@@ -149,7 +158,7 @@ def rubric(assignment: Assignment, answers: str) -> str:
         "By hand": assignment.manual_points,
     }
     lines = [
-        f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests, answers=answers, diff=diff_command(assignment))} |"
+        f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests, asserts=asserts, answers=answers, diff=diff_command(assignment))} |"
         for part, amount in worth.items()
         if amount
     ]
@@ -205,4 +214,6 @@ def handout_markdown(assignment: Assignment, template: str, from_pack: dict[str,
     for name, heading in ADDED.items():
         if parts[name] and name not in used:
             template += f"\n## {heading}\n\n{{{{{name}}}}}\n"
+    for name in (name for name in ADDED if not parts[name]):  # A heading with nothing under it.
+        template = re.sub(rf"(?m)^#+ .*\n\s*\{{\{{{name}\}}\}}\n(?=\s*(#|\Z))", "", template)
     return FIELD.sub(lambda found: found["code"] or parts[found["name"]], template)

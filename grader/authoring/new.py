@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from pathlib import Path
 
-from grader.authoring.adopt import Files, adopt
-from grader.authoring.author import Order, fresh_seed
-from grader.authoring.folder import Folder, load, load_settings
-from grader.authoring.generate import case_files
+from grader.authoring.adopt import Files, adopt, adopt_into_pack, handout_files
+from grader.authoring.author import Author, Order, fresh_seed
+from grader.authoring.folder import OURS, Folder, load, load_settings
+from grader.authoring.following import updated_settings, with_fresh_calls
+from grader.authoring.generate import case_files, generated_pairs
 from grader.authoring.materials import Materials
 from grader.authoring.writing import with_keys
-from grader.grading.assignment import Assignment
+from grader.grading.assignment import Assignment, Call
 from grader.grading.errors import GraderError
 from grader.grading.files import read_text, write_atomically
 from grader.grading.result import rounded
@@ -20,23 +22,49 @@ from grader.packs import BUILT_IN, DEFAULT, author_for
 from grader.text import counted, listed
 
 
+def hand_written_calls(
+    folder: Folder, assignment: Assignment, author: Author
+) -> dict[str, list[Call]]:
+    """Return the hidden calls that are neither the built-in assignment's nor made from the seed."""
+    ours = load_settings(Folder(OURS + assignment.puzzle)).functions
+    known = [call for function in ours for call in function.calls]
+    return {
+        function.name: [
+            call for call in function.calls if call.hidden and call not in [*known, *made]
+        ]
+        for function in assignment.functions
+        for made in [author.fresh_calls(function, folder.seed)]
+    }
+
+
 def copied(folder: Folder, seed: int, runner: Runner) -> Files:
-    """Return the files of a copy, with hidden cases that nobody has seen if we can make them."""
+    """Return the files of a copy, with hidden checks that nobody has seen if we can make them."""
     assignment = load_settings(folder)
-    author = author_for(assignment, runner)
-    originals = {file: folder.path / file for file in ("handout.md", "bugs.toml")}
+    author, settings = author_for(assignment, runner), read_text(folder.settings)
+    originals = {"bugs.toml": folder.path / "bugs.toml"}
     for file in [*assignment.solution_files, assignment.tests.file]:
         originals[f"solution/{file}"] = folder.solution / file
-    for pair in folder.pairs():
-        if not (pair.hidden and author.generates):
-            place = "hidden" if pair.hidden else "public"
-            originals |= {f"{place}/{path.name}": path for path in (pair.input, pair.output)}
+    made = generated_pairs(folder, author)
+    for pair in (pair for pair in folder.pairs() if pair not in made):
+        place = (
+            "public/"
+            if not pair.hidden
+            else "hidden/kept-"
+            if re.match(r"\d\d-", pair.input.name)
+            else "hidden/"
+        )
+        originals |= {place + path.name: path for path in (pair.input, pair.output)}
     files = {file: path.read_bytes() for file, path in originals.items() if path.exists()}
-    settings = read_text(folder.settings)
-    if author.generates:
-        fresh = case_files(assignment, author.inputs(Order(seed)), runner)
-        files |= {f"hidden/{file}": content for file, content in fresh.items()}
-        settings = with_keys(settings, "", seed=seed)
+    if (folder.path / "handout.md").exists():
+        files |= handout_files(folder.path / "handout.md")
+    if not author.generates:
+        return files | {"hidden/.keep": b"", "assignment.toml": settings.encode()}
+    fresh = case_files(assignment, author.inputs(Order(seed)), runner)
+    files |= {f"hidden/{file}": content for file, content in fresh.items()}
+    renewed = with_fresh_calls(
+        assignment, seed, hand_written_calls(folder, assignment, author), runner
+    )
+    settings = with_keys(updated_settings(settings, assignment, renewed), "", seed=seed)
     return files | {"assignment.toml": settings.encode()}
 
 
@@ -70,7 +98,12 @@ def new(
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise GraderError(f"{target} is already there, and `new` never overwrites: choose another")
     seed = fresh_seed() if seed is None else seed
-    files = adopt(materials, runner) if materials else copied(Folder(name or DEFAULT), seed, runner)
+    if materials is None:
+        files = copied(Folder(name or DEFAULT), seed, runner)
+    elif name is None:
+        files = adopt(materials, runner)
+    else:
+        files = adopt_into_pack(Folder(name), materials, seed, runner)
     for file, content in files.items():  # The settings come last, so a folder with them is whole.
         write_atomically(target / file, content)
     print_summary(load(str(target.resolve())), target)

@@ -26,6 +26,7 @@ from grader.authoring.settings import (
 from grader.grading.assignment import (
     Bug,
     Call,
+    Fairness,
     Forgiveness,
     Function,
     Late,
@@ -145,6 +146,14 @@ def read_mending(table: Table) -> Forgiveness:
     return table.into(
         Forgiveness, enabled=(FLAG, False), slip_points=(POINTS, 5), test_slip_points=(POINTS, 3)
     )
+
+
+def read_fairness(table: Table) -> Fairness:
+    flags = dict.fromkeys(
+        ["forfeit_functions", "catch_hard_coding", "whole_numbers"], (FLAG, False)
+    )
+    fairness = table.into(Fairness, cap=(POINTS, 0), **flags)
+    return fairness if "cap" in table.values else fairness._replace(cap=None)
 
 
 def is_moment(value: Any) -> bool:

@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Assignment
+from collections import Counter
+from typing import Any
+
+from grader.grading.assignment import Assignment, Call, Function
+from grader.grading.ending import Ending
 from grader.grading.errors import GraderError
+from grader.grading.observe import Outcome, run_batch
 from grader.grading.program import Program
 from grader.grading.runner import Runner
 from grader.grading.runs import ProgramRunner
+from grader.sandbox.values import matches
+from grader.text import clip
+
+QUICK_SECONDS = 0.5
 
 
 def solution_runner(
@@ -33,3 +42,42 @@ def solve_all(assignment: Assignment, inputs: dict[str, str], runner: Runner) ->
             raise GraderError(f"the solution cannot answer {name}: {why}")
         outputs[name] = printed
     return outputs
+
+
+def results_of(
+    assignment: Assignment, calls: list[tuple[str, list[Any]]], runner: Runner
+) -> list[Outcome]:
+    """Return what the solution does with each call, given as a function's name and arguments."""
+    runs = solution_runner(assignment, runner)
+    runs.assignment = assignment._replace(
+        limits=assignment.limits._replace(cpu_seconds=QUICK_SECONDS)
+    )
+    planned = [
+        Outcome(Function(name, [], "", [Call(args, None, False)], 0), 1, Ending("skipped"))
+        for name, args in calls
+    ]
+    made = {id(outcome.function): outcome for outcome in run_batch(runs, list(planned), Counter())}
+    return [made[id(item.function)] for item in planned]
+
+
+def recorded(assignment: Assignment, function: Function, runner: Runner) -> Function:
+    """Return the function with each call's result as the solution gives it."""
+    outcomes = results_of(
+        assignment, [(function.name, call.args) for call in function.calls], runner
+    )
+    calls = []
+    for call, outcome in zip(function.calls, outcomes):
+        if not outcome.plain:
+            why = outcome.ending.error or (
+                "it has no such function"
+                if outcome.ending.kind == "missing"
+                else outcome.ending.kind
+            )
+            raise GraderError(f"the solution cannot answer {clip(function.call_text(call))}: {why}")
+        calls.append(
+            call
+            if matches(outcome.value, call.returns, call.tolerance)
+            and type(outcome.value) is type(call.returns)
+            else call._replace(returns=outcome.value)
+        )
+    return function._replace(calls=calls)

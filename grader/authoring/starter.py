@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.grading.assignment import Assignment, Call, Function
+from grader.text import counted
 
 
 def literal(value: Any) -> str:
@@ -76,7 +77,7 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
         ]
         files[assignment.tests.file] = (
             f"# Run these tests with:  python3 {assignment.tests.file}\n\n{imports(assignment, code)}\n"
-            f"# Write at least {assignment.tests.asserts_per_function} asserts for every function"
+            f"# Write at least {counted(assignment.tests.asserts_per_function, 'assert')} for every function"
             f" that returns a value.\n{''.join(examples[:1])}\n"
         )
     return {name: text.encode() for name, text in files.items()}

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from grader.authoring.folder import Folder, load, load_settings
+from grader.authoring.folder import Folder, load
 from grader.authoring.mutants import survivors, with_bug
-from grader.authoring.solving import solve_all
 from grader.authoring.starter import assert_line, imports, starter_files
+from grader.grading.archives import is_clutter
 from grader.grading.assignment import Assignment, Forgiveness
 from grader.grading.checks.tests import count_check
 from grader.grading.errors import GraderError
-from grader.grading.files import read_text, write_atomically
 from grader.grading.grade import grade
 from grader.grading.observe import run_functions
 from grader.grading.program import Program
@@ -107,7 +106,17 @@ def note_survivors(name: str, runner: Runner) -> None:
         )
 
 
-def passes(claim: str, problems: Iterator[str]) -> bool:
+def place_problems(folder: Folder) -> Iterator[str]:
+    if not (folder.path / "hidden").is_dir():
+        yield f"there is no {folder.path / 'hidden'}. To have no hidden cases, make it and leave it empty"
+    graded = {pair.input for pair in folder.pairs()}
+    for place in ("public", "hidden"):
+        for path in sorted((folder.path / place).rglob("*.[iI][nN]")):
+            if path not in graded and not is_clutter(path.name):
+                yield f"{path} is in a subfolder, and is not graded: move it up into {place}/"
+
+
+def passes(claim: str, problems: Iterable[str]) -> bool:
     found = list(problems)
     print(f"{'FAILED' if found else 'ok':8}{claim}")
     for line in "\n".join(found).splitlines():
@@ -125,20 +134,12 @@ def verify(name: str, runner: Runner) -> bool:
     if assignment.bugs and solved:
         claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
         results.append(passes(claim, bug_problems(assignment, runner)))
+    elif assignment.bugs:
+        print("skipped the seeded bugs, which can be tried only in a solution that passes")
+    if assignment.cases:
+        results.append(
+            passes("every case is where it will be graded", place_problems(Folder(name)))
+        )
     claims = author_for(assignment, runner).claims()
     results += [passes(claim, problems) for claim, problems in claims.items()]
     return all(results)
-
-
-def rewrite(name: str, runner: Runner) -> None:
-    """Record every .out file anew. Nothing is written unless the solution answers them all."""
-    folder = Folder(name)
-    pairs = folder.pairs()
-    inputs = {str(pair.input): read_text(pair.input) for pair in pairs}
-    outputs = solve_all(load_settings(folder), inputs, runner)
-    changed = 0
-    for pair, text in zip(pairs, outputs.values()):
-        if not pair.output.exists() or pair.output.read_bytes() != text.encode():
-            write_atomically(pair.output, text.encode())
-            changed += 1
-    print(f"Rewrote {changed} of {counted(len(pairs), '.out file')}.")

@@ -26,6 +26,7 @@ class Case(NamedTuple):
     input: str
     expected: str
     hidden: bool
+    file: str = ""  # What its input is called, if not NAME.in.
 
 
 class Call(NamedTuple):
@@ -92,6 +93,13 @@ class Forgiveness(NamedTuple):
     test_slip_points: float = 3
 
 
+class Fairness(NamedTuple):
+    forfeit_functions: bool = False  # A function that breaks a ban earns no function points.
+    cap: float | None = None  # The most that a submission that breaks a ban can score.
+    catch_hard_coding: bool = False
+    whole_numbers: bool = False  # 1.0 for 1 is a wrong value, and not a slip of wording.
+
+
 class Late(NamedTuple):
     percent_per_day: float = 0
     due: str = ""  # In ISO 8601, with its offset from UTC.
@@ -116,6 +124,7 @@ class Assignment(NamedTuple):
     files: Sequence[str] = ()  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
+    fairness: Fairness = Fairness()
     late: Late = Late()
     manual_points: float = 0  # For a part that people grade.
     mending: Forgiveness = Forgiveness()
@@ -163,6 +172,7 @@ TABLES = {
     "values": Values,
     "mending": Forgiveness,
     "late": Late,
+    "fairness": Fairness,
 }
 
 

@@ -96,6 +96,7 @@ def flags_for(findings: list[Finding], mender: Mender) -> list[str]:
         "mended slips": any(slip.kind != NEWER for slip in mender.slips),
         "newer Python": newer,
     }
+    flags["hard-coded answers"] = any(finding.code == "hard-coded" for finding in findings)
     return [flag for flag, raised in flags.items() if raised]
 
 

@@ -11,6 +11,7 @@ from grader.grading.checks.functions import function_checks, unrun_function_chec
 from grader.grading.checks.judge import judge
 from grader.grading.checks.output import output_checks, unrun_output_checks
 from grader.grading.checks.rules import Breaches, find_breaches, rule_checks, rule_names
+from grader.grading.checks.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
 from grader.grading.checks.verdict import Judgement
 from grader.grading.observe import observe
 from grader.grading.pack import Pack
@@ -26,6 +27,7 @@ class Scored(NamedTuple):
     checks: list[Check]
     judgement: Judgement | None = None
     breaches: Breaches | None = None
+    shortcuts: Shortcuts | None = None
     tests: tests.TestsVerdict | None = None
 
     @property
@@ -69,7 +71,10 @@ def judged(runs: ProgramRunner, judgement: Judgement | None) -> Scored:
     breaches = find_breaches(assignment.rules, runs.program, judgement.never_called)
     checks = output_checks(assignment, judgement) + function_checks(assignment, judgement)
     checks += rule_checks(assignment.rules, breaches.rules)
-    return Scored(runs, checks, judgement, breaches)
+    shortcuts = find_shortcuts(assignment, runs.program, judgement, breaches)
+    return Scored(
+        runs, without_shortcuts(checks, shortcuts, judgement), judgement, breaches, shortcuts
+    )
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
@@ -81,12 +86,13 @@ def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
 def with_tests(pack: Pack, scored: Scored) -> Scored:
     """The tests run last, since their child is given the solution."""
     assignment, program = scored.runs.assignment, scored.runs.program
-    if program.tests is None or program.tests.error:
-        return scored._replace(checks=scored.checks + tests.no_test_checks(assignment))
-    tested = tests.functions_to_test(assignment, program)
-    reword = partial(tests.reword_asserts, pack, scored.judgement)
-    verdict = tests.judge_tests(
-        pack, run_trials(scored.runs, program.tests, tested, reword), tested
-    )
-    checks = tests.assert_checks(assignment, verdict.counts, verdict.caught)
-    return scored._replace(checks=scored.checks + checks, tests=verdict)
+    verdict, checks = None, tests.no_test_checks(assignment)
+    if program.tests and not program.tests.error:
+        tested = tests.functions_to_test(assignment, program)
+        reword = partial(tests.reword_asserts, pack, scored.judgement)
+        verdict = tests.judge_tests(
+            pack, run_trials(scored.runs, program.tests, tested, reword), tested
+        )
+        checks = tests.assert_checks(assignment, verdict.counts, verdict.caught)
+    checks = capped(scored.checks + checks, assignment, scored.breaches)
+    return scored._replace(checks=checks, tests=verdict)

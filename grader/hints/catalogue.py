@@ -430,6 +430,16 @@ CODES = {
             )
         },
     ),
+    "hard-coded": Code(
+        395,
+        "write* the public answers into the code",
+        {
+            "": (
+                "Answers to the public checks are written into your code",
+                "Those checks earn nothing. Your code has to work each answer out.",
+            )
+        },
+    ),
     "wrong-test": Code(
         400,
         "write* a test that is itself wrong",
@@ -508,6 +518,7 @@ REMARKS = {
     "own assert": "Your own assert on line {line} of {file} fails on your {function}.",
     "function left out": "We could not mend it, so we left out {name} and graded the rest.",
     "lines left out": "We could not mend it, so we left it out and graded the rest.",
+    "forfeited": "That skips the exercise, so there are no points for the calls to {functions}.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }
 

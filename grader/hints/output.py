@@ -67,7 +67,7 @@ def flaw_finding(flaw: Flaw) -> Finding:
 
 
 def command_for(program: Program, case: Case) -> str:
-    return f"python3 {program.main.name} < {shlex.quote(case.name + '.in')}"
+    return f"python3 {program.main.name} < {shlex.quote(case.file or case.name + '.in')}"
 
 
 def about_case(finding: Finding, case: Case, program: Program) -> Finding:

@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.grading.assignment import Rules
 from grader.grading.checks.constructs import Use
 from grader.grading.checks.rules import Breaches, rule_names
+from grader.grading.checks.shortcuts import CAP, Shortcuts
+from grader.grading.checks.verdict import Judgement
 from grader.grading.program import Program
+from grader.hints.catalogue import REMARKS
 from grader.hints.finding import Finding
 from grader.hints.functions import missing_function
 from grader.text import clip, listed
 
 
-def banned_findings(uses: list[Use], rules: Rules) -> Iterator[Finding]:
+class Forfeits(NamedTuple):
+    shortcuts: Shortcuts
+    judgement: Judgement
+
+    def because_of(self, kind: Use) -> list[str]:
+        forfeited = self.shortcuts.forfeited.items()
+        return [name for name, uses in forfeited if kind in (use._replace(line=0) for use in uses)]
+
+    def checks(self, functions: list[str]) -> list[str]:
+        lost = self.shortcuts.forfeited.keys() & functions
+        return [call.outcome.check for call in self.judgement.calls if call.name in lost]
+
+
+def banned_findings(uses: list[Use], rules: Rules, forfeits: Forfeits) -> Iterator[Finding]:
     """Yield one finding for each construct in each file, with all its lines."""
     alike: dict[Use, list[int]] = {}
     for use in uses:
@@ -21,7 +38,7 @@ def banned_findings(uses: list[Use], rules: Rules) -> Iterator[Finding]:
     for use, found_at in alike.items():
         lines = sorted(set(found_at))
         facts = {"name": clip(use.name)}
-        form = use.form
+        form, lost = use.form, forfeits.because_of(use)
         if form == "import" and rules.allowed_imports:
             facts["allowed"] = listed(rules.allowed_imports)
         elif form == "import":
@@ -34,13 +51,16 @@ def banned_findings(uses: list[Use], rules: Rules) -> Iterator[Finding]:
             cause=f"{use.file} {use.name or use.form}",
             form=form,
             facts=facts,
-            checks=[rule_names(rules)[use.rule]],
+            checks=[rule_names(rules)[use.rule], CAP, *forfeits.checks(lost)],
+            remarks=[REMARKS["forfeited"].format(functions=listed(lost))] if lost else [],
         )
 
 
-def rule_findings(breaches: Breaches, rules: Rules, program: Program) -> Iterator[Finding]:
+def rule_findings(
+    breaches: Breaches, rules: Rules, program: Program, forfeits: Forfeits
+) -> Iterator[Finding]:
     names = rule_names(rules)
-    yield from banned_findings(breaches.uses, rules)
+    yield from banned_findings(breaches.uses, rules, forfeits)
     for function, construct in breaches.lacking:
         check = names[f"{function} {construct}"]
         if function not in program.functions:
@@ -53,7 +73,7 @@ def rule_findings(breaches: Breaches, rules: Rules, program: Program) -> Iterato
             cause=check,
             facts={"construct": construct},
             function=function,
-            checks=[check],
+            checks=[check, CAP, *forfeits.checks([function])],
         )
     if guard := breaches.guard:
         finding = Finding(

@@ -12,7 +12,7 @@ from grader.hints.errors import syntax_finding
 from grader.hints.finding import Finding
 from grader.hints.functions import function_findings
 from grader.hints.output import output_findings
-from grader.hints.rules import rule_findings
+from grader.hints.rules import Forfeits, rule_findings
 from grader.hints.tests import test_findings
 
 
@@ -36,8 +36,11 @@ def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
 def other_findings(pack: Pack, submission: Submission, scored: Scored) -> Iterator[Finding]:
     """Yield what is wrong with the tests, and the rules that are broken."""
     assignment, program = pack.assignment, scored.runs.program
-    if scored.breaches:
-        yield from rule_findings(scored.breaches, assignment.rules, program)
+    if scored.breaches and scored.shortcuts and scored.judgement:
+        forfeits = Forfeits(scored.shortcuts, scored.judgement)
+        yield from rule_findings(scored.breaches, assignment.rules, program, forfeits)
+        if scored.shortcuts.copied:
+            yield Finding("hard-coded", file=program.main.name, checks=scored.shortcuts.copied)
     of_tests = [check.name for check in scored.checks if check.group == "tests"]
     if scored.tests:
         yield from test_findings(scored.tests, assignment)

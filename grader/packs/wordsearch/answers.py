@@ -29,7 +29,7 @@ class Answer(NamedTuple):
     word: str
     cell: Cell | None  # Counting from 0. None says that the word was not found.
     direction: str = ""
-    whole: bool = True  # Whether its row and column were written as whole numbers.
+    whole: bool = True  # False if its row or column has a fraction, where that is wrong.
 
 
 def standard_line(answer: Answer, word: str, version: Version) -> str:
@@ -85,7 +85,7 @@ def read_answer(line: str, words: Container[str], version: Version) -> Answer | 
         return None
     rest = text[: subject.start()] + " " + text[subject.end() :]
     if cell := read_cell(rest, version):
-        whole = not re.search(r"\d\.\d", rest)
+        whole = not (version.whole_numbers and re.search(r"\d\.\d", rest))
         return Answer(subject[0], cell, read_direction(rest, version), whole)
     return Answer(subject[0], None) if re.search(ABSENT, rest) else None
 
@@ -118,6 +118,8 @@ def match_of(answer: Answer, grid: Grid) -> Match | None:
 
 def is_right(given: Answer, expected: Answer, grid: Grid, counted: list[str]) -> bool:
     """Return whether the answer is the expected one, or another true position of the word."""
+    if not given.whole:
+        return False
     if given.cell is None or expected.cell is None:
         return given.cell == expected.cell
     if given.cell == expected.cell and given.direction in (expected.direction, ""):
@@ -136,7 +138,9 @@ def spelling(word: str, line: str) -> str:
 def wording_for(given: Answer, expected: Answer, line: str, version: Version) -> str | None:
     """Return how the assignment would word the given answer, right or wrong, if we can tell."""
     word = spelling(expected.word, line)
+    if not given.whole:
+        return None
     if line == standard_line(expected, word, version):
         given = given._replace(direction=given.direction or expected.direction)
         return standard_line(given, word, version)
-    return line if given._replace(whole=True) == expected else None
+    return line if given == expected else None

@@ -10,22 +10,25 @@ from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.lines import answer_flaws
-from grader.packs.wordsearch.puzzles import read_square
+from grader.packs.wordsearch.puzzles import Puzzle, make_puzzle, read_square
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
 
 
-def letters_in(value: Any) -> str:
-    """Some versions pass the puzzle as a list of rows, or of lists of letters."""
-    if isinstance(value, (list, tuple)):
-        return "".join(map(letters_in, value))
-    return value if isinstance(value, str) else ""
+def grids_in(value: Any) -> list[Puzzle]:
+    """A puzzle is passed as one string, as a list of rows, or as lists of letters."""
+    if isinstance(value, (list, tuple)) and all(isinstance(row, (str, list)) for row in value):
+        return make_puzzle(["".join(map(str, row)).upper() for row in value], [])
+    return read_square(value) if isinstance(value, str) else []
 
 
 def grid_in(arguments: list[Any], version: Version) -> Grid | None:
-    given = arguments if version.directions else arguments[:1]
-    puzzles = read_square(max(map(letters_in, given), key=len, default=""))
-    return puzzles[0].grid if puzzles else None
+    given = (
+        max(arguments, key=lambda value: len(str(value)), default="")
+        if version.directions
+        else "".join(map(str, arguments[:1]))
+    )
+    return next((puzzle.grid for puzzle in grids_in(given)), None)
 
 
 def expected_answer(outcome: Outcome, version: Version) -> Answer | None:

@@ -165,6 +165,10 @@ CODES = {
         "",
         {
             "search": ("A word is reported wrongly", "Follow your search by hand for this word."),
+            "fraction": (
+                "A row or a column is not a whole number",
+                "1.0 is not 1. Which of / and // gives a whole number?",
+            ),
             "never found": (
                 "No word is ever found",
                 "Try your search on one word that you can see in the first row.",

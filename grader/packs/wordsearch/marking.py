@@ -9,7 +9,7 @@ from grader.grading.checks.layout import NO_LINE
 from grader.grading.checks.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, is_right
 from grader.packs.wordsearch.facts import Fact, Pairing
-from grader.packs.wordsearch.grid import STEPS, Grid
+from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
@@ -29,6 +29,7 @@ class Marks(NamedTuple):
     sightings: list[Sighting]
     flaws: list[Flaw]
     framed: Sequence[Framed] = ()
+    read: bool = True  # Whether the expected output could be read as answers at all.
 
 
 def expected_on(pairing: Pairing, topic: str) -> list[Fact]:
@@ -47,7 +48,7 @@ def share_right(pairing: Pairing, topic: str) -> float:
 
 def mark_lines(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     """For output that we cannot read, where `aligned_lines` is off: each line, in any order."""
-    return Marks(share_right(pairing, "text"), True, [], [])
+    return Marks(share_right(pairing, "text"), True, [], [], read=False)
 
 
 def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
@@ -72,7 +73,7 @@ def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Mar
 
 def mark_rectangle(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     """The words are worth three fifths; the leftover grid and the summary a fifth each."""
-    words = mark_words(pairing, puzzles, version._replace(directions={way: way for way in STEPS}))
+    words = mark_words(pairing, puzzles, version)
     rest = share_right(pairing, "leftover") + share_right(pairing, "summary")
     # Each block is made from the one before, so only the first that is wrong is a mistake.
     flaws = [

@@ -13,6 +13,7 @@ from grader.grading.program import Program
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.calls import grid_in, judge_answer
 from grader.packs.wordsearch.compare import READERS, UNREAD, Expected
+from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.version import Version, problem_with
 
 if TYPE_CHECKING:
@@ -23,7 +24,12 @@ if TYPE_CHECKING:
 class WordSearch(Pack):
     @cached_property
     def version(self) -> Version:
-        return Version(**self.assignment.version)
+        version = Version(
+            **self.assignment.version, whole_numbers=self.assignment.fairness.whole_numbers
+        )
+        if self.assignment.puzzle == "wordgrid" and not version.directions:
+            return version._replace(directions={way: way for way in STEPS})
+        return version
 
     def setting_problems(self) -> dict[str, str]:
         problems = {key: problem_with(key, value) for key, value in self.assignment.version.items()}

@@ -67,8 +67,12 @@ class Diagnosis:
         return [
             s
             for s in self.present[direction]
-            if s.given.cell and (s.right or not wrapped(s, s.given.direction))
+            if s.given.cell and s.given.whole and (s.right or not wrapped(s, s.given.direction))
         ]
+
+    def fractions(self) -> None:
+        wrong = [sighting for sighting in self.open if not sighting.given.whole]
+        self.explain(Finding("wrong-answer", cause="fraction", form="fraction"), wrong)
 
     def positions(self) -> None:
         found = {d: words for d in self.present if (words := self.found(d))}
@@ -187,6 +191,7 @@ def diagnose(sightings: list[Sighting]) -> list[Finding]:
     if all(sighting.right for sighting in sightings):
         return []
     diagnosis = Diagnosis(sightings)
+    diagnosis.fractions()
     diagnosis.positions()
     diagnosis.labels()
     diagnosis.missed_directions()

@@ -24,6 +24,7 @@ class Version(NamedTuple):
     parse: str = "parse_word"
     reverse: str = "reverse_string"
     transpose: str = "transpose_string"
+    whole_numbers: bool = False  # From the assignment's fairness settings, and not from this table.
 
     @property
     def counted(self) -> list[str]:
@@ -44,10 +45,13 @@ class Version(NamedTuple):
         return "DIAGONAL" if ways[1:] else "".join(ways)
 
 
+SETTINGS = Version._fields[:-1]
+
+
 def problem_with(key: str, value: object) -> str:
     """Return what is wrong with a setting, or nothing."""
-    if key not in Version._fields:
-        return f"is not a setting. The settings here are {', '.join(Version._fields)}"
+    if key not in SETTINGS:
+        return f"is not a setting. The settings here are {', '.join(SETTINGS)}"
     if key == "directions":
         fits = isinstance(value, dict) and all(
             w in STEPS and isinstance(t, str) for w, t in value.items()

@@ -4,63 +4,130 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from random import Random
 
 from grader.authoring.author import Author, Order
+from grader.authoring.solving import results_of
+from grader.grading.assignment import Assignment, Call, Case, Function
+from grader.grading.checks.judge import judge_printout
+from grader.grading.ending import Ending
+from grader.grading.observe import Printout
+from grader.packs.wordsearch.answers import spelling, standard_line
+from grader.packs.wordsearch.authoring import sentences
+from grader.packs.wordsearch.authoring.calls import OTHER_CALLS
+from grader.packs.wordsearch.authoring.following import Follower
 from grader.packs.wordsearch.authoring.generate import make_inputs
 from grader.packs.wordsearch.compare import READERS
-from grader.packs.wordsearch.grid import STEPS
+from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.pack import WordSearch
-from grader.packs.wordsearch.version import Version
-from grader.text import counted
+from grader.text import clip, counted
 
-ANSWERS = {
-    "wordsearch": 'Each right answer, on your cases and on hidden ones. Saying "not found" for'
-    " everything earns nothing.",
-    "wordgrid": "On each case, yours or hidden: 60% for the words, 20% for the rows of the"
-    " leftover grid and 20% for the summary lines.",
-    "wordframe": "On each case, yours or hidden: half for knowing which words have a frame, and"
-    " half for the rows of frozen letters.",
-}
+MOST_PROBLEMS = 5
+ROUNDS_OF_CALLS = 4
 
 
 class WordSearchAuthor(Author):
     generates = True
 
     @cached_property
-    def version(self) -> Version:
-        return Version(**self.assignment.version)
+    def pack(self) -> WordSearch:
+        return WordSearch(self.assignment)
+
+    @cached_property
+    def follower(self) -> Follower:
+        return Follower(self.assignment, self.pack.version, self.runner)
 
     def inputs(self, order: Order) -> dict[str, str]:
-        return make_inputs(self.assignment.puzzle, list(self.version.directions), *order)
+        return make_inputs(self.assignment.puzzle, list(self.pack.version.directions), *order)
 
-    def directions_that_count(self) -> set[str]:
-        """Where the settings do not say, the answers show whether a diagonal counts."""
-        directions = set(STEPS if self.assignment.puzzle == "wordgrid" else self.version.counted)
+    def followed(self, wanted: set[str], seed: int) -> Assignment:
+        if self.assignment.puzzle != "wordsearch":
+            return self.assignment
+        return self.follower.followed(wanted, seed)
+
+    def fresh_calls(self, function: Function, seed: int) -> list[Call]:
+        if self.assignment.puzzle == "wordsearch":
+            roles = [role for role, own in self.follower.roles.items() if own.name == function.name]
+            return self.follower.calls(roles[0], seed, hidden=True) if roles else []
+        random, make = Random(seed), OTHER_CALLS[self.assignment.puzzle]
+        calls = [
+            call
+            for _ in range(ROUNDS_OF_CALLS)
+            for call in make(random)
+            if call[0] == function.name
+        ]
+        public = sum(not call.hidden for call in function.calls)
+        outcomes = results_of(self.assignment, calls[: public + 2], self.runner)
+        return [
+            Call(outcome.call.args, outcome.value, True) for outcome in outcomes if outcome.plain
+        ]
+
+    def unambiguous(self, given: str) -> str:
+        """A word may gain a second position when more directions count. Take it off the list."""
+        if self.assignment.puzzle != "wordsearch":
+            return given
+        for word, _ in self.repeated_words(given, set(self.pack.version.counted)):
+            given = (
+                given.replace(f" {word} ", " ")
+                .replace(f"\n{word} ", "\n")
+                .replace(f" {word}\n", "\n")
+            )
+        return given
+
+    def repeated_words(self, given: str, directions: set[str]) -> Iterator[tuple[str, int]]:
+        for puzzle in READERS[self.assignment.puzzle].input(given):
+            places = {word: len(puzzle.grid.matches(word, directions)) for word in puzzle.words}
+            yield from ((word, count) for word, count in places.items() if count > 1)
+
+    def marks_of(self, case: Case) -> Marks | None:
+        marks: Marks | None = judge_printout(
+            self.pack, case, Printout(case.expected, Ending()), []
+        ).evidence
+        return marks if marks and marks.read else None
+
+    def reading_problems(self) -> Iterator[str]:
+        version, puzzle = self.pack.version, self.assignment.puzzle
         for case in self.assignment.cases:
-            marks = (
-                WordSearch(self.assignment)
-                .judge_output(case, case.expected, case.expected, True)
-                .evidence
-            )
-            directions |= (
-                {s.match.direction for s in marks.sightings if s.match} if marks else set()
-            )
-        return directions
+            marks = self.marks_of(case)
+            if marks is None:
+                other = self.pack.belongs_to(case)
+                advice = f'set puzzle = "{other}"' if other else "correct `puzzle`, or leave it out"
+                yield f"{case.name} cannot be read as a {puzzle} case: {advice}"
+                continue
+            for sighting in marks.sightings if self.assignment.version else []:
+                line = sighting.expected_line
+                standard = standard_line(sighting.expected, spelling(sighting.word, line), version)
+                untrue = sighting.expected.cell and not sighting.match
+                if (
+                    line != standard
+                    or untrue
+                    or (sighting.match and sighting.match.direction not in version.counted)
+                ):
+                    yield f'[version] does not describe "{clip(line)}" in {case.name}: correct it, or use --rewrite'
+                    break
 
     def position_problems(self) -> Iterator[str]:
-        directions = self.directions_that_count()
+        """Where the settings do not say, the answers show whether a diagonal counts."""
+        directions = set(self.pack.version.counted)
+        for marks in filter(None, map(self.marks_of, self.assignment.cases)):
+            directions |= {
+                sighting.match.direction for sighting in marks.sightings if sighting.match
+            }
         for case in self.assignment.cases:
-            for puzzle in READERS[self.assignment.puzzle].input(case.input):
-                for word in puzzle.words:
-                    places = len(puzzle.grid.matches(word, directions))
-                    if places > 1:
-                        yield f"{word} has {places} positions in {case.name}"
+            for word, places in self.repeated_words(case.input, directions):
+                yield f"{word} has {places} positions in {case.name}"
 
-    def claims(self) -> dict[str, Iterator[str]]:
-        if self.assignment.puzzle == "wordframe":  # There the rules say which frame a word claims.
-            return {}
-        cases = counted(len(self.assignment.cases), "case")
-        return {f"no word has two positions in {cases}": self.position_problems()}
+    def claims(self) -> dict[str, list[str]]:
+        puzzle, cases = self.assignment.puzzle, counted(len(self.assignment.cases), "case")
+        unread = list(self.reading_problems())
+        claims = {f"the answers of {cases} read as a {puzzle}'s": unread[:MOST_PROBLEMS]}
+        # In the other two, the rules say what a word that is there twice does.
+        if not unread and (
+            puzzle == "wordsearch"
+            or (puzzle == "wordgrid" and self.assignment.output.all_or_nothing)
+        ):
+            claims[f"no word has two positions in {cases}"] = list(self.position_problems())
+        return claims
 
     def handout_parts(self) -> dict[str, str]:
-        return {"answers": ANSWERS[self.assignment.puzzle]}
+        return sentences.handout_parts(self.assignment, self.pack.version)

@@ -1,0 +1,34 @@
+"""The pictures that a handout shows, which must travel with it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from grader.authoring.handout_text import CODE
+from grader.grading.errors import GraderError
+
+INLINE = r"!\[[^\]]*\]\(\s*(?:<(?P<spaced>[^>]+)>|(?P<plain>[^)\s]+))"
+REFERENCE = r"^ {0,3}\[[^\]]+\]:\s*<?(?P<named>\S+?\.(?i:png|jpe?g|gif|svg|webp))\b"
+PICTURE = re.compile(rf"{CODE}|<!--.*?-->|{INLINE}|{REFERENCE}")
+
+
+def pictures_in(markdown: str, folder: Path) -> dict[str, bytes]:
+    """Return each picture by its path. One on the web is left to the web."""
+    pictures = {}
+    for found in PICTURE.finditer(markdown):
+        name = unquote(found["spaced"] or found["plain"] or found["named"] or "")
+        if not name or re.match(r"(?i)(https?|data):|//", name):
+            continue
+        path = (folder / name).resolve()
+        if (
+            not path.is_file()
+            or not path.is_relative_to(folder.resolve())
+            or Path(name).is_absolute()
+        ):
+            raise GraderError(
+                f"the handout shows {name}, which is not a file in {folder} or below it"
+            )
+        pictures[path.relative_to(folder.resolve()).as_posix()] = path.read_bytes()
+    return pictures

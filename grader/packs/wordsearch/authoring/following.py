@@ -1,0 +1,115 @@
+"""Bring a word search's version, functions and seeded bugs into line with its solution."""
+
+from __future__ import annotations
+
+import re
+from random import Random
+
+from grader.authoring.solving import results_of, solve_all
+from grader.grading.assignment import Assignment, Bug, Call, Function
+from grader.grading.errors import GraderError
+from grader.grading.program import Program
+from grader.grading.runner import Runner
+from grader.packs.wordsearch.authoring import sentences
+from grader.packs.wordsearch.authoring.bugs import search_bugs
+from grader.packs.wordsearch.authoring.calls import role_examples
+from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
+from grader.packs.wordsearch.authoring.roles import SHAPES, Example, find_roles
+from grader.packs.wordsearch.grid import STRAIGHT
+from grader.packs.wordsearch.version import SETTINGS, Version
+
+NOT_A_WORD_SEARCH = (
+    "we cannot read the solution's output as a word search. It must take 100 letters and a line of"
+    " words, and print each word with its row and column. For any other assignment, use no pack"
+)
+
+
+def wording(version: Version) -> tuple[object, ...]:
+    """Return all that decides what the search function returns."""
+    return (
+        version.found,
+        version.absent,
+        dict(version.directions) or {w: w for w in STRAIGHT},
+        version.first,
+    )
+
+
+class Follower:
+    def __init__(self, assignment: Assignment, before: Version, runner: Runner) -> None:
+        self.assignment, self.before, self.runner = assignment, before, runner
+        probe = make_probe()
+        printed = solve_all(assignment, {"a probe puzzle": probe.input}, runner)["a probe puzzle"]
+        version = learn_version(probe, printed, list(assignment.output.prompts))
+        if version is None:
+            raise GraderError(NOT_A_WORD_SEARCH)
+        version = version._replace(**{role: getattr(before, role) for role in SHAPES})
+        self.roles = find_roles(assignment, probe, version, runner)
+        self.version = version._replace(**{role: own.name for role, own in self.roles.items()})  # type: ignore[arg-type]
+        self.solution = Program(assignment, assignment.solution_files)
+
+    def calls(self, role: str, seed: object, hidden: bool) -> list[Call]:
+        """Leave out what the solution is not meant for, such as a puzzle of another size."""
+        own = self.roles[role]
+        examples: list[Example] = role_examples(
+            role, self.version, Random(f"{seed} {role} {hidden}"), hidden
+        )
+        calls = [(own.name, example.arguments(own.shape)) for example in examples]
+        outcomes = results_of(self.assignment, calls, self.runner)
+        return [
+            Call(o.call.args, o.value, hidden)
+            for e, o in zip(examples, outcomes)
+            if o.plain and e.agrees(o.value)
+        ]
+
+    def still_fits(self, role: str, old: Function) -> bool:
+        own = self.roles[role]
+        same_words = role != "search" or wording(self.version) == wording(self.before)
+        if not same_words or len(old.parameters) != len(own.shape):
+            return False
+        outcomes = results_of(
+            self.assignment, [(own.name, call.args) for call in old.calls], self.runner
+        )
+        return all(outcome.value == call.returns for outcome, call in zip(outcomes, old.calls))
+
+    def function(self, role: str, seed: int) -> tuple[Function, list[Bug]]:
+        """Keep what the settings have for a role if the solution agrees with it, or else make it anew."""
+        own, old_name = self.roles[role], getattr(self.before, role)
+        old = next((f for f in self.assignment.functions if f.name == old_name), None)
+        parameters = [parameter.arg for parameter in self.solution.functions[own.name].args.args]
+        bugs = [
+            Bug(own.name, bug.hint, re.sub(rf"\b{old_name}\b", own.name, bug.code))
+            for bug in self.assignment.bugs
+            if bug.function == old_name
+        ]
+        if old and self.still_fits(role, old):
+            return old._replace(name=own.name), bugs
+        about = sentences.ABOUT[role].format(**dict(zip(own.shape, parameters)))
+        if "width" in own.shape:
+            about += f" Each row has {parameters[own.shape.index('width')]} letters."
+        if role == "search" and not self.version.absent:
+            about += " An absent word has no line."
+        calls = self.calls(role, "public", False) + self.calls(role, seed, True)
+        if role == "search":
+            bugs = search_bugs(self.version, own)
+        elif own.shape != SHAPES[role][0]:
+            bugs = []
+        return Function(own.name, parameters, about, calls, 0), bugs
+
+    def followed(self, wanted: set[str], seed: int) -> Assignment:
+        """`wanted` names the functions that should be graded, where we know. Empty means any."""
+        was = {getattr(self.before, role): own.name for role, own in self.roles.items()}
+        wanted = {was.get(name, name) for name in wanted}
+        made = [
+            self.function(role, seed)
+            for role, own in self.roles.items()
+            if not wanted or own.name in wanted or role == "search"
+        ]
+        others = [
+            f for f in self.assignment.functions if f.name not in was and f.name not in was.values()
+        ]
+        return self.assignment._replace(
+            version={key: getattr(self.version, key) for key in SETTINGS},
+            functions=[function for function, _ in made] + others,
+            bugs=[bug for _, bugs in made for bug in bugs]
+            + [b for b in self.assignment.bugs if b.function not in was],
+        )
