@@ -4,18 +4,17 @@ Run it like this:  python3 wordsearch.py < test1.in
 
 The puzzle is one long string, row after row. With 10 letters in a row, the
 letter at index 34 is in row 34 // 10 = 3 and column 34 % 10 = 4.
+
+Read from main down to make_grid: that is the whole assignment.
 """
 
 import math
 import sys
 
-MAX_SIZE = 100
-MAX_WORDS = 1000
-
 
 def main() -> None:
     """Read a puzzle and its words, then print the grid and where each word is."""
-    puzzle = read_line("line 1 (the puzzle)")
+    puzzle = read_line("line 1 (the puzzle)")  # In your own, input().strip() will do.
     words = read_line("line 2 (the words)")
     check_input(puzzle, words)
     print(make_grid(puzzle))
@@ -116,6 +115,16 @@ def make_grid(puzzle: str) -> str:
     return grid
 
 
+# ------------------------------------------------------------------------------
+# The assignment ends here, and you can stop reading. No student is asked for
+# what follows, which copes with untidy input and says what is wrong with it.
+# ------------------------------------------------------------------------------
+
+MAX_SIZE = 100
+MAX_WORDS = 1000
+piped = b""  # What had come through a pipe when the program began.
+
+
 def tidy(line: str) -> str:
     """Return the line in capitals, with one space between its words."""
     line = line.upper().replace(",", " ").replace("\t", " ").strip()
@@ -147,14 +156,24 @@ def check_input(puzzle: str, words: str) -> None:
         sys.exit("line 2 (the words) may hold only letters, spaces and commas")
     if words.count(" ") + 1 > MAX_WORDS:
         sys.exit(f"line 2 (the words) is past the limit of {MAX_WORDS} words")
-    # Someone typing at a keyboard has finished; a file may have more in it.
-    if not sys.stdin.isatty() and tidy(sys.stdin.read()) != "":
+    if has_more_text():
         sys.exit("there is text after line 2: put the puzzle on one line and the words on the next")
+
+
+def has_more_text() -> bool:
+    """Return whether there is a third line, never waiting for a keyboard or an open pipe."""
+    if sys.stdin.seekable() and not sys.stdin.isatty():
+        return tidy(sys.stdin.read()) != ""
+    text = tidy(piped.decode("utf-8-sig", "replace").replace("\r", "\n")).replace(" ", "")
+    while "\n\n" in text:
+        text = text.replace("\n\n", "\n")
+    return text.count("\n") > 1
 
 
 if __name__ == "__main__":
     # "utf-8-sig" skips the invisible mark that some editors put first in a file.
-    sys.stdin = open(0, encoding="utf-8-sig")
+    sys.stdin = open(0, encoding="utf-8-sig", buffering=65536)
+    piped = sys.stdin.buffer.peek()  # type: ignore[attr-defined]
     try:
         main()
     except UnicodeDecodeError:

@@ -70,9 +70,8 @@ class Folder:
         if not self.built_in:
             return own
         prefix = BUILT_IN[self.path.resolve().name]
-        return [
-            p for p in pairs_in(kit_root() / "tests_in") if p.input.name.startswith(prefix)
-        ] + own
+        shared = pairs_in(kit_root() / "tests_in")
+        return [pair for pair in shared if pair.input.name.startswith(prefix)] + own
 
 
 VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")

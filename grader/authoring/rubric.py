@@ -186,6 +186,7 @@ def read_tests(table: Table) -> Tests:
         bug_points=(POINTS, 0),
         asserts_per_function=(number(1, 100, whole=True), 3),
         pytest=(FLAG, False),
+        bare_asserts=(FLAG, False),
     )
 
 

@@ -76,6 +76,7 @@ class Tests(NamedTuple):
     bug_points: float
     asserts_per_function: int
     pytest: bool = False  # Whether tests that need pytest's fixtures and marks are run.
+    bare_asserts: bool = False  # Whether `assert is_even(2)` counts, with no `== True`.
 
 
 class Rules(NamedTuple):

@@ -18,6 +18,7 @@ from grader.grading.trips import counting_whiles
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.
 SENSELESS = ["def {}(*given): return '?'", "def {}(*given): return given[0]"]
+NEVER = ["def {}(*given): return False"]
 # A helper may return anything, so no value is sure to be wrong for it.
 BROKEN = ["def {}(*given, **named): raise RuntimeError"]
 
@@ -97,12 +98,13 @@ def run_test_file(
 
 
 def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
-    required = {function.name for function in assignment.functions}
-    return [
-        Bug(name, "", code.format(name))
-        for name in tested
-        for code in (SENSELESS if name in required else BROKEN)
-    ]
+    codes = dict.fromkeys(tested, BROKEN)
+    for function in assignment.functions:
+        yes_or_no = any(call.returns is True for call in function.calls)
+        codes[function.name] = (
+            SENSELESS + NEVER if yes_or_no and assignment.tests.bare_asserts else SENSELESS
+        )
+    return [Bug(name, "", code.format(name)) for name in tested for code in codes[name]]
 
 
 def solution_job(assignment: Assignment) -> dict[str, object]:
