@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 
+from grader.sandbox import seccomp
 from grader.sandbox.platforms import Sandbox, guard_files, library_folders
 
 NOBODY = 65534
@@ -13,17 +14,18 @@ SPARE_PROCESSES = 64
 
 # From the Linux headers: prctl.h, capability.h and landlock.h.
 SET_PDEATHSIG, SET_KEEPCAPS, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 8, 36, 38
+SET_SECCOMP, SECCOMP_FILTER = 22, 2
+REFUSES_TRUNCATION = 3  # The version of Landlock that does.
 CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
 SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
 
 if sys.platform == "linux":
+    import ctypes
 
     def call(name: str, *arguments: int | bytes) -> int:
         """Call a function of the C library."""
-        import ctypes
-
         values = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
         return int(getattr(ctypes.pythonapi, name)(*values))
 
@@ -39,9 +41,18 @@ if sys.platform == "linux":
             paths += [f"{folder}/{n}" for n in os.listdir(folder) if ".so" in n or "-linux-" in n]
         return paths
 
-    def landlock_rules() -> int:
+    def filter_calls(guard_truncation: bool) -> bool:
+        """Filter this process and every child of it. Return whether that could be done."""
+        steps = seccomp.program(guard_truncation)
+        address = ctypes.cast(steps, ctypes.c_void_p).value or 0
+        call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        return (
+            bool(steps)
+            and call("prctl", SET_SECCOMP, SECCOMP_FILTER, packed(len(steps) // 8, address)) == 0
+        )
+
+    def landlock_rules(version: int) -> int:
         """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
-        version = call("syscall", CREATE_RULESET, 0, 0, 1)
         if version < 1:
             return -1
         files = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
@@ -89,9 +100,14 @@ if sys.platform == "linux":
             import resource  # noqa: F401  Loaded once here, not in every child.
 
             super().__init__()
-            self.rules = landlock_rules()
+            version = call("syscall", CREATE_RULESET, 0, 0, 1)
+            self.rules = landlock_rules(version)
             if self.rules >= 0:
                 self.protections[-1] = "landlock"
+            filtered = filter_calls(guard_truncation=version < REFUSES_TRUNCATION)
+            if filtered:
+                self.protections.append("no network")
+            self.needs_guard = self.rules < 0 or (version < REFUSES_TRUNCATION and not filtered)
             # Leave to read any file is safe only where Landlock decides what may be read.
             choices = [0, READ_ANY_FILE] if self.rules >= 0 else [0]
             choices = choices if os.getuid() == 0 else []
@@ -115,13 +131,13 @@ if sys.platform == "linux":
             else:
                 become_nobody(self.capabilities)
             call("prctl", SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-            call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-            if self.rules < 0:
+            if self.needs_guard:
                 guard_files()
-            elif call("syscall", RESTRICT_SELF, self.rules, 0) == 0:
-                os.close(self.rules)  # Whoever holds it could add rules for later children.
-            else:
+            if self.rules < 0:
+                return
+            if call("syscall", RESTRICT_SELF, self.rules, 0) != 0:
                 raise OSError("Landlock refused to confine the child")
+            os.close(self.rules)  # Whoever holds it could add rules for later children.
 
     def kill_descendants() -> None:
         """Orphans become this process's children, however they tried to get away."""

@@ -188,7 +188,7 @@ def guard_files() -> None:
         if event not in changes and event not in ("open", "os.listdir", "os.scandir"):
             return
         flags = arguments[2] if event == "open" and isinstance(arguments[2], int) else 0
-        writing = event in changes or flags & (os.O_WRONLY | os.O_RDWR)
+        writing = event in changes or flags & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
         for path in arguments[: 1 if event == "open" else 2]:
             if isinstance(path, (str, bytes, os.PathLike)) and path not in (
                 os.devnull,
