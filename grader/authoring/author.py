@@ -37,6 +37,10 @@ class Author:
             "this assignment has no generator: write .in files, then `verify --rewrite`"
         )
 
+    def answering(self) -> Assignment:
+        """Return the assignment with the quickest solution that gives the same answers."""
+        return self.assignment
+
     def followed(self, wanted: set[str], seed: int) -> Assignment:
         """Return the assignment with what the pack can learn from its solution brought up to date."""
         return self.assignment

@@ -36,8 +36,8 @@ def generated_pairs(folder: Folder, author: Author) -> list[Pair]:
 
 def generate(name: str, out: Path, order: Order, runner: Runner) -> int:
     order = order._replace(seed=fresh_seed() if order.seed is None else order.seed)
-    assignment = load_settings(Folder(name))
-    files = case_files(assignment, author_for(assignment, runner).inputs(order), runner)
+    author = author_for(load_settings(Folder(name)), runner)
+    files = case_files(author.answering(), author.inputs(order), runner)
     for file, content in files.items():
         if (out / file).exists() and (out / file).read_bytes() != content:
             raise GraderError(f"{out / file} is already there: choose another folder, or remove it")

@@ -36,9 +36,7 @@ def solve_all(assignment: Assignment, inputs: dict[str, str], runner: Runner) ->
         printed, ending = runs.run_program(text)
         refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
         if refused or not printed.strip() or not ending.finished:
-            why = (
-                ending.detail or ending.error or (ending.kind if ending.hit_limit else "no output")
-            )
+            why = ending.kind if ending.hit_limit else ending.detail or ending.error or "no output"
             raise GraderError(f"the solution cannot answer {name}: {why}")
         outputs[name] = printed
     return outputs

@@ -36,7 +36,7 @@ class Program:
         self.main = self.sources[assignment.program]
         self.tests = self.sources.get(assignment.tests.file) if assignment.has_tests else None
         others = [s for s in self.sources.values() if s not in (self.main, self.tests)]
-        needed = {f"{name}.py" for s in [self.main, *others] for name in s.imports}
+        needed = {f"{name}.py" for s in [self.main, *others] if others for name in s.imports}
         needed |= set(assignment.files)
         # A broken file that only the tests import does not stop the program.
         self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]

@@ -128,8 +128,7 @@ class Source:
 
     @cached_property
     def imports(self) -> set[str]:
-        importing = (ast.Import, ast.ImportFrom, ast.Call)
-        nodes = [node for node in self.nodes if isinstance(node, importing)]
+        nodes = self.nodes if "import" in self.text else []
         return {module for node in nodes for module in imported_modules(node)}
 
     @cached_property

@@ -5,6 +5,7 @@ child provides. When that runs out, a for loop ends and a while loop raises Stop
 """
 
 import re
+from functools import lru_cache
 
 WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
 
@@ -16,5 +17,11 @@ def counting_whiles(text: str) -> str:
     return WHILE.sub(r"\1 __trip__() and ", text)
 
 
+@lru_cache(maxsize=4096)
+def counting_line(line: str) -> str:
+    """The copies of a program that are tried share nearly all their lines."""
+    return FOR.sub(r"\1 __, (\2) in __zip__(__trips__, (\3)):\4", counting_whiles(line))
+
+
 def counting(text: str) -> str:
-    return FOR.sub(r"\1 __, (\2) in __zip__(__trips__, (\3)):\4", counting_whiles(text))
+    return "\n".join(map(counting_line, text.split("\n")))

@@ -44,7 +44,7 @@ if sys.platform == "linux":
     def filter_calls(guard_truncation: bool) -> bool:
         """Filter this process and every child of it. Return whether that could be done."""
         steps = seccomp.program(guard_truncation)
-        address = ctypes.cast(steps, ctypes.c_void_p).value or 0
+        address = ctypes.cast(ctypes.c_char_p(steps), ctypes.c_void_p).value or 0
         call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         return (
             bool(steps)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 # A step is one trip round a loop. This is what other work costs, in steps.
 STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120
 STEPS_TO_OVERFLOW_THE_STACK, STEPS_TO_RUN_OUT_OF_MEMORY = 10_000, 400_000
+CHARACTERS_IN_A_STEP = 4  # Of output.
 STEPS_TO_CONFIRM = 12_000
 SHARE_OF_LIMITS = 0.5
 OPEN = builtins.open
@@ -127,7 +128,7 @@ class Probe:
     def distance(self, index: int) -> float:
         limit, is_call, *details = self.job["checks"][index]
         sys.stdin, sys.stdout = io.StringIO(), io.StringIO(newline="\n")
-        trips = allow(limit)
+        trips, stdout = allow(limit), sys.stdout
         try:
             distance = self.call(*details) if is_call else self.case(*details)
         except MemoryError:
@@ -139,7 +140,12 @@ class Probe:
         except BaseException as error:
             distance = 0.95 if isinstance(error, (NameError, AttributeError)) else 0.9
         left = trips.__length_hint__()
-        self.spent += limit - left + STEPS_TO_START
+        self.spent += (
+            limit
+            - left
+            + STEPS_TO_START
+            + (0 if stdout.closed else stdout.tell() // CHARACTERS_IN_A_STEP)
+        )
         return distance if left else 1
 
     def use(self, file: str, piece: int, text: str) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from difflib import unified_diff
-
 from grader.grading.assignment import Assignment
 from grader.grading.checks.layout import lines_of, same_output
 from grader.grading.checks.verdict import Fault, JudgedCase, Judgement
@@ -15,6 +13,8 @@ MOST_DIFF_LINES = 60
 
 
 def labelled_diff(expected: str, actual: str) -> str:
+    from difflib import unified_diff  # 3 ms that a right submission need not pay.
+
     def shown(text: str) -> list[str]:
         lines = [
             clip(line) + "<- ends in a space" if line.endswith(" ") else clip(line)

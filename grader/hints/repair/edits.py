@@ -16,7 +16,10 @@ from grader.hints.repair.statements import statement_edits
 MOST_REPEATS = 4
 USES_THE_UNUSED = 0.9
 # A string that is added to itself in a loop fills the memory, which is slow to find out.
-DOUBLES, DOUBLING = 3, re.compile(r"(\w+) (?:\+= |= (?:.*\+ )?\1 \+ )(?:.*\+ )?\1\b(?![\[.])")
+DOUBLES, DOUBLING = (
+    3,
+    re.compile(r"(?m)^\s*(\w+) (?:\+= |= (?:.*\+ )?\1 \+ )(?:.*\+ )?\1\b(?![\[.])"),
+)
 WORD = re.compile(r"\w+")
 
 
@@ -61,14 +64,16 @@ def renamed(scope: Scope) -> Iterator[Edit]:
 
 
 def reweighed(scope: Scope, edit: Edit) -> Edit:
-    old, new = "\n".join(scope.lines[edit.first - 1 : edit.last]), "\n".join(edit.lines)
-    cost = edit.cost
+    new = "\n".join(edit.lines)
+    if not scope.unused and not (scope.containers and "+" in new and "=" in new):
+        return edit
+    old, cost = "\n".join(scope.lines[edit.first - 1 : edit.last]), edit.cost
     if scope.unused and scope.unused & set(WORD.findall(new)) - set(WORD.findall(old)):
         cost = max(1, cost - USES_THE_UNUSED)
     doubled = DOUBLING.search(new)
     if doubled and doubled[1] in scope.containers and not DOUBLING.search(old):
         cost += DOUBLES
-    return edit._replace(cost=cost)
+    return edit if cost == edit.cost else edit._replace(cost=cost)
 
 
 def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:

@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grader.grading.assignment import Case
-from grader.grading.checks.judge import judge_case
 from grader.grading.checks.verdict import Fault, Judgement
 from grader.grading.draft import Draft, draft_of
-from grader.grading.observe import CaseRunner
 from grader.grading.pack import Pack
 from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
@@ -17,14 +15,26 @@ from grader.hints.finding import Finding
 from grader.hints.repair.edits import Clues
 from grader.hints.repair.probing import Prober
 from grader.hints.repair.search import CLOSE, Attempt, Search, Step
-from grader.hints.repair.suspicion import OwnAssert, cured_by_swap, innermost, own_asserts
+from grader.hints.repair.suspicion import (
+    OwnAssert,
+    cured_by_swap,
+    innermost,
+    lines_behind,
+    own_asserts,
+)
 
 MOST_RIVALS = 4
 MOST_TEXTS = 4
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
-NAMED_BY_A_SYMPTOM = -0.4
+NAMED_BY_A_SYMPTOM, FITS_THE_ERROR = -0.4, -0.3
+LIKELY = {
+    "TypeError": ["type", "call", "index", "no return"],
+    "IndexError": ["bound", "empty", "range"],
+    "NameError": ["variable", "start"],
+    "UnboundLocalError": ["start", "empty"],
+}
 
 
 class Located(NamedTuple):
@@ -58,13 +68,15 @@ class Locator:
     ) -> None:
         self.pack, self.runs, self.judgement = pack, scored.runs, judgement
         self.assignment, self.program = pack.assignment, scored.runs.program
-        self.named = {(finding.file, finding.line) for finding in symptoms}
+        self.named = {
+            place for finding in symptoms for place in lines_behind(finding, self.program)
+        }
+        self.likely = {nudge for finding in symptoms for nudge in LIKELY.get(finding.error, [])}
         self.known_wrong = scored.tests.wrong_lines if scored.tests else []
         self.solution = None
         if self.assignment.solution:
             self.solution = Program(self.assignment, self.assignment.solution_files)
         self.doubts: dict[str, float] = {}
-        self.fresh: list[Case] | None = None
 
     def weigh_functions(self, suspects: set[str], asserts: list[OwnAssert]) -> None:
         calls = self.judgement.calls
@@ -79,27 +91,24 @@ class Locator:
                 + PASSES_OWN_ASSERTS * (name in {one.function for one in asserts} - failing)
             )
 
-    def doubt(self, file: str, line: int, function: str) -> float:
-        return self.doubts.get(function, 0) + NAMED_BY_A_SYMPTOM * ((file, line) in self.named)
+    def doubt(self, file: str, line: int, function: str, nudge: str) -> float:
+        named = NAMED_BY_A_SYMPTOM * ((file, line) in self.named)
+        return self.doubts.get(function, 0) + named + FITS_THE_ERROR * (nudge in self.likely)
 
     def runs_of(self, attempt: Attempt) -> ProgramRunner:
         return self.runs.on(self.program.edited(attempt.steps[-1].after))
 
     def fresh_cases(self) -> list[Case]:
         """Return inputs that no check has, with the solution's answers, if the pack makes any."""
-        if self.fresh is None:
-            self.fresh = []
-            for given in self.pack.fresh_inputs() if self.solution else []:
-                expected, ending = self.runs.on(self.solution or self.program).run_program(given)
-                if ending.finished and expected:
-                    self.fresh.append(Case("fresh", given, expected, True))
-        return self.fresh
-
-    def holds_on_fresh_cases(self, attempt: Attempt) -> bool:
-        cases = CaseRunner(self.runs_of(attempt))
-        cases.call_main = self.judgement.never_called
-        judged = (judge_case(self.pack, cases.run_case(case), []) for case in self.fresh_cases())
-        return all(one.verdict.exact for one in judged)
+        if self.solution is None or not self.assignment.cases:
+            return []
+        runs = self.runs.on(self.solution)
+        answers = [(given, *runs.run_program(given)) for given in self.pack.fresh_inputs()]
+        return [
+            Case("fresh", given, text, True)
+            for given, text, ending in answers
+            if ending.finished and text
+        ]
 
     def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
         """Of repairs that are about as likely, prefer one that the student's own asserts agree with."""
@@ -113,10 +122,10 @@ class Locator:
                     not a.passed for a in own_asserts(self.runs_of(r), self.known_wrong)
                 )
             )
-        return next(filter(self.holds_on_fresh_cases, rivals), None)
+        return rivals[0] if rivals else None
 
     def locate(self) -> Located:
-        prober = Prober(self.runs, self.judgement)
+        prober = Prober(self.runs, self.judgement, self.fresh_cases())
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)

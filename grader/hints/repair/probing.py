@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 from typing import Any, NamedTuple
 
+from grader.grading.assignment import Case
 from grader.grading.checks.verdict import Judgement
 from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
@@ -19,7 +20,7 @@ Distances = dict[int, float]  # How far each check is from passing: 0 if it pass
 STEPS_FOR_A_CHILD = 60_000
 STEPS_FOR_A_LOST_CHILD = 3_000_000
 # How many trips a check may make before it counts as endless, for each character of its input.
-STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 100, 500
+STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 72
 
@@ -60,7 +61,7 @@ def pieces_of(source: Source) -> list[tuple[int, str, bool]]:
 
 
 class Prober:
-    def __init__(self, runs: ProgramRunner, judgement: Judgement) -> None:
+    def __init__(self, runs: ProgramRunner, judgement: Judgement, fresh: list[Case]) -> None:
         limits = runs.assignment.limits
         limits = limits._replace(
             memory_mb=min(limits.memory_mb, MOST_MEMORY_MB), cpu_seconds=1, wait_seconds=0.5
@@ -68,42 +69,28 @@ class Prober:
         self.assignment, self.runner = runs.assignment._replace(limits=limits), runs.runner
         self.call_main = judgement.never_called
         self.spent = 0
-        self.names: list[str] = []
         self.checks: list[tuple[Any, ...]] = []
         self.passing: set[int] = set()
         self.usual: list[int] = []
         self.limits: list[int] = []
         for outcome, verdict in judgement.calls:
-            call = outcome.call
-            details = (
-                True,
-                outcome.function.name,
-                marshal.dumps(call.args),
-                call.returns,
-                call.tolerance,
-            )
-            self.add(
-                outcome.check,
-                details,
-                STEPS_IN_A_CALL * len(outcome.text),
-                verdict.exact,
-                outcome.returned,
-            )
+            call, name = outcome.call, outcome.function.name
+            details = True, name, marshal.dumps(call.args), call.returns, call.tolerance
+            self.add(details, STEPS_IN_A_CALL * len(outcome.text), verdict.exact, outcome.returned)
         for case, printout, verdict, on_crlf in judgement.cases:
             ends = printout.ending.finished
-            size = STEPS_IN_A_CASE * (len(case.input) + len(case.expected) // 4)
-            self.add(
-                case.name,
-                (False, case.input, case.expected),
-                size,
-                verdict.exact and ends and not on_crlf,
-                ends,
-            )
+            self.add_case(case, verdict.exact and ends and not on_crlf, ends)
+        # A repair must hold on these too, so that it does not merely fit the checks.
+        for case in fresh:
+            self.add_case(case, False, all(ending.finished for ending in judgement.endings))
 
-    def add(self, name: str, details: tuple[Any, ...], size: int, passes: bool, ends: bool) -> None:
+    def add_case(self, case: Case, passes: bool, ends: bool) -> None:
+        size = STEPS_IN_A_CASE * (len(case.input) + len(case.expected) // 4)
+        self.add((False, case.input, case.expected), size, passes, ends)
+
+    def add(self, details: tuple[Any, ...], size: int, passes: bool, ends: bool) -> None:
         if passes:
             self.passing.add(len(self.checks))
-        self.names.append(name)
         self.checks.append(details)
         self.usual.append(STEPS_AT_LEAST + size)
         self.limits.append(self.usual[-1] * (GENEROUS if ends else 1))

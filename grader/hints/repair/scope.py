@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Union
 
 from grader.grading.source import Source, called_name, lines_of_node
@@ -59,6 +59,8 @@ class Scope:
         self.source, self.top = source, top
         self.lines = source.text.split("\n")
         self.nodes = list(ast.walk(top))
+        # Each is asked for dozens of times for every node.
+        self.ends, self.text = cache(self.ends_of), cache(self.text_of)
         self.statements = sorted(
             (n for n in self.nodes if isinstance(n, ast.stmt) and not is_docstring(n)),
             key=lambda statement: statement.lineno,
@@ -137,12 +139,12 @@ class Scope:
         text = self.lines[line - 1]
         return offset if text.isascii() else len(text.encode()[:offset].decode(errors="ignore"))
 
-    def ends(self, node: Node) -> tuple[int, int, int, int]:
+    def ends_of(self, node: Node) -> tuple[int, int, int, int]:
         last = node.end_lineno or node.lineno
         start, end = self.column(node.lineno, node.col_offset), node.end_col_offset or 0
         return node.lineno, start, last, self.column(last, end)
 
-    def text(self, node: Node) -> str:
+    def text_of(self, node: Node) -> str:
         first, start, last, end = self.ends(node)
         return "\n".join([*self.lines[first - 1 : last - 1], self.lines[last - 1][:end]])[start:]
 

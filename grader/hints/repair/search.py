@@ -13,14 +13,15 @@ from typing import NamedTuple
 from grader.grading.checks.rules import find_breaches
 from grader.grading.draft import Draft
 from grader.grading.program import Program
+from grader.grading.source import Source
 from grader.hints.repair.edits import Clues, edits_in
 from grader.hints.repair.probing import Baseline, Candidate, Distances, Place, Prober, piece_lines
 from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.suspicion import line_suspicion
 
-BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 5_000_000, 80_000, 12_000_000
-BUDGET_FOR_RIVALS = 900_000  # Once there is a repair: to look for a better one.
-STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 80, 500
+BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 4_000_000, 65_000, 10_000_000
+BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.
+STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 500
 BATCH = 250
 MOST_EDITS = 4
 MOST_LINES = 1000
@@ -77,15 +78,16 @@ class Search:
         clues: Clues,
         drafts: dict[str, Draft],
         make_program: Callable[[dict[str, Draft]], Program],
-        doubt: Callable[[str, int, str], float],
+        doubt: Callable[[str, int, str, str], float],
     ) -> None:
-        """`doubt` adds to the cost of editing a line, given its file, number and function."""
+        """`doubt` adds to the cost of editing a line, given its file, number, function and nudge."""
         self.prober, self.clues, self.drafts = prober, clues, drafts
         self.make_program, self.doubt = make_program, doubt
         self.waiting: list[Attempt] = []
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
+        self.edits: dict[object, list[Edit]] = {}
         self.allowed_breaches = 0
 
     def drafts_of(self, attempt: Attempt) -> dict[str, Draft]:
@@ -94,6 +96,17 @@ class Search:
     def breaches(self, program: Program) -> int:
         found = find_breaches(self.clues.assignment.rules, program, never_called=False)
         return len(found.uses) + len(found.lacking) + bool(found.guard)
+
+    def edits_of(self, part: Source, piece: int, ran: list[int]) -> list[Edit]:
+        """An edit leaves most functions as they were, and so their edits too."""
+        lines = piece_lines(part, piece)
+        key = part.name, lines, tuple(part.text.split("\n")[lines[0] - 1 : lines[-1]]), tuple(ran)
+        if key not in self.edits:
+            self.edits[key] = (
+                edits_in(Scope(part, part.tree.body[piece]), ran, self.clues) if ran else []
+            )
+            self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(self.edits[key])
+        return self.edits[key]
 
     def open(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
         """List the edits to try, the likeliest first."""
@@ -112,8 +125,7 @@ class Search:
                 lines = piece_lines(part, piece)
                 inside = lines[1:] if top in part.functions.values() and lines[1:] else lines
                 ran = [line for line in inside if (part.name, line) in suspicion]
-                edits = edits_in(Scope(part, top), ran, self.clues) if ran else []
-                self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(edits)
+                edits = self.edits_of(part, piece, ran)
                 nearest = {
                     n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines if ran
                 }
@@ -121,7 +133,7 @@ class Search:
                     place = part.name, nearest[edit.line]
                     cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
                     cost += self.doubt(
-                        part.name, draft.origin(edit.line), part.function_at(edit.line)
+                        part.name, draft.origin(edit.line), part.function_at(edit.line), edit.nudge
                     )
                     attempt.options.append(Option(cost, part.name, piece, edit, targets[place]))
         attempt.options.sort(key=lambda option: option.cost)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import math
 from collections import Counter
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
 from grader.grading.source import parsed
 from grader.grading.trials import run_test_file
+from grader.hints.finding import Finding
 from grader.hints.repair.probing import Baseline, Candidate, Place, Prober
 
 ALL_STEPS = 500_000
@@ -80,3 +82,23 @@ def line_suspicion(baseline: Baseline) -> dict[Place, float]:
     ratings = {place: count / math.sqrt(count + passing[place]) for place, count in failing.items()}
     highest = max(ratings.values(), default=1)
     return {place: rating / highest for place, rating in ratings.items()}
+
+
+def lines_behind(finding: Finding, program: Program) -> set[Place]:
+    """Return a finding's line and, for a crash, the lines that gave that line its values."""
+    if finding.file not in program.sources or not finding.line:
+        return set()
+    source, lines = program.sources[finding.file], {finding.line}
+    names = [
+        n
+        for n in source.nodes
+        if isinstance(n, ast.Name) and source.function_at(n.lineno) == finding.function
+    ]
+    for _ in range(2 if finding.error else 0):
+        read = {
+            name.id for name in names if name.lineno in lines and isinstance(name.ctx, ast.Load)
+        }
+        lines |= {
+            name.lineno for name in names if name.id in read and isinstance(name.ctx, ast.Store)
+        }
+    return {(source.name, line) for line in lines}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match, line_from
@@ -47,6 +46,8 @@ def read_direction(text: str, version: Version) -> str:
         if direction := version.direction(name) or LABELS.get(name):
             return direction
     if bracketed := re.search(r"\(([A-Z-]+)\)", text):
+        from difflib import get_close_matches  # 3 ms that a right submission need not pay.
+
         misspelled = get_close_matches(bracketed[1], LABELS, 1, 0.8)
         return LABELS[misspelled[0]] if misspelled else bracketed[1]
     return ""

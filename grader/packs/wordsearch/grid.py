@@ -76,12 +76,17 @@ class Grid:
 
     def matches(self, word: str, directions: Iterable[str] = STEPS) -> list[Match]:
         """Return every place where the word truly lies."""
-        return [
-            Match(direction, cells)
-            for direction in directions
-            for start in self.starts(word)
-            if self.spells(word, cells := line_from(start, direction, len(word)))
-        ]
+        starts, found = list(self.starts(word)), []
+        for direction in directions:
+            down, right = STEPS[direction]
+            for row, column in starts:
+                # The second letter rules out most places, before any list of cells is made.
+                second = (row + down) * self.width + column + right
+                if self.text[second : second + 1].startswith(word[1:2]):
+                    cells = line_from((row, column), direction, len(word))
+                    if self.spells(word, cells):
+                        found.append(Match(direction, cells))
+        return found
 
     def wrappings(self, cells: list[Cell]) -> list[list[Cell]]:
         """Return the three ways that a faulty search carries a line on past an edge.

@@ -61,7 +61,7 @@ class WordSearch(Pack):
         return with_symptoms(judgement, program, found, self.version)
 
     def fresh_inputs(self) -> list[str]:
-        from grader.packs.wordsearch.authoring.generate import make_inputs
+        from grader.packs.wordsearch.authoring.generate import sample_inputs
 
         puzzle, cases = self.assignment.puzzle, self.assignment.cases
         first = next((p for case in cases for p in READERS[puzzle].input(case.input)), None)
@@ -74,7 +74,7 @@ class WordSearch(Pack):
         ):
             return []
         size = f"{first.grid.width}x{first.grid.height}"
-        return list(make_inputs(puzzle, list(self.version.directions), 0, 3, None, size).values())
+        return sample_inputs(puzzle, tuple(self.version.directions), size)
 
     def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
         """It is if it expects a true position, though not the one that our solution gives."""

@@ -7,10 +7,12 @@ from functools import cached_property
 from random import Random
 
 from grader.authoring.author import Author, Order
+from grader.authoring.folder import OURS, Folder, kit_root
 from grader.authoring.solving import results_of
 from grader.grading.assignment import Assignment, Call, Case, Function
 from grader.grading.checks.judge import judge_printout
 from grader.grading.ending import Ending
+from grader.grading.files import read_text
 from grader.grading.observe import Printout
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
@@ -39,6 +41,14 @@ class WordSearchAuthor(Author):
 
     def inputs(self, order: Order) -> dict[str, str]:
         return make_inputs(self.assignment.puzzle, list(self.pack.version.directions), *order)
+
+    def answering(self) -> Assignment:
+        """A beginner's model tries every cell, which is too slow for a large puzzle."""
+        puzzle = self.assignment.puzzle
+        model = read_text(Folder(OURS + puzzle).solution / f"{puzzle}.py")
+        if self.assignment.solution != model:
+            return self.assignment
+        return self.assignment._replace(solution=read_text(kit_root() / f"{puzzle}.py"))
 
     def followed(self, wanted: set[str], seed: int) -> Assignment:
         if self.assignment.puzzle != "wordsearch":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -103,3 +104,9 @@ def make_inputs(
         newline = "\r\n" if recipe == "crlf" else "\n"
         inputs[f"{number + 1:02}-{recipe}"] = newline.join(lines) + newline
     return inputs
+
+
+@cache
+def sample_inputs(puzzle: str, directions: tuple[str, ...], size: str) -> list[str]:
+    """Return the same three puzzles for every student of a class."""
+    return list(make_inputs(puzzle, list(directions), 0, 3, None, size).values())
