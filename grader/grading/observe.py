@@ -58,6 +58,10 @@ class Observations(NamedTuple):
     never_called: bool  # Whether the program printed only once we called main for it.
 
 
+def flawless(case: Case) -> Printout:
+    return Printout(case.expected, Ending())
+
+
 class CaseRunner:
     def __init__(self, runs: ProgramRunner) -> None:
         self.runs = runs
@@ -95,10 +99,33 @@ class CaseRunner:
         self.call_main = bool((retry.with_lf or retry.as_given).text)
         return retry if self.call_main else run
 
+    def pass_in_a_row(self, cases: list[Case]) -> list[Case]:
+        """Starting a child takes longer than most runs, so first try them all in one.
+
+        Only a flawless run is taken from there. Any other is made again in a child of its own.
+        """
+        longest = max(len(case.expected.encode()) for case in cases) + 1
+        if longest > self.runs.assignment.limits.output_kb * 1024:
+            return []
+        # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
+        runs = self.runs.on(self.runs.program)
+        run = runs.run("programs", "", len(cases), inputs=[c.input for c in cases], longest=longest)
+        return [c for c, record in zip(cases, run.records) if record == ("printed", c.expected)]
+
     def run_all(self) -> list[CaseRun]:
         """Shown cases run first, so nothing of a hidden one can turn up in them."""
         cases = sorted(self.runs.assignment.cases, key=lambda case: case.hidden)
-        return [*map(self.run_first, cases[:1]), *map(self.run_case, cases[1:])]
+        done, rest = [*map(self.run_first, cases[:1])], cases[1:]
+        promising = len(rest) > 1 and done[0].as_given == flawless(cases[0]) and not self.call_main
+        passed = self.pass_in_a_row(rest) if promising else []
+        for case in rest:
+            skipped = max(self.stops.values()) >= MOST_STOPS
+            done.append(
+                CaseRun(case, flawless(case))
+                if case in passed and not skipped
+                else self.run_case(case)
+            )
+        return done
 
 
 def planned_calls(functions: list[Function]) -> list[Outcome]:

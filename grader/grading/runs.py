@@ -31,6 +31,7 @@ SHAPES: dict[str, Record] = {
     "stopped": (str, str, [STACK]),
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
     "trial": ([(int, bool)],),
+    "printed": (str,),
     "origins": ([(str, str, int, str)],),
     "covered": (int, float, int, [(str, [int])]),
     "tried": (int, [(int, float)]),

@@ -7,6 +7,7 @@ import os
 import sys
 
 from grader.sandbox.modules import OwnModules, find_function, module_name, new_module
+from grader.sandbox.platforms import BINARY
 from grader.sandbox.steps import allow
 from grader.sandbox.values import literal
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 2000
 LONGEST_STRING = 10_000
+SHARE_IN_A_ROW = 0.1
 
 
 def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
@@ -36,10 +38,10 @@ def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
     vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
 
 
-def printed(watchdog: Watchdog) -> str:
+def printed(watchdog: Watchdog, most: int = LONGEST_TEXT) -> str:
     watchdog.flush()
     os.lseek(watchdog.streams[1], 0, os.SEEK_SET)
-    return os.read(watchdog.streams[1], LONGEST_TEXT).decode(errors="replace")
+    return os.read(watchdog.streams[1], most).decode(errors="replace")
 
 
 def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]:
@@ -97,6 +99,27 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
     wind_down()
     watchdog.flush()
     watchdog.check_output()
+
+
+def run_in_a_row(job: Job, watchdog: Watchdog) -> None:
+    """Run the program on many inputs in this one child, stopping at the first trouble of any kind."""
+    OwnModules(job["codes"]).install()
+    watchdog.streams = (
+        os.open(".input", os.O_RDWR | os.O_CREAT | BINARY, 0o600),
+        watchdog.streams[1],
+    )
+    for given in job["inputs"]:
+        os.ftruncate(watchdog.streams[0], 0)
+        os.lseek(watchdog.streams[0], 0, os.SEEK_SET)
+        os.write(watchdog.streams[0], given.encode())
+        open_streams(watchdog, with_input=True)
+        watchdog.begin(SHARE_IN_A_ROW)
+        for file in job["codes"]:
+            sys.modules.pop(module_name(file), None)
+        exec(job["codes"][job["program"]], vars(new_module("__main__", job["program"])))
+        if os.getpid() != watchdog.pid or {"threading", "atexit", "random"} & sys.modules.keys():
+            return  # What these do carries over from one run to the next.
+        watchdog.record("printed", printed(watchdog, job["longest"]))
 
 
 def import_program(job: Job, watchdog: Watchdog) -> list[ModuleType]:

@@ -18,6 +18,7 @@ from grader.sandbox.watchdog import Watchdog
 
 JOBS = {
     "program": jobs.run_program,
+    "programs": jobs.run_in_a_row,
     "calls": jobs.run_calls,
     "tests": asserts.run_tests,
     "examples": examples.run_examples,

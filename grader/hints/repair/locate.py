@@ -25,6 +25,7 @@ from grader.hints.repair.suspicion import (
 
 MOST_RIVALS = 4
 MOST_TEXTS = 4
+LONGEST_FRESH = 100_000
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
@@ -103,12 +104,14 @@ class Locator:
         if self.solution is None or not self.assignment.cases:
             return []
         runs = self.runs.on(self.solution)
-        answers = [(given, *runs.run_program(given)) for given in self.pack.fresh_inputs()]
-        return [
-            Case("fresh", given, text, True)
-            for given, text, ending in answers
-            if ending.finished and text
-        ]
+        inputs = self.pack.fresh_inputs()
+        run = (
+            runs.run("programs", "", len(inputs), inputs=inputs, longest=LONGEST_FRESH)
+            if inputs
+            else None
+        )
+        answers = [record[1] for record in run.records if record[0] == "printed"] if run else []
+        return [Case("fresh", given, text, True) for given, text in zip(inputs, answers)]
 
     def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
         """Of repairs that are about as likely, prefer one that the student's own asserts agree with."""
