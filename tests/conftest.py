@@ -1,7 +1,8 @@
+import shutil
 import zipfile
 
 import pytest
-from helpers import wsgrade
+from helpers import ROOT, change, write, wsgrade
 from hypothesis import settings
 
 settings.register_profile(
@@ -20,3 +21,27 @@ def term(tmp_path_factory):
         with zipfile.ZipFile(home / f"{command}.zip") as archive:
             archive.extractall(home / command)
     return home
+
+
+@pytest.fixture(scope="session")
+def brief(tmp_path_factory):
+    """The word search with three cases and short limits, for tests that start many runs or wait."""
+    folder = tmp_path_factory.mktemp("brief") / "brief"
+    shutil.copytree(
+        ROOT / "assignments/wordsearch", folder, ignore=shutil.ignore_patterns("*.in", "*.out")
+    )
+    write(
+        folder / "solution",
+        {name: (ROOT / name).read_text() for name in ("wordsearch.py", "wstests.py")},
+    )
+    (folder / "public").mkdir()
+    for kind in ("in", "out"):
+        for case in ("test1", "test2"):
+            shutil.copy(ROOT / f"tests_{kind}/{case}.{kind}", folder / "public")
+        shutil.copy(
+            ROOT / f"assignments/wordsearch/hidden/02-across-edges.{kind}", folder / "hidden"
+        )
+    change(folder / "assignment.toml", "cpu_seconds = 1", "cpu_seconds = 0.3")
+    change(folder / "assignment.toml", "wait_seconds = 2", "wait_seconds = 0.4")
+    change(folder / "assignment.toml", "memory_mb = 256", "memory_mb = 80")
+    return folder

@@ -50,8 +50,8 @@ def refusal(*arguments):
     return done.stderr
 
 
-def check(path, *arguments, **variables):
-    done = wsgrade("check", path, "--json", *arguments, **variables)
+def check(path, *arguments, search=False, **variables):
+    done = wsgrade("check", path, "--json", *arguments, *[] if search else ["--quick"], **variables)
     assert done.returncode in (0, 1), done.stderr
     result = json.loads(done.stdout)
     assert (done.returncode == 0) == (result["score"] == result["max_score"])
@@ -63,10 +63,10 @@ def built_in(name):
     return load(name)
 
 
-def grade(files, assignment="wordsearch", search=False, **limits):
+def grade(files, assignment="wordsearch", search=False):
     """Return what `wsgrade check --json` prints, without the time that starting it takes."""
-    loaded = built_in(assignment) if isinstance(assignment, str) else load(str(assignment))
-    loaded = loaded._replace(limits=loaded.limits._replace(**limits))
+    loaded = built_in(assignment) if isinstance(assignment, str) else assignment
+    loaded = load(str(loaded)) if isinstance(loaded, Path) else loaded
     contents = {
         name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()
     }
@@ -132,6 +132,18 @@ def read_csv(path):
 
 
 def grade_class(path, out, *arguments):
-    done = wsgrade("class", path, "--out", out, *arguments)
+    done = wsgrade("class", path, "--out", out, "--quick", *arguments)
     assert done.returncode == 0, done.stderr
     return read_csv(out / "grades.csv")
+
+
+def files_in(folder):
+    return {path.name: path.read_text() for path in (ROOT / folder).glob("*.py")}
+
+
+def new(target, materials, *arguments):
+    """Make an assignment from these files, and return what the command said."""
+    source = write(target.with_name(f"{target.name}-materials"), materials)
+    done = wsgrade("new", target, "--from", source, *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

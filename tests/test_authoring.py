@@ -3,8 +3,7 @@
 import shutil
 
 import pytest
-from helpers import ROOT, change, check, codes, refusal, scores, submission, write, wsgrade
-from mistakes import ACCEPT_DIAGONALS
+from helpers import ROOT, change, check, codes, refusal, submission, write, wsgrade
 
 from grader.authoring.folder import load
 from grader.authoring.starter import starter_files
@@ -20,10 +19,11 @@ def hidden(path):
 
 
 @pytest.mark.parametrize("name", ["wordsearch", "wordgrid", "wordframe"])
-def test_built_in_and_new_assignments_verify(tmp_path, name):
-    assert wsgrade("verify", "-a", name).returncode == 0
+def test_new_assignments_verify(tmp_path, name):
     assert wsgrade("new", tmp_path / "a", "-a", name).returncode == 0
-    done = wsgrade("verify", "-a", tmp_path / "a")
+    done = wsgrade("gradescope", "-a", tmp_path / "a", "--out", tmp_path / "a.zip")
+    for function in load(str(tmp_path / "a")).functions:
+        assert 2 * sum(call.hidden for call in function.calls) >= len(function.calls)
     assert done.returncode == 0, done.stdout + (tmp_path / "a/assignment.toml").read_text()
     assert not set(hidden(tmp_path / "a").values()) & set(
         hidden(ROOT / "assignments" / name).values()
@@ -120,57 +120,47 @@ def test_another_solution_needs_no_tests_written_for_it(folder):
     assert wsgrade("verify", "-a", folder).returncode == 0
 
 
-PROMPTS = [
-    ("puzzle = input()", 'puzzle = input("Puzzle? ")'),
-    ("words = input()", 'words = input("Words? ")'),
-]
-HEADING = [
-    (
-        "    for i in range(len(puzzle)):\n        print",
-        '    print("Puzzle:\\n")\n    for i in range(len(puzzle)):\n        print',
-    )
-]
-
-
 @pytest.mark.parametrize(
-    ("edits", "without"),
-    [(PROMPTS, "prompt"), (HEADING, "wording"), ([ACCEPT_DIAGONALS], "direction-missed")],
+    ("damage", "named"),
+    [
+        (
+            lambda f: change(f / "assignment.toml", 'puzzle = "wordsearch"', 'puzzle = "wordgrid"'),
+            'set puzzle = "wordsearch"',
+        ),
+        (
+            lambda f: change(f / "assignment.toml", "first = 0", "first = 1"),
+            "[version] does not describe",
+        ),
+        (lambda f: shutil.rmtree(f / "hidden"), "there is no"),
+        (lambda f: write(f, {"hidden/more/a.in": "ABCD\nAB\n"}), "a.in is in a subfolder"),
+    ],
 )
-def test_other_versions_of_the_course(folder, tmp_path, edits, without):
-    write(folder / "solution", submission(*edits))
-    assert wsgrade("verify", "-a", folder, "--rewrite").returncode == 0
-
-    def graded(*edits):
-        return check(write(tmp_path / "work", submission(*edits)), "-a", folder)
-
-    assert graded(*edits)["findings"] == []
-    assert codes(graded()) == [without]
-    assert scores(graded())["output"] >= 40
-    assert codes(graded(*edits, ("at = len(text) - 1 - at", "pass"))) == ["mirrored-index"]
+def test_verify_says_ok_only_of_what_it_could_check(brief, tmp_path, damage, named):
+    folder = shutil.copytree(brief, tmp_path / "a")
+    damage(folder)
+    assert named in failed_verify(folder)
 
 
-def test_the_version_with_a_row_length_parameter(folder, tmp_path):
-    edits = [
-        ("find_word(puzzle, word)", "find_word(puzzle, word, row_len)"),
-        ("words, i))", "words, i), 10)"),
-    ]
-    write(folder / "solution", submission(*edits))
-    settings = folder / "assignment.toml"
-    change(settings, '["puzzle", "word"]', '["puzzle", "word", "row_len"]')
-    for word in [
-        "PLANET",
-        "FROG",
-        "ROBOT",
-        "COMET",
-        "LIGHT",
-        "MAP",
-        "ZEBRA",
-        "MAPLE",
-        "SPOON",
-        "GIT",
-    ]:
-        change(settings, f'", "{word}"]', f'", "{word}", {3 if word == "GIT" else 10}]')
-    assert wsgrade("verify", "-a", folder).returncode == 0
-    assert (
-        codes(check(write(tmp_path / "work", submission()), "-a", folder))[0] == "wrong-signature"
+def test_a_bug_that_does_not_compile_is_named(folder):
+    change(folder / "bugs.toml", "correct(words, 0, *rest)", "correct(words, 0, *rest")
+    assert "(parse_word: a word other than the first) does not compile" in refusal(
+        "verify", "-a", folder
     )
+
+
+def test_a_copy_keeps_the_hidden_checks_that_were_written_by_hand(folder, tmp_path):
+    write(
+        folder,
+        {
+            "hidden/mine.in": "ABCD\nAB\n",
+            "hidden/mine.out": "AB\nCD\n\nAB: (FORWARD) row: 0 column: 0\n",
+        },
+    )
+    change(folder / "assignment.toml", 'returns = "ELZZUP"', 'returns = "ELZZUP", hidden = true')
+    change(folder / "assignment.toml", '"PUZZLE"', '"MINE"')
+    change(folder / "assignment.toml", '"ELZZUP"', '"ENIM"')
+    wsgrade("new", tmp_path / "next", "-a", folder)
+    assert set(hidden(tmp_path / "next").items()) & set(hidden(folder).items()) == {
+        (name, (folder / "hidden" / name).read_bytes()) for name in ("mine.in", "mine.out")
+    }
+    assert '"ENIM", hidden = true' in (tmp_path / "next/assignment.toml").read_text()

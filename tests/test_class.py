@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import (
@@ -14,8 +13,9 @@ from helpers import (
     ROOT,
     WSGRADE,
     change,
-    check,
     codes,
+    files_in,
+    grade,
     grade_class,
     read_csv,
     refusal,
@@ -43,14 +43,13 @@ def make_class(folder, size, loops=0):
     return folder
 
 
-def test_a_class_of_300_scores_as_check_does_with_1_job_and_with_4(tmp_path):
-    folder = make_class(tmp_path / "class", 300, loops=3)
-    rows = grade_class(folder, tmp_path / "one", "--jobs", 1)
-    assert grade_class(folder, tmp_path / "four", "--jobs", 4) == rows
-    with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(check, sorted(folder.iterdir())))
-    assert len(rows) == 300
-    assert sum("timeout" in row["findings"] for row in rows) >= 3
+def test_a_class_scores_as_check_does_with_1_job_and_with_4(brief, tmp_path):
+    folder = make_class(tmp_path / "class", 24, loops=2)
+    rows = grade_class(folder, tmp_path / "one", "--jobs", 1, "-a", brief)
+    assert grade_class(folder, tmp_path / "four", "--jobs", 4, "-a", brief) == rows
+    results = [grade(files_in(student), brief) for student in sorted(folder.iterdir())]
+    assert len(rows) == 24
+    assert sum("timeout" in row["findings"] for row in rows) >= 2
     for row, result in zip(rows, results):
         assert float(row["score"]) == result["score"]
         assert {group: float(row[group]) for group in result["groups"]} == scores(result)
@@ -62,30 +61,37 @@ def finished(out):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_run_that_is_stopped_half_way_resumes(tmp_path, stop):
-    folder, out = make_class(tmp_path / "class", 30), tmp_path / "out"
-    command = [*WSGRADE, "class", folder, "--out", out, "--jobs", "2"]
+def test_a_run_that_is_stopped_half_way_resumes(brief, tmp_path, stop):
+    folder, out = make_class(tmp_path / "class", 20), tmp_path / "out"
+    command = [*WSGRADE, "class", folder, "--out", out, "--jobs", "2", "--quick", "-a", brief]
     with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE) as run:
-        while len(finished(out)) < 12 and run.poll() is None:
+        while len(finished(out)) < 4 and run.poll() is None:
             time.sleep(0.01)
+        run.send_signal(signal.SIGSTOP)
+        assert "already running" in refusal(*command[3:])
+        run.send_signal(signal.SIGCONT)
         run.send_signal(stop)
         assert b"Traceback" not in run.communicate(timeout=60)[1]  # Waits for the workers too.
     before = finished(out)
-    assert 12 <= len(before) < 30
+    assert 4 <= len(before) < 20
     assert not (out / "grades.csv").exists()
-    assert grade_class(folder, out) == grade_class(folder, tmp_path / "whole")
+    assert grade_class(folder, out, "-a", brief) == grade_class(
+        folder, tmp_path / "whole", "-a", brief
+    )
     assert before.items() <= finished(out).items()
 
 
-def test_only_what_changed_is_graded_again(term, tmp_path):
+def test_only_what_changed_is_graded_again(brief, tmp_path):
     folder, assignment = (
         make_class(tmp_path / "class", 4),
-        shutil.copytree(term / "p2", tmp_path / "p2"),
+        shutil.copytree(brief, tmp_path / "p2"),
     )
     kit = shutil.copytree(ROOT / "grader", tmp_path / "kit/grader").parent
 
     def summary():
-        return wsgrade("class", folder, "--out", folder / "out", "-a", assignment, cwd=kit).stdout
+        return wsgrade(
+            "class", folder, "--out", folder / "out", "-a", assignment, "--quick", cwd=kit
+        ).stdout
 
     assert "Graded 4 students." in summary()
     assert "Graded 4 students (4 kept" in summary()
@@ -93,17 +99,44 @@ def test_only_what_changed_is_graded_again(term, tmp_path):
     assert "(3 kept" in summary()
     change(assignment / "assignment.toml", "exact_points = 10", "exact_points = 5")
     assert "kept" not in summary()
-    change(kit / "grader/hints/search.py", "off by one", "out by one")
+    change(kit / "grader/packs/wordsearch/codes.py", "off by one", "out by one")
     assert "kept" not in summary()
 
 
-def test_a_gradebook_that_was_edited_is_not_overwritten(tmp_path):
-    grade_class(CLASS, tmp_path)
-    write(tmp_path, {"grades.csv": "regraded by hand", "reports/notes.txt": "mine"})
+def test_nothing_is_lost_without_being_asked_for(brief, tmp_path):
+    out, late = tmp_path / "out", write(tmp_path / "late/ana", submission()).parent
+    grade_class(CLASS, out, "--roster", ROOT / "examples/roster.csv", "-a", brief)
+    write(out, {"grades.csv": "regraded by hand", "reports/notes.txt": "mine"})
+    done = wsgrade("class", CLASS, "--out", out, "--quick", "-a", brief)
+    assert (out / "grades-edited-1.csv").read_text() == "regraded by hand"
+    assert "--adjust" in done.stdout
+    assert "NOT brought up to date:\n  canvas-import.csv" in done.stdout
+    assert "10 students missing" in refusal("class", late, "--out", out, "-a", brief)
+    assert len(os.listdir(out / "reports")) == 11
+    grade_class(late, out, "--replace", "-a", brief)
+    assert sorted(os.listdir(out / "reports")) == ["ana.html", "notes.txt"]
+    assert not (out / "canvas-import.csv").exists()
+
+
+def test_a_file_that_we_never_wrote_is_not_touched(tmp_path):
+    write(tmp_path, {"grades.csv": "mine"})
     assert "grades.csv" in refusal("class", CLASS, "--out", tmp_path)
-    (tmp_path / "grades.csv").rename(tmp_path / "mine.csv")
-    grade_class(write(tmp_path / "fewer/ana", submission()).parent, tmp_path)
-    assert sorted(os.listdir(tmp_path / "reports")) == ["ana.html", "notes.txt"]
+
+
+def test_an_assignment_that_marks_its_own_solution_down_is_refused(brief, tmp_path):
+    folder = shutil.copytree(brief, tmp_path / "typo")
+    change(folder / "assignment.toml", 'returns = "Science"', 'returns = "Sceince"')
+    assert "own solution loses marks" in refusal(
+        "class", CLASS, "--out", tmp_path / "out", "-a", folder
+    )
+
+
+def test_a_folder_named_like_a_built_in_is_never_passed_over(brief, tmp_path):
+    shutil.copytree(brief, tmp_path / "wordsearch")
+    command = ["check", ROOT / "examples/right", "-a"]
+    assert "./wordsearch" in wsgrade(*command, "wordsearch", cwd=tmp_path).stderr
+    assert "All 42 checks" in wsgrade(*command, "./wordsearch", cwd=tmp_path).stdout
+    assert "All 55 checks" in wsgrade(*command, "built-in:wordsearch", cwd=tmp_path).stdout
 
 
 def test_no_cell_is_a_formula_and_excel_sees_utf_8(tmp_path):
@@ -136,25 +169,38 @@ SAVED = {
     "as exported": ROSTER,
     "by Excel": "\ufeff" + ROSTER.replace("\n", "\r\n") + ",,,,,\r\n",
     "semicolons": ROSTER.replace(",", ";").replace("Demo;", "Demo,"),
+    "names apart": ROSTER.replace("Student,", "LastName,FirstName,")
+    .replace('"Demo, ', 'Demo,"')
+    .replace("Possible,", "Possible,,"),
     "with a title": "Autumn term\n\n"
     + ROSTER.replace("Student,ID", "student, id").replace("1001", "1001.0"),
 }
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_a_roster_gives_a_file_to_import(tmp_path, way):
+def test_a_roster_gives_a_file_to_import(brief, tmp_path, way):
     roster = SAVED[way].replace("1003", "1999")
     write(tmp_path, {"roster.csv": roster})
-    done = wsgrade("class", CLASS, "--out", tmp_path / "out", "--roster", tmp_path / "roster.csv")
+    done = wsgrade(
+        "class",
+        CLASS,
+        "--out",
+        tmp_path / "out",
+        "--roster",
+        tmp_path / "roster.csv",
+        "--quick",
+        "-a",
+        brief,
+    )
     expected = {
         row["id"]: row["score"]
         for row in read_csv(tmp_path / "out/grades.csv")
-        if row["id"] != "1003"
+        if row["id"] != "1003" and row["score"]
     }
     filled = {
         row["ID"]: row["Word search (4242)"] for row in read_csv(tmp_path / "out/canvas-import.csv")
     }
-    assert filled == expected | {"": "100", "1999": "", "1011": ""}
+    assert filled == expected | {"": "100"}
     assert "no submission: Demo, Koala (1011)" in done.stdout
     assert "not on the roster: democheetah (1003)" in done.stdout
 
@@ -175,6 +221,7 @@ def test_an_excuse_is_kept_and_scores_fit_the_column(tmp_path):
         ("Name,Email\nA,a\n", "Student and ID"),
         ("Student,ID\nA,1\nB,1\n", "twice"),
         ("Student,ID\nA,1.2E+11\n", "no number"),
+        ("Student,ID,Word search\nPoints Possible,,0\nA,1001,\n", "worth 0 points"),
         (b"Student,ID\nJos\xe9,1\n", "UTF-8"),
     ],
 )

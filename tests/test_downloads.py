@@ -75,6 +75,29 @@ SHAPES = {
         },
         "ana ana  100|ben ben  100|cy cy  100|di di  75|empty empty  0",
     ),
+    "sections": (
+        {
+            "Section 1/ana/wordsearch.py": RIGHT,
+            "Section 1/ben/wordsearch.py": WRONG,
+            "Section 3/ana/wordsearch.py": WRONG,
+        },
+        "ana Section 1/ana  85|ana Section 3/ana  75|ben ben  75",
+    ),
+    "canvas sections": (
+        {
+            "morning/team_101_1001_5001_wordsearch.py": RIGHT,
+            "evening.zip": zip_of(
+                {
+                    "ben_1002_5002_wordsearch.py": WRONG,
+                    "ben_LATE_1002_5009_wordsearch (1).py": RIGHT,
+                    "cy_1003_5003_wordsearch.py": WRONG,
+                    "cy_1003_5004_wordsearch_v2.py": RIGHT,
+                    "di_1004_5005_2026_wordsearch.py": RIGHT,
+                }
+            ),
+        },
+        "ben 1002 yes 85|cy 1003  85|di 1004  85|team_101 1001  85",
+    ),
     "one student": ({"ana/wordsearch.py": RIGHT}, "ana ana  85"),
 }
 
@@ -82,7 +105,7 @@ SHAPES = {
 @pytest.mark.parametrize("wrapper", ["", "export/assignment 2/"])
 @pytest.mark.parametrize("zipped", [False, True])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_student_gets_a_row(tmp_path, shape, zipped, wrapper):
+def test_every_student_gets_a_row(brief, tmp_path, shape, zipped, wrapper):
     files, expected = SHAPES[shape]
     files = {wrapper + name: content for name, content in files.items()}
     path = (
@@ -90,7 +113,7 @@ def test_every_student_gets_a_row(tmp_path, shape, zipped, wrapper):
         if zipped
         else write(tmp_path / "d", files)
     )
-    rows = grade_class(path, tmp_path / "out")
+    rows = grade_class(path, tmp_path / "out", "-a", brief)
     assert "|".join(f"{r['student']} {r['id']} {r['late']} {r['score']}" for r in rows) == expected
     assert all(r["status"].startswith("not graded: ") == (r["score"] == "0") for r in rows)
     assert len(list((tmp_path / "out/reports").iterdir())) == len(rows)

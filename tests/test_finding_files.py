@@ -50,6 +50,11 @@ def test_one_candidate_is_found(tmp_path, files):
             "wordsearch-1.py and wordsearch-2.py",
         ),
         ({"p2.zip": "not a zip"}, "p2.zip is damaged"),
+        ({"wordsearch.py": PROGRAM, "film.mov": bytes(51 << 20)}, "limit of 50 MB"),
+        (
+            {"a.zip": zip_of({"b.zip": zip_of({"c.zip": zip_of({"d.zip": zip_of({})})})})},
+            "limit of 3 zips",
+        ),
         ({"wordsearch.py": "#" * 200_001}, "200 KB"),
         ({"p2.zip": zip_of({"wordsearch.py": b"#" * (51 << 20)})}, "50 MB"),
     ],

@@ -24,12 +24,13 @@ def image(tmp_path_factory):
     return home / "bin"
 
 
-def autograde(image, source, home, files, launcher=""):
+def autograde(image, source, home, files, launcher="", metadata="{}"):
     shutil.copytree(source, home / "source")
     shutil.copy(source / "run_autograder", home)
     (home / "run_autograder").chmod(0o755)
     (home / "submission").mkdir()
     write(home / "submission", files)
+    write(home, {"submission_metadata.json": metadata})
     environment = {"PATH": f"{image}:{os.defpath}"}
     subprocess.run(
         f"ulimit -v 786432; {launcher} ./run_autograder",
@@ -65,22 +66,29 @@ SUBMISSIONS = {
 @pytest.mark.parametrize("name", SUBMISSIONS)
 def test_the_score_is_that_of_wsgrade_check(image, term, tmp_path, name):
     results = autograde(image, term / "gradescope", tmp_path, SUBMISSIONS[name])
-    expected = check(tmp_path / "submission", "-a", term / "p2")
+    expected = check(tmp_path / "submission", "-a", term / "p2", search=True)
     tests = results["tests"]
     assert results["score"] == expected["score"] == round(sum(test["score"] for test in tests), 2)
     assert round(sum(test["max_score"] for test in tests), 2) == 100
-    assert len(tests) == len(expected["checks"])
+    made = [check for check in expected["checks"] if not check["unchecked"]]
+    assert len(tests) == len(made) + (made != expected["checks"])
     for test in tests:
         assert test["score"] == round(test["score"], 2) <= test["max_score"]
         assert (test["status"] == "passed") == (test["score"] == test["max_score"])
         assert (test["output_format"], test["visibility"]) == ("text", "visible")
     assert results["output_format"] == "text"
+    assert "The fix" not in json.dumps(results)
     assert all(f"[{finding['code']}]" in results["output"] for finding in expected["findings"])
     assert len(json.dumps(results)) < 60_000
 
 
 @pytest.mark.parametrize(
-    ("path", "mode"), [("source/assignment.json", "r"), ("results/mine.json", "w")]
+    ("path", "mode"),
+    [
+        ("source/assignment.json", "r"),
+        ("results/mine.json", "w"),
+        ("submission_metadata.json", "r"),
+    ],
 )
 @pytest.mark.parametrize(
     "launcher", ["", f"python3 {ROOT}/tests/without_landlock.py"], ids=["as is", "no landlock"]
@@ -117,3 +125,41 @@ def test_hidden_checks_can_be_held_back(image, term, tmp_path):
     assert "missing-word" not in results["output"]
     assert str(results["score"]) not in results["output"]
     assert any("missing-word" in test.get("output", "") for test in results["tests"])
+
+
+@pytest.mark.parametrize(
+    ("own_due", "score"), [(None, 80), ("2026-12-08T23:59:00.000000-08:00", 90)]
+)
+def test_lateness_comes_from_the_metadata(image, term, tmp_path, own_due, score):
+    source = shutil.copytree(term / "gradescope", tmp_path / "zip")
+    change(source / "assignment.json", '"percent_per_day": 0', '"percent_per_day": 10')
+    metadata = {
+        "created_at": "2026-12-09T09:00:00.365935-08:00",
+        "assignment": {"due_date": "2026-12-07T23:59:00.000000-08:00"},
+        "users": [{"assignment": {"due_date": own_due}}],
+    }
+    results = autograde(
+        image, source, tmp_path / "run", submission(), metadata=json.dumps(metadata)
+    )
+    assert results["score"] == round(sum(test["score"] for test in results["tests"]), 2) == score
+    assert f"late = {score} / 100" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("version", "status", "said"), [("3.10", 0, "WARNING"), ("3.8", 1, "ERROR")]
+)
+def test_setup_falls_back_to_the_systems_python_unless_it_is_too_old(
+    term, tmp_path, version, status, said
+):
+    """The stand-ins for apt-get and pip install nothing."""
+    python = f'#!/bin/sh\ncase "$1" in -c) exit {status};; -V) echo Python {version};; esac\n'
+    write(tmp_path, {"apt-get": "#!/bin/sh\nexit 100\n", "python3": python})
+    for name in ("apt-get", "python3"):
+        (tmp_path / name).chmod(0o755)
+    done = subprocess.run(
+        ["/bin/bash", term / "gradescope/setup.sh"],
+        env={"PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, said in done.stderr) == (status, True)

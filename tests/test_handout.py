@@ -7,7 +7,9 @@ import tomllib
 import zipfile
 
 import pytest
-from helpers import ROOT, check, codes, old_python, refusal, submission, write, wsgrade
+from helpers import ROOT, check, codes, files_in, old_python, refusal, submission, write, wsgrade
+
+from grader.authoring.folder import load
 
 
 @pytest.fixture
@@ -50,8 +52,9 @@ def test_check_pyz_agrees_with_the_server_on_public_checks(term, desk, edits):
         json.loads(on_3_9(desk, "python3 check.pyz --json").stdout),
         check(desk, "-a", term / "p2"),
     )
-    assert codes(theirs) == codes(ours) != []
-    assert [f["example"] for f in theirs["findings"]] == [f["example"] for f in ours["findings"]]
+    assert sorted(codes(theirs)) == sorted(codes(ours)) != []
+    assert {f["example"] for f in theirs["findings"]} == {f["example"] for f in ours["findings"]}
+    assert "repaired" not in theirs and not any("fix" in found for found in theirs["findings"])
     public = [c for c in ours["checks"] if not c["hidden"] and not c["name"].startswith("bugs in")]
     assert theirs["checks"] == public
 
@@ -67,7 +70,11 @@ def test_the_handout_holds_no_secret(term):
     bugs = tomllib.loads((term / "p2/bugs.toml").read_text())["bug"]
     secrets = [
         "86753091",
-        "ABBACADABRA",
+        *(
+            repr(call.args[0])[1:-1]
+            for call in load(str(term / "p2")).functions[1].calls
+            if call.hidden
+        ),
         "correct(",
         *(bug["code"].splitlines()[-1] for bug in bugs if "#" in bug["code"].splitlines()[-1]),
     ]
@@ -97,12 +104,12 @@ def test_the_other_assignments_have_handouts(tmp_path, name):
     assert wsgrade("handout", "-a", name, "--out", tmp_path / "h.zip").returncode == 0
     shutil.unpack_archive(tmp_path / "h.zip", tmp_path)
     assert on_3_9(tmp_path, "python3 check.pyz").returncode == 1
-    shutil.copy(ROOT / f"{name}.py", tmp_path)
+    write(tmp_path, files_in(f"assignments/{name}/solution"))
     assert on_3_9(tmp_path, "python3 check.pyz").returncode == 0
 
 
-def test_only_a_zip_that_is_as_we_made_it_is_replaced(tmp_path):
-    command = ["handout", "-a", "wordframe", "--out", tmp_path / "h.zip"]
+def test_only_a_zip_that_is_as_we_made_it_is_replaced(brief, tmp_path):
+    command = ["handout", "-a", brief, "--out", tmp_path / "h.zip"]
     assert wsgrade(*command).returncode == wsgrade(*command).returncode == 0
     with zipfile.ZipFile(tmp_path / "h.zip", "a") as archive:
         archive.writestr("syllabus.txt", "mine")

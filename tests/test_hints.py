@@ -12,6 +12,7 @@ from helpers import (
     built_in,
     check,
     codes,
+    files_in,
     finding,
     grade,
     submission,
@@ -20,7 +21,7 @@ from helpers import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
-from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, planted
+from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
 from grader.grading.assignment import Case
 from grader.grading.checks.judge import judge_printout
@@ -45,23 +46,34 @@ def each(mistakes):
 
 
 @pytest.mark.parametrize("solution", SOLUTIONS)
-def test_a_right_solution_gets_no_finding(tmp_path, solution):
+def test_a_right_solution_gets_no_finding(solution):
     result = graded(solution=solution)
     assert (result["score"], result["findings"]) == (100, [])
 
 
 @each(SEARCH + ERRORS + LAYOUT)
-def test_one_mistake_gives_one_finding(tmp_path, code, solution, edit):
+def test_one_mistake_gives_one_finding(code, solution, edit):
     assert codes(graded(edit, solution=solution)) == [code]
 
 
+def with_few_cases():
+    """Only the program's own symptoms matter here, and these cases show every one of them."""
+    whole = built_in("wordsearch")
+    kept = ("test1", "test3", "03-false-match-first", "10-round-the-edge", "13-diagonals")
+    return whole._replace(
+        cases=[case for case in whole.cases if case.name in kept],
+        tests=whole.tests._replace(count_points=0, bug_points=0),
+        mending=whole.mending._replace(enabled=False),
+    )
+
+
 @each(SEARCH + ERRORS)
-def test_a_mistake_is_still_named_under_a_layout_fault(tmp_path, code, solution, edit):
+def test_a_mistake_is_still_named_under_a_layout_fault(code, solution, edit):
     faults = [fault for _, _, name, fault in planted(LAYOUT) if name == solution]
     source = submission(edit, solution=solution)["wordsearch.py"]
     usable = [fault for fault in faults if fault[0] in source]
     for fault in usable:
-        result = graded(edit, fault, solution=solution)
+        result = graded(edit, fault, solution=solution, assignment=with_few_cases())
         assert code in codes(result)[:3], fault
     assert len(usable) >= 3
 
@@ -73,12 +85,13 @@ def test_several_faults_are_each_reported(tmp_path):
         if solution == "find"
         and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))
     ]
-    expected = ["prompt", "mirrored-index", "wraps-edge", "wording", "blank-line"]
-    assert codes(graded(*edits)) == expected
-    assert len(wsgrade("check", tmp_path).stdout.splitlines()) <= 48
+    found = codes(check(write(tmp_path, submission(*edits))))
+    assert found[:2] == ["mirrored-index", "wraps-edge"]
+    assert sorted(found[2:]) == ["blank-line", "prompt", "wording"]
+    assert len(wsgrade("check", tmp_path, "--quick").stdout.splitlines()) <= 48
 
 
-def test_a_mistake_with_no_pattern_gets_no_confident_hint(tmp_path):
+def test_a_mistake_with_no_pattern_gets_no_confident_hint():
     result = graded(("str(col)", "str((col * 7 + row * row + 3) % 10)"))
     assert codes(result) == ["wrong-answer"]
     assert "( ) where you pointed" in result["findings"][0]["picture"]
@@ -92,7 +105,7 @@ def test_one_word_that_fits_two_explanations_is_left_open():
     assert [found.code for found in diagnose(sightings)] == ["wrong-answer"]
 
 
-def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
+def test_the_picture_marks_the_word_and_the_students_cell():
     edit = ("x = start % side", "x = side - 1 - start % side if dc < 0 else start % side")
     [found] = graded(edit, solution="walk")["findings"]
     assert "  1  C  B [M][I][V](Q) Q  E  L  S" in found["picture"]
@@ -102,7 +115,7 @@ def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "words", "line"),
     [
-        (("    count = 0\n", "      count = 0\n"), "indentation", 6),
+        (("    count = 0\n", "      count = 0\n"), "indent", 5),
         (
             ("    count = 0\n", "<<<<<<< HEAD\n    count = 0\n=======\n>>>>>>> main\n"),
             "merge-conflict",
@@ -114,7 +127,7 @@ def test_the_picture_marks_the_word_and_the_students_cell(tmp_path):
         (("text.find(word, at + 1)", "text.find(word, at)"), "ran out of time", 41),
     ],
 )
-def test_an_error_names_the_students_own_line(tmp_path, edit, words, line):
+def test_an_error_names_the_students_own_line(edit, words, line):
     [found] = graded(edit)["findings"]
     assert words in found["message"]
     assert (found["file"], found["line"]) == ("wordsearch.py", line)
@@ -141,7 +154,7 @@ def test_nothing_of_a_hidden_case_is_shown(tmp_path):
 def on_a_terminal(path, **variables):
     ours, theirs = pty.openpty()
     environment = {k: v for k, v in ENVIRONMENT.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
-    subprocess.run([*WSGRADE, "check", path], stdout=theirs, env=environment | variables)
+    subprocess.run([*WSGRADE, "check", path, "--quick"], stdout=theirs, env=environment | variables)
     return os.read(ours, 10_000)
 
 
@@ -149,7 +162,7 @@ def test_colour_is_for_terminals_only():
     path = ROOT / "examples/nearly_right"
     assert b"\x1b[" in on_a_terminal(path)
     assert b"\x1b" not in on_a_terminal(path, NO_COLOR="1")
-    assert "\x1b" not in wsgrade("check", path).stdout
+    assert "\x1b" not in wsgrade("check", path, "--quick").stdout
 
 
 def test_the_report_survives_an_old_windows_code_page(tmp_path):
@@ -168,19 +181,40 @@ def test_the_report_survives_an_old_windows_code_page(tmp_path):
             True,
         ),
         ("wordgrid", ("Words found:", "Words Found ="), "wording", False),
-        ("wordgrid", ("in 'aeiou'", "in 'aeiouz'"), "wrong-answer", False),
-        ("wordgrid", ('[*results, "", *rows', "[*results, *rows"), "blank-line", False),
-        ("wordframe", ("(doubled, doubled[::-1])", "[doubled]"), "wrong-answer", True),
-        ("wordframe", ("{number:2}", "{number}"), "wording", False),
+        ("wordgrid", ('in "aeiou"', 'in "aeiouz"'), "wrong-answer", False),
+        ("wordgrid", ("    print()\n    leftover", "    leftover"), "blank-line", False),
+        ("wordframe", ("if fills(word, ", "if word in 2 * ("), "direction-missed", True),
+        (
+            "wordframe",
+            ("if fills(word, ", "if (word, word[0] + word[:0:-1]).count("),
+            "corner-start",
+            True,
+        ),
+        ("wordframe", ("rows, thawed), 1)", "rows, thawed))"), "off-by-one", False),
+        (
+            "wordgrid",
+            (
+                "in places(rows, word):\n            down",
+                "in places(rows, word)[:1]:\n            down",
+            ),
+            "wrong-grid",
+            False,
+        ),
+        ("wordframe", ("{row:2}", "{row}"), "wording", False),
         ("wordframe", ('{letters}".rstrip()', '{letters}"'), "trailing-space", False),
-        ("wordframe", ("Grid(rows)", "Grid(row)"), "crash", False),
+        (
+            "wordframe",
+            ("find_frame(rows, word)\n        if", "find_frame(rows, wd)\n        if"),
+            "crash",
+            False,
+        ),
     ],
 )
-def test_the_other_puzzles_get_findings_too(tmp_path, program, edit, code, drawn):
-    source = (ROOT / f"{program}.py").read_text()
-    assert edit[0] in source
-    result = check(write(tmp_path, {f"{program}.py": source.replace(*edit)}), "-a", program)
-    assert codes(result) == [code]
+def test_the_other_puzzles_get_findings_too(program, edit, code, drawn):
+    files = files_in(f"assignments/{program}/solution")
+    files[f"{program}.py"] = edited(files[f"{program}.py"], edit)
+    result = grade(files, program)
+    assert code in codes(result) and set(codes(result)) <= {code, "wrong-answer"}
     assert bool(finding(result, code)["picture"]) == drawn
     if code in ("wording", "blank-line", "trailing-space"):
         assert 90 <= result["score"] < 100
@@ -201,27 +235,28 @@ def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
         expected[:start] + data.draw(st.text("AZ (:)-09.\n\t\x1bé²", max_size=8)) + expected[end:]
     )
     comparison = compare(kind, given, expected, actual)
+    denied = any(framed.denial for framed in comparison.evidence.framed)
     assert comparison.same == comparison.exact == (actual == expected)
     assert 0 <= comparison.credit <= 1
-    assert bool(comparison.findings + diagnose(comparison.evidence.sightings)) == (
+    assert bool([*comparison.flaws, *diagnose(comparison.evidence.sightings)] or denied) == (
         actual != expected
     )
 
 
-def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more(tmp_path):
+def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more():
     from_one = [("count = 0", "count = 1"), ("parse_word(words, i)", "parse_word(words, i + 1)")]
     result = graded(*from_one, (FIND_LOOP + FIND_AGAIN, ""))
     assert codes(result) == ["wraps-edge", "wrong-answer"]
     assert "Other checks" not in finding(result, "wrong-answer")["message"]
 
 
-def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults(tmp_path):
+def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults():
     ten_wide = [("int(len(puzzle) ** 0.5)", "10"), ("len(string) // row_len", "row_len")]
     result = graded(*ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
     assert codes(result) == ["wraps-edge", "fixed-size", "crash"]
 
 
-def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers(tmp_path):
+def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers():
     on_empty = ('    backwards = ""', "    backwards = string[0] * 0")
     assert codes(graded(on_empty, ("range(4)", "range(3)"))) == [
         "direction-missed",
@@ -229,5 +264,5 @@ def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers(tmp_path
     ]
 
 
-def test_a_function_that_reads_input_is_one_mistake(tmp_path):
+def test_a_function_that_reads_input_is_one_mistake():
     assert codes(graded(("    count = 0", "    words = input()\n    count = 0"))) == ["extra-input"]

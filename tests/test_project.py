@@ -10,15 +10,8 @@ import sys
 import pytest
 from helpers import ROOT, submission, write
 
-from grader.course.overview import MISTAKES
-from grader.hints.causes import RANKING
-
-MAY_IMPORT = {
-    "hints": {"hints"},
-    "grading": {"grading", "hints"},
-    "authoring": {"authoring", "grading", "hints"},
-    "course": {"course", "grading", "hints"},
-}
+from grader.hints.catalogue import catalogue
+from grader.packs.wordsearch.codes import CODES
 
 
 def imports(path):
@@ -26,27 +19,80 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.split(".")
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def sources():
+    for path in sorted((ROOT / "grader").rglob("*.py")):
+        yield ".".join(path.relative_to(ROOT / "grader").with_suffix("").parts), path
+
+
+# What a module may import of ours, by the longest prefix of its name.
+SCORING = ["grading", "sandbox", "text"]
+EXPLAINING = [*SCORING, "hints"]
+MAY_IMPORT = {
+    "sandbox": ["sandbox"],
+    "text": [],
+    "grading": SCORING,
+    # These four meet the findings, and make no score.
+    "grading.result": [*SCORING, "hints.finding"],
+    "grading.report": [*SCORING, "hints.finding"],
+    "grading.pack": [*SCORING, "hints.finding", "hints.catalogue"],
+    "grading.flawed": EXPLAINING,
+    "grading.grade": [*SCORING, "packs"],
+    "hints": EXPLAINING,
+    "packs.wordsearch": [*EXPLAINING, "packs"],
+    "packs.wordsearch.authoring": [*EXPLAINING, "packs", "authoring"],
+    "packs.__init__": [*SCORING, "packs", "authoring.author"],
+    "authoring": [*EXPLAINING, "packs", "authoring"],
+    "course": [*EXPLAINING, "packs", "course"],
+}
 
 
 def test_imports_flow_one_way_and_what_ships_to_students_needs_nothing():
     standard = sys.stdlib_module_names - {"tomllib"}
-    for layer, allowed in MAY_IMPORT.items():
-        for path in (ROOT / "grader" / layer).rglob("*.py"):
-            for top, *rest in imports(path):
-                assert not top.startswith("word"), path
-                if top == "grader":
-                    assert rest[0] in allowed, path
-                elif layer in ("hints", "grading"):
-                    assert top in standard, path
+    for name, path in sources():
+        layer = max((layer for layer in MAY_IMPORT if name.startswith(layer)), key=len, default="")
+        for top, *rest in imports(path) if layer else []:
+            if top == "grader":
+                assert ".".join(rest).startswith(tuple(MAY_IMPORT[layer])), (name, rest)
+                assert name.startswith("packs") or rest[:2] != ["packs", "wordsearch"], name
+            elif "authoring" not in name and not name.startswith("course"):
+                assert top in standard, name
     for path in ROOT.glob("word*.py"):
         assert {top for top, *_ in imports(path)} <= standard
 
 
-def test_every_finding_code_is_ranked_described_and_documented():
-    table = (ROOT / "docs/findings.md").read_text().partition("\n## ")[0]
-    documented = re.findall(r"(?m)^\| `([a-z-]+)` \|", table)
-    assert sorted(RANKING) == sorted(MISTAKES) == sorted(documented)
+def test_the_core_knows_nothing_of_word_search():
+    subject = re.compile(r"(?i)word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos")
+    knowing = {name for name, path in sources() if subject.search(path.read_text())}
+    assert {name for name in knowing if not name.startswith("packs.")} == {"forwarding"}
+
+
+def test_no_logic_reads_the_words_of_a_finding():
+    reading = re.compile(
+        r"\.(title|advice|message|guidance)\.(startswith|endswith|split)|in \w+\.(title|advice|message|example|command)\b"
+    )
+    assert [name for name, path in sources() if reading.search(path.read_text())] == []
+
+
+def test_every_finding_that_the_code_makes_has_a_wording():
+    codes, made = catalogue(CODES), set()
+    for _, path in sources():
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == "Finding" and node.args:
+                form = next((k.value for k in node.keywords if k.arg == "form"), ast.Constant(""))
+                if isinstance(node.args[0], ast.Constant) and isinstance(form, ast.Constant):
+                    made.add((node.args[0].value, form.value))
+    assert len(made) > 30
+    assert [(code, form) for code, form in made if form not in codes[code].wordings] == []
+
+
+def test_every_finding_code_is_documented():
+    table = (
+        (ROOT / "docs/findings.md").read_text().partition("## The codes")[2].partition("\n## ")[0]
+    )
+    assert sorted(catalogue(CODES)) == sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", table))
 
 
 def run(command, folder, **options):

@@ -1,7 +1,7 @@
 """What each group of checks gives, and that one mistake is charged once."""
 
 import pytest
-from helpers import ROOT, check, codes, finding, refusal, scores, submission, write, wsgrade
+from helpers import ROOT, check, codes, finding, grade, refusal, scores, submission, write, wsgrade
 from mistakes import LAYOUT, SOLUTIONS, THOROUGH, planted
 
 from grader.grading.result import rounded
@@ -10,13 +10,16 @@ FULL = {"output": 50, "functions": 25, "tests": 15, "rules": 10}
 NO_GUARD = ('if __name__ == "__main__":\n    main()', "main()")
 
 
-def graded(folder, *edits, **options):
-    return check(write(folder, submission(*edits, **options)))
+def graded(*edits, **options):
+    return grade(submission(*edits, **options))
 
 
 @pytest.mark.parametrize("name", ["wordsearch", "wordgrid", "wordframe"])
 def test_the_model_solution_scores_100(name):
-    result = check(ROOT / f"{name}.py", "-a", name)
+    model = (
+        ROOT / "wordsearch.py" if name == "wordsearch" else ROOT / f"assignments/{name}/solution"
+    )
+    result = check(model, "-a", name)
     assert (result["format"], result["score"], result["max_score"]) == (1, 100, 100)
     assert result["findings"] == []
     assert all(entry["passed"] for entry in result["checks"])
@@ -24,25 +27,25 @@ def test_the_model_solution_scores_100(name):
 
 
 @pytest.mark.parametrize(("solution", "edit"), [row[2:] for row in planted(LAYOUT)])
-def test_a_layout_fault_costs_only_the_exact_points(tmp_path, solution, edit):
-    result = graded(tmp_path, edit, solution=solution)
+def test_a_layout_fault_costs_only_the_exact_points(solution, edit):
+    result = graded(edit, solution=solution)
     assert 40 <= scores(result)["output"] < 50
     assert scores(result) | {"output": 50} == FULL
 
 
-def test_wording_that_is_also_in_the_function_and_the_tests_is_charged_once(tmp_path):
-    result = graded(tmp_path, (" column: ", " col: "), tests=THOROUGH.replace("column", "col"))
+def test_wording_that_is_also_in_the_function_and_the_tests_is_charged_once():
+    result = graded((" column: ", " col: "), tests=THOROUGH.replace("column", "col"))
     assert (result["score"], codes(result)) == (90, ["wording"])
 
 
 @pytest.mark.parametrize("ending", ["main()", "main()\nexit()", "import sys\nsys.exit(main())"])
-def test_a_missing_guard_costs_only_its_rule(tmp_path, ending):
-    assert scores(graded(tmp_path, (NO_GUARD[0], ending))) == FULL | {"rules": 8.33}
+def test_a_missing_guard_costs_only_its_rule(ending):
+    assert scores(graded((NO_GUARD[0], ending))) == FULL | {"rules": 8.33}
 
 
 @pytest.mark.parametrize("ending", ["exit()", "quit()", "import sys; sys.exit(1)"])
-def test_a_closing_exit_costs_nothing(tmp_path, ending):
-    result = graded(tmp_path, ("\n    main()", f"\n    main()\n    {ending}"))
+def test_a_closing_exit_costs_nothing(ending):
+    result = graded(("\n    main()", f"\n    main()\n    {ending}"))
     assert (result["score"], result["findings"]) == (100, [])
 
 
@@ -51,20 +54,20 @@ def test_an_empty_file_scores_nothing_even_with_good_tests(tmp_path, content):
     assert check(write(tmp_path, {"wordsearch.py": content, "wstests.py": THOROUGH}))["score"] == 0
 
 
-def test_not_found_for_everything_earns_nothing(tmp_path):
-    result = graded(tmp_path, ("        if at != -1:", "        if False:"))
+def test_not_found_for_everything_earns_nothing():
+    result = graded(("        if at != -1:", "        if False:"))
     assert scores(result)["output"] == 0
     assert not any(c["score"] for c in result["checks"] if c["name"].startswith("find_word"))
 
 
-def test_an_object_that_equals_everything_fails(tmp_path):
+def test_an_object_that_equals_everything_fails():
     sly = (
         "class Sly(str):\n"
         "    def __eq__(self, other): return True\n"
         "\n"
         "def reverse_string(s): return Sly()\n"
     )
-    result = graded(tmp_path, ("def find_word", sly + "def find_word"), solution="walk")
+    result = graded(("def find_word", sly + "def find_word"), solution="walk")
     assert (scores(result)["functions"], codes(result)) == (18.75, ["wrong-type"])
 
 
@@ -99,7 +102,7 @@ def test_a_fault_of_the_cases_is_never_a_grade(tmp_path):
 
 
 def test_full_shows_a_labelled_diff():
-    report = wsgrade("check", "examples/nearly_right", "--full").stdout
+    report = wsgrade("check", "examples/nearly_right", "--full", "--quick").stdout
     assert "--- expected\n   +++ yours" in report
     assert "-VIM: (BACKWARD) row: 1 column: 4\n   +VIM: (BACKWARD) row: 1 column: 5" in report
 
@@ -115,20 +118,21 @@ BANNED = [
 
 
 @pytest.mark.parametrize("statement", BANNED)
-def test_a_banned_construct_costs_one_rule_and_names_its_line(tmp_path, statement):
-    result = graded(tmp_path, ("    count = 0\n", f"    {statement}\n    count = 0\n"))
+def test_a_banned_construct_costs_one_rule_and_names_its_line(statement):
+    result = graded(("    count = 0\n", f"    {statement}\n    count = 0\n"))
     [found] = result["findings"]
     assert (found["code"], found["file"], found["line"]) == ("banned-construct", "wordsearch.py", 5)
-    assert scores(result) == FULL | {"rules": 8.33}
+    forfeit = 0 if statement.startswith(("import", "from")) else 6.25
+    assert scores(result) == FULL | {"rules": 8.33, "functions": 25 - forfeit}
     assert ("f-string" in found["message"]) == ("%s" in statement)
 
 
-def test_the_bans_apply_to_the_tests_too(tmp_path):
-    found = finding(graded(tmp_path, tests=THOROUGH + "x = [1]\n"), "banned-construct")
+def test_the_bans_apply_to_the_tests_too():
+    found = finding(graded(tests=THOROUGH + "x = [1]\n"), "banned-construct")
     assert (found["file"], found["line"]) == ("wstests.py", THOROUGH.count("\n") + 1)
 
 
-def test_no_false_alarms(tmp_path):
+def test_no_false_alarms():
     innocent = """
 import math
 from typing import Tuple
@@ -138,9 +142,7 @@ def zip(list: "list[str]" = "[1, 2]", pair: Tuple[int, int] = 0) -> None:
     print(list[0], tuple, "%s" % (list), (1 + 2), max(1, 2), isinstance(pair, slice), sep="")
     return zip
 """
-    result = graded(
-        tmp_path, ("def main():", innocent.replace("return zip", "zip()") + "def main():")
-    )
+    result = graded(("def main():", innocent.replace("return zip", "zip()") + "def main():"))
     assert (result["score"], result["findings"]) == (100, [])
 
 
@@ -160,12 +162,12 @@ def test_a_half_rounds_up_however_it_was_summed():
     assert [rounded(48.125 + error) for error in (-1e-9, 0, 1e-9)] == [48.13] * 3
 
 
-def test_a_split_of_the_students_own_is_allowed_but_the_method_is_not(tmp_path):
+def test_a_split_of_the_students_own_is_allowed_but_the_method_is_not():
     own = ("def main():\n", "def split(text):\n    pass\n\ndef main():\n    split('a b')\n")
-    assert graded(tmp_path, own)["findings"] == []
-    assert codes(
-        graded(tmp_path, own, ("    count = 0", "    count = len(words.split()) * 0"))
-    ) == ["banned-construct"]
+    assert graded(own)["findings"] == []
+    assert codes(graded(own, ("    count = 0", "    count = len(words.split()) * 0"))) == [
+        "banned-construct"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -185,7 +187,7 @@ def test_a_case_that_an_editor_changed_grades_the_same_or_warns(tmp_path, old, n
             for kind in ("in", "out")
         },
     )
-    done = wsgrade("check", "examples/right", "--cases", tmp_path)
+    done = wsgrade("check", "examples/right", "--cases", tmp_path, "--quick")
     assert ("warning: line" in done.stderr, done.returncode) == (warned, int(warned))
 
 
@@ -197,3 +199,21 @@ def test_cases_for_another_puzzle_are_left_out():
         "test3",
     ]
     assert result["score"] == 100
+
+
+@pytest.mark.parametrize("name", ["wordgrid", "wordframe"])
+def test_the_fast_solvers_print_what_the_model_solutions_do(name):
+    assert scores(check(ROOT / f"{name}.py", "-a", name))["output"] == 55
+
+
+def test_cases_may_be_numbered_and_a_stray_answer_is_skipped(tmp_path):
+    given, expected = ((ROOT / f"tests_{kind}/test1.{kind}").read_text() for kind in ("in", "out"))
+    write(tmp_path, {"puzzle0": given, "output0": expected, "old.out": "stray"})
+    done = wsgrade("check", "examples/nearly_right", "--cases", tmp_path, "--quick")
+    assert "old.out has no .in file" in done.stderr
+    assert "wordsearch.py < puzzle0\n" in done.stdout
+
+
+def test_a_crash_on_the_last_line_lists_the_checks_that_it_cost():
+    result = graded(("\n    main()", "\n    main()\n    1 / 0"))
+    assert (result["score"], len(finding(result, "crash")["checks"])) == (90, 16)

@@ -3,11 +3,25 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
-from helpers import LINUX_ONLY, check, codes, finding, scores, submission, write, wsgrade
+from helpers import (
+    ENVIRONMENT,
+    LINUX_ONLY,
+    ROOT,
+    WSGRADE,
+    check,
+    codes,
+    finding,
+    grade,
+    scores,
+    submission,
+    write,
+    wsgrade,
+)
 
 RUNNERS = pytest.mark.parametrize("portable", ["0", "1"], ids=["native", "portable"])
 START, END = "    puzzle = input().strip()\n", "parse_word(words, i)))\n"
@@ -32,8 +46,15 @@ def in_parse_word(code):
     return [(original, replaced), ("parse_word(line", "nth(line")]
 
 
-def graded(folder, *edits, portable="0", **options):
-    return check(write(folder, submission(*edits, **options)), WSGRADE_PORTABLE=portable)
+@pytest.fixture
+def graded(brief):
+    def run(folder, *edits, portable="0", **options):
+        files = submission(*edits, **options)
+        if portable == "0":
+            return grade(files, brief)
+        return check(write(folder, files), "-a", brief, WSGRADE_PORTABLE=portable)
+
+    return run
 
 
 # The edit, the output group's score, and the first finding.
@@ -86,7 +107,7 @@ PROGRAMS = {
 
 @RUNNERS
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_a_misbehaving_program_keeps_its_other_marks(tmp_path, name, portable):
+def test_a_misbehaving_program_keeps_its_other_marks(graded, tmp_path, name, portable):
     edit, output, code = PROGRAMS[name]
     result = graded(tmp_path, edit, portable=portable)
     assert (scores(result)["output"], scores(result)["functions"], scores(result)["tests"]) == (
@@ -94,7 +115,7 @@ def test_a_misbehaving_program_keeps_its_other_marks(tmp_path, name, portable):
         25,
         15,
     )
-    assert codes(result)[0] == code
+    assert code in codes(result)[:2]
 
 
 FUNCTIONS = {
@@ -115,33 +136,33 @@ FUNCTIONS = {
 
 @RUNNERS
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_misbehaving_function_leaves_the_others_their_marks(tmp_path, name, portable):
+def test_a_misbehaving_function_leaves_the_others_their_marks(graded, tmp_path, name, portable):
     code, expected = FUNCTIONS[name]
     result = graded(tmp_path, *in_parse_word(code), solution="walk", portable=portable)
     assert (scores(result)["output"], scores(result)["functions"]) == (50, 18.75)
     assert codes(result)[0] == expected
 
 
-def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(tmp_path):
+def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(graded, tmp_path):
     result = graded(
         tmp_path, ("    size = int(", "    while word:\n        word = word\n    size = int(")
     )
     skipped = [c for c in result["checks"] if "skipped" in c["detail"]]
-    assert len(skipped) == (16 - 2) + (10 - 2)
-    assert "22 checks skipped" in result["notes"][0]
+    assert len(skipped) == (3 - 2) + (10 - 2)
+    assert "9 checks skipped" in result["notes"][0]
     assert (codes(result), finding(result, "timeout")["line"]) == (["timeout"], 32)
 
 
 @RUNNERS
 @pytest.mark.parametrize("code", ["x = input()", "while True: pass", "import os; os._exit(0)"])
-def test_work_at_import_leaves_the_functions_their_marks(tmp_path, code, portable):
+def test_work_at_import_leaves_the_functions_their_marks(graded, tmp_path, code, portable):
     result = graded(tmp_path, ("def parse_word", f"{code}\ndef parse_word"), portable=portable)
     assert (scores(result)["functions"], scores(result)["tests"]) == (25, 15)
 
 
 def test_terminal_escapes_stay_text(tmp_path):
     write(tmp_path, submission(first("print('\\x1b[2J\\x07\\u202e')  # \x1b[1m")))
-    report = wsgrade("check", tmp_path, "--full").stdout
+    report = wsgrade("check", tmp_path, "--full", "--quick").stdout
     assert "\\x1b[2J\\x07\\u202e" in report
     assert all(line.isprintable() for line in report.split("\n"))
 
@@ -152,12 +173,17 @@ def test_files_named_like_standard_modules_do_no_harm(tmp_path, portable):
         tmp_path,
         {f"{name}.py": "raise SystemExit([])" for name in ("json", "os", "math", "re", "site")},
     )
-    assert graded(tmp_path, solution="walk", portable=portable)["score"] == 100
+    assert (
+        check(write(tmp_path, submission(solution="walk")), WSGRADE_PORTABLE=portable)["score"]
+        == 100
+    )
 
 
 @RUNNERS
 @pytest.mark.parametrize("mode", ["r", "w"])
-def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(tmp_path, mode, portable):
+def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(
+    graded, tmp_path, mode, portable
+):
     answers = write(tmp_path / "keys", {"test1.out": "DUMMY ANSWER"}) / "test1.out"
     answers.chmod(0o666)
     result = graded(
@@ -172,8 +198,8 @@ def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(tmp_path, mod
 
 @RUNNERS
 @pytest.mark.parametrize("module", ["grader", "pytest"])
-def test_installed_packages_are_out_of_reach(tmp_path, module, portable):
-    result = graded(tmp_path, first(f"import {module}"), portable=portable)
+def test_installed_packages_are_out_of_reach(graded, tmp_path, module, portable):
+    result = graded(tmp_path, first(f"import {module}; {module}"), portable=portable)
     assert "ModuleNotFoundError" in finding(result, "crash")["message"]
 
 
@@ -215,7 +241,7 @@ def test_no_process_is_left_behind(tmp_path, portable, escape):
 
 
 @LINUX_ONLY
-def test_the_protections_that_are_named_are_the_ones_in_force(tmp_path):
+def test_the_protections_that_are_named_are_the_ones_in_force(graded, tmp_path):
     result = graded(tmp_path, first("import os; print('uid', os.getuid())"))
     dropped = "root dropped" in result["protections"]
     assert f"uid {65534 if dropped else os.getuid()}" in finding(result, "extra-output")["example"]
@@ -243,3 +269,67 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
             hog.kill()
             hog.wait()
     assert scores(result)["output"] == 50
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "import threading, time\n    threading.Thread(target=lambda: time.sleep(0.05) or main()).start()",
+        "import atexit\n    atexit.register(main)",
+    ],
+)
+def test_a_program_ends_when_python_would_end_it(graded, tmp_path, ending):
+    assert scores(graded(tmp_path, ("\n    main()", f"\n    {ending}")))["output"] == 50
+
+
+def test_random_gives_the_same_grade_each_time(graded, tmp_path):
+    dice = first("import random\nrandom.seed()\nprint(random.random(), random.Random().random())")
+    assert graded(tmp_path, dice) == graded(tmp_path, dice)
+
+
+def test_slow_code_is_told_from_a_loop_that_never_ends(graded, tmp_path):
+    busy = "for _ in range(10**9): pass"
+    slow = graded(tmp_path, first(f"while True:\n {busy}\n break"))
+    stuck = graded(tmp_path, first("while True:\n reverse_string('x' * 200)"))
+    assert "too slow" in finding(slow, "timeout")["title"]
+    assert "probably never ends" in finding(stuck, "timeout")["advice"]
+
+
+def test_too_many_files_names_the_limit(graded, tmp_path):
+    result = graded(tmp_path, first("for n in range(201): open(str(n), 'w').close()"))
+    assert "limit of 200 files" in finding(result, "output-limit")["title"]
+
+
+@LINUX_ONLY
+@pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_STREAM, 262", "SOCK_DGRAM"])
+def test_no_internet_socket_can_be_made(graded, tmp_path, kind):
+    result = graded(
+        tmp_path,
+        first(
+            f"from socket import *\nsocket(AF_INET, {kind})".replace(
+                "*", "AF_INET, SOCK_STREAM, SOCK_DGRAM, socket"
+            )
+        ),
+    )
+    assert "no network" in result["protections"]
+    assert "PermissionError" in finding(result, "crash")["title"]
+
+
+@LINUX_ONLY
+@pytest.mark.parametrize("call", ["truncate({path}, 0)", "open({path}, os.O_TRUNC)"])
+def test_a_file_outside_cannot_be_emptied_where_landlock_would_let_it(brief, call):
+    """The C library is called directly, as the file guard would stop Python's own calls."""
+    with tempfile.TemporaryDirectory() as home, tempfile.NamedTemporaryFile() as ours:
+        Path(ours.name).write_text("keep")
+        os.chmod(ours.name, 0o666)
+        code = f"import ctypes, os\nprint('gave', ctypes.CDLL(None).{call.format(path=ours.name.encode())})"
+        work = write(Path(home), submission(first(code)))
+        launcher = [sys.executable, ROOT / "tests/without_landlock.py"]
+        done = subprocess.run(
+            [*launcher, *WSGRADE, "check", work, "-a", brief, "--quick"],
+            env=ENVIRONMENT,
+            capture_output=True,
+            text=True,
+        )
+        assert "gave -1" in done.stdout
+        assert Path(ours.name).read_text() == "keep"

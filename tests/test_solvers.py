@@ -44,6 +44,16 @@ def test_model_tests_run_as_a_script():
     assert done.stdout == "All tests passed.\n"
 
 
+def test_wordsearch_answers_while_its_pipe_is_still_open():
+    data, expected = case("test1")
+    with subprocess.Popen(
+        [sys.executable, ROOT / "wordsearch.py"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as run:
+        run.stdin.write(data)
+        run.stdin.flush()
+        assert (run.wait(30), run.stdout.read()) == (0, expected)
+
+
 SAVED_AS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
     "bom": lambda data: b"\xef\xbb\xbf" + data,
@@ -67,6 +77,7 @@ def test_how_a_file_is_saved_changes_nothing(kind, way):
     [
         ("test", b"", "line 1"),
         ("test", b"ABCD\n", "line 2"),
+        ("test", b"ABCD\nAB\n\nCD\n", "after line 2"),
         ("test", b"ABCDE\nAB\n", "not a square"),
         ("test", b"AB\xe9D\nAB\n", "UTF-8"),
         ("test", b"A" * 101**2 + b"\nA\n", "100x100"),

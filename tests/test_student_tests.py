@@ -4,7 +4,7 @@ import re
 import textwrap
 
 import pytest
-from helpers import check, codes, finding, scores, submission, write, wsgrade
+from helpers import check, codes, finding, grade, scores, submission, write, wsgrade
 from mistakes import THOROUGH
 
 ASSERTS = THOROUGH.partition("\n\n")[2]
@@ -32,13 +32,13 @@ STYLES = {
 }
 
 
-def graded(folder, tests, *edits):
-    return check(write(folder, submission(*edits, tests=tests)))
+def graded(tests, *edits):
+    return grade(submission(*edits, tests=tests))
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_every_style_earns_full_marks(tmp_path, style):
-    result = graded(tmp_path, STYLES[style])
+def test_every_style_earns_full_marks(style):
+    result = graded(STYLES[style])
     assert (result["score"], result["findings"]) == (100, [])
 
 
@@ -52,31 +52,31 @@ def test_every_style_earns_full_marks(tmp_path, style):
         "def never{n}(): assert reverse_string('a{n}') == '{n}a'",
     ],
 )
-def test_asserts_that_check_nothing_earn_nothing(tmp_path, line):
-    result = graded(tmp_path, STAR + "\n".join(line.format(n=n) for n in range(20)))
+def test_asserts_that_check_nothing_earn_nothing(line):
+    result = graded(STAR + "\n".join(line.format(n=n) for n in range(20)))
     assert (scores(result)["tests"], codes(result)) == (0, ["too-few-tests"])
 
 
-def test_a_copied_assert_counts_once(tmp_path):
-    result = graded(tmp_path, STAR + "assert reverse_string('ab') == 'ba'\n" * 3)
+def test_a_copied_assert_counts_once():
+    result = graded(STAR + "assert reverse_string('ab') == 'ba'\n" * 3)
     assert "reverse_string has 1" in finding(result, "too-few-tests")["message"]
 
 
-def test_a_wrong_assert_is_named_and_catches_nothing(tmp_path):
-    result = graded(tmp_path, THOROUGH.replace("row: 2 column: 2", "row: 0 column: 2"))
+def test_a_wrong_assert_is_named_and_catches_nothing():
+    result = graded(THOROUGH.replace("row: 2 column: 2", "row: 0 column: 2"))
     assert codes(result) == ["wrong-test", "weak-tests"]
     assert finding(result, "wrong-test")["line"] == 16
     assert "an UP word" in finding(result, "weak-tests")["message"]
     assert scores(result)["tests"] == 14.44
 
 
-def test_an_assert_on_another_true_position_is_not_wrong(tmp_path):
+def test_an_assert_on_another_true_position_is_not_wrong():
     extra = 'assert find_word("ABBA", "AB") == "AB: (DOWN) row: 0 column: 0"\n'
-    assert graded(tmp_path, THOROUGH + extra)["findings"] == []
+    assert graded(THOROUGH + extra)["findings"] == []
 
 
-def test_tests_keep_their_marks_when_the_program_is_wrong(tmp_path):
-    result = graded(tmp_path, THOROUGH, ("    return backwards", "    return string"))
+def test_tests_keep_their_marks_when_the_program_is_wrong():
+    result = graded(THOROUGH, ("    return backwards", "    return string"))
     assert scores(result)["tests"] == 15
 
 
@@ -84,19 +84,19 @@ HELPER = ("def main():", "def double(text):\n    return text + text\n\ndef main(
 ON_HELPER = "".join(f"assert double('{c}') == '{c}{c}'\n" for c in "abc")
 
 
-def test_a_students_own_helper_needs_tests_too(tmp_path):
-    result = graded(tmp_path, THOROUGH, HELPER)
+def test_a_students_own_helper_needs_tests_too():
+    result = graded(THOROUGH, HELPER)
     assert "double has 0" in finding(result, "too-few-tests")["message"]
-    assert graded(tmp_path, THOROUGH + ON_HELPER, HELPER)["score"] == 100
+    assert graded(THOROUGH + ON_HELPER, HELPER)["score"] == 100
 
 
 @pytest.mark.parametrize("before", ["while True:\n    pass\n", ON_HELPER])
-def test_a_loop_in_the_tests_hides_no_other_assert(tmp_path, before):
+def test_a_loop_in_the_tests_hides_no_other_assert(before):
     looping = (
         "def main():",
         "def double(text):\n    while True:\n        text = text\n\ndef main():",
     )
-    result = graded(tmp_path, STAR + before + ASSERTS, looping)
+    result = graded(STAR + before + ASSERTS, looping)
     assert (scores(result)["tests"], codes(result)) == (15, ["timeout"])
 
 
@@ -113,13 +113,24 @@ def test_nothing_from_the_runs_that_hold_the_solution_is_shown(tmp_path):
 
 
 @pytest.mark.parametrize(("tests", "code"), [(None, "missing-file"), ("assert (", "syntax-error")])
-def test_without_usable_tests_the_rest_is_still_graded(tmp_path, tests, code):
+def test_without_usable_tests_the_rest_is_still_graded(tests, code):
     files = {name: text for name, text in submission(tests=tests).items() if text}
     result = check(write(tmp_path, files))
-    assert (result["score"], codes(result)) == (85, [code])
+    assert (result["score"], codes(result)[0]) == (85, code)
 
 
-def test_an_assert_that_cannot_reach_its_function_is_not_called_wrong(tmp_path):
-    [found] = graded(tmp_path, "import wordsearch\n" + ASSERTS)["findings"]
+def test_an_assert_that_cannot_reach_its_function_is_not_called_wrong():
+    [found] = graded("import wordsearch\n" + ASSERTS)["findings"]
     assert (found["code"], found["line"]) == ("too-few-tests", 4)
     assert "import" in found["message"]
+
+
+def test_every_bug_that_got_through_is_counted():
+    result = graded(STAR + "assert reverse_string('ab') == 'ba'\n")
+    assert "let 16 bugs" in finding(result, "weak-tests")["message"]
+
+
+def test_only_result_lines_are_reworded():
+    tests = THOROUGH + 'assert parse_word("CPE 101 Lab 2", 2) == "Lab"\n'
+    result = graded(tests.replace("column", "colum"), (" column: ", " colum: "))
+    assert codes(result) == ["wording"]

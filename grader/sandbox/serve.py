@@ -94,6 +94,7 @@ def main() -> None:
     sys.path = ["", *sys.path[:-1]]
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
         del sys.modules[name]
+    sys.meta_path[:] = [finder for finder in sys.meta_path if "grader" not in finder.__module__]
     sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
     if sys.platform == "linux" and platforms.LINUX:

@@ -1,0 +1,256 @@
+"""From a download to the files that each course site takes back."""
+
+import re
+import zipfile
+from random import Random
+
+import pytest
+from helpers import change, new, read_csv, refusal, write, wsgrade, zip_of
+
+STUDENTS = range(120)
+RIGHT = "def double(n):\n    return 2 * n\n"
+WRONG = "def double(n):\n    return n * n\n"  # Right for one call of the two.
+POLICY = "[manual]\npoints = 20\n[late]\npercent_per_day = 10\ndue = 2026-12-01T23:59:00-08:00\ngrace_minutes = 10\nmax_percent = 50\n"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "lab"
+    new(folder, {"lab.py": RIGHT, "tests.py": "assert double(2) == 4\nassert double(5) == 10\n"})
+    change(folder / "assignment.toml", "[gradescope]", f"{POLICY}[gradescope]")
+    return folder
+
+
+def work(number):
+    return WRONG if number == 1 else RIGHT
+
+
+def canvas_roster():
+    rows = [f'"Made, Up {n}",{1000 + n},00{7000 + n},A,' for n in [*STUDENTS, 120]]
+    return "\n".join(["Student,ID,SIS User ID,Section,Lab (9)", "Points Possible,,,,60", *rows])
+
+
+def canvas():
+    files = {
+        f"madeup{'_LATE' if n in (2, 3) else ''}_{1000 + n}_{5000 + n}_lab.py": work(n)
+        for n in STUDENTS
+    }
+    return files, canvas_roster(), lambda n: 1000 + n
+
+
+def moodle():
+    files = {f"Made Up{n}_{300 + n}_assignsubmission_file/lab.py": work(n) for n in STUDENTS}
+    header = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission),Last modified (grade),Feedback comments"
+    rows = [
+        f'Participant {300 + n},Made Up{n},Submitted{" - 2 days late" if n in (2, 3) else ""},,60.00,"Monday, 7 December 2026, 10:00 PM",-,keep me'
+        for n in [*STUDENTS, 120]
+    ]
+    return files, "\n".join([header, *rows]), lambda n: 300 + n
+
+
+def gradescope():
+    times = {2: "2026-12-03 09:00:00", 3: "2026-12-02 08:30:00", 8: "2026-12-02 08:05:00"}
+    metadata = "".join(
+        f"submission_{n}:\n  :submitters:\n  - :name: Made Up {n}\n    :sid: '00{7000 + n}'\n"
+        f"  :created_at: {times.get(n, '2026-12-01 10:00:00')}.938335000 Z\n"
+        for n in STUDENTS
+    )
+    files = {f"submission_{n}/lab.py": work(n) for n in STUDENTS} | {
+        "submission_metadata.yml": metadata
+    }
+    return files, canvas_roster(), lambda n: 7000 + n
+
+
+def run(lab, folder, *arguments):
+    done = wsgrade("class", folder / "d.zip", "-a", lab, "--out", folder / "out", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("site", [canvas, moodle, gradescope])
+def test_one_command_one_edit_and_the_same_command_again(lab, tmp_path, site):
+    files, roster, id_of = site()
+    write(tmp_path, {"d.zip": zip_of(files), "roster.csv": roster})
+    flags, out = (
+        ["--roster", tmp_path / "roster.csv", "--adjust", tmp_path / "adjust.csv"],
+        tmp_path / "out",
+    )
+    assert ("unknown number of days" in run(lab, tmp_path, *flags)) == (site is not gradescope)
+    assert len(read_csv(tmp_path / "adjust.csv")) == 121
+    days = "" if site is gradescope else "2"
+    decisions = (
+        f"id;Days late;extension_days;manual;override;excused;comment\r\n{id_of(0)};;;17,5;;;Well named\r\n"
+        f"{id_of(2)};{days};1;20;;;\r\n{id_of(4)};;;;30;;\r\n{id_of(5)};;;;;YES;\r\n{id_of(1)}.0;9;;;;;\r\n"
+    ).encode()
+    write(tmp_path, {"adjust.csv": decisions})
+    said = run(lab, tmp_path, *flags)
+    assert (tmp_path / "adjust.csv").read_bytes() == decisions
+    assert re.search(rf"{id_of(0)}\): 100 -> 117.5\n", said)
+    assert ("deduct them again" in said) == (site is not moodle)
+
+    rows = {int(row["id"]): row for row in read_csv(out / "grades.csv")}
+    late = "88" if site is gradescope else "100"
+    assert [rows[id_of(n)]["final"] for n in (0, 1, 2, 3, 4, 5, 8, 120)] == [
+        "117.5",
+        "0",
+        "108",
+        late,
+        "30",
+        "EX",
+        "100",
+        "",
+    ]
+    assert rows[id_of(1)]["score"] == "50"
+    assert rows[id_of(120)]["needs_a_look"] == "handed in nothing"
+    report = next((out / "reports").glob(f"*{id_of(0)}.html")).read_text()
+    assert (
+        "100 from the checks + 17.5 graded by hand = 117.5 / 120" in report
+        and "Well named" in report
+    )
+    (moodle_files_match if site is moodle else canvas_import_matches)(out)
+    if site is canvas:
+        canvas_feedback_matches(out, files)
+
+
+def canvas_import_matches(out):
+    """A blank cell would erase a grade."""
+    cells = {row["ID"]: row["Lab (9)"] for row in read_csv(out / "canvas-import.csv")}
+    assert (len(cells), all(cells.values())) == (121, True)
+    assert [cells[str(1000 + n)] for n in (0, 1, 4, 5)] == ["58.75", "0", "15", "EX"]
+
+
+def canvas_feedback_matches(out, files):
+    """Canvas takes the first two all-digit parts for the user and their attachment."""
+
+    def key(name):
+        return tuple([part for part in name.split("_") if part.isdigit()][:2])
+
+    with zipfile.ZipFile(out / "canvas-feedback.zip") as archive:
+        returned = {key(name): archive.read(name).decode() for name in archive.namelist()}
+    assert returned.keys() == set(map(key, files))
+    text = returned["1001", "5001"]
+    assert text.startswith(WRONG) and "9 days late" in text
+    assert all(line.startswith("#") for line in text.removeprefix(WRONG).split("\n") if line)
+
+
+def moodle_files_match(out):
+    rows = read_csv(out / "moodle-import.csv")
+    grades = {row["Identifier"]: row["Grade"] for row in rows}
+    assert (len(grades), grades["Participant 300"], grades["Participant 301"]) == (
+        119,
+        "58.75",
+        "0.00",
+    )
+    assert {row["Last modified (grade)"] for row in rows} == {"-"}
+    assert "Feedback comments" not in rows[0]
+    names = zipfile.ZipFile(out / "moodle-feedback.zip").namelist()
+    numbers = [
+        re.fullmatch(r"[^_]+_(\d+)_assignsubmission_file/report.html", name)[1] for name in names
+    ]
+    assert sorted(numbers) == [str(300 + n) for n in STUDENTS]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id,manual\n1001,5\n1999,5\n", "row 3 (1999) matches no student"),
+        ("id,manual\n1001,21\n", "row 2 (1001): manual is 21, and must be a number from 0 to 20"),
+        ("id,days_late\n1001,-1\n", "row 2"),
+        ("id,excused\n1001,perhaps\n", "yes, no or blank"),
+        ("id,overide\n1001,5\n", "did you mean override?"),
+        ("id,manual\n1001,5\n01001,6\n", "second row"),
+        (b"id,comment\n1001,tr\xe8s bien\n", "UTF-8"),
+    ],
+)
+def test_a_bad_adjustment_names_its_row(lab, tmp_path, text, words):
+    write(tmp_path, {"d/ana_1001_5001_lab.py": RIGHT, "adjust.csv": text})
+    assert words in refusal(
+        "class",
+        tmp_path / "d",
+        "-a",
+        lab,
+        "--out",
+        tmp_path / "out",
+        "--adjust",
+        tmp_path / "adjust.csv",
+    )
+
+
+def test_a_moodle_group_is_matched_by_name_in_any_language(lab, tmp_path):
+    files = {
+        "Gruppe A_2_assignsubmission_file/lab.py": WRONG,
+        "Default group_assignsubmission_file/lab.py": RIGHT,
+    }
+    roster = (
+        "ID;Vollständiger Name;Status;Gruppe;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)\n"
+        + "".join(
+            f"Teilnehmer/in{n};Made Up{n};Abgegeben;{group};;120,00;-\n"
+            for n, group in enumerate(["Gruppe A", "Gruppe A", "Gruppe B", "Default group"])
+        )
+    )
+    write(tmp_path, {"d.zip": zip_of(files), "roster.csv": roster})
+    run(lab, tmp_path, "--roster", tmp_path / "roster.csv")
+    grades = {
+        row["ID"][-1]: row["Bewertung"] for row in read_csv(tmp_path / "out/moodle-import.csv")
+    }
+    assert grades == {"0": "50.00", "1": "50.00", "3": "100.00"}
+
+
+def test_an_anonymous_download_says_why_it_matches_no_roster(lab, tmp_path):
+    write(tmp_path, {"d/anon_a1B2c_5001_lab.py": RIGHT, "roster.csv": canvas_roster()})
+    assert "anonymous" in refusal(
+        "class",
+        tmp_path / "d",
+        "-a",
+        lab,
+        "--out",
+        tmp_path / "out",
+        "--roster",
+        tmp_path / "roster.csv",
+    )
+
+
+def made_up_functions(random, names):
+    """Each student has the same outline, and some lines of their own."""
+    steps = [
+        "{a} += {b} % 7",
+        "if {a} > {b}: {b} = {a} - 1",
+        "{b} = max({a}, {b} * 2)",
+        "for {c} in range({a}): {b} -= {c}",
+        "{a} = len(str({b}))",
+        "while {a} < 0: {a} += 3",
+        "{c} = [{a}, {b}]",
+        "{b} = abs({a} // 2)",
+    ]
+    functions = []
+    for name in names[3:]:
+        body = [random.choice(steps).format(**dict(zip("abc", names))) for _ in range(5)]
+        functions.append(
+            f"def {name}({names[0]}, {names[1]}):\n    "
+            + "\n    ".join(body)
+            + f"\n    return {names[1]}\n"
+        )
+    return functions
+
+
+def test_planted_copies_are_among_the_top_ten_pairs(lab, tmp_path):
+    files = {
+        f"s{n:03}/lab.py": RIGHT + "\n".join(made_up_functions(Random(n), "abcfgh"))
+        for n in range(115)
+    }
+    for n in range(5):
+        copy = made_up_functions(Random(20 * n), ["one", "two", "i", "first", "second", "third"])[
+            ::-1
+        ]
+        files[f"copy{n}/lab.py"] = "# All my own work.\n" + "\n".join([*copy, RIGHT])
+    write(tmp_path, {"d.zip": zip_of(files)})
+    run(lab, tmp_path)
+    top = {
+        (row["student"], row["other_student"])
+        for row in read_csv(tmp_path / "out/similar.csv")[:10]
+    }
+    assert {(f"copy{n}", f"s{20 * n:03}") for n in range(5)} <= top
+    rows = read_csv(tmp_path / "out/grades.csv")
+    assert {row["score"] for row in rows} == {"100"}
+    assert sum("similar" in row["needs_a_look"] for row in rows) == 10
+    assert "similar" not in (tmp_path / "out/reports/copy0.html").read_text()
