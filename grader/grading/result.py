@@ -42,9 +42,7 @@ class Result(NamedTuple):
     repaired: Mapping[str, str] = {}  # Each changed file, if the fixes make every run pass.
     one_edit_gain: float = 0  # The points that the first fix alone would bring.
     flags: Sequence[str] = ()  # Why staff should look at it.
-    hidden_details: Mapping[
-        str, str
-    ] = {}  # For the class page alone: each failed hidden check's diff.
+    hidden_details: Mapping[str, str] = {}  # Diffs of hidden checks, for the class page alone.
 
     def total(self, group: str | None = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
@@ -57,17 +55,16 @@ class Result(NamedTuple):
 
     def for_students(self, detail: str) -> Result:
         """Return what the assignment's `hints.detail` lets a student see."""
+        shown = self._replace(one_edit_gain=0, flags=(), hidden_details={})
         if detail == "fix":
-            return self._replace(one_edit_gain=0, flags=(), hidden_details={})
+            return shown
         findings = [finding._replace(fix="") for finding in self.findings]
         if detail == "symptom":
             unplaced: dict[str, Any] = {"line": None, "lines": (), "nudge": "", "function": ""}
             findings = [f._replace(**unplaced) if f.nudge else f for f in findings]
         places = {f"{finding.file}:{finding.line}" for finding in findings}
         quotes = {place: text for place, text in self.quotes.items() if place in places}
-        return self._replace(
-            findings=findings, quotes=quotes, repaired={}, one_edit_gain=0, flags=()
-        )
+        return shown._replace(findings=findings, quotes=quotes, repaired={})
 
     def checks_of(self, finding: Finding) -> list[Check]:
         return [
