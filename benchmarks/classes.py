@@ -33,7 +33,7 @@ def megabytes_of(marker: bytes) -> float:
     return kilobytes / 1024
 
 
-def grade(kit: Path, folder: Path, jobs: int) -> tuple[float, float]:
+def grade(kit: Path, folder: Path, jobs: int, *flags: str) -> tuple[float, float]:
     """Return the seconds that a fresh run takes, and the most memory seen."""
     out, peak, done = folder.with_name("out"), 0.0, threading.Event()
 
@@ -44,7 +44,7 @@ def grade(kit: Path, folder: Path, jobs: int) -> tuple[float, float]:
 
     threading.Thread(target=watch).start()
     timing = time_once(
-        Command([kit / "wsgrade", "class", folder, "--out", out, "--jobs", str(jobs)])
+        Command([kit / "wsgrade", "class", folder, "--out", out, "--jobs", str(jobs), *flags])
     )
     done.set()
     require(len(list(out.glob("reports/*"))) == len(list(folder.iterdir())), "all are graded")
@@ -54,11 +54,13 @@ def grade(kit: Path, folder: Path, jobs: int) -> tuple[float, float]:
 
 def measure(kit: Path, work: Path) -> Iterator[bool]:
     small, large = make_class(work / "small", 300), make_class(work / "large", 3000)
-    laps = [[grade(kit, small, jobs)[0] for jobs in (1, 2)] for _ in range(3)]
+    seconds, _ = grade(kit, small, 2)
+    yield report("a class of 300", f"{seconds:.0f} s", "under 180 s", seconds < 180)
+    laps = [[grade(kit, small, jobs, "--quick")[0] for jobs in (1, 2)] for _ in range(3)]
     one, two = map(median, zip(*laps))
     measured = f"{one:.1f} s with 1 job, {two:.1f} s with 2: {one / two:.2f}x"
-    yield report("a class of 300", measured, "at least 1.7x", one / two >= 1.7)
-    seconds, megabytes = grade(kit, large, 2)
+    yield report("a class of 300, --quick", measured, "at least 1.7x", one / two >= 1.7)
+    seconds, megabytes = grade(kit, large, 2, "--quick")
     measured = f"{seconds:.0f} s, {seconds / two:.1f}x the time of 300; {megabytes:.0f} MB"
     met = seconds / two <= 11 and megabytes < 300
-    yield report("a class of 3,000", measured, "within 11x, under 300 MB", met)
+    yield report("a class of 3,000, --quick", measured, "within 11x, under 300 MB", met)

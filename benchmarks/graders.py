@@ -85,7 +85,7 @@ def measure(kit: Path, work: Path) -> Iterator[bool]:
 
     fastest = min(times[name].seconds for name in peers)
     others = ", ".join(f"{name} {times[name].seconds * 1000:.0f} ms" for name in peers)
-    for name, limit, aside in (("15 checks", 0.5, f" ({others})"), ("whole rubric", 1, "")):
+    for name, limit, aside in (("15 checks", 0.5, f" ({others})"), ("whole rubric", 0.7, "")):
         ratio = times[name].seconds / fastest
         measured = f"{times[name].seconds * 1000:.0f} ms, {ratio:.2f}x the fastest peer{aside}"
         yield report(name, measured, f"at most {limit}x", ratio <= limit)
@@ -93,6 +93,6 @@ def measure(kit: Path, work: Path) -> Iterator[bool]:
     looping = submission(
         work, "looping", "    size = int(", "    while word:\n        pass\n    size = int("
     )
-    loop = race({"loop": Command(ours, looping)}, 3)["loop"]
+    loop = race({"loop": Command([*ours, "--quick"], looping)}, 3)["loop"]
     require('"timeout"' in loop.printed, "the loop is found")
-    yield report("a loop in `find_word`", f"{loop.seconds:.1f} s", "within 6 s", loop.seconds <= 6)
+    yield report("a loop in `find_word`", f"{loop.seconds:.1f} s", "within 3 s", loop.seconds <= 3)

@@ -167,7 +167,7 @@ ERRORS = [
     (
         "crash",
         "name",
-        ("str(col)", "str(column)"),
+        ("str(col)", "str(place)"),
         ("out += s[k]\n            k += width", "out += string[k]"),
     ),
     (

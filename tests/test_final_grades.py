@@ -10,7 +10,10 @@ from helpers import change, new, read_csv, refusal, write, wsgrade, zip_of
 STUDENTS = range(120)
 RIGHT = "def double(n):\n    return 2 * n\n"
 WRONG = "def double(n):\n    return n * n\n"  # Right for one call of the two.
-POLICY = "[manual]\npoints = 20\n[late]\npercent_per_day = 10\ndue = 2026-12-01T23:59:00-08:00\ngrace_minutes = 10\nmax_percent = 50\n"
+POLICY = (
+    "[manual]\npoints = 20\n[late]\npercent_per_day = 10\ndue = "
+    "2026-12-01T23:59:00-08:00\ngrace_minutes = 10\nmax_percent = 50\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -40,9 +43,14 @@ def canvas():
 
 def moodle():
     files = {f"Made Up{n}_{300 + n}_assignsubmission_file/lab.py": work(n) for n in STUDENTS}
-    header = "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission),Last modified (grade),Feedback comments"
+    header = (
+        "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission),Last "
+        "modified (grade),Feedback comments"
+    )
     rows = [
-        f'Participant {300 + n},Made Up{n},Submitted{" - 2 days late" if n in (2, 3) else ""},,60.00,"Monday, 7 December 2026, 10:00 PM",-,keep me'
+        f"Participant {300 + n},Made "
+        f'Up{n},Submitted{" - 2 days late" if n in (2, 3) else ""},,60.00,"Monday, 7 December '
+        '2026, 10:00 PM",-,keep me'
         for n in [*STUDENTS, 120]
     ]
     return files, "\n".join([header, *rows]), lambda n: 300 + n
@@ -79,7 +87,9 @@ def test_one_command_one_edit_and_the_same_command_again(lab, tmp_path, site):
     assert len(read_csv(tmp_path / "adjust.csv")) == 121
     days = "" if site is gradescope else "2"
     decisions = (
-        f"id;Days late;extension_days;manual;override;excused;comment\r\n{id_of(0)};;;17,5;;;Well named\r\n"
+        "id;Days "
+        f"late;extension_days;manual;override;excused;comment\r\n{id_of(0)};;;17,5;;;Well "
+        "named\r\n"
         f"{id_of(2)};{days};1;20;;;\r\n{id_of(4)};;;;30;;\r\n{id_of(5)};;;;;YES;\r\n{id_of(1)}.0;9;;;;;\r\n"
     ).encode()
     write(tmp_path, {"adjust.csv": decisions})

@@ -85,9 +85,12 @@ def test_several_faults_are_each_reported(tmp_path):
         if solution == "find"
         and any(label in name for label in ("(mirror)", "no check", "glued", "(words)", "(gap)"))
     ]
-    found = codes(check(write(tmp_path, submission(*edits))))
-    assert found[:2] == ["mirrored-index", "wraps-edge"]
-    assert sorted(found[2:]) == ["blank-line", "prompt", "wording"]
+    result = check(write(tmp_path, submission(*edits)))
+    found = codes(result)
+    assert found[0] == "mirrored-index"
+    assert sorted(found[1:]) == ["blank-line", "prompt", "wording", "wraps-edge"]
+    costs = [finding["points"] for finding in result["findings"]]
+    assert costs == sorted(costs, reverse=True)
     assert len(wsgrade("check", tmp_path, "--quick").stdout.splitlines()) <= 48
 
 
@@ -121,7 +124,7 @@ def test_the_picture_marks_the_word_and_the_students_cell():
             "merge-conflict",
             5,
         ),
-        (("    print()\n    for", '    print "hi"\n    for'), "Python 2", 68),
+        (("    print()\n    for", '    print ""\n    for'), "Python 2", 68),
         (("backwards += string[i]", "backwards += string[i + 1]"), "IndexError", 18),
         (("str(col)", "str(colum)"), "NameError", 57),
         (("text.find(word, at + 1)", "text.find(word, at)"), "ran out of time", 41),
@@ -253,7 +256,7 @@ def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more():
 def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults():
     ten_wide = [("int(len(puzzle) ** 0.5)", "10"), ("len(string) // row_len", "row_len")]
     result = graded(*ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
-    assert codes(result) == ["wraps-edge", "fixed-size", "crash"]
+    assert codes(result) == ["wraps-edge", "crash", "fixed-size"]
 
 
 def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers():

@@ -37,7 +37,9 @@ SLIPS = {
     "fence": (("def parse_word", "```python\ndef parse_word"), "syntax-error", 4),
     "entities": (("way >= 2", "way &gt;= 2"), "syntax-error", 36),
     "empty body": (("def main():", UNUSED), "syntax-error", 62),
-    "auto-import": (("def parse_word", "from numpy import transpose\ndef parse_word"), "bad-import", 4),
+    "auto-import": (("def parse_word", "from numpy import transpose\ndef parse_word"), (
+        "bad-import"
+    ), 4),
     "mian": ((GUARD, "\n    mian()"), "misspelt-name", 74),
     "raw_input": (("= input()", "= raw_input()"), "misspelt-name", 62),
     "method": (("puzzle = input().strip", "puzzle = input().stirp"), "misspelt-name", 62),

@@ -1,13 +1,27 @@
 """The web pages, in headless Chromium."""
 
 import shutil
+import zipfile
 
 import pytest
-from helpers import ROOT, grade_class, submission, unavailable, write
+from helpers import ROOT, change, grade_class, submission, unavailable, write, wsgrade
+from mistakes import THOROUGH
 from playwright.sync_api import sync_playwright
 
 SCRIPT = "<script>alert(1)</script></template><img src=x onerror=alert(2)>"
 NAME = "<img src=x onerror=alert(3)>=1+1"
+SIGNED = '''"""By Pat Findlay, who sits by the window."""
+import math  # thanks to my tutor
+AUTHOR = "Pat Findlay"
+'''
+LAST_LINE = "        print(find_word(puzzle, parse_word(words, i)))\n"
+MORE = {
+    "findlaypat": {**submission(), "wordsearch.py": SIGNED + submission()["wordsearch.py"]},
+    "slatersam": submission((LAST_LINE, f"{LAST_LINE}    print(1 // 0)\n")),
+    "garcaana": submission(tests="assert reverse_string('ab') == 'ba'\n"),
+    "w" * 59: submission(tests=THOROUGH.partition("assert")[0]),
+}
+ROSTER_ROW = '"García, Ana",2004,,,,\n'
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +37,10 @@ def out(tmp_path_factory):
     folder = shutil.copytree(ROOT / "examples/class", home / "class")
     files = submission(("def main():\n", f"def main():\n    print('{SCRIPT}')\n"))
     write(folder, {f"{NAME}_2001_900{n}_{name}": files[name] for n, name in enumerate(files)})
-    grade_class(folder, home / "out")
+    for number, (name, files) in enumerate(MORE.items(), 2002):
+        write(folder, {f"{name}_{number}_9{number}{n}_{f}": files[f] for n, f in enumerate(files)})
+    write(home, {"roster.csv": (ROOT / "examples/roster.csv").read_text() + ROSTER_ROW})
+    grade_class(folder, home / "out", "--roster", home / "roster.csv")
     return home / "out"
 
 
@@ -42,20 +59,28 @@ def column(page, number):
     return page.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
 
 
+def row_of(page, student):
+    return page.locator(f"tbody tr[data-names$=' {student}']")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_sort_filter_and_open_a_student(page, out):
     page.goto((out / "index.html").as_uri())
     page.locator("th", has_text="Score").click()
-    scores = [float(text) for text in column(page, 3)]
-    assert (len(scores), scores) == (11, sorted(scores))
+    scores = [float(text) for text in column(page, 3) if text]
+    assert (len(scores), scores) == (15, sorted(scores))
     page.locator("th", has_text="Score").click()
-    assert [float(text) for text in column(page, 3)] == scores[::-1]
+    assert [float(text) for text in column(page, 3) if text] == scores[::-1]
 
     page.get_by_role("button", name="4 students match across a row's end").click()
     assert sorted(column(page, 2)) == ["1002", "1003", "1004", "1006"]
     page.get_by_label("Filter").fill("FERRET")
     assert column(page, 2) == ["1006"]
 
-    page.get_by_role("button", name="demoferret").click()
+    row_of(page, 1006).click()
     dialog = page.get_by_role("dialog")
     assert "+++ yours" in dialog.inner_text()
     assert "[I]" in dialog.locator("mark").all_inner_texts()
@@ -73,11 +98,112 @@ def test_hiding_names_hides_them_everywhere(page, out):
         assert "Student 7" in text
         assert not any(secret in text for secret in ("demo", "1004", "my-answer", "made-up"))
         page.keyboard.press("Escape")
+        page.wait_for_function("!location.hash.includes('open')")
+
+
+def test_names_stay_hidden_after_a_reload_or_a_step_back(page, out):
+    page.goto((out / "index.html").as_uri())
+    page.get_by_label("Hide names").check()
+    page.reload()
+    assert "Findlay" not in page.inner_text("body").title()
+    page.goto(next((out / "reports").iterdir()).as_uri())
+    page.go_back()
+    assert "Findlay" not in page.inner_text("body").title()
+    page.get_by_label("Filter").fill("findlay")
+    assert page.locator("tbody tr:visible").count() == 0
+
+
+def test_hiding_names_hides_comments_and_keeps_code(page, out):
+    page.goto((out / "index.html").as_uri())
+    page.get_by_label("Hide names").check()
+    row_of(page, 2002).click()
+    text = page.get_by_role("dialog").inner_text()
+    assert not any(secret in text for secret in ("Findlay", "window", "tutor"))
+    assert all(code in text for code in ("import math", "text.find(word)", "def find_word"))
+
+
+def test_back_closes_the_panel_and_the_view_is_in_the_address(page, out):
+    page.goto((out / "index.html").as_uri())
+    page.locator("th", has_text="Score").click()
+    page.get_by_label("Filter").fill("demo")
+    listed = column(page, 2)
+    row_of(page, 1006).click()
+    page.go_back()
+    page.get_by_role("dialog").wait_for(state="hidden")
+    page.go_forward()
+    page.reload()
+    assert page.get_by_role("dialog").is_visible()
+    assert column(page, 2) == listed
+
+
+def test_the_list_stays_still_behind_the_panel(page, out):
+    page.goto((out / "index.html").as_uri())
+    row_of(page, 1006).click()
+    before = page.evaluate("scrollY")
+    page.mouse.move(600, 400)
+    for _ in range(3):
+        page.mouse.wheel(0, 100_000)
+        page.wait_for_timeout(100)
+    assert page.evaluate("panel.scrollTop") > 0
+    assert page.evaluate("scrollY") == before
+
+
+def test_a_long_name_wraps(page, out):
+    page.goto((out / "index.html").as_uri())
+    assert page.locator(".scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
+@pytest.mark.parametrize(
+    ("typed", "found", "not_found"),
+    [("late", "1003", "2003"), ("García", "2004", "2003"), ("too few tests", "2005", "2003")],
+)
+def test_search(page, out, typed, found, not_found):
+    page.goto((out / "index.html").as_uri())
+    page.get_by_label("Filter").fill(typed)
+    assert found in column(page, 2)
+    assert not_found not in column(page, 2)
+
+
+def test_staff_see_a_hidden_checks_input_and_diff(page, out):
+    page.goto((out / "index.html").as_uri())
+    row_of(page, 1003).click()
+    check = page.locator("dialog details", has_text="01-mixed").first
+    check.evaluate("details => details.open = true")
+    given = (ROOT / "assignments/wordsearch/hidden/01-mixed.in").read_text()
+    assert given.split()[0] in check.inner_text()
+    assert "+++ yours" in check.inner_text()
+
+
+def test_the_headline_names_why_tests_do_not_count(page, out):
+    page.goto((out / "index.html").as_uri())
+    page.locator("#mistakes button", has_text="undefined name").click()
+    assert column(page, 2) == ["2004"]
+
+
+def test_a_report_shows_every_lost_point_and_links_to_the_line(page, out):
+    page.goto(next((out / "reports").glob("*-2003.html")).as_uri())
+    assert page.inner_text(".score") == "90 / 100"
+    assert "10" in page.inner_text(".cost")
+    assert page.locator(".checks li").count() == 16
+    page.locator(".finding a").click()
+    assert "1 // 0" in page.inner_text(":target")
+
+
+def test_a_report_can_be_read_on_a_phone_and_on_paper(page, out):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(next((out / "reports").glob("*-1006.html")).as_uri())
+    clipped = "all => all.filter(pre => pre.scrollWidth > pre.clientWidth).length"
+    assert fits(page)
+    assert page.locator(".finding pre:not(.picture)").evaluate_all(clipped) == 0
+    page.emulate_media(media="print")
+    assert "+++ yours" in page.inner_text("body")
+    colours = page.locator(".flagged").first.evaluate("e => getComputedStyle(e).printColorAdjust")
+    assert colours == "exact"
 
 
 def test_student_text_stays_text(page, out):
     page.goto((out / "index.html").as_uri())
-    page.get_by_role("button", name=NAME).click()
+    row_of(page, 2001).click()
     assert page.get_by_role("dialog").inner_text().count(SCRIPT) >= 3
     page.goto(next((out / "reports").glob("*-2001.html")).as_uri())
     assert NAME in page.locator("h2").inner_text()
@@ -88,4 +214,39 @@ def test_the_handout_shows_its_picture_and_fits_the_page(page, term):
     page.goto((term / "handout/handout.html").as_uri())
     assert page.locator("td em").inner_text() == "34"
     assert page.locator("table").count() == 2
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits(page)
+
+
+ADDED = """
+![the class](class-page.png)
+
+<!-- a note for staff -->
+
+| rule | why |
+| --- | --- |
+| {sentence} | it is *important* |
+
+Write `f"{{{{word}}}}"` for braces.
+""".format(sentence="A whole sentence in the first column. " * 8)
+
+
+def test_an_instructors_own_markdown_comes_through(page, brief, tmp_path):
+    folder = shutil.copytree(brief, tmp_path / "own")
+    shutil.copy(ROOT / "docs/class-page.png", folder)
+    write(folder, {"handout.md": (folder / "handout.md").read_text() + ADDED})
+    change(folder / "assignment.toml", "Return the string backwards.", "Like __str__ or a*b*c.")
+    change(folder / "assignment.toml", "asserts_per_function = 3", "asserts_per_function = 1")
+    shutil.copytree(ROOT / "assignments/wordsearch/hidden", folder / "hidden", dirs_exist_ok=True)
+    done = wsgrade("handout", "-a", folder, "--out", tmp_path / "handout.zip")
+    assert done.returncode == 0, done.stdout + done.stderr
+    with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
+        archive.extractall(tmp_path)
+    page.goto((tmp_path / "handout.html").as_uri())
+    text = page.inner_text("body")
+    assert page.locator("img").evaluate("picture => picture.naturalWidth") > 0
+    assert fits(page)
+    assert all(kept in text for kept in ('f"{{word}}"', "Like __str__ or a*b*c."))
+    assert "1 different asserts" not in text
+    assert "for staff" not in text + (tmp_path / "handout.md").read_text()
+    stressed = page.locator("td em", has_text="important")
+    assert stressed.evaluate("e => getComputedStyle(e).backgroundColor") == "rgba(0, 0, 0, 0)"

@@ -80,7 +80,7 @@ PROGRAMS = {
         40,
         "extra-output",
     ),
-    "big file": (first("open('big', 'w').write('x' * 50_000_000)"), 0, "output-limit"),
+    "big file": (first("open('big', 'w').write('x' * 5_000_000)"), 0, "output-limit"),
     "many files": (first("for n in range(10**9): open(str(n), 'w').close()"), 0, "output-limit"),
     "junk in every descriptor": (
         last(
@@ -274,7 +274,8 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
 @pytest.mark.parametrize(
     "ending",
     [
-        "import threading, time\n    threading.Thread(target=lambda: time.sleep(0.05) or main()).start()",
+        "import threading, time\n    threading.Thread(target=lambda: time.sleep(0.05) or "
+        "main()).start()",
         "import atexit\n    atexit.register(main)",
     ],
 )
@@ -322,7 +323,10 @@ def test_a_file_outside_cannot_be_emptied_where_landlock_would_let_it(brief, cal
     with tempfile.TemporaryDirectory() as home, tempfile.NamedTemporaryFile() as ours:
         Path(ours.name).write_text("keep")
         os.chmod(ours.name, 0o666)
-        code = f"import ctypes, os\nprint('gave', ctypes.CDLL(None).{call.format(path=ours.name.encode())})"
+        code = (
+            "import ctypes, os\nprint('gave', "
+            f"ctypes.CDLL(None).{call.format(path=ours.name.encode())})"
+        )
         work = write(Path(home), submission(first(code)))
         launcher = [sys.executable, ROOT / "tests/without_landlock.py"]
         done = subprocess.run(

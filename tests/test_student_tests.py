@@ -64,7 +64,7 @@ def test_a_copied_assert_counts_once():
 
 def test_a_wrong_assert_is_named_and_catches_nothing():
     result = graded(THOROUGH.replace("row: 2 column: 2", "row: 0 column: 2"))
-    assert codes(result) == ["wrong-test", "weak-tests"]
+    assert codes(result) == ["weak-tests", "wrong-test"]  # The costlier comes first.
     assert finding(result, "wrong-test")["line"] == 16
     assert "an UP word" in finding(result, "weak-tests")["message"]
     assert scores(result)["tests"] == 14.44
@@ -115,7 +115,7 @@ def test_nothing_from_the_runs_that_hold_the_solution_is_shown(tmp_path):
 @pytest.mark.parametrize(("tests", "code"), [(None, "missing-file"), ("assert (", "syntax-error")])
 def test_without_usable_tests_the_rest_is_still_graded(tests, code):
     files = {name: text for name, text in submission(tests=tests).items() if text}
-    result = check(write(tmp_path, files))
+    result = grade(files)
     assert (result["score"], codes(result)[0]) == (85, code)
 
 

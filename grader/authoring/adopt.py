@@ -55,7 +55,8 @@ def examples_in(assignment: Assignment, materials: Materials, runner: Runner) ->
     examples = read_examples(assignment, materials.tests, runner)
     if examples.unusable:
         print(
-            f"{counted(len(examples.unusable), 'assert')} in {materials.tests.name} could not be made into a check:"
+            f"{counted(len(examples.unusable), 'assert')} in {materials.tests.name} could not "
+            "be made into a check:"
         )
     for line, text, reason in examples.unusable:
         print(f"  line {line}: {clip(text, 80)}\n    {reason}")
@@ -151,7 +152,7 @@ def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
 
 
 def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
-    """Return the files of an assignment with the instructor's solution, and the rest from `folder`."""
+    """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
     base = load_settings(folder)
     assignment = with_solution(base, materials)
     asserted = examples_in(assignment, materials, runner).functions
@@ -159,7 +160,8 @@ def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Run
     assignment = with_fresh_calls(assignment, seed, {}, runner)
     if helpers := {f.name for f in asserted} - {f.name for f in assignment.functions}:
         print(
-            f"Taken for helpers of your own, which students need not write: {listed(sorted(helpers))}."
+            "Taken for helpers of your own, which students need not write: "
+            f"{listed(sorted(helpers))}."
         )
 
     author = author_for(assignment, runner)

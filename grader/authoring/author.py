@@ -42,7 +42,7 @@ class Author:
         return self.assignment
 
     def followed(self, wanted: set[str], seed: int) -> Assignment:
-        """Return the assignment with what the pack can learn from its solution brought up to date."""
+        """Return the assignment with what the pack learns from its solution brought up to date."""
         return self.assignment
 
     def fresh_calls(self, function: Function, seed: int) -> list[Call]:

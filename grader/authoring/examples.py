@@ -143,7 +143,10 @@ def reason_against(
         return "it does not check what a function of the solution returns"
     for _, _, name, arguments, result, _ in records:
         if not arguments or not result:
-            return f"{'an argument' if result else 'the result'} is not a Python literal, or is too large"
+            return (
+                f"{'an argument' if result else 'the result'} is not a Python literal, or is too "
+                "large"
+            )
         if line in watching.truth_only and result not in ("True", "False", "None"):
             return "it checks only whether the result is true, not what it is"
         if name == "points":

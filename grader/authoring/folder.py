@@ -36,7 +36,8 @@ def path_of(name: str) -> Path:
     ours = kit_root() / "assignments" / name.removeprefix(OURS)
     if name in BUILT_IN and Path(name, "assignment.toml").is_file() and not ours.samefile(name):
         raise GraderError(
-            f"{name} is both a folder here and a built-in assignment: say -a ./{name} for yours, or -a {OURS}{name}"
+            f"{name} is both a folder here and a built-in assignment: say -a ./{name} for "
+            f"yours, or -a {OURS}{name}"
         )
     return ours if name.removeprefix(OURS) in BUILT_IN else Path(name)
 

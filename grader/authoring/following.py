@@ -49,7 +49,7 @@ def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:
-    """A function whose calls are new keeps only the bugs that they catch. One with none gets mutants."""
+    """A function with new calls keeps only the bugs that they catch, or else gets mutants."""
     changed = [
         f for f in assignment.functions if f.calls not in [old.calls for old in before.functions]
     ]
@@ -71,7 +71,7 @@ def sharing(functions: list[Function], points: float) -> list[Function]:
 def follow(
     before: Assignment, seed: int, runner: Runner, asserted: list[Function] | None = None
 ) -> Assignment:
-    """`asserted` holds the functions that an instructor's asserts call, when there is a new solution."""
+    """With a new solution, `asserted` holds the functions that the instructor's asserts call."""
     solution = Program(before, before.solution_files)
     assignment = before._replace(output=before.output._replace(prompts=prompts_of(solution)))
     if (

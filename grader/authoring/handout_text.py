@@ -120,10 +120,16 @@ def policies(assignment: Assignment) -> Iterator[str]:
         late = assignment.late
         grace = f", after {late.grace_minutes:g} minutes' grace" if late.grace_minutes else ""
         cap = f", up to {late.max_percent:g}%" if late.max_percent < 100 else ""
-        yield f"\nLate work loses {late.percent_per_day:g}% of the total for each day or part of a day{grace}{cap}."
+        yield (
+            f"\nLate work loses {late.percent_per_day:g}% of the total for each day or part of a "
+            f"day{grace}{cap}."
+        )
     bans = assignment.rules.banned or assignment.rules.banned_calls or assignment.rules.required
     if bans and assignment.fairness.forfeit_functions and assignment.functions:
-        yield "\nA required function that breaks a rule, itself or in a helper of yours, earns none of its points for functions."
+        yield (
+            "\nA required function that breaks a rule, itself or in a helper of yours, earns "
+            "none of its points for functions."
+        )
     if bans and assignment.fairness.cap is not None:
         yield f"\nWork that uses something banned scores {assignment.fairness.cap:g} at most."
     if assignment.fairness.catch_hard_coding:
@@ -132,9 +138,11 @@ def policies(assignment: Assignment) -> Iterator[str]:
         prices = assignment.mending
         in_tests = f" One in your tests costs {prices.test_slip_points:g}, from the tests' points."
         yield (
-            "\nIf a slip such as a missing colon or a misspelt name stops your program, we mend it in"
+            "\nIf a slip such as a missing colon or a misspelt name stops your program, we "
+            "mend it in"
             f" a copy, grade the copy, and take off {prices.slip_points:g} points."
-            f"{in_tests if assignment.has_tests else ''} We mend at most three slips, and never your"
+            f"{in_tests if assignment.has_tests else ''} We mend at most three slips, and "
+            "never your"
             " logic. Past that, only the functions that Python can read are graded."
         )
 
@@ -157,8 +165,10 @@ def rubric(assignment: Assignment, answers: str) -> str:
         "Rules": points["rules"],
         "By hand": assignment.manual_points,
     }
+    words = {"tests": tests, "asserts": asserts, "answers": answers}
     lines = [
-        f"| {part} | {rounded(amount)} | {EARNED_BY[part].format(tests=tests, asserts=asserts, answers=answers, diff=diff_command(assignment))} |"
+        f"| {part} | {rounded(amount)} | "
+        f"{EARNED_BY[part].format(**words, diff=diff_command(assignment))} |"
         for part, amount in worth.items()
         if amount
     ]

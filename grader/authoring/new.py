@@ -72,8 +72,14 @@ def print_summary(assignment: Assignment, target: Path) -> None:
     calls = [call for function in assignment.functions for call in function.calls]
     names = [function.name for function in assignment.functions]
     contents = {
-        "output": f"{counted(len(assignment.cases), 'case')}, {sum(c.hidden for c in assignment.cases)} hidden",
-        "functions": f"{counted(len(calls), 'call')} to {listed(names or [''])}, {sum(c.hidden for c in calls)} hidden",
+        "output": (
+            f"{counted(len(assignment.cases), 'case')}, {sum(c.hidden for c in assignment.cases)} "
+            "hidden"
+        ),
+        "functions": (
+            f"{counted(len(calls), 'call')} to {listed(names or [''])}, "
+            f"{sum(c.hidden for c in calls)} hidden"
+        ),
         "tests": f"the students' own, against {counted(len(assignment.bugs), 'bug')}",
         "rules": "bans, imports and the main guard",
     }

@@ -61,7 +61,7 @@ class Table:
         return GraderError(f"{self.file}: {self.prefix}{key} {problem}")
 
     def read(self, **keys: tuple[Expectation, Any]) -> list[Any]:
-        """Return each key's value, given its expected and its default. No other key may be there."""
+        """Return each key's value, given its kind and its default. No other key may be there."""
         for key in self.values:
             if key not in keys:
                 raise self.error(key, f"is not a setting. The settings here are {', '.join(keys)}")

@@ -76,8 +76,10 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
             assert_line(f, c) for f in assignment.functions for c in f.calls if not c.hidden
         ]
         files[assignment.tests.file] = (
-            f"# Run these tests with:  python3 {assignment.tests.file}\n\n{imports(assignment, code)}\n"
-            f"# Write at least {counted(assignment.tests.asserts_per_function, 'assert')} for every function"
+            "# Run these tests with:  python3 "
+            f"{assignment.tests.file}\n\n{imports(assignment, code)}\n"
+            f"# Write at least {counted(assignment.tests.asserts_per_function, 'assert')} for "
+            "every function"
             f" that returns a value.\n{''.join(examples[:1])}\n"
         )
     return {name: text.encode() for name, text in files.items()}

@@ -70,7 +70,8 @@ def require_sound(name: str, assignment: Assignment, runner: Runner) -> None:
     result = solution_result(assignment, Folder(name), runner)
     if failed := [check.name for check in result.checks if not check.full_marks]:
         raise GraderError(
-            f"the assignment's own solution loses marks, first on {failed[0]}: see `wsgrade verify -a {name}`"
+            f"the assignment's own solution loses marks, first on {failed[0]}: see `wsgrade "
+            f"verify -a {name}`"
         )
 
 
@@ -108,7 +109,10 @@ def note_survivors(name: str, runner: Runner) -> None:
 
 def place_problems(folder: Folder) -> Iterator[str]:
     if not (folder.path / "hidden").is_dir():
-        yield f"there is no {folder.path / 'hidden'}. To have no hidden cases, make it and leave it empty"
+        yield (
+            f"there is no {folder.path / 'hidden'}. To have no hidden cases, make it and leave it "
+            "empty"
+        )
     graded = {pair.input for pair in folder.pairs()}
     for place in ("public", "hidden"):
         for path in sorted((folder.path / place).rglob("*.[iI][nN]")):

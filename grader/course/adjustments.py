@@ -40,7 +40,8 @@ def read_row(cells: dict[str, str], assignment: Assignment, where: str) -> Adjus
         if cells.get(name) and (number is None or not 0 <= number <= highest[name]):
             why = "" if highest[name] else ": set [manual] points in assignment.toml"
             raise GraderError(
-                f"{where}: {name} is {clip(cells[name])}, and must be a number from 0 to {highest[name]:g}{why}"
+                f"{where}: {name} is {clip(cells[name])}, and must be a number from 0 to "
+                f"{highest[name]:g}{why}"
             )
     excused = cells.get("excused", "").casefold()
     if excused not in YES | NO:

@@ -87,7 +87,7 @@ def collapsed(checks: list[Check]) -> list[Check]:
 
 
 def days_late(metadata: Path, policy: Late) -> int:
-    """Count from when it was handed in, never from now. A student's own due date is an extension."""
+    """Count from when it was handed in, never from now. One's own due date is an extension."""
     if not policy.percent_per_day or not metadata.exists():
         return 0
     about = json.loads(metadata.read_bytes())

@@ -74,7 +74,8 @@ class CanvasRoster:
             points = read_number(record.get(self.column, ""))
             if points == 0:
                 raise GraderError(
-                    f'"{self.column}" is worth 0 points in {path}: give it points in Canvas and export again, or use --column'
+                    f'"{self.column}" is worth 0 points in {path}: give it points in Canvas '
+                    "and export again, or use --column"
                 )
             self.points = points or self.total
         elif record["ID"] in self.students:
@@ -101,7 +102,8 @@ class CanvasRoster:
             h.student == ANONYMOUS and h.id not in self.students for h in download.handins
         ):
             raise GraderError(
-                "this download is anonymous, so it matches no roster: post the assignment and download again, or leave out --roster"
+                "this download is anonymous, so it matches no roster: post the assignment "
+                "and download again, or leave out --roster"
             )
         ids = {comparable(handin.id) for handin in download.handins}
         if download.site != "Canvas":
@@ -138,11 +140,13 @@ class CanvasRoster:
         remarks = [SECOND_DEDUCTION] if any(row.final.penalty for row in rows) else []
         if self.column not in self.columns:
             remarks.append(
-                f'Canvas will make a new assignment, "{self.column}". To fill another, use --column.'
+                f'Canvas will make a new assignment, "{self.column}". To fill another, use '
+                "--column."
             )
         if self.points != self.total:
             remarks.append(
-                f'Scores are scaled from {self.total:g} to the {self.points:g} points of "{self.column}".'
+                f"Scores are scaled from {self.total:g} to the {self.points:g} points of "
+                f'"{self.column}".'
             )
         by_id: dict[str, list[Row]] = {}
         for row in rows:

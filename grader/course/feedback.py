@@ -64,7 +64,8 @@ class Feedback:
         )
         if not file:
             self.remarks.append(
-                f"No upload to attach feedback to, so send the report yourself: {clip(handin.name)} ({handin.id})"
+                "No upload to attach feedback to, so send the report yourself: "
+                f"{clip(handin.name)} ({handin.id})"
             )
             return
         if file.lower().endswith(".zip"):

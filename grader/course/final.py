@@ -1,4 +1,4 @@
-"""From the autograder's score to a final grade. Every report shows the sum that is worked out here."""
+"""From the autograder's score to a final grade. Every report shows the sum made here."""
 
 from __future__ import annotations
 

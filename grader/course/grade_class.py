@@ -52,7 +52,8 @@ def read_roster(path: Path, assignment: Assignment, column: str | None) -> Roste
     if sheet := read_sheet(path, text, is_moodle_header):
         return MoodleRoster(path, sheet, assignment)
     raise GraderError(
-        f"{path} has no header with Student and ID, as Canvas's export has, nor with Identifier, as Moodle's worksheet has"
+        f"{path} has no header with Student and ID, as Canvas's export has, nor with "
+        "Identifier, as Moodle's worksheet has"
     )
 
 
@@ -88,8 +89,10 @@ class ClassRun:
         lost = [n for n in self.outputs.left_over(self.reports) if n.startswith("reports/")]
         if lost and not self.extras.replace:
             raise GraderError(
-                f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} missing from this"
-                f" download, such as {clip(Path(lost[0]).stem)}. Add late work to the whole download,"
+                f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} "
+                "missing from this"
+                f" download, such as {clip(Path(lost[0]).stem)}. Add late work to the whole "
+                "download,"
                 " choose another --out, or pass --replace to drop them"
             )
 
@@ -215,7 +218,8 @@ class ClassRun:
             self.outputs.stage(roster.import_file, [filled])
         if site == "Canvas" and any(handin.student == ANONYMOUS for handin in self.handins):
             self.remarks.append(
-                "This download is anonymous, so there is no feedback zip: Canvas matches one by user ID."
+                "This download is anonymous, so there is no feedback zip: Canvas matches one "
+                "by user ID."
             )
         elif site in feedback.FILES:
             returned = feedback.Feedback(

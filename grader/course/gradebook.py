@@ -122,6 +122,7 @@ def moves(earlier_csv: str, rows: list[Row]) -> list[str]:
         )
         if before != now:
             moved.append(
-                f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> {now or 'no grade'}"
+                f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> "
+                f"{now or 'no grade'}"
             )
     return moved

@@ -62,11 +62,13 @@ class MoodleRoster:
             found = IDENTIFIER.fullmatch(row[self.identifier])
             if not found or found[1] in self.participants:
                 raise GraderError(
-                    f"{path}, row {number}: {clip(row[self.identifier])} is no participant, or is listed twice"
+                    f"{path}, row {number}: {clip(row[self.identifier])} is no participant, "
+                    "or is listed twice"
                 )
             if self.maximum and not read_number(row[self.maximum]):
                 raise GraderError(
-                    f"{path}, row {number}: the maximum grade must be a number above 0, and not a scale"
+                    f"{path}, row {number}: the maximum grade must be a number above 0, and "
+                    "not a scale"
                 )
             self.participants[found[1]] = row
 

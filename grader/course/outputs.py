@@ -61,7 +61,8 @@ class Outputs:
         for name in names:
             if name not in self.written and self.is_foreign(name):
                 raise GraderError(
-                    f"{self.folder / name} was not written by wsgrade: rename it, or choose another --out"
+                    f"{self.folder / name} was not written by wsgrade: rename it, or choose "
+                    "another --out"
                 )
 
     def left_over(self, names: Iterable[str]) -> list[str]:

@@ -64,7 +64,7 @@ def listing(name: str, content: bytes, veil: Veil) -> Listing:
 
 
 def aliases(rows: list[Row]) -> list[int]:
-    """Number the students in an order that says nothing of their names, and is the same each time."""
+    """Number the students in an order that says nothing of their names, the same each time."""
     keys = [hashlib.sha256(ascii(row.handin[:2]).encode()).digest() for row in rows]
     numbers = {
         place: n for n, place in enumerate(sorted(range(len(rows)), key=keys.__getitem__), 1)

@@ -91,7 +91,7 @@ def shared_lines(content: bytes, pair: Pair) -> set[int]:
 
 
 def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
-    """Leave out the starter, and what most of the class has. The rarer a run, the more it weighs."""
+    """Leave out the starter, and what most of the class has. A rarer run weighs more."""
     counts = Counter(digest for own in prints for digest in own)
     given, most = set(starter), max(2, len(prints) / 2)
     weights = {

@@ -47,19 +47,22 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
 def print_files(outputs: Outputs, aside: list[Path], template: Path | None) -> None:
     for path in aside:
         print(
-            f"Your changed copy is kept as {path}. To make a change last, put it in an --adjust file."
+            f"Your changed copy is kept as {path}. To make a change last, put it in an "
+            "--adjust file."
         )
     stale = [name for name in outputs.left_over(outputs.staged) if name != "changes.txt"]
     print_list("Kept from an earlier run, and NOT brought up to date:", stale)
     if template:
         print(
-            f"Wrote {template}. Fill it in, and run this command again. It is yours: we never change it."
+            f"Wrote {template}. Fill it in, and run this command again. It is yours: we never "
+            "change it."
         )
     names = [
         name for name in outputs.staged if name != GRADES_COPY and not name.startswith("reports/")
     ]
     print(
-        f"Wrote {', '.join(names)} and reports/ in {outputs.folder}. Open {outputs.folder / 'index.html'}"
+        f"Wrote {', '.join(names)} and reports/ in {outputs.folder}. Open "
+        f"{outputs.folder / 'index.html'}"
     )
 
 

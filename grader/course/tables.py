@@ -25,7 +25,7 @@ class Sheet(NamedTuple):
 def read_sheet(
     path: Path, text: str, is_header: Callable[[list[str], list[str]], object]
 ) -> Sheet | None:
-    """Return the rows from the header on. `is_header` is given a row, and the next that is not blank."""
+    """Return the rows from the header on. `is_header` is given a row and the next full one."""
     for separator in ",;\t":
         try:
             reader = csv.reader(
@@ -63,7 +63,7 @@ def comparable(identifier: str) -> str:
 
 
 def as_cell(value: object) -> str:
-    """A spreadsheet shows a cell that starts with an apostrophe as text. Moodle's lone - is safe."""
+    """A spreadsheet shows a cell that starts with an apostrophe as text. A lone - is safe."""
     text = visible("" if value is None else str(value)).replace("\n", " ")
     return "'" + text if text.lstrip().startswith(FORMULA_STARTS) and text != "-" else text
 

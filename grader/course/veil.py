@@ -67,7 +67,7 @@ class Veil:
         return Markup().join([*parts, text[done:]])
 
     def code(self, text: str) -> list[Markup]:
-        """Return each line. A regular expression finds the comments, as the file may not compile."""
+        """Return each line. A pattern finds the comments, as the file may not compile."""
         text = "\n".join(line.expandtabs(4)[:LONGEST_LINE] for line in text.split("\n"))
         lines, done, scanned, depth = [Markup()], 0, 0, 0
 

@@ -106,7 +106,10 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     if len(found) > 1:
         return f"More than one file could be {wanted}: {names(found)}. Hand in only one."
     if found and found[0].size > LARGEST_SOURCE:
-        return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. Hand in your code alone, with no data in it."
+        return (
+            f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. Hand in your code "
+            "alone, with no data in it."
+        )
     if found:
         what = strangers.by_content(found[0].read())
         return f"{names(found)} is {what}" if what else ""

@@ -51,7 +51,9 @@ def charged(
         owners = claimants(named[name], findings, groups, assignment.tests.file)
         layout = [index for index in owners if findings[index].code in LAYOUT]
         others = [index for index in owners if index not in layout]
-        for_layout = 0.0 if not layout else lost if not others else min(lost, exact)
+        for_layout = lost if layout else 0.0
+        if layout and others:
+            for_layout = min(lost, exact) if groups[name] == "output" else 0.0
         for index in owners:
             share = (
                 for_layout / len(layout) if index in layout else (lost - for_layout) / len(others)

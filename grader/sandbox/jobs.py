@@ -102,7 +102,7 @@ def run_program(job: Job, watchdog: Watchdog) -> None:
 
 
 def run_in_a_row(job: Job, watchdog: Watchdog) -> None:
-    """Run the program on many inputs in this one child, stopping at the first trouble of any kind."""
+    """Run the program on many inputs in this one child, stopping at the first trouble."""
     OwnModules(job["codes"]).install()
     watchdog.streams = (
         os.open(".input", os.O_RDWR | os.O_CREAT | BINARY, 0o600),

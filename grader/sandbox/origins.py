@@ -1,4 +1,4 @@
-"""Run a program while noting which of its lines prints each piece of output, and reads each line."""
+"""Run a program, noting which of its lines prints each piece of output, and reads each line."""
 
 from __future__ import annotations
 

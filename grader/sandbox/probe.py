@@ -192,7 +192,7 @@ def run_candidates(job: Job, watchdog: Watchdog) -> None:
 
 
 def run_baseline(job: Job, watchdog: Watchdog) -> None:
-    """Record each check's distance and steps on the program as it is, and the lines that it runs."""
+    """Record each check's distance and steps on the program as it is, and the lines run."""
     probe, ran = Probe(job, watchdog, compiled_with_marks), set[tuple[str, int]]()
     vars(builtins)["__ran__"] = ran.add
     for index in job["order"]:

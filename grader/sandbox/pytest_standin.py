@@ -31,7 +31,7 @@ class Mark:
 
     @property
     def skips(self) -> bool:
-        """A test that is expected to fail is not run either: it says nothing of a right function."""
+        """A test that is expected to fail is not run: it says nothing of a right function."""
         conditional = self.name in ("skipif", "xfail") and all(self.arguments[:1])
         return self.name == "skip" or conditional
 

@@ -1,4 +1,4 @@
-"""Points taken off after the checks are made. Each is a check that is worth nothing and scores less."""
+"""Points taken off after the checks. Each is a check that is worth nothing and scores less."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ class Shortcuts(NamedTuple):
 
 
 def forfeited(assignment: Assignment, program: Program, breaches: Breaches) -> dict[str, list[Use]]:
-    """A required function answers for the student's own helpers, but not for another required one."""
+    """A required function answers for the student's own helpers, not for another required one."""
     required = [function.name for function in assignment.functions]
     uses = [use for use in breaches.uses if use.rule != "imports"]
     found = {}

@@ -90,7 +90,7 @@ def shifted_left(lines: Lines) -> Lines:
 
 
 def with_spaces(lines: Lines) -> Lines:
-    """A tab was as wide as the student's editor showed it: the width at which the file makes sense."""
+    """A tab was as wide as the student's editor showed it: the width that makes sense."""
     widths = [[indent_of(t).expandtabs(width) + t.lstrip() for t in lines] for width in (4, 8, 2)]
     return (
         min([lines, *widths], key=broken_blocks)

@@ -1,4 +1,4 @@
-"""Every small change that might make a line readable. Most are nonsense, and are weeded out later."""
+"""Every small change that might make a line readable. Most are nonsense, weeded out later."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.grading.mending.reading import code_of, has_code, indent_of
+from grader.grading.mending.reading import alone, code_of, has_code, indent_of
 from grader.grading.mending.spelling import typing_errors
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.
@@ -138,11 +138,8 @@ def word_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]
 def is_logic(before: str, char: str, after: str) -> bool:
     """An operator with no operand, or the reverse, is unfinished logic and no stray character."""
     if char.isalnum():
-        return (
-            before.endswith("  ")
-            and not after[:1].isalnum()
-            or after.startswith("  ")
-            and not before[-1:].isalnum()
+        return (before.endswith("  ") and not after[:1].isalnum()) or (
+            after.startswith("  ") and not before[-1:].isalnum()
         )
     return char in "+-*/%<>" and before[-1:] == " " == after[:1] and before[-2:-1] != char
 
@@ -189,7 +186,8 @@ def break_guesses(lines: Sequence[str], number: int) -> Iterator[Guess]:
     for gap in re.finditer(r"(?<=\S)(?: {2,}\S|\t|(?:def|if|assert|import|from) )", line):
         yield Guess(number, number, (line[: gap.start()], line[gap.start() :]), "line break", 0.8)
         dropped = line[: gap.start() - 1], line[gap.start() :]
-        yield Guess(number, number, dropped, "line break", 1.4)
+        if alone(dropped[0]):  # Inside brackets, this would only lose a character.
+            yield Guess(number, number, dropped, "line break", 1.4)
     if lines[number:] and has_code(lines[number]):
         for rest in (lines[number], " " + lines[number].lstrip()):
             yield Guess(number, number + 1, (line + rest,), "line break", 1.1)

@@ -13,9 +13,9 @@ from grader.grading.mending.reading import TEXT, alone, code_of
 from grader.grading.mending.spelling import plainly_meant
 
 # The fewest and the most arguments.
-ARGUMENTS = {
-    name: (1, 1) for name in ["len", "str", "abs", "ord", "chr", "float", "sqrt", "isqrt", "append"]
-}
+ARGUMENTS = dict.fromkeys(
+    ["len", "str", "abs", "ord", "chr", "float", "sqrt", "isqrt", "append"], (1, 1)
+)
 ARGUMENTS |= {"range": (1, 3), "int": (1, 2), "input": (0, 1), "find": (1, 3), "count": (1, 3)}
 ARGUMENTS |= {"strip": (0, 1), "upper": (0, 0), "lower": (0, 0), "replace": (2, 3), "join": (1, 1)}
 TYPES = {"str", "int", "float", "bool", "list", "dict", "tuple"}

@@ -308,6 +308,8 @@ def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from call_edits(scope, node)
         elif isinstance(node, ast.UnaryOp):
             yield from unary_edits(scope, node)
+        elif isinstance(node, ast.IfExp):
+            yield from choice_edits(scope, node)
         if isinstance(node, (ast.Constant, ast.JoinedStr)):
             yield from spacing_edits(scope, node)
         if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
@@ -323,3 +325,9 @@ def unary_edits(scope: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
     else:
         nudge = "condition" if isinstance(node.op, ast.Not) else "operator"
         yield scope.replace(node, scope.operand(node.operand), nudge, 1.3)
+
+
+def choice_edits(scope: Scope, node: ast.IfExp) -> Iterator[Edit]:
+    """A special case that is not needed. Dropping it is plainer than making its test never hold."""
+    for kept in (node.orelse, node.body):
+        yield scope.replace(node, scope.text(kept), "expression", 1)

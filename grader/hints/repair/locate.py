@@ -114,7 +114,7 @@ class Locator:
         return [Case("fresh", given, text, True) for given, text in zip(inputs, answers)]
 
     def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
-        """Of repairs that are about as likely, prefer one that the student's own asserts agree with."""
+        """Of repairs about as likely, prefer one that the student's own asserts agree with."""
         repairs = sorted(repairs, key=lambda repair: repair.cost)
         rivals = [repair for repair in repairs if repair.cost <= repairs[0].cost + CLOSE][
             :MOST_RIVALS

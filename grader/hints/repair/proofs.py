@@ -1,4 +1,4 @@
-"""Turn the edits that were found into findings: one for each mistake, with its line and its cost."""
+"""Turn the edits that were found into findings: one for each mistake, with its line and cost."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def combined(one: Finding, other: Finding) -> Finding:
 
 
 class Prover:
-    """Grades the program again after each edit, to see which symptoms and points that edit cures."""
+    """Grades the program again after each edit, to see which symptoms and points it cures."""
 
     def __init__(self, pack: Pack, scored: Scored, found: list[Finding]) -> None:
         self.pack, self.scored, self.current = pack, scored, found

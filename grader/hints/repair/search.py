@@ -80,7 +80,7 @@ class Search:
         make_program: Callable[[dict[str, Draft]], Program],
         doubt: Callable[[str, int, str, str], float],
     ) -> None:
-        """`doubt` adds to the cost of editing a line, given its file, number, function and nudge."""
+        """`doubt` adds to a line's cost, given its file, number, function and nudge."""
         self.prober, self.clues, self.drafts = prober, clues, drafts
         self.make_program, self.doubt = make_program, doubt
         self.waiting: list[Attempt] = []

@@ -113,7 +113,10 @@ class WordSearchAuthor(Author):
                     or untrue
                     or (sighting.match and sighting.match.direction not in version.counted)
                 ):
-                    yield f'[version] does not describe "{clip(line)}" in {case.name}: correct it, or use --rewrite'
+                    yield (
+                        f'[version] does not describe "{clip(line)}" in {case.name}: correct it, '
+                        "or use --rewrite"
+                    )
                     break
 
     def position_problems(self) -> Iterator[str]:

@@ -38,7 +38,9 @@ def search_bugs(version: Version, role: Role) -> list[Bug]:
     )
     puzzle = next(place for place, part in enumerate(role.shape) if part in PUZZLE_FORMS)
     bodies = {
-        f"a word that runs {way}": f'    return absent if {marker(version, label)!r} in f"\\n{{line}}\\n" else line'
+        f"a word that runs {way}": (
+            f'    return absent if {marker(version, label)!r} in f"\\n{{line}}\\n" else line'
+        )
         for label, way in {label: way for way, label in version.directions.items() if label}.items()
     }
     bodies[ABSENT] = "    return found if missing else line"

@@ -72,7 +72,7 @@ class Follower:
         return all(outcome.value == call.returns for outcome, call in zip(outcomes, old.calls))
 
     def function(self, role: str, seed: int) -> tuple[Function, list[Bug]]:
-        """Keep what the settings have for a role if the solution agrees with it, or else make it anew."""
+        """Keep a role's settings if the solution agrees with them, or else make them anew."""
         own, old_name = self.roles[role], getattr(self.before, role)
         old = next((f for f in self.assignment.functions if f.name == old_name), None)
         parameters = [parameter.arg for parameter in self.solution.functions[own.name].args.args]

@@ -1,8 +1,7 @@
-"""Learn which version of the word search a solution is, from what it prints for one probe puzzle."""
+"""Learn which version of the word search a solution is, from what it prints for a probe puzzle."""
 
 from __future__ import annotations
 
-import os.path
 import re
 from random import Random
 from typing import NamedTuple
@@ -54,7 +53,7 @@ def line_about(word: str, lines: list[str]) -> str:
 
 
 def with_fields(line: str, cell: Cell, first: int) -> str:
-    """Return a result line with {row} and {column} in it, or nothing if it gives some other cell."""
+    """Return a result line with {row} and {column} in it, or nothing if it gives another cell."""
     fields = {str(cell[0] + first): "{row}", str(cell[1] + first): "{column}"}
     if sorted(re.findall(r"\d+", line)) != sorted(fields):
         return ""
@@ -63,9 +62,9 @@ def with_fields(line: str, cell: Cell, first: int) -> str:
 
 def split_labels(lines: dict[str, str]) -> tuple[str, dict[str, str]]:
     """Return what the lines share, with {direction} in it, and what each has in that place."""
-    start = re.sub(r"[^\W_]+$", "", os.path.commonprefix(list(lines.values())))
+    start = re.sub(r"[^\W_]+$", "", shared_start(list(lines.values())))
     end = re.sub(
-        r"^[^\W_]+", "", os.path.commonprefix([t[len(start) :][::-1] for t in lines.values()])[::-1]
+        r"^[^\W_]+", "", shared_start([t[len(start) :][::-1] for t in lines.values()])[::-1]
     )
     labels = {way: line[len(start) : len(line) - len(end)] for way, line in lines.items()}
     return start + ("{direction}" if any(labels.values()) else "") + end, labels
@@ -93,3 +92,12 @@ def learn_version(probe: Probe, printed: str, prompts: list[str]) -> Version | N
     )
     heading = lines[: results if top is None else top]
     return Version(template, line_about(ABSENT, lines), labels, first, heading, top is not None)
+
+
+def shared_start(texts: list[str]) -> str:
+    shared = ""
+    for characters in zip(*texts):
+        if len(set(characters)) > 1:
+            break
+        shared += characters[0]
+    return shared

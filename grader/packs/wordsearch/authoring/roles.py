@@ -74,7 +74,7 @@ def shapes_for(role: str, count: int) -> Iterator[Shape]:
 def find_roles(
     assignment: Assignment, probe: Probe, version: Version, runner: Runner
 ) -> dict[str, Role]:
-    """Of two functions that do one job, the one with the name that we know is taken, or the last."""
+    """Of two functions that do one job, take the one whose name we know, or else the last."""
     examples = {
         "parse": [parse_example("AB CDE FG", index) for index in (1, 2)],
         "search": [search_example(probe.grid, word, version) for word in probe.words],
@@ -91,11 +91,11 @@ def find_roles(
         ]
         calls = [(one.name, example.arguments(one.shape)) for one in tried for example in own]
         outcomes = iter(results_of(assignment, calls, runner))
-        fits = [
-            one
-            for one in tried
-            if all([o.returned and e.agrees(o.value) for e, o in zip(own, outcomes)])
-        ]
+        fits = []
+        for one in tried:
+            answers = list(zip(own, outcomes))
+            if all(given.returned and example.agrees(given.value) for example, given in answers):
+                fits.append(one)
         if fits:
             usual = getattr(version, role)
             roles[role] = next(

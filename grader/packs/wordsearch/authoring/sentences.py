@@ -37,7 +37,10 @@ ABOUT = {
 def reading(assignment: Assignment) -> str:
     prompts = [f'`"{prompt}"`' for prompt in assignment.output.prompts]
     asking = f"the prompt{'s' if prompts[1:] else ''} {listed(prompts)}" if prompts else "no prompt"
-    return f"Read each line with `input()`, with {asking}, and `strip()` it: some input files have an invisible character at the end of a line."
+    return (
+        f"Read each line with `input()`, with {asking}, and `strip()` it: some input files have "
+        "an invisible character at the end of a line."
+    )
 
 
 def printing(version: Version) -> str:
@@ -48,8 +51,10 @@ def printing(version: Version) -> str:
     absent = f"gets `{filled(version.absent, word='WORD')}`" if version.absent else "gets no line"
     found = filled(version.found, word="WORD", direction="DIRECTION", row="ROW", column="COLUMN")
     return (
-        f"Print {', then '.join(parts)}. A result line has the form `{found}`, and a word that is not"
-        f" there {absent}. Put blank lines and spaces exactly where the example has them, and print nothing else."
+        f"Print {', then '.join(parts)}. A result line has the form `{found}`, and a word "
+        "that is not"
+        f" there {absent}. Put blank lines and spaces exactly where the example has them, and "
+        "print nothing else."
     )
 
 
@@ -67,8 +72,10 @@ def directions(version: Version) -> str:
         else " A diagonal does not count."
     )
     return (
-        f"- A word may run {listed(ways).replace('), ', '); ').replace(') and ', '); or ')}.{rest}\n"
-        f"- Its position is that of its **first** letter. Rows and columns count from {version.first}."
+        "- A word may run "
+        f"{listed(ways).replace('), ', '); ').replace(') and ', '); or ')}.{rest}\n"
+        "- Its position is that of its **first** letter. Rows and columns count from "
+        f"{version.first}."
     )
 
 
@@ -78,9 +85,9 @@ def positions(version: Version) -> str:
     for row in range(10):
         cells = [f"*{n}*" if n == 34 else str(n) for n in range(10 * row, 10 * row + 10)]
         lines.append(f"| **{'' if row else 'row '}{row + first}** | {' | '.join(cells)} |")
-    return (
-        "\n".join(lines)
-        + f"\n\nIndex 34 is in row `34 // 10{more}`, which is {3 + first}, and column `34 % 10{more}`, which is {4 + first}."
+    return "\n".join(lines) + (
+        f"\n\nIndex 34 is in row `34 // 10{more}`, which is {3 + first}, and column `34 % "
+        f"10{more}`, which is {4 + first}."
     )
 
 
@@ -89,11 +96,13 @@ def approach(assignment: Assignment, version: Version) -> str:
     tips = ["A square puzzle's width is the square root of its length: `int(len(puzzle) ** 0.5)`."]
     if version.reverse in names:
         tips.append(
-            f"A word that runs backward or up is its own reverse running forward or down. That is what `{version.reverse}` is for."
+            "A word that runs backward or up is its own reverse running forward or down. "
+            f"That is what `{version.reverse}` is for."
         )
     if version.transpose in names:
         tips.append(
-            f"`{version.transpose}` turns the columns into rows, so that the code that searches rows can search columns too."
+            f"`{version.transpose}` turns the columns into rows, so that the code that "
+            "searches rows can search columns too."
         )
     return "\n".join(f"- {tip}" for tip in tips)
 
