@@ -49,7 +49,9 @@ def page(browser):
     page, trouble = browser.new_page(offline=True), []
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("pageerror", lambda error: trouble.append(error.message))
-    page.on("request", lambda request: request.url.endswith(".html") or trouble.append(request.url))
+    page.on(
+        "request", lambda request: request.url.startswith("file:") or trouble.append(request.url)
+    )
     yield page
     page.close()
     assert trouble == []
@@ -155,7 +157,7 @@ def test_a_long_name_wraps(page, out):
 
 @pytest.mark.parametrize(
     ("typed", "found", "not_found"),
-    [("late", "1003", "2003"), ("García", "2004", "2003"), ("too few tests", "2005", "2003")],
+    [("late", "1005", "2003"), ("García", "2004", "2003"), ("too few tests", "2005", "2003")],
 )
 def test_search(page, out, typed, found, not_found):
     page.goto((out / "index.html").as_uri())

@@ -11,7 +11,8 @@ from grader.grading.mending.reading import blocks, error_line, has_code, indent_
 from grader.grading.mending.slip import NEWER, UNMENDED, Mending, Slip
 from grader.grading.mending.syntax import is_unbalanced
 
-STUB = "def {}(a=0, b=0, c=0, d=0, e=0, f=0, g=0, h=0, **named): raise SyntaxError"  # *args may be banned.
+# It has no *args, which a ban on tuples would cover.
+STUB = "def {}(a=0, b=0, c=0, d=0, e=0, f=0, g=0, h=0, **named): raise SyntaxError"
 MOST_LINES_DROPPED = 100
 
 
