@@ -1,5 +1,6 @@
 """Drive the real commands."""
 
+import atexit
 import csv
 import functools
 import io
@@ -63,6 +64,14 @@ def built_in(name):
     return load(name)
 
 
+@functools.cache
+def shared_runner():
+    """Each run is still a fresh child. Only the worker that forks them is kept."""
+    runner = Runner().__enter__()
+    atexit.register(runner.__exit__)
+    return runner
+
+
 def grade(files, assignment="wordsearch", search=False):
     """Return what `wsgrade check --json` prints, without the time that starting it takes."""
     loaded = built_in(assignment) if isinstance(assignment, str) else assignment
@@ -71,8 +80,7 @@ def grade(files, assignment="wordsearch", search=False):
         name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()
     }
     entries = [Entry(name, len(data), lambda data=data: data) for name, data in contents.items()]
-    with Runner() as runner:
-        result = to_dict(grading.grade(loaded, locate(entries, loaded), runner, search))
+    result = to_dict(grading.grade(loaded, locate(entries, loaded), shared_runner(), search))
     lost = result["max_score"] - result["score"]
     assert sum(found["points"] for found in result["findings"]) == pytest.approx(lost)
     return json.loads(json.dumps(result))

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 from helpers import (
@@ -64,7 +65,11 @@ def finished(out):
 def test_a_run_that_is_stopped_half_way_resumes(brief, tmp_path, stop):
     folder, out = make_class(tmp_path / "class", 20), tmp_path / "out"
     command = [*WSGRADE, "class", folder, "--out", out, "--jobs", "2", "--quick", "-a", brief]
-    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE) as run:
+    # A test run in the background of a shell inherits a Ctrl-C that is ignored.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=ENVIRONMENT, stderr=subprocess.PIPE, preexec_fn=listen
+    ) as run:
         while len(finished(out)) < 4 and run.poll() is None:
             time.sleep(0.01)
         run.send_signal(signal.SIGSTOP)

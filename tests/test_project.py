@@ -117,12 +117,13 @@ def clone(tmp_path_factory):
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_installed_outside_the_checkout(clone, tmp_path, way):
-    run([sys.executable, "-m", "venv", "env"], tmp_path, check=True)
+    run([sys.executable, "-m", "venv", "--without-pip", "env"], tmp_path, check=True)
+    pip = [sys.executable, "-m", "pip", "--python", "env/bin/python"]
     source = f"git+{clone.as_uri()}"
     if way == "wheel":
-        run(["env/bin/pip", "wheel", "--no-deps", clone], tmp_path, check=True)
+        run([*pip, "wheel", "--no-deps", clone], tmp_path, check=True)
         [source] = tmp_path.glob("wordsearch_kit-*.whl")
-    run(["env/bin/pip", "install", source], tmp_path, check=True)
+    run([*pip, "install", source], tmp_path, check=True)
     write(tmp_path / "class/right", submission())
     write(tmp_path / "class/wrong", submission(("input()", "input('? ')")))
     for name, score in (("right", 100), ("wrong", 90)):
@@ -144,7 +145,9 @@ def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
         run(first.replace("python3", f"{sys.executable} -S"), home, shell=True).stdout
         == blocks("README.md", "text")[0]
     )
-    script = "\n".join(line for line in rest if not line.startswith("make "))
+    # `check` exits with 1 when points are lost, as they are in the examples.
+    lines = [f"{line} || test $? = 1" if " check " in line else line for line in rest]
+    script = "\n".join(line for line in lines if not line.startswith("make "))
     done = run(
         ["bash", "-e", "-o", "pipefail", "-c", script.replace("python3", sys.executable)], home
     )

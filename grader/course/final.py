@@ -63,6 +63,5 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
     points = rounded(score + (adjustment.manual or 0) - penalty)
     floor = " (never under 0)" if points < 0 else ""
     points = max(0, points)
-    return Final(
-        points, days, penalty, f"Final grade: {' '.join(terms)} = {points} / {total}{floor}."
-    )
+    working = f"{' '.join(terms)} = " if terms[1:] else ""
+    return Final(points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.")
