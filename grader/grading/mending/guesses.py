@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.grading.mending.reading import alone, code_of, has_code, indent_of
+from grader.grading.mending.reading import code_of, has_code, indent_of, is_unbalanced
 from grader.grading.mending.spelling import typing_errors
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.
@@ -186,7 +186,7 @@ def break_guesses(lines: Sequence[str], number: int) -> Iterator[Guess]:
     for gap in re.finditer(r"(?<=\S)(?: {2,}\S|\t|(?:def|if|assert|import|from) )", line):
         yield Guess(number, number, (line[: gap.start()], line[gap.start() :]), "line break", 0.8)
         dropped = line[: gap.start() - 1], line[gap.start() :]
-        if alone(dropped[0]):  # Inside brackets, this would only lose a character.
+        if not is_unbalanced(dropped[0]):  # Inside brackets, this would only lose a character.
             yield Guess(number, number, dropped, "line break", 1.4)
     if lines[number:] and has_code(lines[number]):
         for rest in (lines[number], " " + lines[number].lstrip()):

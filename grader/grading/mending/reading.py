@@ -75,3 +75,9 @@ def blocks(lines: Sequence[str]) -> list[range]:
             start = found.pop().start
         found.append(range(start, end))
     return found
+
+
+def is_unbalanced(line: str) -> bool:
+    code = code_of(line)
+    loose_quote = re.search("[\"']", re.sub('"s*"', "", code))
+    return bool(loose_quote) or any(code.count(a) != code.count(b) for a, b in ("()", "[]", "{}"))

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 
 from grader.grading.mending.guesses import HEADER
 from grader.grading.mending.newer import is_newer
-from grader.grading.mending.reading import blocks, error_line, has_code, indent_of
+from grader.grading.mending.reading import blocks, error_line, has_code, indent_of, is_unbalanced
 from grader.grading.mending.slip import NEWER, UNMENDED, Mending, Slip
-from grader.grading.mending.syntax import is_unbalanced
 
 # It has no *args, which a ban on tuples would cover.
 STUB = "def {}(a=0, b=0, c=0, d=0, e=0, f=0, g=0, h=0, **named): raise SyntaxError"

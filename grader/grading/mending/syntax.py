@@ -11,7 +11,15 @@ from grader.grading.mending import guesses
 from grader.grading.mending.guesses import Guess
 from grader.grading.mending.newer import is_newer, respelled
 from grader.grading.mending.plausibility import Style
-from grader.grading.mending.reading import alone, blocks, code_of, error_line, has_code, tree_of
+from grader.grading.mending.reading import (
+    alone,
+    blocks,
+    code_of,
+    error_line,
+    has_code,
+    is_unbalanced,
+    tree_of,
+)
 from grader.grading.mending.slip import NEWER, Mending
 
 MOST_MENDS = 200
@@ -29,12 +37,6 @@ class Reading(NamedTuple):
 
 def applied(lines: Sequence[str], guess: Guess) -> list[str]:
     return [*lines[: guess.first - 1], *guess.lines, *lines[guess.last :]]
-
-
-def is_unbalanced(line: str) -> bool:
-    code = code_of(line)
-    loose_quote = re.search("[\"']", re.sub('"s*"', "", code))
-    return bool(loose_quote) or any(code.count(a) != code.count(b) for a, b in ("()", "[]", "{}"))
 
 
 def suspects(lines: Sequence[str], error: int) -> list[int]:
