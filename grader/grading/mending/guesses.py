@@ -156,7 +156,8 @@ def character_guesses(line: str) -> Iterator[tuple[str, str, float]]:
             continue
         kind = LEFT_OUT[char][1] if char in "()[]{}\"'" else "typing"
         yield before + after, kind, 1.3
-        yield before + after[:1] + char + after[1:], kind, 1.9
+        if not (after and is_logic(before + char, after[0], after[1:])):
+            yield before + after[:1] + char + after[1:], kind, 1.9
         for meant, (cost, kind) in choices.items():
             yield (
                 before + meant + after,
