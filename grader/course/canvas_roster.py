@@ -71,7 +71,12 @@ class CanvasRoster:
             raise GraderError(f"{path}: the row for {who} has an ID that is no number")
         record["ID"] = record["ID"].partition(".")[0]
         if who.casefold() == "points possible":
-            points = read_number(record.get(self.column, ""))
+            cell = record.get(self.column, "")
+            points = read_number(cell)
+            if cell and (points is None or points < 0):
+                raise GraderError(
+                    f'"{self.column}" is worth {clip(cell)} in {path}, which is no number of points'
+                )
             if points == 0:
                 raise GraderError(
                     f'"{self.column}" is worth 0 points in {path}: give it points in Canvas '

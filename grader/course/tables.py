@@ -53,7 +53,7 @@ def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[s
 
 def read_number(text: str) -> float | None:
     """A comma before one or two digits is a decimal point. Before three, it could be either."""
-    plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)", text)
+    plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)([eE][-+]?\d\d?)?", text)
     return float(text.replace(",", ".")) if plain else None
 
 
