@@ -211,7 +211,10 @@ def test_a_roster_gives_a_file_to_import(brief, tmp_path, way):
 
 
 def test_an_excuse_is_kept_and_scores_fit_the_column(tmp_path):
-    roster = "Student,ID,Section,Quiz (1),P2 (2)\nPoints Possible,,,5,2.0E+01\nA,1001,1,4,\nB,1002,1,3,EX\n"
+    roster = (
+        "Student,ID,Section,Quiz (1),P2 (2)\nPoints Possible,,,5,2.0E+01\n"
+        "A,1001,1,4,\nB,1002,1,3,EX\n"
+    )
     write(tmp_path, {"roster.csv": roster})
     grade_class(CLASS, tmp_path / "out", "--roster", tmp_path / "roster.csv", "--column", "p2")
     text = (tmp_path / "out/canvas-import.csv").read_text(encoding="utf-8-sig")

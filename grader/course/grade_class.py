@@ -90,10 +90,8 @@ class ClassRun:
         if lost and not self.extras.replace:
             raise GraderError(
                 f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} "
-                "missing from this"
-                f" download, such as {clip(Path(lost[0]).stem)}. Add late work to the whole "
-                "download,"
-                " choose another --out, or pass --replace to drop them"
+                f"missing from this download, such as {clip(Path(lost[0]).stem)}. Add late work "
+                "to the whole download, choose another --out, or pass --replace to drop them"
             )
 
     def grade(self, jobs: int) -> int:
