@@ -63,6 +63,12 @@ def test_a_slip_costs_five_points_and_hides_nothing(name):
 WITHOUT_UP = grade(submission(NO_UP))["score"]
 
 
+def test_a_slip_keeps_its_own_cost_beside_a_mistake_that_is_proved():
+    slip, mistake = grade(submission(NO_UP, COLON), search=True)["findings"]
+    assert "range(4)" in mistake["fix"]
+    assert (slip["points"], mistake["points"]) == (5, pytest.approx(100 - WITHOUT_UP))
+
+
 @pytest.mark.parametrize("content", [b"# Jos\xe9\n" + PROGRAM.encode(), PROGRAM.encode("utf-16")])
 def test_a_file_that_is_not_utf_8(content):
     result = grade({"wordsearch.py": content, "wstests.py": THOROUGH})

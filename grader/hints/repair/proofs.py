@@ -35,7 +35,8 @@ def identity(finding: Finding) -> tuple[str, str]:
 
 
 def run_losses(scored: Scored) -> Losses:
-    return losses_in([check for check in scored.checks if check.group in RUN_GROUPS])
+    """A charge, as for a slip, is no loss that an edit to the logic could win back."""
+    return losses_in([c for c in scored.checks if c.group in RUN_GROUPS and c.score >= 0])
 
 
 def diff_of(step: Step) -> str:
