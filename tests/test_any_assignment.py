@@ -84,6 +84,13 @@ def test_a_fault_of_layout_is_named_and_keeps_most_of_the_marks(making_change, e
     assert 40 <= scores(result)["output"] < 50
 
 
+def test_a_file_that_was_left_out_is_one_finding(making_change):
+    files = files_in("examples/change/solution")
+    del files["coins.py"]
+    [found] = grade(files, making_change, search=True)["findings"]
+    assert (found["code"], found["file"], found["points"]) == ("missing-file", "coins.py", 85)
+
+
 def test_weak_tests_let_mutants_through(making_change):
     weak = "from coins import *\n" + "".join(
         f"assert count_coins({n}) == {{'pennies': {n}}}\nassert to_cents('{n}') == {n}00\n"

@@ -123,6 +123,7 @@ CODES = {
         "did not hand in a required file",
         {
             "": ("{file} was not found", "{problem}"),
+            "imported": ("{file} was not found", "Your program imports it, so hand it in too."),
             "unusable": ("{file} cannot be graded", "{problem}"),
         },
     ),

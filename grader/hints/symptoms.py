@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from grader.grading.pack import Pack
+from grader.grading.program import Program
 from grader.grading.score import Scored
 from grader.grading.submission import Submission
 from grader.hints.causes import absorbed, follows_from, merged
@@ -22,6 +23,16 @@ def missing_file(name: str, submission: Submission) -> Finding:
     return Finding("missing-file", file=name, cause=name, form=form, facts=facts)
 
 
+def forgotten_files(program: Program) -> list[Finding]:
+    """Return a finding for each required file that is imported, but was not handed in."""
+    imported = {f"{module}.py" for part in program.parts for module in part.imports}
+    return [
+        Finding("missing-file", file=name, cause=name, form="imported")
+        for name in program.assignment.files
+        if name in imported and name not in program.sources
+    ]
+
+
 def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
     """Return what is wrong with the program's output and its functions."""
     program, judgement, limits = scored.runs.program, scored.judgement, pack.assignment.limits
@@ -29,6 +40,8 @@ def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
         return [syntax_finding(source) for source in program.broken]
     found = output_findings(judgement, program, limits)
     found += function_findings(judgement, program, limits)
+    if any(finding.error == "ModuleNotFoundError" for finding in found):
+        found += forgotten_files(program)
     found = merged(pack.diagnose(judgement, program, found))
     return absorbed(found, lambda finding, cause: follows_from(finding, cause, program))
 
