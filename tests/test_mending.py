@@ -196,3 +196,8 @@ def test_a_file_that_cannot_be_graded_is_named_without_a_list_of_checks(tmp_path
     report = wsgrade("check", write(tmp_path, files), "--full").stdout
     assert words in " ".join(report.split())
     assert len(report.splitlines()) < 10
+
+
+def test_a_notebook_is_named_though_the_tests_are_python():
+    [found] = grade({"WordSearch.ipynb": "{}", "notes.txt": "", "wstests.py": THOROUGH})["findings"]
+    assert "WordSearch.ipynb is a notebook" in found["message"]

@@ -116,7 +116,10 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     if problems:
         return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
     strange = [entry for entry in everything if strangers.by_ending(entry.name)]
-    if strange and not any(map(is_python, everything)):
+    if any(map(is_python, everything)):  # Then notes.txt is likely to be just notes.
+        stem = wanted.casefold().removesuffix("py")
+        strange = [entry for entry in strange if basename(entry.name).casefold().startswith(stem)]
+    if strange:
         return f"{names(strange[:1])} is {strangers.by_ending(strange[0].name)}"
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
