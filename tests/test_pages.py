@@ -14,6 +14,7 @@ SIGNED = '''"""By Pat Findlay, who sits by the window."""
 import math  # thanks to my tutor
 AUTHOR = "Pat Findlay"
 '''
+OWN_FILES = (".html", "/class-page.png")  # The pages themselves, and one handout's picture.
 LAST_LINE = "        print(find_word(puzzle, parse_word(words, i)))\n"
 MORE = {
     "findlaypat": {**submission(), "wordsearch.py": SIGNED + submission()["wordsearch.py"]},
@@ -50,7 +51,7 @@ def page(browser):
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("pageerror", lambda error: trouble.append(error.message))
     page.on(
-        "request", lambda request: request.url.startswith("file:") or trouble.append(request.url)
+        "request", lambda request: request.url.endswith(OWN_FILES) or trouble.append(request.url)
     )
     yield page
     page.close()

@@ -85,6 +85,7 @@ def test_every_finding_that_the_code_makes_has_a_wording():
                 form = next((k.value for k in node.keywords if k.arg == "form"), ast.Constant(""))
                 if isinstance(node.args[0], ast.Constant) and isinstance(form, ast.Constant):
                     made.add((node.args[0].value, form.value))
+    assert len(made) > 30
     assert {("diagonal", ""), ("direction-missed", "one way round")} <= made
     assert [(code, form) for code, form in made if form not in codes[code].wordings] == []
 
