@@ -72,8 +72,8 @@ from grader.hints.finding import Finding, clip
 from grader.hints.grid import Grid
 from grader.grading.child.platforms import LINUX
 import grader.forwarding as old
-for name in old.GONE | old.THINNED:
-    assert not hasattr(__import__("grader." + name, fromlist=["*"]), "no_such_name")
+for name in old.MOVED:
+    assert not hasattr(__import__(name, fromlist=["*"]), "no_such_name")
 assignment = load("wordsearch")
 with Runner() as runner:
     result = grade(assignment, read_submission(Path("examples/right"), assignment), runner)

@@ -17,7 +17,7 @@ from grader.grading.runner import Runner
 from grader.packs import FOLDER_OF
 
 PACKAGE = Path(__file__).resolve().parent.parent
-NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py"}
+NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py", "moved.txt"}
 SERVER_ONLY = {"authoring", "course"}
 Files = dict[str, bytes]
 
