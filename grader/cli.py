@@ -6,8 +6,8 @@ import gc
 import sys
 
 from grader.grading.command import add_report_options, run_command
-from grader.grading.errors import GraderError
 from grader.grading.runner import Runner
+from grader.model.errors import GraderError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def check(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
     from grader.grading.grade import grade
     from grader.grading.report import show
-    from grader.grading.submission import read_submission
+    from grader.source.submission import read_submission
 
     assignment = load(options.assignment, options.cases)
     result = grade(assignment, read_submission(options.path, assignment), runner, not options.quick)

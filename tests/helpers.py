@@ -17,10 +17,10 @@ from mistakes import SOLUTIONS, THOROUGH, edited
 
 from grader.authoring.folder import load
 from grader.grading import grade as grading
-from grader.grading.archives import Entry
-from grader.grading.result import to_dict
 from grader.grading.runner import Runner
-from grader.grading.submission import locate
+from grader.model.result import to_dict
+from grader.source.archives import Entry
+from grader.source.submission import locate
 
 ROOT = Path(__file__).resolve().parent.parent
 WSGRADE = [sys.executable, "-m", "grader"]

@@ -10,8 +10,8 @@ from helpers import ROOT, grade, submission, write
 from mistakes import THOROUGH
 
 from grader.authoring.folder import load
-from grader.grading.assignment import from_json, to_json
-from grader.grading.result import from_dict
+from grader.model.assignment import from_json, to_json
+from grader.model.result import from_dict
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"

@@ -23,10 +23,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
-from grader.grading.assignment import Case
 from grader.grading.checks.judge import judge_printout
-from grader.grading.ending import Ending
 from grader.grading.observe import Printout
+from grader.model.assignment import Case
+from grader.model.check import Ending
 from grader.packs import pack_for
 from grader.packs.wordsearch.search import diagnose
 

@@ -7,10 +7,10 @@ import sys
 from helpers import built_in, grade, write
 from mistakes import SOLUTIONS, THOROUGH
 
-from grader.grading.program import Program
 from grader.grading.runner import Runner
 from grader.grading.runs import ProgramRunner
 from grader.grading.trials import run_trials
+from grader.source.program import Program
 
 TESTS = """\
 import io, unittest

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.grading.archives import is_clutter
-from grader.grading.assignment import Case
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
 from grader.grading.pack import Pack
+from grader.model.assignment import Case
+from grader.model.errors import GraderError
+from grader.source.archives import is_clutter
+from grader.source.files import read_text
 
 NUMBERED = re.compile(r"([A-Za-z]+)[_-]?(\d+)(?:\.txt)?")
 OUTPUT_NAMES = ("output", "out", "expected")

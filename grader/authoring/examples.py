@@ -6,14 +6,14 @@ import ast
 from typing import NamedTuple
 
 from grader.authoring.solving import solution_runner
-from grader.grading.assignment import Assignment, Call, Function
-from grader.grading.errors import GraderError
-from grader.grading.instrument import Instrumented, is_assert, names_in
-from grader.grading.program import Program
 from grader.grading.runner import Runner
 from grader.grading.runs import Record, read_literal
-from grader.grading.source import Source, called_name, parsed
 from grader.grading.trials import run_test_file
+from grader.model.assignment import Assignment, Call, Function
+from grader.model.errors import GraderError
+from grader.source.instrument import Instrumented, is_assert, names_in
+from grader.source.parsing import Source, called_name, parsed
+from grader.source.program import Program
 
 EQUAL = {"assertEqual", "assertEquals", "assertIs", "assertListEqual", "assertTupleEqual"}
 EQUAL |= {"assertDictEqual", "assertSetEqual", "assertSequenceEqual", "assertMultiLineEqual"}

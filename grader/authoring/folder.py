@@ -17,11 +17,11 @@ from grader.authoring.settings import (
     one_of,
     read_toml,
 )
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
-from grader.grading.submission import imported_files
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, pack_for
+from grader.source.files import read_text
+from grader.source.submission import imported_files
 
 OURS = "built-in:"
 

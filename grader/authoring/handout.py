@@ -13,12 +13,12 @@ from grader.authoring.handout_text import handout_markdown
 from grader.authoring.pictures import pictures_in
 from grader.authoring.publish import Files, grader_files, zipped
 from grader.authoring.starter import starter_files
-from grader.grading.assignment import Assignment, Function, to_json
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
-from grader.grading.result import rounded
 from grader.grading.runner import Runner
+from grader.model.assignment import Assignment, Function, to_json
+from grader.model.errors import GraderError
+from grader.model.result import rounded
 from grader.packs import author_for
+from grader.source.files import read_text
 from grader.text import counted, listed
 
 LONGEST_GRID_CELL = 6

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from grader.authoring.cases import natural
 from grader.authoring.folder import read_solution
 from grader.authoring.settings import FILE
-from grader.grading.archives import Quota, folder_entries
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
-from grader.grading.instrument import is_assert
-from grader.grading.source import Source, called_name, own_nodes
+from grader.model.errors import GraderError
+from grader.source.archives import Quota, folder_entries
+from grader.source.files import read_text
+from grader.source.instrument import is_assert
+from grader.source.parsing import Source, called_name, own_nodes
 from grader.text import listed
 
 QUOTA = Quota(files=5000, megabytes=500)

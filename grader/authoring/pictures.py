@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from grader.authoring.handout_text import CODE
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 
 INLINE = r"!\[[^\]]*\]\(\s*(?:<(?P<spaced>[^>]+)>|(?P<plain>[^)\s]+))"
 REFERENCE = r"^ {0,3}\[[^\]]+\]:\s*<?(?P<named>\S+?\.(?i:png|jpe?g|gif|svg|webp))\b"

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from grader.authoring.folder import Folder, load
 from grader.authoring.verify import verify
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.files import write_atomically
 from grader.grading.runner import Runner
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.packs import FOLDER_OF
+from grader.source.files import write_atomically
 
 PACKAGE = Path(__file__).resolve().parent.parent
 NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py", "moved.txt"}

@@ -23,7 +23,9 @@ from grader.authoring.settings import (
     one_of,
     read_toml,
 )
-from grader.grading.assignment import (
+from grader.grading.checks.constructs import BANS
+from grader.grading.runs import read_literal
+from grader.model.assignment import (
     Bug,
     Call,
     Fairness,
@@ -36,10 +38,8 @@ from grader.grading.assignment import (
     Tests,
     Values,
 )
-from grader.grading.checks.constructs import BANS
-from grader.grading.runs import read_literal
-from grader.grading.source import Source
 from grader.packs import DEFAULT_TESTS
+from grader.source.parsing import Source
 
 TOLERANCE = number(0, 1_000_000)
 CONSTRUCTS = list_of(one_of(*BANS))

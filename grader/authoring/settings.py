@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from grader.grading.assignment import is_simple
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
+from grader.model.assignment import is_simple
+from grader.model.errors import GraderError
+from grader.source.files import read_text
 
 FORMAT = 1
 Row = TypeVar("Row")

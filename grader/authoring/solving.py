@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from grader.grading.assignment import Assignment, Call, Function
-from grader.grading.ending import Ending
-from grader.grading.errors import GraderError
 from grader.grading.observe import Outcome, run_batch
-from grader.grading.program import Program
 from grader.grading.runner import Runner
 from grader.grading.runs import ProgramRunner
+from grader.model.assignment import Assignment, Call, Function
+from grader.model.check import Ending
+from grader.model.errors import GraderError
 from grader.sandbox.values import matches
+from grader.source.program import Program
 from grader.text import clip
 
 QUICK_SECONDS = 0.5

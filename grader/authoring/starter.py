@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from grader.grading.assignment import Assignment, Call, Function
+from grader.model.assignment import Assignment, Call, Function
 from grader.text import counted
 
 

@@ -7,20 +7,20 @@ from collections.abc import Iterable, Iterator
 from grader.authoring.folder import Folder, load
 from grader.authoring.mutants import survivors, with_bug
 from grader.authoring.starter import assert_line, imports, starter_files
-from grader.grading.archives import is_clutter
-from grader.grading.assignment import Assignment, Forgiveness
 from grader.grading.checks.tests import count_check
-from grader.grading.errors import GraderError
 from grader.grading.grade import grade
 from grader.grading.observe import run_functions
-from grader.grading.program import Program
 from grader.grading.report import as_text, report_lines
-from grader.grading.result import Result
 from grader.grading.runner import Runner
 from grader.grading.runs import ProgramRunner
 from grader.grading.score import score_program
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment, Forgiveness
+from grader.model.errors import GraderError
+from grader.model.result import Result
 from grader.packs import author_for, pack_for
+from grader.source.archives import is_clutter
+from grader.source.program import Program
+from grader.source.submission import Submission
 from grader.text import clip, counted
 
 MOST_SURVIVORS = 10

@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from grader.grading.assignment import Assignment, Bug, Call, Function, is_simple
-from grader.grading.result import rounded
+from grader.model.assignment import Assignment, Bug, Call, Function, is_simple
+from grader.model.result import rounded
 
 HEADER = r"(?m)^[ \t]*\[\[?[ \t]*([\w.-]+)[ \t]*\]\]?[ \t]*(?:#.*)?$"
 STRING = r'"(?:[^"\\\n]|\\.)*"' + r"|'[^'\n]*'"

@@ -9,9 +9,9 @@ from pathlib import Path
 from grader.course.final import Adjustment
 from grader.course.handin import Handin
 from grader.course.tables import as_csv, comparable, read_number, read_sheet
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.files import LARGEST_TEXT
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.source.files import LARGEST_TEXT
 from grader.text import clip
 
 COLUMNS = ["id", *Adjustment._fields]

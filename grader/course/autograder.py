@@ -13,15 +13,15 @@ from typing import Any
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
 from grader.course.final import Adjustment, days_after, final_grade, in_days
-from grader.grading.assignment import Assignment, Late, from_json
 from grader.grading.checks.deductions import deducted
-from grader.grading.files import write_atomically
 from grader.grading.grade import grade
 from grader.grading.report import as_text, findings_lines, report_lines
-from grader.grading.result import GROUPS, Check, Result, rounded
 from grader.grading.runner import Runner
-from grader.grading.submission import read_submission
-from grader.hints.finding import Finding
+from grader.model.assignment import Assignment, Late, from_json
+from grader.model.finding import Finding
+from grader.model.result import GROUPS, Check, Result, rounded
+from grader.source.files import write_atomically
+from grader.source.submission import read_submission
 from grader.text import counted
 
 LONGEST_REPORT = 20_000

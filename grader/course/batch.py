@@ -15,12 +15,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from grader.grading.assignment import Assignment, Late, to_json
-from grader.grading.files import write_atomically
 from grader.grading.grade import grade
-from grader.grading.result import FORMAT, Result, from_dict, to_dict
 from grader.grading.runner import PACKAGE_ROOT, Runner
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment, Late, to_json
+from grader.model.result import FORMAT, Result, from_dict, to_dict
+from grader.source.files import write_atomically
+from grader.source.submission import Submission
 
 MOST_ON_WINDOWS = 61  # Python cannot wait on more workers there.
 

@@ -8,9 +8,9 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.course.handin import Handin
-from grader.grading.archives import Entry
-from grader.grading.assignment import Assignment
-from grader.grading.submission import LARGEST_SOURCE, imported_files, is_python, uncopied
+from grader.model.assignment import Assignment
+from grader.source.archives import Entry
+from grader.source.submission import LARGEST_SOURCE, imported_files, is_python, uncopied
 from grader.text import clip
 
 ANONYMOUS = "anon"

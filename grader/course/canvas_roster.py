@@ -11,9 +11,9 @@ from grader.course.gradebook import Row
 from grader.course.handin import Handin
 from grader.course.roster import Filled, absentee
 from grader.course.tables import Sheet, as_csv, comparable, read_number
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.result import rounded
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.model.result import rounded
 from grader.text import clip
 
 NAME_COLUMNS = ["Student", "LastName", "FirstName"]

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from grader.course.canvas_download import canvas, readings
 from grader.course.gradescope_export import METADATA, read_metadata
 from grader.course.handin import Handin
-from grader.grading.archives import Entry, Quota, Unreadable, folder_entries, zip_entries
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.submission import is_python, simplified
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.source.archives import Entry, Quota, Unreadable, folder_entries, zip_entries
+from grader.source.submission import is_python, simplified
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
 LARGEST_SECTION = 200 << 20

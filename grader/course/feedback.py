@@ -8,10 +8,10 @@ import zipfile
 from pathlib import Path
 
 from grader.course.gradebook import Row
-from grader.grading.assignment import Assignment
 from grader.grading.report import as_text, report_lines
-from grader.grading.result import Result
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment
+from grader.model.result import Result
+from grader.source.submission import Submission
 from grader.text import clip, visible
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}

@@ -6,8 +6,8 @@ import math
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment, Late
-from grader.grading.result import rounded
+from grader.model.assignment import Assignment, Late
+from grader.model.result import rounded
 
 
 class Adjustment(NamedTuple):

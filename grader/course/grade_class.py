@@ -25,12 +25,12 @@ from grader.course.overview import Overview
 from grader.course.pages import MOST_PAIRS_SHOWN, Pages
 from grader.course.roster import Roster
 from grader.course.tables import as_csv, comparable, read_sheet
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
-from grader.grading.submission import Submission, locate
 from grader.hints.catalogue import catalogue
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.packs import pack_for
+from grader.source.files import read_text
+from grader.source.submission import Submission, locate
 from grader.text import clip, counted
 
 

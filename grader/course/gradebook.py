@@ -12,9 +12,9 @@ from typing import NamedTuple
 from grader.course.final import Adjustment, Final, days_after, final_grade
 from grader.course.handin import Handin
 from grader.course.tables import as_cell, as_csv
-from grader.grading.assignment import Assignment
-from grader.grading.result import GROUPS, Result
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment
+from grader.model.result import GROUPS, Result
+from grader.source.submission import Submission
 from grader.text import clip
 
 # The reasons for staff to look at a student.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 
 METADATA = "submission_metadata.yml"
 # The base loaders build only text, lists and maps, so an ID such as 00123 stays as it is.

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from grader.grading.archives import Entry
+from grader.source.archives import Entry
 
 
 class Handin(NamedTuple):

@@ -12,9 +12,9 @@ from grader.course.gradebook import Row
 from grader.course.handin import Handin
 from grader.course.roster import Filled, absentee
 from grader.course.tables import Sheet, as_csv, read_number
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
-from grader.grading.result import rounded
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.model.result import rounded
 from grader.text import clip
 
 IDENTIFIER = re.compile(r"\D+?(\d+)")  # Participant 123

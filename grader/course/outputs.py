@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from grader.grading.errors import GraderError
-from grader.grading.files import write_atomically
+from grader.model.errors import GraderError
+from grader.source.files import write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"

@@ -7,8 +7,8 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from grader.course.gradebook import Row
-from grader.grading.result import Check, Result, rounded
 from grader.hints.catalogue import Code
+from grader.model.result import Check, Result, rounded
 
 BANDS = 10
 

@@ -14,10 +14,10 @@ from grader.course.gradebook import Row, shown_final
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, Pair, shared_lines
 from grader.course.veil import Veil, code_words
-from grader.grading.assignment import Assignment
 from grader.grading.report import HIDDEN, cost_of
-from grader.grading.result import GROUPS, Result, rounded
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment
+from grader.model.result import GROUPS, Result, rounded
+from grader.source.submission import Submission
 from grader.text import visible
 
 MOST_LINES = 1000

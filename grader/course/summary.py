@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.course.gradebook import DAYS_UNKNOWN, FAULT, Row
 from grader.course.outputs import GRADES_COPY, Outputs
 from grader.course.overview import Overview
-from grader.grading.assignment import Assignment
+from grader.model.assignment import Assignment
 from grader.text import clip, counted
 
 

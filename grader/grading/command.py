@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 
 TYPE_CHECKING = False  # This module loads before the worker starts, so it loads little.
 if TYPE_CHECKING:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from posixpath import basename
 
-from grader.grading.assignment import Assignment
-from grader.grading.program import Program
-from grader.grading.result import Result
 from grader.grading.runner import Runner
 from grader.grading.runs import ProgramRunner
 from grader.grading.score import score_program, with_tests
-from grader.grading.submission import Submission
+from grader.model.assignment import Assignment
+from grader.model.result import Result
 from grader.packs import pack_for
+from grader.source.program import Program
+from grader.source.submission import Submission
 from grader.text import clip
 
 

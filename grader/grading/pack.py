@@ -7,16 +7,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from grader.grading.assignment import Assignment, Case
 from grader.grading.checks.lines import judge_lines
-from grader.grading.checks.verdict import Judgement, Verdict
 from grader.grading.observe import Outcome
-from grader.grading.program import Program
+from grader.model.assignment import Assignment, Case
+from grader.model.verdict import Judgement, Verdict
 from grader.sandbox.values import matches
+from grader.source.program import Program
 
 if TYPE_CHECKING:  # Judging knows nothing of findings, and a right submission never loads them.
     from grader.hints.catalogue import Code
-    from grader.hints.finding import Finding
+    from grader.model.finding import Finding
 
 
 class Pack:

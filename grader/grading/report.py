@@ -7,8 +7,8 @@ import os
 import sys
 import textwrap
 
-from grader.grading.result import GROUPS, Result, rounded, to_dict
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
+from grader.model.result import GROUPS, Result, rounded, to_dict
 from grader.sandbox.platforms import enable_colour
 from grader.text import counted, listed, visible
 

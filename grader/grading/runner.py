@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 from grader.sandbox import platforms
 from grader.sandbox.scratch import empty_folder, remove_folder
 

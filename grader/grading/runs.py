@@ -7,12 +7,12 @@ import signal
 from collections import Counter
 from typing import Any, NamedTuple
 
-from grader.grading.assignment import Assignment
-from grader.grading.ending import LIMITS, Ending, Frame
-from grader.grading.program import Program
 from grader.grading.runner import Runner
-from grader.grading.source import lines_of_node
+from grader.model.assignment import Assignment
+from grader.model.check import LIMITS, Ending, Frame
 from grader.sandbox.platforms import killed_for_time
+from grader.source.parsing import lines_of_node
+from grader.source.program import Program
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
 MOST_STOPS = 2

@@ -5,19 +5,19 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment
 from grader.grading.checks import tests
 from grader.grading.checks.functions import function_checks, unrun_function_checks
 from grader.grading.checks.judge import judge
 from grader.grading.checks.output import output_checks, unrun_output_checks
 from grader.grading.checks.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.grading.checks.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
-from grader.grading.checks.verdict import Judgement
 from grader.grading.observe import observe
 from grader.grading.pack import Pack
-from grader.grading.result import Check
 from grader.grading.runs import ProgramRunner
 from grader.grading.trials import run_trials
+from grader.model.assignment import Assignment
+from grader.model.result import Check
+from grader.model.verdict import Judgement
 
 
 class Scored(NamedTuple):

@@ -6,12 +6,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from grader.grading.assignment import from_json
 from grader.grading.command import add_report_options, run_command
 from grader.grading.grade import grade
 from grader.grading.report import show
 from grader.grading.runner import Runner
-from grader.grading.submission import read_submission
+from grader.model.assignment import from_json
+from grader.source.submission import read_submission
 
 
 def main(assignment_json: str) -> int:

@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment, Bug
-from grader.grading.ending import Ending
-from grader.grading.instrument import Assert, Instrumented, names_in
-from grader.grading.program import Program
 from grader.grading.runs import MOST_STOPS, ProgramRunner, Run
-from grader.grading.source import Source, compiled, own_nodes, parsed
-from grader.grading.trips import counting_whiles
+from grader.model.assignment import Assignment, Bug
+from grader.model.check import Ending
+from grader.source.instrument import Assert, Instrumented, counting_whiles, names_in
+from grader.source.parsing import Source, compiled, own_nodes, parsed
+from grader.source.program import Program
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
 from grader.text import line_numbers
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from grader.grading.ending import LIMITS
-from grader.grading.program import Program
-from grader.grading.source import called_name, lines_of_node
-from grader.hints.finding import Finding
+from grader.model.check import LIMITS
+from grader.model.finding import Finding
+from grader.source.parsing import called_name, lines_of_node
+from grader.source.program import Program
 
 RETURNS_NO_ANSWER = ("prints-not-returns", "wrong-type")
 OF_THE_OUTPUT = ("output", "line missing")  # Forms of wrong-answer.

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Assignment
-from grader.grading.result import Check, rounded
-from grader.hints.finding import Finding
+from grader.model.assignment import Assignment
+from grader.model.finding import Finding
+from grader.model.result import Check, rounded
 
 # Mistakes that cost a case only its points for exact output.
 LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}

@@ -7,13 +7,13 @@ import platform
 import re
 from itertools import accumulate
 
-from grader.grading.assignment import Limits
-from grader.grading.ending import Ending
 from grader.grading.mending.newer import is_newer
-from grader.grading.source import Source
 from grader.hints.catalogue import CODES, CRASHES
-from grader.hints.finding import Finding
+from grader.model.assignment import Limits
+from grader.model.check import Ending
+from grader.model.finding import Finding
 from grader.sandbox.scratch import MOST_FILES
+from grader.source.parsing import Source
 from grader.text import clip
 
 DEEP = 90  # Python gives up at about this many open brackets, or more.

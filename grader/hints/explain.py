@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.grading.draft import Draft
 from grader.grading.mending.mender import Mender
 from grader.grading.pack import Pack
-from grader.grading.result import Check, rounded
 from grader.grading.score import Scored
-from grader.grading.submission import Submission
 from grader.hints.catalogue import catalogue, worded
 from grader.hints.causes import absorbed, follows_from, merged
 from grader.hints.costs import charged, in_cents, losses_in
-from grader.hints.finding import Finding
 from grader.hints.origins import with_origins
 from grader.hints.pace import with_pace
 from grader.hints.repair.locate import Locator
 from grader.hints.repair.proofs import Proofs, prove
 from grader.hints.slips import as_handed_in, slip_findings
 from grader.hints.symptoms import missing_file, other_findings, symptoms
+from grader.model.finding import Finding
+from grader.model.result import Check, rounded
+from grader.source.edit import Draft
+from grader.source.submission import Submission
 
 # While the program has one of these, nothing else that the student tries can work.
 FIX_FIRST = ("missing-file", "syntax-error")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from grader.grading.assignment import Function, Limits
 from grader.grading.checks.functions import describe
-from grader.grading.checks.verdict import JudgedCall, Judgement
 from grader.grading.observe import Outcome
-from grader.grading.program import Program
 from grader.hints.errors import ending_finding
-from grader.hints.finding import Finding
 from grader.hints.output import CODE_OF, flaw_finding
+from grader.model.assignment import Function, Limits
+from grader.model.finding import Finding
+from grader.model.verdict import JudgedCall, Judgement
+from grader.source.program import Program
 from grader.text import clip, counted
 
 

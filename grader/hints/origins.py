@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from grader.grading.checks.verdict import Fault, Flaw, JudgedCase, Judgement
-from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
-from grader.grading.source import called_name, lines_of_node
 from grader.hints.catalogue import NUDGES
-from grader.hints.finding import Finding
 from grader.hints.output import CODE_OF, flaw_finding
+from grader.model.finding import Finding
+from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.source.parsing import called_name, lines_of_node
+from grader.source.program import Program
 
 TRACED = ("prompt", "extra-output", "trailing-space", "no-strip")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from grader.grading.assignment import Case, Limits
 from grader.grading.checks.layout import NO_LINE, lines_of, squash
-from grader.grading.checks.verdict import Fault, Flaw, JudgedCase, Judgement
-from grader.grading.program import Program
 from grader.hints.errors import ending_finding
-from grader.hints.finding import Finding
+from grader.model.assignment import Case, Limits
+from grader.model.finding import Finding
+from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.source.program import Program
 from grader.text import clip, contrast, counted, shared_start
 
 CODE_OF = {

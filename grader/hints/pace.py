@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from grader.grading.checks.verdict import Judgement
-from grader.grading.draft import draft_of
 from grader.grading.runs import ProgramRunner
-from grader.grading.trips import counting_whiles
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
+from grader.model.verdict import Judgement
+from grader.source.edit import draft_of
+from grader.source.instrument import counting_whiles
 
 MANY_TRIPS = 300
 SECONDS = 0.4

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.assignment import Rules
 from grader.grading.checks.constructs import Use
 from grader.grading.checks.rules import Breaches, rule_names
 from grader.grading.checks.shortcuts import CAP, Shortcuts
-from grader.grading.checks.verdict import Judgement
-from grader.grading.program import Program
 from grader.hints.catalogue import REMARKS
-from grader.hints.finding import Finding
 from grader.hints.functions import missing_function
+from grader.model.assignment import Rules
+from grader.model.finding import Finding
+from grader.model.verdict import Judgement
+from grader.source.program import Program
 from grader.text import clip, listed
 
 

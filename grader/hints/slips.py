@@ -5,10 +5,10 @@ from __future__ import annotations
 from grader.grading.mending.forgive import charge_name
 from grader.grading.mending.mender import Mender
 from grader.grading.mending.slip import NEWER, Slip
-from grader.grading.source import Source
 from grader.hints.catalogue import REMARKS
 from grader.hints.errors import syntax_finding
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
+from grader.source.parsing import Source
 from grader.text import clip
 
 CODE_AND_FORM = {

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from grader.grading.pack import Pack
-from grader.grading.program import Program
 from grader.grading.score import Scored
-from grader.grading.submission import Submission
 from grader.hints.causes import absorbed, follows_from, merged
 from grader.hints.errors import syntax_finding
-from grader.hints.finding import Finding
 from grader.hints.functions import function_findings
 from grader.hints.output import output_findings
 from grader.hints.rules import Forfeits, rule_findings
 from grader.hints.tests import test_findings
+from grader.model.finding import Finding
+from grader.source.program import Program
+from grader.source.submission import Submission
 
 
 def missing_file(name: str, submission: Submission) -> Finding:

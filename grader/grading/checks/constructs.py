@@ -6,9 +6,9 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.assignment import Rules
-from grader.grading.program import Program
-from grader.grading.source import Source, called_name, imported_modules
+from grader.model.assignment import Rules
+from grader.source.parsing import Source, called_name, imported_modules
+from grader.source.program import Program
 
 BANS = [
     *["lists", "tuples", "slices", "dictionaries", "comprehensions"],

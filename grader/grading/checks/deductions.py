@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.grading.result import Check
+from grader.model.result import Check
 
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Assignment
-from grader.grading.checks.verdict import JudgedCall, Judgement
 from grader.grading.observe import Outcome, planned_calls
-from grader.grading.result import Check
 from grader.grading.runs import SKIPPED
+from grader.model.assignment import Assignment
+from grader.model.result import Check
+from grader.model.verdict import JudgedCall, Judgement
 from grader.text import abridged, clip, contrast
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.grading.assignment import Output
-from grader.grading.checks.verdict import Fault, Flaw
+from grader.model.assignment import Output
+from grader.model.verdict import Fault, Flaw
 
 NO_LINE = "(no such line)"
 ASKING = re.compile(r"(?i)\W*(please|enter|type|input|what|give)\b")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from grader.grading.checks import layout
-from grader.grading.checks.verdict import Fault, Flaw, Verdict
+from grader.model.verdict import Fault, Flaw, Verdict
 
 NUMBER = r"-?\d+(?:[.,]\d+)*"
 # Spacing, capitals and the punctuation of a sentence are layout. `38` is still not `3 8`.

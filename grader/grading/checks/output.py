@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Assignment
 from grader.grading.checks.layout import lines_of, same_output
-from grader.grading.checks.verdict import Fault, JudgedCase, Judgement
-from grader.grading.result import Check
 from grader.grading.runs import SKIPPED
+from grader.model.assignment import Assignment
+from grader.model.result import Check
+from grader.model.verdict import Fault, JudgedCase, Judgement
 from grader.text import clip
 
 MOST_DIFF_LINES = 60

@@ -6,12 +6,12 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.assignment import Rules
 from grader.grading.checks import constructs
 from grader.grading.checks.constructs import Use
-from grader.grading.program import Program
-from grader.grading.result import Check
-from grader.grading.source import called_name, is_main_guard, own_nodes
+from grader.model.assignment import Rules
+from grader.model.result import Check
+from grader.source.parsing import called_name, is_main_guard, own_nodes
+from grader.source.program import Program
 
 
 class Breaches(NamedTuple):

@@ -6,13 +6,13 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment
 from grader.grading.checks.constructs import Use
 from grader.grading.checks.deductions import FROM_THE_PROGRAM, deducted
 from grader.grading.checks.rules import Breaches, within
-from grader.grading.checks.verdict import JudgedCall, Judgement
-from grader.grading.program import Program
-from grader.grading.result import Check
+from grader.model.assignment import Assignment
+from grader.model.result import Check
+from grader.model.verdict import JudgedCall, Judgement
+from grader.source.program import Program
 
 CAP = "the cap for breaking a ban"
 FORFEITED = "No points, as this function breaks a rule of the exercise."

@@ -5,16 +5,16 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment
-from grader.grading.checks.verdict import Judgement
-from grader.grading.ending import Ending
-from grader.grading.instrument import names_in
 from grader.grading.pack import Pack
-from grader.grading.program import Program
-from grader.grading.result import Check
 from grader.grading.runs import read_literal
-from grader.grading.source import called_name, is_constant, own_nodes
 from grader.grading.trials import Executed, Key, Trials
+from grader.model.assignment import Assignment
+from grader.model.check import Ending
+from grader.model.result import Check
+from grader.model.verdict import Judgement
+from grader.source.instrument import names_in
+from grader.source.parsing import called_name, is_constant, own_nodes
+from grader.source.program import Program
 
 
 class TestsVerdict(NamedTuple):

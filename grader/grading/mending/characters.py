@@ -9,10 +9,10 @@ import textwrap
 import unicodedata
 from collections.abc import Callable
 
-from grader.grading.draft import draft_of
 from grader.grading.mending.reading import TEXT, blocks, error_line, has_code, indent_of
 from grader.grading.mending.slip import Mending, Slip
-from grader.grading.source import Source
+from grader.source.edit import draft_of
+from grader.source.parsing import Source
 
 Lines = list[str]
 QUOTES = str.maketrans("\u2018\u2019\u201a\u2032\u00b4\u201c\u201d\u201e\u2033", "'" * 5 + '"' * 4)

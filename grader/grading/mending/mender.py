@@ -6,16 +6,16 @@ import re
 from collections.abc import Mapping
 
 from grader.grading.checks.tests import TestsVerdict
-from grader.grading.checks.verdict import Judgement
-from grader.grading.draft import Draft
 from grader.grading.mending import names
 from grader.grading.mending.characters import clean_up, start_mending
 from grader.grading.mending.reading import error_line
 from grader.grading.mending.salvage import drop_functions, drop_lines
 from grader.grading.mending.slip import Mending, Slip
 from grader.grading.mending.syntax import mend_syntax
-from grader.grading.program import Program
-from grader.grading.source import Source
+from grader.model.verdict import Judgement
+from grader.source.edit import Draft
+from grader.source.parsing import Source
+from grader.source.program import Program
 
 MOST_SLIPS = 3
 MOST_TEST_SLIPS = 10

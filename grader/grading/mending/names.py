@@ -13,8 +13,8 @@ from grader.grading.mending.guesses import in_code
 from grader.grading.mending.reading import indent_of
 from grader.grading.mending.slip import Mending
 from grader.grading.mending.spelling import plainly_meant
-from grader.grading.program import Program
-from grader.grading.source import Source, called_name, does_something, is_main_guard, lines_of_node
+from grader.source.parsing import Source, called_name, does_something, is_main_guard, lines_of_node
+from grader.source.program import Program
 
 EVERYDAY = {name for name in vars(builtins) if name.islower() and name[0] != "_"}
 EVERYDAY |= {"True", "False", "None", "__name__", "ValueError", "EOFError", "Exception"}

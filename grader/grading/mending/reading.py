@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from grader.grading.source import compiled, parsed
+from grader.source.parsing import compiled, parsed
 
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 BLOCK_START = re.compile(r"(def|class) +\w|if +__name__|@\w")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.grading.draft import Draft
+from grader.source.edit import Draft
 
 UNMENDED = "unmended"  # The kind of a part that was left out, as no mend was plain.
 NEWER = "newer"  # The kind of code that is right on a newer Python. It is free.

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice, permutations
 
-from grader.grading.assignment import Function
-from grader.grading.program import Program
-from grader.grading.source import called_name
 from grader.hints.repair.scope import Edit, Scope, is_docstring, own_expressions
+from grader.model.assignment import Function
+from grader.source.parsing import called_name
+from grader.source.program import Program
 from grader.text import shared_start
 
 MOST_RENAMINGS = 24

@@ -6,12 +6,12 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from grader.grading.assignment import Assignment
-from grader.grading.program import Program
 from grader.hints.repair.borrowed import Borrower, empty_case_edits, text_edits
 from grader.hints.repair.expressions import expression_edits
 from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.statements import statement_edits
+from grader.model.assignment import Assignment
+from grader.source.program import Program
 
 MOST_REPEATS = 4
 USES_THE_UNUSED = 0.9

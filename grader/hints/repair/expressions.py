@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from grader.grading.source import called_name
 from grader.hints.repair.scope import ATOMS, Edit, Scope, own_expressions
+from grader.source.parsing import called_name
 
 # What each operator may have been meant as. The first is the likeliest.
 COMPARISONS: dict[type, list[str]] = {

@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.grading.assignment import Case
-from grader.grading.checks.verdict import Fault, Judgement
-from grader.grading.draft import Draft, draft_of
 from grader.grading.pack import Pack
-from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
 from grader.grading.score import Scored
-from grader.hints.finding import Finding
 from grader.hints.repair.edits import Clues
 from grader.hints.repair.probing import Prober
 from grader.hints.repair.search import CLOSE, Attempt, Search, Step
@@ -22,6 +17,11 @@ from grader.hints.repair.suspicion import (
     lines_behind,
     own_asserts,
 )
+from grader.model.assignment import Case
+from grader.model.finding import Finding
+from grader.model.verdict import Fault, Judgement
+from grader.source.edit import Draft, draft_of
+from grader.source.program import Program
 
 MOST_RIVALS = 4
 MOST_TEXTS = 4

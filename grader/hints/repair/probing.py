@@ -5,13 +5,13 @@ from __future__ import annotations
 import marshal
 from typing import Any, NamedTuple
 
-from grader.grading.assignment import Case
-from grader.grading.checks.verdict import Judgement
-from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
-from grader.grading.source import Source, lines_of_node
 from grader.grading.trials import solution_job
-from grader.grading.trips import counting
+from grader.model.assignment import Case
+from grader.model.verdict import Judgement
+from grader.source.instrument import counting
+from grader.source.parsing import Source, lines_of_node
+from grader.source.program import Program
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.

@@ -5,17 +5,17 @@ from __future__ import annotations
 from difflib import unified_diff
 from typing import NamedTuple
 
-from grader.grading.draft import Draft
 from grader.grading.pack import Pack
-from grader.grading.program import Program
 from grader.grading.score import Scored, score_program
 from grader.hints.catalogue import NUDGES, REMARKS, catalogue
 from grader.hints.costs import Losses, losses_in
-from grader.hints.finding import Finding
 from grader.hints.repair.locate import Located
 from grader.hints.repair.search import Step
 from grader.hints.repair.suspicion import innermost
 from grader.hints.symptoms import symptoms
+from grader.model.finding import Finding
+from grader.source.edit import Draft
+from grader.source.program import Program
 from grader.text import clip
 
 RUN_GROUPS = ("output", "functions")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple, Union
 
-from grader.grading.source import Source, called_name, lines_of_node
+from grader.source.parsing import Source, called_name, lines_of_node
 
 Node = Union[ast.stmt, ast.expr, ast.keyword]
 BLOCKS = ("body", "orelse", "finalbody")

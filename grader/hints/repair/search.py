@@ -11,13 +11,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.grading.checks.rules import find_breaches
-from grader.grading.draft import Draft
-from grader.grading.program import Program
-from grader.grading.source import Source
 from grader.hints.repair.edits import Clues, edits_in
 from grader.hints.repair.probing import Baseline, Candidate, Distances, Place, Prober, piece_lines
 from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.suspicion import line_suspicion
+from grader.source.edit import Draft
+from grader.source.parsing import Source
+from grader.source.program import Program
 
 BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 4_000_000, 65_000, 10_000_000
 BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.

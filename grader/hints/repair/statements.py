@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.grading.source import called_name, lines_of_node
 from grader.hints.repair.scope import LOOPS, Edit, Scope, blocks_in, is_docstring
+from grader.source.parsing import called_name, lines_of_node
 
 KEYWORDS = {"if": ["while", "elif"], "while": ["if"], "elif": ["if"], "break": ["continue"]}
 KEYWORDS |= {"continue": ["break"], "pass": ["break"]}

@@ -7,13 +7,13 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from grader.grading.instrument import Instrumented
-from grader.grading.program import Program
 from grader.grading.runs import ProgramRunner
-from grader.grading.source import parsed
 from grader.grading.trials import run_test_file
-from grader.hints.finding import Finding
 from grader.hints.repair.probing import Baseline, Candidate, Place, Prober
+from grader.model.finding import Finding
+from grader.source.instrument import Instrumented
+from grader.source.parsing import parsed
+from grader.source.program import Program
 
 ALL_STEPS = 500_000
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.grading.checks.verdict import Fault, Flaw, Verdict
 from grader.grading.observe import Outcome
+from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.grid import Grid

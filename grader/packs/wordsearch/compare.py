@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.grading.checks import layout
-from grader.grading.checks.verdict import Flaw, Verdict
+from grader.model.verdict import Flaw, Verdict
 from grader.packs.wordsearch import facts, lines, marking, puzzles
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.facts import Fact, Pairing, pair_up, plain_facts

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.grading.assignment import Case
-from grader.grading.checks.verdict import Judgement
-from grader.grading.program import Program
-from grader.hints.finding import Finding
 from grader.hints.output import about_case
+from grader.model.assignment import Case
+from grader.model.finding import Finding
+from grader.model.verdict import Judgement
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
 from grader.packs.wordsearch.pictures import draw
+from grader.source.program import Program
 from grader.text import contrast
 
 FEWEST = 2  # One missed word shows no pattern.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grader.grading.checks import layout
 from grader.grading.checks.layout import NO_LINE, squash
-from grader.grading.checks.verdict import Fault, Flaw
+from grader.model.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
 from grader.packs.wordsearch.facts import UNSAID, Fact, Pairing, letters_of
 from grader.packs.wordsearch.version import Version

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.grading.checks.layout import NO_LINE
-from grader.grading.checks.verdict import Fault, Flaw
+from grader.model.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, is_right
 from grader.packs.wordsearch.facts import Fact, Pairing
 from grader.packs.wordsearch.grid import Grid

@@ -5,20 +5,20 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from grader.grading.assignment import Case
-from grader.grading.checks.verdict import Judgement, Verdict
 from grader.grading.observe import Outcome
 from grader.grading.pack import Pack
-from grader.grading.program import Program
+from grader.model.assignment import Case
+from grader.model.verdict import Judgement, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.calls import grid_in, judge_answer
 from grader.packs.wordsearch.compare import READERS, UNREAD, Expected
 from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.version import Version, problem_with
+from grader.source.program import Program
 
 if TYPE_CHECKING:
     from grader.hints.catalogue import Code
-    from grader.hints.finding import Finding
+    from grader.model.finding import Finding
 
 
 class WordSearch(Pack):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
 from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Match
 from grader.packs.wordsearch.positions import MOSTLY, Slip, choose_slips
 from grader.packs.wordsearch.sighting import Sighting, illustrated, smallest

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.grading.checks.verdict import Fault, JudgedCall, Judgement
-from grader.grading.program import Program
 from grader.hints.causes import RETURNS_NO_ANSWER, absorbed, merged
-from grader.hints.finding import Finding
 from grader.hints.functions import about_call, command_for_call, longest
 from grader.hints.output import about_case, command_for, flaw_example
+from grader.model.finding import Finding
+from grader.model.verdict import Fault, JudgedCall, Judgement
 from grader.packs.wordsearch.calls import expected_answer, grid_in
 from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.frames import frame_findings
 from grader.packs.wordsearch.search import diagnose
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
+from grader.source.program import Program
 
 CODE_OF = {form: name for name, code in CODES.items() for form in code.wordings}
 # The directions that go wrong when a helper does. "" is a word that is absent.

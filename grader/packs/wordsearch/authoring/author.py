@@ -9,11 +9,10 @@ from random import Random
 from grader.authoring.author import Author, Order
 from grader.authoring.folder import OURS, Folder, kit_root
 from grader.authoring.solving import results_of
-from grader.grading.assignment import Assignment, Call, Case, Function
 from grader.grading.checks.judge import judge_printout
-from grader.grading.ending import Ending
-from grader.grading.files import read_text
 from grader.grading.observe import Printout
+from grader.model.assignment import Assignment, Call, Case, Function
+from grader.model.check import Ending
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.calls import OTHER_CALLS
@@ -22,6 +21,7 @@ from grader.packs.wordsearch.authoring.generate import make_inputs
 from grader.packs.wordsearch.compare import READERS
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.pack import WordSearch
+from grader.source.files import read_text
 from grader.text import clip, counted
 
 MOST_PROBLEMS = 5

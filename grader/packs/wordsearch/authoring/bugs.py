@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Bug
+from grader.model.assignment import Bug
 from grader.packs.wordsearch.authoring.roles import PUZZLE_FORMS, Role
 from grader.packs.wordsearch.version import Version, filled
 

@@ -6,10 +6,9 @@ import re
 from random import Random
 
 from grader.authoring.solving import results_of, solve_all
-from grader.grading.assignment import Assignment, Bug, Call, Function
-from grader.grading.errors import GraderError
-from grader.grading.program import Program
 from grader.grading.runner import Runner
+from grader.model.assignment import Assignment, Bug, Call, Function
+from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.bugs import search_bugs
 from grader.packs.wordsearch.authoring.calls import role_examples
@@ -17,6 +16,7 @@ from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
 from grader.packs.wordsearch.authoring.roles import SHAPES, Example, find_roles
 from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.version import SETTINGS, Version
+from grader.source.program import Program
 
 NOT_A_WORD_SEARCH = (
     "we cannot read the solution's output as a word search. It must take 100 letters and a line of"

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from grader.grading.errors import GraderError
-from grader.grading.files import read_text
+from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.authoring.recipes import MAKERS, PuzzleMaker
+from grader.source.files import read_text
 from grader.text import clip
 
 MOST_CASES = 1000

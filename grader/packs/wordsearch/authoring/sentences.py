@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.grading.assignment import Assignment
+from grader.model.assignment import Assignment
 from grader.packs.wordsearch.grid import DIAGONAL
 from grader.packs.wordsearch.version import Version, filled
 from grader.text import listed

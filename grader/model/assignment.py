@@ -7,8 +7,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.grading.errors import GraderError
-from grader.grading.result import rounded
+from grader.model.errors import GraderError
+from grader.model.result import rounded
 
 FORMAT = 1
 

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from grader.grading.source import called_name, compiled
+from grader.source.parsing import called_name, compiled
 
 # Each statement is wrapped in `with __step__(number):`, which the child supplies.
 STEP = "__step__"
 LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
+
+
+WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
+FOR = re.compile(r"(?m)^([ \t]*for) (.+?) in\b(.+?):([ \t]*(?:#.*)?)$")
 
 
 class Assert(NamedTuple):
@@ -85,3 +91,17 @@ class Instrumented:
         strings = [value for value in constants if isinstance(value, str)]
         self.asserts.append(Assert(node.lineno, repr((shape, constants)), names_in(parts), strings))
         return len(self.asserts) - 1
+
+
+def counting_whiles(text: str) -> str:
+    return WHILE.sub(r"\1 __trip__() and ", text)
+
+
+@lru_cache(maxsize=4096)
+def counting_line(line: str) -> str:
+    """The copies of a program that are tried share nearly all their lines."""
+    return FOR.sub(r"\1 __, (\2) in __zip__(__trips__, (\3)):\4", counting_whiles(line))
+
+
+def counting(text: str) -> str:
+    return "\n".join(map(counting_line, text.split("\n")))

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 
 LARGEST_TEXT = 64 << 20
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Container
 from functools import cached_property, lru_cache
 
-from grader.grading.assignment import Assignment
-from grader.grading.draft import Draft
-from grader.grading.source import Source, called_name
+from grader.model.assignment import Assignment
+from grader.source.edit import Draft
+from grader.source.parsing import Source, called_name
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from grader.grading.errors import GraderError
+from grader.model.errors import GraderError
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo

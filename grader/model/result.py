@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.hints.finding import Finding
+from grader.model.finding import Finding
 
 FORMAT = 1
 GROUPS = ["output", "functions", "tests", "rules"]

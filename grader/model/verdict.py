@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from grader.grading.assignment import Case
-from grader.grading.ending import Ending
 from grader.grading.observe import Outcome, Printout
+from grader.model.assignment import Case
+from grader.model.check import Ending
 
 
 class Fault(Enum):

@@ -8,8 +8,10 @@ from pathlib import Path
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from grader.grading import strangers
-from grader.grading.archives import (
+from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.source import file_kinds
+from grader.source.archives import (
     MEGABYTE,
     Entry,
     Quota,
@@ -19,8 +21,6 @@ from grader.grading.archives import (
     is_clutter,
     zip_entries,
 )
-from grader.grading.assignment import Assignment
-from grader.grading.errors import GraderError
 from grader.text import clip, listed
 
 QUOTA = Quota(files=2000, megabytes=50)
@@ -111,16 +111,16 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
             "alone, with no data in it."
         )
     if found:
-        what = strangers.by_content(found[0].read())
+        what = file_kinds.by_content(found[0].read())
         return f"{names(found)} is {what}" if what else ""
     if problems:
         return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
-    strange = [entry for entry in everything if strangers.by_ending(entry.name)]
+    strange = [entry for entry in everything if file_kinds.by_ending(entry.name)]
     if any(map(is_python, everything)):  # Then notes.txt is likely to be just notes.
         stem = wanted.casefold().removesuffix("py")
         strange = [entry for entry in strange if basename(entry.name).casefold().startswith(stem)]
     if strange:
-        return f"{names(strange[:1])} is {strangers.by_ending(strange[0].name)}"
+        return f"{names(strange[:1])} is {file_kinds.by_ending(strange[0].name)}"
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 

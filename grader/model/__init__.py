@@ -1,0 +1,1 @@
+"""The data that flows through the stages. Nothing here runs or judges anything."""

@@ -1,0 +1,1 @@
+"""The student's files: picking, decoding, parsing and editing them. Nothing here runs them."""
