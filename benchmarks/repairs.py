@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from grader.authoring.folder import load
 from grader.grading.grade import grade
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.model.result import Result
+from grader.run.runner import Runner
 from grader.source.submission import read_submission
 
 

@@ -19,8 +19,8 @@ from benchmarks.repairs import share
 from benchmarks.timing import ROOT
 from grader.authoring.folder import load
 from grader.grading.grade import grade
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
+from grader.run.runner import Runner
 from grader.source.parsing import Source
 from grader.source.submission import Submission, read_submission
 

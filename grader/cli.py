@@ -6,8 +6,8 @@ import gc
 import sys
 
 from grader.grading.command import add_report_options, run_command
-from grader.grading.runner import Runner
 from grader.model.errors import GraderError
+from grader.run.runner import Runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

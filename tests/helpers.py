@@ -17,8 +17,8 @@ from mistakes import SOLUTIONS, THOROUGH, edited
 
 from grader.authoring.folder import load
 from grader.grading import grade as grading
-from grader.grading.runner import Runner
 from grader.model.result import to_dict
+from grader.run.runner import Runner
 from grader.source.archives import Entry
 from grader.source.submission import locate
 

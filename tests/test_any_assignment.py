@@ -27,7 +27,7 @@ from hypothesis import strategies as st
 from mistakes import edited
 
 from grader.authoring.folder import load
-from grader.grading.checks.lines import align
+from grader.score.lines import align
 
 CHANGE = files_in("examples/change/solution")
 

@@ -23,12 +23,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
-from grader.grading.checks.judge import judge_printout
-from grader.grading.observe import Printout
 from grader.model.assignment import Case
 from grader.model.check import Ending
 from grader.packs import pack_for
 from grader.packs.wordsearch.search import diagnose
+from grader.run.perform import Printout
+from grader.score.compare import judge_printout
 
 
 def graded(*edits, solution="find", **options):

@@ -7,9 +7,9 @@ import sys
 from helpers import built_in, grade, write
 from mistakes import SOLUTIONS, THOROUGH
 
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
-from grader.grading.trials import run_trials
+from grader.run.jobs import ProgramRunner
+from grader.run.runner import Runner
+from grader.run.trials import run_trials
 from grader.source.program import Program
 
 TESTS = """\

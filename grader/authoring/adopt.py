@@ -21,12 +21,12 @@ from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
 from grader.authoring.settings import FILE, read_toml
 from grader.authoring.writing import bugs_toml, with_keys
-from grader.grading.checks.rules import rule_names
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
+from grader.run.runner import Runner
+from grader.score.rules import rule_names
 from grader.source.files import read_text
 from grader.source.program import Program
 from grader.text import clip, counted, listed

@@ -6,9 +6,9 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment, Call, Function
 from grader.model.errors import GraderError
+from grader.run.runner import Runner
 
 
 class Order(NamedTuple):

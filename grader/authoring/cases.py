@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.grading.pack import Pack
 from grader.model.assignment import Case
 from grader.model.errors import GraderError
+from grader.score.pack import Pack
 from grader.source.archives import is_clutter
 from grader.source.files import read_text
 

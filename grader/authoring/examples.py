@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from grader.authoring.solving import solution_runner
-from grader.grading.runner import Runner
-from grader.grading.runs import Record, read_literal
-from grader.grading.trials import run_test_file
 from grader.model.assignment import Assignment, Call, Function
 from grader.model.errors import GraderError
+from grader.run.jobs import Record, read_literal
+from grader.run.runner import Runner
+from grader.run.solution import solution_runner
+from grader.run.trials import run_test_file
 from grader.source.instrument import Instrumented, is_assert, names_in
 from grader.source.parsing import Source, called_name, parsed
 from grader.source.program import Program

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from grader.authoring.mutants import make_bugs, with_bug
-from grader.authoring.solving import recorded
 from grader.authoring.writing import toml, with_functions, with_keys, with_tables
-from grader.grading.checks.rules import find_breaches
-from grader.grading.observe import run_functions
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.packs import author_for, pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import run_functions
+from grader.run.runner import Runner
+from grader.run.solution import recorded
+from grader.score.rules import find_breaches
 from grader.source.program import Program
 
 MAKES_A_LIST = {"split", "list", "splitlines", "readlines", "sorted"}

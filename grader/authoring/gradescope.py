@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from grader.authoring.folder import Folder
 from grader.authoring.publish import Files, grader_files
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment, to_json
+from grader.run.runner import Runner
 
 # A student's Python is often newer than the image's, and may accept code that the older one cannot.
 SETUP = """\

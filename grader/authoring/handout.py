@@ -13,11 +13,11 @@ from grader.authoring.handout_text import handout_markdown
 from grader.authoring.pictures import pictures_in
 from grader.authoring.publish import Files, grader_files, zipped
 from grader.authoring.starter import starter_files
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment, Function, to_json
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
+from grader.run.runner import Runner
 from grader.source.files import read_text
 from grader.text import counted, listed
 

@@ -7,10 +7,10 @@ import shlex
 from collections.abc import Iterator
 
 from grader.authoring.starter import call_text, literal, signature
-from grader.grading.checks.rules import rule_names
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
+from grader.score.rules import rule_names
 from grader.text import listed
 
 CODE = r"(?sm)(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|(?P<ticks>`+)[^`\n][^\n]*?(?P=ticks))"

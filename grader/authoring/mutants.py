@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.checks.judge import judge_case
-from grader.grading.observe import CaseRunner, run_functions
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
 from grader.hints.repair.expressions import expression_edits
 from grader.hints.repair.scope import Edit, Scope
 from grader.model.assignment import Assignment, Bug, Function
 from grader.packs import pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import CaseRunner, run_functions
+from grader.run.runner import Runner
+from grader.score.compare import judge_case
 from grader.source.program import Program
 
 MOST_TRIED = 40

@@ -13,11 +13,11 @@ from grader.authoring.following import updated_settings, with_fresh_calls
 from grader.authoring.generate import case_files, generated_pairs
 from grader.authoring.materials import Materials
 from grader.authoring.writing import with_keys
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment, Call
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import BUILT_IN, DEFAULT, author_for
+from grader.run.runner import Runner
 from grader.source.files import read_text, write_atomically
 from grader.text import counted, listed
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from grader.authoring.folder import Folder, load
 from grader.authoring.verify import verify
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import FOLDER_OF
+from grader.run.runner import Runner
 from grader.source.files import write_atomically
 
 PACKAGE = Path(__file__).resolve().parent.parent

@@ -9,11 +9,11 @@ from grader.authoring.author import Order
 from grader.authoring.folder import OURS, Folder, load_settings
 from grader.authoring.following import follow, updated_settings
 from grader.authoring.generate import generated_pairs
-from grader.authoring.solving import solve_all
 from grader.authoring.writing import bugs_toml
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.packs import author_for
+from grader.run.runner import Runner
+from grader.run.solution import solve_all
 from grader.source.files import read_text, write_atomically
 from grader.text import counted
 

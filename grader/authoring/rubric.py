@@ -23,8 +23,6 @@ from grader.authoring.settings import (
     one_of,
     read_toml,
 )
-from grader.grading.checks.constructs import BANS
-from grader.grading.runs import read_literal
 from grader.model.assignment import (
     Bug,
     Call,
@@ -39,6 +37,8 @@ from grader.model.assignment import (
     Values,
 )
 from grader.packs import DEFAULT_TESTS
+from grader.run.jobs import read_literal
+from grader.score.constructs import BANS
 from grader.source.parsing import Source
 
 TOLERANCE = number(0, 1_000_000)

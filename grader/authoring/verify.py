@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 from grader.authoring.folder import Folder, load
 from grader.authoring.mutants import survivors, with_bug
 from grader.authoring.starter import assert_line, imports, starter_files
-from grader.grading.checks.tests import count_check
 from grader.grading.grade import grade
-from grader.grading.observe import run_functions
 from grader.grading.report import as_text, report_lines
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
-from grader.grading.score import score_program
 from grader.model.assignment import Assignment, Forgiveness
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.packs import author_for, pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import run_functions
+from grader.run.runner import Runner
+from grader.score.scoring import score_program
+from grader.score.student_tests import count_check
 from grader.source.archives import is_clutter
 from grader.source.program import Program
 from grader.source.submission import Submission

@@ -16,9 +16,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from grader.grading.grade import grade
-from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.model.assignment import Assignment, Late, to_json
 from grader.model.result import FORMAT, Result, from_dict, to_dict
+from grader.run.runner import PACKAGE_ROOT, Runner
 from grader.source.files import write_atomically
 from grader.source.submission import Submission
 

@@ -5,19 +5,18 @@ from __future__ import annotations
 import platform
 from codecs import BOM_UTF8
 
-from grader.grading.checks.functions import describe
-from grader.grading.checks.output import as_student_sees_it, labelled_diff
-from grader.grading.checks.tests import no_test_checks
 from grader.grading.mending.forgive import forgive
 from grader.grading.mending.mender import Mender
 from grader.grading.mending.slip import NEWER
-from grader.grading.pack import Pack
-from grader.grading.runs import SKIPPED
-from grader.grading.score import Scored, unrun_checks
 from grader.hints.explain import explain, explain_nothing
 from grader.model.finding import Finding
 from grader.model.result import Result, rounded
 from grader.model.verdict import Judgement
+from grader.run.jobs import SKIPPED
+from grader.score.marks import as_student_sees_it, describe, labelled_diff
+from grader.score.pack import Pack
+from grader.score.scoring import Scored, unrun_checks
+from grader.score.student_tests import no_test_checks
 from grader.source.edit import Draft
 from grader.source.submission import Submission
 from grader.text import clip, counted, line_numbers

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from posixpath import basename
 
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
-from grader.grading.score import score_program, with_tests
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.packs import pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.runner import Runner
+from grader.score.scoring import score_program, with_tests
 from grader.source.program import Program
 from grader.source.submission import Submission
 from grader.text import clip

@@ -9,8 +9,8 @@ from pathlib import Path
 from grader.grading.command import add_report_options, run_command
 from grader.grading.grade import grade
 from grader.grading.report import show
-from grader.grading.runner import Runner
 from grader.model.assignment import from_json
+from grader.run.runner import Runner
 from grader.source.submission import read_submission
 
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grader.grading.mending.mender import Mender
-from grader.grading.pack import Pack
-from grader.grading.score import Scored
 from grader.hints.catalogue import catalogue, worded
 from grader.hints.causes import absorbed, follows_from, merged
 from grader.hints.costs import charged, in_cents, losses_in
@@ -18,6 +16,8 @@ from grader.hints.slips import as_handed_in, slip_findings
 from grader.hints.symptoms import missing_file, other_findings, symptoms
 from grader.model.finding import Finding
 from grader.model.result import Check, rounded
+from grader.score.pack import Pack
+from grader.score.scoring import Scored
 from grader.source.edit import Draft
 from grader.source.submission import Submission
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from grader.grading.checks.functions import describe
-from grader.grading.observe import Outcome
 from grader.hints.errors import ending_finding
 from grader.hints.output import CODE_OF, flaw_finding
 from grader.model.assignment import Function, Limits
 from grader.model.finding import Finding
 from grader.model.verdict import JudgedCall, Judgement
+from grader.run.perform import Outcome
+from grader.score.marks import describe
 from grader.source.program import Program
 from grader.text import clip, counted
 

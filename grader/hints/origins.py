@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from grader.grading.runs import ProgramRunner
 from grader.hints.catalogue import NUDGES
 from grader.hints.output import CODE_OF, flaw_finding
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.run.jobs import ProgramRunner
 from grader.source.parsing import called_name, lines_of_node
 from grader.source.program import Program
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from grader.grading.checks.layout import NO_LINE, lines_of, squash
 from grader.hints.errors import ending_finding
 from grader.model.assignment import Case, Limits
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.score.layout import NO_LINE, lines_of, squash
 from grader.source.program import Program
 from grader.text import clip, contrast, counted, shared_start
 

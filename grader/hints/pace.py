@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from grader.grading.runs import ProgramRunner
 from grader.model.finding import Finding
 from grader.model.verdict import Judgement
+from grader.run.jobs import ProgramRunner
 from grader.source.edit import draft_of
 from grader.source.instrument import counting_whiles
 

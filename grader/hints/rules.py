@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.checks.constructs import Use
-from grader.grading.checks.rules import Breaches, rule_names
-from grader.grading.checks.shortcuts import CAP, Shortcuts
 from grader.hints.catalogue import REMARKS
 from grader.hints.functions import missing_function
 from grader.model.assignment import Rules
 from grader.model.finding import Finding
 from grader.model.verdict import Judgement
+from grader.score.constructs import Use
+from grader.score.rules import Breaches, rule_names
+from grader.score.shortcuts import CAP, Shortcuts
 from grader.source.program import Program
 from grader.text import clip, listed
 

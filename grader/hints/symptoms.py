@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.grading.pack import Pack
-from grader.grading.score import Scored
 from grader.hints.causes import absorbed, follows_from, merged
 from grader.hints.errors import syntax_finding
 from grader.hints.functions import function_findings
@@ -13,6 +11,8 @@ from grader.hints.output import output_findings
 from grader.hints.rules import Forfeits, rule_findings
 from grader.hints.tests import test_findings
 from grader.model.finding import Finding
+from grader.score.pack import Pack
+from grader.score.scoring import Scored
 from grader.source.program import Program
 from grader.source.submission import Submission
 

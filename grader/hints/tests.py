@@ -5,10 +5,10 @@ from __future__ import annotations
 import builtins
 from collections.abc import Iterator
 
-from grader.grading.checks.tests import TestsVerdict, bug_check, count_check
 from grader.hints.errors import ending_finding
 from grader.model.assignment import Assignment
 from grader.model.finding import Finding
+from grader.score.student_tests import TestsVerdict, bug_check, count_check
 from grader.text import counted, listed
 
 MOST_HINTS = 3

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from grader.grading.observe import Outcome, Printout
 from grader.model.assignment import Case
 from grader.model.check import Ending
+from grader.run.perform import Outcome, Printout
 
 
 class Fault(Enum):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from grader.grading.pack import Pack
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
+from grader.run.runner import Runner
+from grader.score.pack import Pack
 
 if TYPE_CHECKING:
     from grader.authoring.author import Author

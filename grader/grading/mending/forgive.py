@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.grading.checks.deductions import FROM_THE_PROGRAM, deducted
 from grader.grading.mending.mender import MOST_SLIPS, Mender
 from grader.grading.mending.slip import NEWER, Slip
-from grader.grading.pack import Pack
-from grader.grading.score import Scored, judged, score_program, with_tests
+from grader.score.marks import FROM_THE_PROGRAM, deducted
+from grader.score.pack import Pack
+from grader.score.scoring import Scored, judged, score_program, with_tests
 
 
 class Forgiven(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from grader.grading.checks.tests import TestsVerdict
 from grader.grading.mending import names
 from grader.grading.mending.characters import clean_up, start_mending
 from grader.grading.mending.reading import error_line
@@ -13,6 +12,7 @@ from grader.grading.mending.salvage import drop_functions, drop_lines
 from grader.grading.mending.slip import Mending, Slip
 from grader.grading.mending.syntax import mend_syntax
 from grader.model.verdict import Judgement
+from grader.score.student_tests import TestsVerdict
 from grader.source.edit import Draft
 from grader.source.parsing import Source
 from grader.source.program import Program

@@ -8,11 +8,11 @@ import math
 import re
 from collections.abc import Iterator
 
-from grader.grading.checks.tests import input_readers
 from grader.grading.mending.guesses import in_code
 from grader.grading.mending.reading import indent_of
 from grader.grading.mending.slip import Mending
 from grader.grading.mending.spelling import plainly_meant
+from grader.score.student_tests import input_readers
 from grader.source.parsing import Source, called_name, does_something, is_main_guard, lines_of_node
 from grader.source.program import Program
 

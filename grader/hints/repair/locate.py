@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.grading.pack import Pack
-from grader.grading.runs import ProgramRunner
-from grader.grading.score import Scored
 from grader.hints.repair.edits import Clues
 from grader.hints.repair.probing import Prober
 from grader.hints.repair.search import CLOSE, Attempt, Search, Step
@@ -20,6 +17,9 @@ from grader.hints.repair.suspicion import (
 from grader.model.assignment import Case
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
+from grader.run.jobs import ProgramRunner
+from grader.score.pack import Pack
+from grader.score.scoring import Scored
 from grader.source.edit import Draft, draft_of
 from grader.source.program import Program
 

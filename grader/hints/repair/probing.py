@@ -5,10 +5,10 @@ from __future__ import annotations
 import marshal
 from typing import Any, NamedTuple
 
-from grader.grading.runs import ProgramRunner
-from grader.grading.trials import solution_job
 from grader.model.assignment import Case
 from grader.model.verdict import Judgement
+from grader.run.jobs import ProgramRunner
+from grader.run.trials import solution_job
 from grader.source.instrument import counting
 from grader.source.parsing import Source, lines_of_node
 from grader.source.program import Program

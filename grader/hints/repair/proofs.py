@@ -5,8 +5,6 @@ from __future__ import annotations
 from difflib import unified_diff
 from typing import NamedTuple
 
-from grader.grading.pack import Pack
-from grader.grading.score import Scored, score_program
 from grader.hints.catalogue import NUDGES, REMARKS, catalogue
 from grader.hints.costs import Losses, losses_in
 from grader.hints.repair.locate import Located
@@ -14,6 +12,8 @@ from grader.hints.repair.search import Step
 from grader.hints.repair.suspicion import innermost
 from grader.hints.symptoms import symptoms
 from grader.model.finding import Finding
+from grader.score.pack import Pack
+from grader.score.scoring import Scored, score_program
 from grader.source.edit import Draft
 from grader.source.program import Program
 from grader.text import clip

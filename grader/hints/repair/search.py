@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.grading.checks.rules import find_breaches
 from grader.hints.repair.edits import Clues, edits_in
 from grader.hints.repair.probing import Baseline, Candidate, Distances, Place, Prober, piece_lines
 from grader.hints.repair.scope import Edit, Scope
 from grader.hints.repair.suspicion import line_suspicion
+from grader.score.rules import find_breaches
 from grader.source.edit import Draft
 from grader.source.parsing import Source
 from grader.source.program import Program

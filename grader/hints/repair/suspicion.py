@@ -7,10 +7,10 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from grader.grading.runs import ProgramRunner
-from grader.grading.trials import run_test_file
 from grader.hints.repair.probing import Baseline, Candidate, Place, Prober
 from grader.model.finding import Finding
+from grader.run.jobs import ProgramRunner
+from grader.run.trials import run_test_file
 from grader.source.instrument import Instrumented
 from grader.source.parsing import parsed
 from grader.source.program import Program

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.grading.observe import Outcome
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
@@ -13,6 +12,7 @@ from grader.packs.wordsearch.lines import answer_flaws
 from grader.packs.wordsearch.puzzles import Puzzle, make_puzzle, read_square
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
+from grader.run.perform import Outcome
 
 
 def grids_in(value: Any) -> list[Puzzle]:

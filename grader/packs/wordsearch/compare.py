@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.grading.checks import layout
 from grader.model.verdict import Flaw, Verdict
 from grader.packs.wordsearch import facts, lines, marking, puzzles
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.facts import Fact, Pairing, pair_up, plain_facts
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.version import Version
+from grader.score import layout
 
 
 class Reader(NamedTuple):

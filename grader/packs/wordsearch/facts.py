@@ -6,10 +6,10 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.grading.checks.layout import squash
 from grader.packs.wordsearch.answers import Answer, read_answer, read_unnamed_answer
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.version import Version
+from grader.score.layout import squash
 
 SUMMARY = {
     "Words found": r"words?found",

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grader.grading.checks import layout
-from grader.grading.checks.layout import NO_LINE, squash
 from grader.model.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
 from grader.packs.wordsearch.facts import UNSAID, Fact, Pairing, letters_of
 from grader.packs.wordsearch.version import Version
+from grader.score import layout
+from grader.score.layout import NO_LINE, squash
 from grader.text import shared_start
 
 GRID_TOPICS = ("grid", "leftover")

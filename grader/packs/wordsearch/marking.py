@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.grading.checks.layout import NO_LINE
 from grader.model.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, is_right
 from grader.packs.wordsearch.facts import Fact, Pairing
@@ -13,6 +12,7 @@ from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
+from grader.score.layout import NO_LINE
 
 
 class Framed(NamedTuple):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from grader.grading.observe import Outcome
-from grader.grading.pack import Pack
 from grader.model.assignment import Case
 from grader.model.verdict import Judgement, Verdict
 from grader.packs.wordsearch import answers
@@ -14,6 +12,8 @@ from grader.packs.wordsearch.calls import grid_in, judge_answer
 from grader.packs.wordsearch.compare import READERS, UNREAD, Expected
 from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.version import Version, problem_with
+from grader.run.perform import Outcome
+from grader.score.pack import Pack
 from grader.source.program import Program
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.grading.checks.layout import NO_LINE
 from grader.model.finding import Finding
 from grader.packs.wordsearch.answers import Answer, match_of
 from grader.packs.wordsearch.grid import Grid, Match
 from grader.packs.wordsearch.pictures import draw
+from grader.score.layout import NO_LINE
 from grader.text import clip, contrast
 
 

@@ -8,9 +8,6 @@ from random import Random
 
 from grader.authoring.author import Author, Order
 from grader.authoring.folder import OURS, Folder, kit_root
-from grader.authoring.solving import results_of
-from grader.grading.checks.judge import judge_printout
-from grader.grading.observe import Printout
 from grader.model.assignment import Assignment, Call, Case, Function
 from grader.model.check import Ending
 from grader.packs.wordsearch.answers import spelling, standard_line
@@ -21,6 +18,9 @@ from grader.packs.wordsearch.authoring.generate import make_inputs
 from grader.packs.wordsearch.compare import READERS
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.pack import WordSearch
+from grader.run.perform import Printout
+from grader.run.solution import results_of
+from grader.score.compare import judge_printout
 from grader.source.files import read_text
 from grader.text import clip, counted
 

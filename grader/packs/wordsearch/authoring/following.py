@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from random import Random
 
-from grader.authoring.solving import results_of, solve_all
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment, Bug, Call, Function
 from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring import sentences
@@ -16,6 +14,8 @@ from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
 from grader.packs.wordsearch.authoring.roles import SHAPES, Example, find_roles
 from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.version import SETTINGS, Version
+from grader.run.runner import Runner
+from grader.run.solution import results_of, solve_all
 from grader.source.program import Program
 
 NOT_A_WORD_SEARCH = (

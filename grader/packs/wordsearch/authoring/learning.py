@@ -6,11 +6,11 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from grader.grading.checks.layout import lines_of, peel_prompts
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.facts import letters_of
 from grader.packs.wordsearch.grid import STEPS, Cell, Grid, line_from
 from grader.packs.wordsearch.version import Version
+from grader.score.layout import lines_of, peel_prompts
 
 SIZE = 10
 # A word for each direction. No first cell has its row and column within one of each other.

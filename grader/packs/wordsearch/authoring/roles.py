@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from grader.authoring.solving import results_of
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.packs.wordsearch.answers import Answer, standard_line
 from grader.packs.wordsearch.authoring.learning import Probe
 from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.version import Version
+from grader.run.runner import Runner
+from grader.run.solution import results_of
 from grader.source.program import Program
 
 Shape = tuple[str, ...]  # What each parameter is.

@@ -6,9 +6,9 @@ import marshal
 from collections import Counter
 from typing import Any, NamedTuple
 
-from grader.grading.runs import MOST_STOPS, ProgramRunner, Record, read_literal
 from grader.model.assignment import Call, Case, Function
 from grader.model.check import Ending
+from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
 
 
 class Printout(NamedTuple):

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.grading.runs import MOST_STOPS, ProgramRunner, Run
 from grader.model.assignment import Assignment, Bug
 from grader.model.check import Ending
+from grader.run.jobs import MOST_STOPS, ProgramRunner, Run
 from grader.source.instrument import Assert, Instrumented, counting_whiles, names_in
 from grader.source.parsing import Source, compiled, own_nodes, parsed
 from grader.source.program import Program

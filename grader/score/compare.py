@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from grader.grading.checks import layout
-from grader.grading.observe import CaseRun, Observations, Printout
-from grader.grading.pack import Pack
 from grader.model.assignment import Case
 from grader.model.verdict import JudgedCall, JudgedCase, Judgement, Verdict, distinct
+from grader.run.perform import CaseRun, Observations, Printout
+from grader.score import layout
+from grader.score.pack import Pack
 
 
 def judge_printout(pack: Pack, case: Case, printout: Printout, prompts: list[str]) -> Verdict:

@@ -7,9 +7,9 @@ import signal
 from collections import Counter
 from typing import Any, NamedTuple
 
-from grader.grading.runner import Runner
 from grader.model.assignment import Assignment
 from grader.model.check import LIMITS, Ending, Frame
+from grader.run.runner import Runner
 from grader.sandbox.platforms import killed_for_time
 from grader.source.parsing import lines_of_node
 from grader.source.program import Program

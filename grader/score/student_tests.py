@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from grader.grading.pack import Pack
-from grader.grading.runs import read_literal
-from grader.grading.trials import Executed, Key, Trials
 from grader.model.assignment import Assignment
 from grader.model.check import Ending
 from grader.model.result import Check
 from grader.model.verdict import Judgement
+from grader.run.jobs import read_literal
+from grader.run.trials import Executed, Key, Trials
+from grader.score.pack import Pack
 from grader.source.instrument import names_in
 from grader.source.parsing import called_name, is_constant, own_nodes
 from grader.source.program import Program

@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.checks import constructs
-from grader.grading.checks.constructs import Use
 from grader.model.assignment import Rules
 from grader.model.result import Check
+from grader.score import constructs
+from grader.score.constructs import Use
 from grader.source.parsing import called_name, is_main_guard, own_nodes
 from grader.source.program import Program
 

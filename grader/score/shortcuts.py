@@ -6,12 +6,12 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.checks.constructs import Use
-from grader.grading.checks.deductions import FROM_THE_PROGRAM, deducted
-from grader.grading.checks.rules import Breaches, within
 from grader.model.assignment import Assignment
 from grader.model.result import Check
 from grader.model.verdict import JudgedCall, Judgement
+from grader.score.constructs import Use
+from grader.score.marks import FROM_THE_PROGRAM, deducted
+from grader.score.rules import Breaches, within
 from grader.source.program import Program
 
 CAP = "the cap for breaking a ban"

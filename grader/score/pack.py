@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from grader.grading.checks.lines import judge_lines
-from grader.grading.observe import Outcome
 from grader.model.assignment import Assignment, Case
 from grader.model.verdict import Judgement, Verdict
+from grader.run.perform import Outcome
 from grader.sandbox.values import matches
+from grader.score.lines import judge_lines
 from grader.source.program import Program
 
 if TYPE_CHECKING:  # Judging knows nothing of findings, and a right submission never loads them.

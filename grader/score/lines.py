@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from grader.grading.checks import layout
 from grader.model.verdict import Fault, Flaw, Verdict
+from grader.score import layout
 
 NUMBER = r"-?\d+(?:[.,]\d+)*"
 # Spacing, capitals and the punctuation of a sentence are layout. `38` is still not `3 8`.

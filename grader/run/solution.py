@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from grader.grading.observe import Outcome, run_batch
-from grader.grading.runner import Runner
-from grader.grading.runs import ProgramRunner
 from grader.model.assignment import Assignment, Call, Function
 from grader.model.check import Ending
 from grader.model.errors import GraderError
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import Outcome, run_batch
+from grader.run.runner import Runner
 from grader.sandbox.values import matches
 from grader.source.program import Program
 from grader.text import clip

@@ -5,19 +5,30 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from grader.grading.checks import tests
-from grader.grading.checks.functions import function_checks, unrun_function_checks
-from grader.grading.checks.judge import judge
-from grader.grading.checks.output import output_checks, unrun_output_checks
-from grader.grading.checks.rules import Breaches, find_breaches, rule_checks, rule_names
-from grader.grading.checks.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
-from grader.grading.observe import observe
-from grader.grading.pack import Pack
-from grader.grading.runs import ProgramRunner
-from grader.grading.trials import run_trials
 from grader.model.assignment import Assignment
 from grader.model.result import Check
 from grader.model.verdict import Judgement
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import observe
+from grader.run.trials import run_trials
+from grader.score.compare import judge
+from grader.score.marks import (
+    function_checks,
+    output_checks,
+    unrun_function_checks,
+    unrun_output_checks,
+)
+from grader.score.pack import Pack
+from grader.score.rules import Breaches, find_breaches, rule_checks, rule_names
+from grader.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
+from grader.score.student_tests import (
+    TestsVerdict,
+    assert_checks,
+    functions_to_test,
+    judge_tests,
+    no_test_checks,
+    reword_asserts,
+)
 
 
 class Scored(NamedTuple):
@@ -28,7 +39,7 @@ class Scored(NamedTuple):
     judgement: Judgement | None = None
     breaches: Breaches | None = None
     shortcuts: Shortcuts | None = None
-    tests: tests.TestsVerdict | None = None
+    tests: TestsVerdict | None = None
 
     @property
     def total(self) -> float:
@@ -86,13 +97,11 @@ def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
 def with_tests(pack: Pack, scored: Scored) -> Scored:
     """The tests run last, since their child is given the solution."""
     assignment, program = scored.runs.assignment, scored.runs.program
-    verdict, checks = None, tests.no_test_checks(assignment)
+    verdict, checks = None, no_test_checks(assignment)
     if program.tests and not program.tests.error:
-        tested = tests.functions_to_test(assignment, program)
-        reword = partial(tests.reword_asserts, pack, scored.judgement)
-        verdict = tests.judge_tests(
-            pack, run_trials(scored.runs, program.tests, tested, reword), tested
-        )
-        checks = tests.assert_checks(assignment, verdict.counts, verdict.caught)
+        tested = functions_to_test(assignment, program)
+        reword = partial(reword_asserts, pack, scored.judgement)
+        verdict = judge_tests(pack, run_trials(scored.runs, program.tests, tested, reword), tested)
+        checks = assert_checks(assignment, verdict.counts, verdict.caught)
     checks = capped(scored.checks + checks, assignment, scored.breaches)
     return scored._replace(checks=checks, tests=verdict)

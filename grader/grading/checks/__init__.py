@@ -1,1 +1,0 @@
-"""Observations in, checks out. Nothing here runs code or knows of findings."""

@@ -1,0 +1,1 @@
+"""Perform checks in confined children, and note what happens. Nothing here judges it."""

@@ -1,0 +1,1 @@
+"""Observations in, points out. Nothing here knows of findings."""
