@@ -16,7 +16,7 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.authoring.folder import load
-from grader.grading.grade import grade
+from grader.grade import grade
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.run.runner import Runner

@@ -18,7 +18,7 @@ from random import Random
 from benchmarks.repairs import share
 from benchmarks.timing import ROOT
 from grader.authoring.folder import load
-from grader.grading.grade import grade
+from grader.grade import grade
 from grader.model.assignment import Assignment
 from grader.run.runner import Runner
 from grader.source.parsing import Source

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 
-from grader.grading.command import add_report_options, run_command
+from grader.command import add_report_options, run_command
 from grader.model.errors import GraderError
 from grader.run.runner import Runner
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 def check(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
-    from grader.grading.grade import grade
-    from grader.grading.report import show
+    from grader.grade import grade
+    from grader.report.terminal import show
     from grader.source.submission import read_submission
 
     assignment = load(options.assignment, options.cases)

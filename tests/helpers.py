@@ -16,7 +16,7 @@ import pytest
 from mistakes import SOLUTIONS, THOROUGH, edited
 
 from grader.authoring.folder import load
-from grader.grading import grade as grading
+from grader.grade import grade as grading
 from grader.model.result import to_dict
 from grader.run.runner import Runner
 from grader.source.archives import Entry

@@ -10,7 +10,7 @@ import sys
 import pytest
 from helpers import ROOT, submission, write
 
-from grader.hints.catalogue import catalogue
+from grader.explain.catalogue import catalogue
 from grader.packs.wordsearch.codes import CODES
 
 

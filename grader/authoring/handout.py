@@ -29,7 +29,7 @@ import sys
 if sys.version_info < (3, 9):
     sys.exit("check.pyz needs Python 3.9 or newer")
 
-from grader.grading.student_command import main
+from grader.check_pyz import main
 
 settings = __loader__.get_data(os.path.join(os.path.dirname(__file__), "assignment.json"))
 sys.exit(main(settings.decode()))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.hints.repair.expressions import expression_edits
-from grader.hints.repair.scope import Edit, Scope
 from grader.model.assignment import Assignment, Bug, Function
 from grader.packs import pack_for
+from grader.repair.expressions import expression_edits
+from grader.repair.scope import Edit, Scope
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import CaseRunner, run_functions
 from grader.run.runner import Runner

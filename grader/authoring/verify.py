@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from grader.authoring.folder import Folder, load
 from grader.authoring.mutants import survivors, with_bug
 from grader.authoring.starter import assert_line, imports, starter_files
-from grader.grading.grade import grade
-from grader.grading.report import as_text, report_lines
+from grader.grade import grade
 from grader.model.assignment import Assignment, Forgiveness
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.packs import author_for, pack_for
+from grader.report.terminal import as_text, report_lines
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import run_functions
 from grader.run.runner import Runner

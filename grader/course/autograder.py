@@ -13,11 +13,11 @@ from typing import Any
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
 from grader.course.final import Adjustment, days_after, final_grade, in_days
-from grader.grading.grade import grade
-from grader.grading.report import as_text, findings_lines, report_lines
+from grader.grade import grade
 from grader.model.assignment import Assignment, Late, from_json
 from grader.model.finding import Finding
 from grader.model.result import GROUPS, Check, Result, rounded
+from grader.report.terminal import as_text, findings_lines, report_lines
 from grader.run.runner import Runner
 from grader.score.marks import deducted
 from grader.source.files import write_atomically

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from grader.grading.grade import grade
+from grader.grade import grade
 from grader.model.assignment import Assignment, Late, to_json
 from grader.model.result import FORMAT, Result, from_dict, to_dict
 from grader.run.runner import PACKAGE_ROOT, Runner

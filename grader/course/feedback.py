@@ -8,9 +8,9 @@ import zipfile
 from pathlib import Path
 
 from grader.course.gradebook import Row
-from grader.grading.report import as_text, report_lines
 from grader.model.assignment import Assignment
 from grader.model.result import Result
+from grader.report.terminal import as_text, report_lines
 from grader.source.submission import Submission
 from grader.text import clip, visible
 

@@ -25,7 +25,7 @@ from grader.course.overview import Overview
 from grader.course.pages import MOST_PAIRS_SHOWN, Pages
 from grader.course.roster import Roster
 from grader.course.tables import as_csv, comparable, read_sheet
-from grader.hints.catalogue import catalogue
+from grader.explain.catalogue import catalogue
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import pack_for

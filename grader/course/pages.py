@@ -14,9 +14,9 @@ from grader.course.gradebook import Row, shown_final
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, Pair, shared_lines
 from grader.course.veil import Veil, code_words
-from grader.grading.report import HIDDEN, cost_of
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result, rounded
+from grader.report.terminal import HIDDEN, cost_of
 from grader.source.submission import Submission
 from grader.text import visible
 

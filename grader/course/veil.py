@@ -10,7 +10,7 @@ import unicodedata
 from markupsafe import Markup
 
 from grader.course.handin import Handin
-from grader.grading.mending.reading import TEXT
+from grader.mend.reading import TEXT
 from grader.text import visible
 
 PYTHON = {name.lower() for kind in (builtins, str, list, dict) for name in dir(kind)}

@@ -16,6 +16,9 @@ MOST_DIFF_LINES = 60
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 
 
+Losses = dict[str, float]  # By the name of the check.
+
+
 def labelled_diff(expected: str, actual: str) -> str:
     from difflib import unified_diff  # 3 ms that a right submission need not pay.
 
@@ -145,3 +148,11 @@ def deducted(checks: list[Check], name: str, points: float, groups: list[str]) -
             checks = [*checks, Check(name, group, False, False, -taken, 0)]
             points -= taken
     return checks
+
+
+def losses_in(checks: list[Check]) -> Losses:
+    losses: Losses = {}
+    for check in checks:
+        if not check.full_marks:
+            losses[check.name] = losses.get(check.name, 0) + check.max_score - check.score
+    return losses

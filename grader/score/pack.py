@@ -15,7 +15,7 @@ from grader.score.lines import judge_lines
 from grader.source.program import Program
 
 if TYPE_CHECKING:  # Judging knows nothing of findings, and a right submission never loads them.
-    from grader.hints.catalogue import Code
+    from grader.explain.catalogue import Code
     from grader.model.finding import Finding
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.hints.output import about_case
+from grader.explain.wrong_output import about_case
 from grader.model.assignment import Case
 from grader.model.finding import Finding
 from grader.model.verdict import Judgement

@@ -17,7 +17,7 @@ from grader.score.pack import Pack
 from grader.source.program import Program
 
 if TYPE_CHECKING:
-    from grader.hints.catalogue import Code
+    from grader.explain.catalogue import Code
     from grader.model.finding import Finding
 
 

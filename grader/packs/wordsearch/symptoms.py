@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.hints.causes import RETURNS_NO_ANSWER, absorbed, merged
-from grader.hints.functions import about_call, command_for_call, longest
-from grader.hints.output import about_case, command_for, flaw_example
+from grader.explain.causes import RETURNS_NO_ANSWER, absorbed, merged
+from grader.explain.wrong_output import about_case, command_for, flaw_example
+from grader.explain.wrong_values import about_call, command_for_call, longest
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, JudgedCall, Judgement
 from grader.packs.wordsearch.calls import expected_answer, grid_in

@@ -1,0 +1,1 @@
+"""Name the mistakes behind a score that is already settled. Nothing here can change it."""

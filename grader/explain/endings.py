@@ -1,0 +1,109 @@
+"""Findings for a file that would not start, and for a run that did not finish."""
+
+from __future__ import annotations
+
+import builtins
+import platform
+import re
+from itertools import accumulate
+
+from grader.explain.catalogue import CODES, CRASHES
+from grader.mend.newer import is_newer
+from grader.model.assignment import Limits
+from grader.model.check import Ending
+from grader.model.finding import Finding
+from grader.model.verdict import Judgement
+from grader.run.jobs import ProgramRunner
+from grader.sandbox.scratch import MOST_FILES
+from grader.source.edit import draft_of
+from grader.source.instrument import counting_whiles
+from grader.source.parsing import Source
+from grader.text import clip
+
+DEEP = 90  # Python gives up at about this many open brackets, or more.
+
+
+MANY_TRIPS = 300
+SECONDS = 0.4
+
+
+def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
+    """Return the finding for a run of `subject` that crashed or was stopped."""
+    frame = ending.frames[-1] if ending.frames else None
+    function = frame.function if frame and not frame.function.startswith("<") else ""
+    facts: dict[str, object] = {"subject": function or subject}
+    if ending.hit_limit:
+        facts |= {"kilobytes": limits.output_kb, "most_files": MOST_FILES}
+        known = ending.detail in CODES[ending.kind].wordings
+        finding = Finding(ending.kind, form=ending.detail if known else "")
+    elif ending.error == "EOFError":
+        finding = Finding("extra-input")
+    else:
+        # A class of the student's own could be named after a hidden input.
+        error = ending.error if hasattr(builtins, ending.error) else ""
+        facts["name"] = error or "an error"
+        example = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
+        form = error if error in CRASHES else ""
+        finding = Finding("crash", example=example, form=form, error=error)
+    finding = finding._replace(facts=facts, function=function)
+    if frame is None:
+        return finding
+    return finding._replace(
+        file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}", sure=False
+    )
+
+
+def deepest(line: str) -> int:
+    return max(accumulate((char in "([{") - (char in ")]}") for char in line), default=0)
+
+
+def syntax_form(source: Source, line: str) -> str:
+    if not source.decoded or "\0" in source.text:
+        return "bytes"
+    if is_newer(line):
+        return "newer"
+    if isinstance(source.error, TabError):
+        return "tabs"
+    if not isinstance(source.error, SyntaxError) or deepest(line) > DEEP:
+        return "deep"
+    if isinstance(source.error, IndentationError):
+        return "indentation"
+    if re.search(r"\bprint\s+[^\s(=]", line):
+        return "python 2"
+    return "curly" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
+
+
+def syntax_finding(source: Source) -> Finding:
+    """Return the finding for a file that Python cannot read."""
+    line = getattr(source.error, "lineno", None) or None
+    form = syntax_form(source, source.line(line) if line else "")
+    if marker := re.search(r"(?m)^(<<<<<<<|>>>>>>>)", source.text):
+        form, line = "merge", source.text.count("\n", 0, marker.start()) + 1
+    said = source.error.msg if isinstance(source.error, SyntaxError) else str(source.error)
+    return Finding(
+        "syntax-error",
+        example=f"Python says: {clip(said)}" if said else "",
+        command=f"python3 {source.name}",
+        file=source.name,
+        line=line,
+        cause=source.name,
+        form=form,
+        facts={"python": platform.python_version()},
+    )
+
+
+def with_pace(finding: Finding, runs: ProgramRunner, judgement: Judgement) -> Finding:
+    """Run the case again, stopping the loop after more trips than its input can need."""
+    case = next((one.case for one in judgement.cases if one.case.name in finding.checks), None)
+    if finding.form != "outer loop" or not (case and finding.file and finding.line):
+        return finding
+    draft, line = draft_of(runs.program.sources[finding.file].text), finding.line
+    draft = draft.replaced(line, line, [counting_whiles(draft.lines[line - 1])])
+    assignment = runs.assignment._replace(
+        limits=runs.assignment.limits._replace(cpu_seconds=SECONDS)
+    )
+    counted = ProgramRunner(runs.runner, assignment, runs.program.edited({finding.file: draft}))
+    _, ending = counted.run_program(
+        case.input, judgement.never_called, MANY_TRIPS + len(case.input)
+    )
+    return finding._replace(form="" if ending.error == "StopIteration" else "slow")

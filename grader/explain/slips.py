@@ -1,0 +1,68 @@
+"""Findings for the slips that were mended, and the lines of the file as it was handed in."""
+
+from __future__ import annotations
+
+from grader.explain.catalogue import REMARKS
+from grader.explain.endings import syntax_finding
+from grader.mend.forgive import charge_name
+from grader.mend.mender import Mender
+from grader.mend.slip import NEWER, Slip
+from grader.model.finding import Finding
+from grader.source.parsing import Source
+from grader.text import clip
+
+CODE_AND_FORM = {
+    "misspelt": ("misspelt-name", ""),
+    "unused import": ("bad-import", "unused import"),
+    "module": ("bad-import", "module"),
+    "guard": ("no-output", "guard"),
+}
+
+
+def left_out_finding(slip: Slip, mender: Mender) -> Finding:
+    """Describe what Python makes of the part that was left out."""
+    lines = mender.mendings[slip.file].original.lines
+    start = next((n for n in range(slip.lines[0], 0, -1) if lines[n - 1].startswith("def ")), 1)
+    text = "\n" * (start - 1) + "\n".join(lines[start - 1 :]) if slip.name else "\n".join(lines)
+    source = Source(slip.file, text.encode(errors="replace"))
+    finding = syntax_finding(source) if source.error else Finding("syntax-error", file=slip.file)
+    remark = REMARKS["function left out" if slip.name else "lines left out"].format(name=slip.name)
+    line = finding.line if finding.form == "merge" else slip.lines[0]
+    return finding._replace(line=line, function=slip.name, remarks=[remark])
+
+
+def slip_finding(slip: Slip, mender: Mender) -> Finding:
+    if slip.left_out:
+        finding = left_out_finding(slip, mender)
+    else:
+        code, form = CODE_AND_FORM.get(slip.kind, ("syntax-error", f"mended {slip.kind}"))
+        before, after = (
+            clip(text.strip("\n")) or "(nothing)" for text in (slip.before, slip.after)
+        )
+        example = f"you wrote  {before}\nwe graded  {after}" if slip.before else ""
+        facts = {"name": clip(slip.name), "meant": clip(slip.meant)}
+        finding = Finding(
+            code,
+            example=example,
+            file=slip.file,
+            line=slip.lines[0],
+            lines=slip.lines,
+            form=form,
+            facts=facts,
+        )
+    return finding._replace(cause=charge_name(slip), checks=[charge_name(slip)], mended=True)
+
+
+def as_handed_in(finding: Finding, mender: Mender) -> Finding:
+    draft = mender.drafts.get(finding.file or "")
+    if draft is None or finding.mended or not finding.line:
+        return finding
+    return finding._replace(
+        line=draft.origin(finding.line), lines=[*map(draft.origin, finding.lines)]
+    )
+
+
+def slip_findings(mender: Mender) -> list[Finding]:
+    return [
+        slip_finding(slip, mender) for slip in mender.slips if slip.kind != NEWER or slip.left_out
+    ]

@@ -1,1 +1,0 @@
-"""Explain a score that is already settled. Nothing here can change it."""

@@ -1,0 +1,163 @@
+"""How unlike real code a mended line is, judged from the rest of the student's own file."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import keyword
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.mend.reading import TEXT, alone, code_of
+from grader.mend.spelling import plainly_meant
+
+# The fewest and the most arguments.
+ARGUMENTS = dict.fromkeys(
+    ["len", "str", "abs", "ord", "chr", "float", "sqrt", "isqrt", "append"], (1, 1)
+)
+ARGUMENTS |= {"range": (1, 3), "int": (1, 2), "input": (0, 1), "find": (1, 3), "count": (1, 3)}
+ARGUMENTS |= {"strip": (0, 1), "upper": (0, 0), "lower": (0, 0), "replace": (2, 3), "join": (1, 1)}
+TYPES = {"str", "int", "float", "bool", "list", "dict", "tuple"}
+METHODS = {name for kind in (str, list, dict, set) for name in dir(kind)}
+# The shapes of everyday code, for a file too short to show them all.
+EVERYDAY = """def a(a, a: a = 1) -> a:
+for a in a(1, a(a) - 1, -1):
+while a < a(a) and a[a] != "":
+if a == "" or not a(a, a):
+elif a % a + a(a) > a[a + 1]:
+a = a.a(a, "") + a(a) * a // 1
+a += a[a * a + a]
+a(a(a, a(a, a)), a="")
+a = a().a()
+a = [a, (a, 1), {"": 1, "": 1}]
+return a + "" + a(a) + ""
+return f""
+assert a("", 1) == ""
+else:"""
+TOKEN = re.compile(r"\w+|\S")
+
+
+def shape(line: str) -> str:
+    """Return a line's spacing and punctuation, with its names, numbers and strings all alike."""
+    text = re.sub(r'"s*"', '""', code_of(line).strip())
+    text = re.sub(r"\b(?!f\")[^\W\d]\w*", lambda w: w[0] if keyword.iskeyword(w[0]) else "a", text)
+    return "^" + re.sub(r"\d+", "1", text) + "$"
+
+
+def runs_of(items: Sequence[str], length: int) -> list[tuple[str, ...]]:
+    return [tuple(items[start : start + length]) for start in range(len(items) - length + 1)]
+
+
+def is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+
+
+class Style:
+    def __init__(self, others: Sequence[str]) -> None:
+        """`others` are the lines of the file, but for the one in question."""
+        sound = [line for line in others if line.strip() and alone(line)]
+        self.shapes = {
+            run for line in [*sound, *EVERYDAY.split("\n")] for run in runs_of(shape(line), 3)
+        }
+        self.phrases = {run for line in sound for run in runs_of(TOKEN.findall(line), 4)}
+        self.names = Counter(
+            re.findall(
+                r"[^\W\d]\w*", TEXT.sub(lambda t: t[0] if "{" in t[0] else "", "\n".join(others))
+            )
+        )
+        self.texts = {text for line in sound for text in TEXT.findall(line)}
+        self.arguments = dict(ARGUMENTS)
+        self.functions: set[str] = set()
+        for name, given in re.findall(r"(?m)^\s*def (\w+)\(([^()*]*)\)", "\n".join(sound)):
+            most = given.count(",") + 1 if given.strip() else 0
+            self.arguments[name] = most - given.count("=") - ("self" in given), most
+            self.functions.add(name)
+        self.called = set(re.findall(r"(\w+)\(", "\n".join(others))) | set(vars(builtins))
+
+    @property
+    def known(self) -> set[str]:
+        return {*self.names, *keyword.kwlist, *ARGUMENTS, "print"}
+
+    def odd_name(self, name: str, own: set[str]) -> float:
+        if name in self.names or name in own or name in vars(builtins):
+            return 0
+        return 1.2 if plainly_meant(name, self.names) else 2
+
+    def odd_call(self, call: ast.Call) -> float:
+        if not isinstance(call.func, (ast.Name, ast.Attribute)):
+            return 3
+        name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+        least, most = self.arguments.get(name, (0, 99))
+        odd = 2.5 * (not least <= len(call.args) + len(call.keywords) <= most)
+        odd += isinstance(call.func, ast.Name) and name in self.names and name not in self.called
+        if (
+            name == "len"
+            and call.args
+            and isinstance(call.args[0], (ast.BinOp, ast.Compare, ast.BoolOp))
+        ):
+            odd += 1.5
+        if name in ("range", "str", "int") or name in self.functions:
+            odd += 0.8 * any(isinstance(a, (ast.Compare, ast.BoolOp)) for a in call.args)
+        if name == "str" and call.args and isinstance(call.args[0], ast.BinOp):
+            odd += 1.5 * any(map(is_text, ast.walk(call.args[0])))
+        return odd + 1.5 * any(k.arg not in ("end", "sep", "key", "reverse") for k in call.keywords)
+
+    def odd_node(self, node: ast.AST, own: set[str], callees: set[ast.AST]) -> float:
+        if isinstance(node, ast.Name):
+            uncalled = (
+                node not in callees
+                and node.id in self.arguments
+                and node.id not in ("str", "int", "float", "count")
+            )
+            return 2 * uncalled + self.odd_name(node.id, own)
+        if isinstance(node, ast.Attribute):
+            method = node.attr in METHODS
+            return 2 * (method and node not in callees) + (
+                not method and self.odd_name(node.attr, own)
+            )
+        if isinstance(node, ast.Call):
+            return self.odd_call(node)
+        if isinstance(node, ast.Expr):
+            return 0 if isinstance(node.value, (ast.Call, ast.Yield)) or is_text(node.value) else 3
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, (ast.Add, ast.Mult, ast.Mod)):
+            return 3 * (is_text(node.left) or is_text(node.right))
+        if isinstance(node, ast.Subscript):
+            return 2 * isinstance(
+                node.slice, (ast.Compare, ast.BoolOp, ast.Tuple)
+            ) + 2 * isinstance(node.value, ast.Constant)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            code_inside = re.search(r"^ ?, \w| \+ ?($|\w)|== |^[^(]*\)$", node.value)
+            return 0.8 * bool(code_inside) + 2 * bool(re.search("[{}]", node.value))
+        if isinstance(node, ast.Assign):
+            return 2 * len(node.targets[1:])
+        if isinstance(node, ast.arg):
+            return 2 * (node.arg in TYPES) + 2 * (
+                getattr(node.annotation, "id", "str") not in TYPES
+            )
+        if isinstance(node, ast.AnnAssign):
+            return 0.5 if node.value else 3
+        if isinstance(node, ast.UnaryOp):
+            return 3 * (isinstance(node.op, ast.UAdd) or is_text(node.operand))
+        if isinstance(node, ast.FunctionDef):
+            return 0.5 * sum(
+                self.odd_name(name, set()) for name in [node.name, *(a.arg for a in node.args.args)]
+            )
+        return {ast.Tuple: 0.7, ast.Set: 1.5, ast.NamedExpr: 3, ast.Slice: 0.5, ast.Starred: 2}.get(
+            type(node), 0
+        )
+
+    def oddness(self, line: str, tree: ast.AST) -> float:
+        nodes = list(ast.walk(tree))
+        stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+        own = {n.arg for n in nodes if isinstance(n, ast.arg)}
+        own |= {name for name in stored if len(name) == 1 or re.search(rf"for {name} in", line)}
+        callees: set[ast.AST] = {node.func for node in nodes if isinstance(node, ast.Call)}
+        unusual = sum(run not in self.shapes for run in runs_of(shape(line), 3))
+        familiar = sum(run in self.phrases for run in runs_of(TOKEN.findall(line), 4))
+        familiar += 2 * sum(text in self.texts for text in TEXT.findall(line))
+        return (
+            sum(self.odd_node(node, own, callees) for node in nodes)
+            + 0.3 * unusual
+            - 0.1 * familiar
+        )

@@ -1,0 +1,172 @@
+"""Mend the lines that Python cannot read, where each has just one plain reading."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.mend import guesses
+from grader.mend.guesses import Guess
+from grader.mend.newer import is_newer, respelled
+from grader.mend.plausibility import Style
+from grader.mend.reading import (
+    alone,
+    blocks,
+    code_of,
+    error_line,
+    has_code,
+    is_unbalanced,
+    tree_of,
+)
+from grader.mend.slip import NEWER, Mending
+
+MOST_MENDS = 200
+LONGEST_LINE = 250
+MOST_READ = 1_500_000  # Lines compiled for one file, over all guesses.
+CLEARLY_BETTER = 0.15
+MERGE_MARKER = re.compile(r"<{7}|={7}|>{7}")
+
+
+class Reading(NamedTuple):
+    oddness: float
+    meaning: str  # The same for two guesses that give the same code.
+    guess: Guess
+
+
+def applied(lines: Sequence[str], guess: Guess) -> list[str]:
+    return [*lines[: guess.first - 1], *guess.lines, *lines[guess.last :]]
+
+
+def suspects(lines: Sequence[str], error: int) -> list[int]:
+    """Python may notice a slip some lines late, or blame the bracket that it failed to close."""
+    code = [number for number, line in enumerate(lines, 1) if has_code(line)]
+    before = [number for number in code if number <= error]
+    unbalanced = [n for n in code if is_unbalanced(lines[n - 1])]
+    nearest = sorted(unbalanced, key=lambda number: abs(number - error))[:3]
+    unreadable = [number for number in before if not alone(lines[number - 1])]
+    after = [number for number in code if number > error][:1]
+    return list(dict.fromkeys([*before[:-4:-1], *unreadable[-2:], *nearest, *after]))
+
+
+class BlockMender:
+    """Finds the next mend in one top-level block."""
+
+    def __init__(self, file: Sequence[str], block: range, allowance: int) -> None:
+        self.file, self.offset, self.allowance = file, block.start, allowance
+        self.lines = list(file[block.start : block.stop])
+        self.error = error_line(self.lines)
+        self.suspects = [
+            n for n in suspects(self.lines, self.error) if len(self.lines[n - 1]) <= LONGEST_LINE
+        ]
+        self.unreadable = [number for number in self.suspects if not alone(self.lines[number - 1])]
+        self.styles: dict[int, Style] = {}
+
+    def style(self, number: int) -> Style:
+        if number not in self.styles:
+            index = self.offset + number - 1
+            self.styles[number] = Style([*self.file[:index], *self.file[index + 1 :]])
+        return self.styles[number]
+
+    def error_after(self, guess: Guess) -> int:
+        self.allowance -= len(self.lines)
+        return error_line(applied(self.lines, guess)) if self.allowance > 0 else self.error
+
+    def whole_line_guesses(self) -> Iterator[Guess]:
+        for number in self.suspects:
+            yield from guesses.indentation_guesses(self.lines, number)
+            yield from guesses.empty_block_guesses(self.lines, number)
+            yield from guesses.break_guesses(self.lines, number)
+
+    def character_guesses(self, numbers: list[int], by_itself: bool) -> Iterator[Guess]:
+        for number in numbers:
+            for guess in guesses.line_guesses(self.lines, number, self.style(number).known):
+                self.allowance -= 1
+                if bool(alone(guess.lines[0])) == by_itself or number not in self.unreadable:
+                    yield guess
+
+    def reading(self, guess: Guess, finishes: bool) -> Reading:
+        """Oddness is counted from that of the line as it was, where that could be read."""
+        lines, old = applied(self.lines, guess), self.lines[guess.first - 1]
+        tree, style = tree_of(lines) if finishes else None, self.style(guess.first)
+        oddness = guess.cost
+        for line, sign in [*((new, 1) for new in guess.lines), (old, -1)]:
+            if own := alone(line):
+                oddness += sign * style.oddness(line, own)
+            elif tree and sign > 0 and guess.kind != "indentation":
+                oddness += style.oddness(line, statement_at(tree, guess.first))
+        own_trees = [ast.dump(own) for line in guess.lines if (own := alone(line))]
+        meaning = (
+            ast.dump(tree) if tree else repr((guess.first, own_trees, code_of(guess.lines[0])[:1]))
+        )
+        if not tree and guess.kind == "indentation":
+            meaning = repr(guess[:3])
+        return Reading(oddness, meaning, guess)
+
+    def gets_further(self, guess: Guess, error: int) -> bool:
+        if guess.first in self.unreadable:
+            return all(map(alone, guess.lines)) and error not in (guess.first, self.error)
+        return guess.kind in ("indentation", "empty block") and error > max(
+            self.error, guess.last + 1
+        )
+
+    def readings(self) -> list[Reading]:
+        """Try the quick guesses first. The rest are for a statement of several lines."""
+        quick = [*self.whole_line_guesses(), *self.character_guesses(self.unreadable, True)]
+        errors = [(guess, self.error_after(guess)) for guess in quick]
+        if found := [self.reading(guess, True) for guess, error in errors if not error]:
+            return found
+        further = [self.reading(g, False) for g, error in errors if self.gets_further(g, error)]
+        if any(reading.guess.cost < 0.5 for reading in further):
+            return further
+        slow = self.character_guesses(self.suspects, False)
+        return [
+            self.reading(guess, True) for guess in slow if not self.error_after(guess)
+        ] or further
+
+    def best(self) -> Guess | None:
+        if any(map(MERGE_MARKER.match, self.lines)):
+            return None
+        for number in self.unreadable:
+            if line := respelled(self.lines[number - 1]):
+                return Guess(number, number, (line,), NEWER, 0)
+            if is_newer(self.lines[number - 1]):
+                return None
+        readings = sorted(self.readings(), key=lambda reading: reading.oddness)
+        if not readings or self.allowance <= 0:
+            return None
+        rivals = [
+            other for other in readings if other.oddness < readings[0].oddness + CLEARLY_BETTER
+        ]
+        return readings[0].guess if len({rival.meaning for rival in rivals}) == 1 else None
+
+
+def statement_at(tree: ast.Module, line: int) -> ast.stmt | ast.Module:
+    statements = [
+        n
+        for n in ast.walk(tree)
+        if isinstance(n, ast.stmt) and n.lineno <= line <= (n.end_lineno or 0)
+    ]
+    return statements[-1] if statements else tree
+
+
+def mend_syntax(mending: Mending, most_slips: int) -> None:
+    """Mend each block in turn, as far as it can be, stopping once there are too many slips."""
+    allowance, given_up = MOST_READ, set()
+    for _ in range(MOST_MENDS):
+        lines = mending.draft.lines
+        if not error_line(lines) or len(mending.charged) > most_slips or allowance <= 0:
+            return
+        waiting = (b for b in blocks(lines) if mending.draft.origin(b.start + 1) not in given_up)
+        block = next((b for b in waiting if error_line(lines[b.start : b.stop])), None)
+        if block is None:
+            return
+        mender = BlockMender(lines, block, allowance - 5 * len(lines))
+        guess, allowance = mender.best(), mender.allowance
+        if guess:
+            mending.change(
+                block.start + guess.first, block.start + guess.last, guess.lines, guess.kind
+            )
+        else:
+            given_up.add(mending.draft.origin(block.start + 1))

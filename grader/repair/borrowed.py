@@ -1,0 +1,130 @@
+"""Edits taken from outside the student's code: the solution, and the text that was expected."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from grader.model.assignment import Function
+from grader.repair.scope import Edit, Scope, is_docstring, own_expressions
+from grader.source.parsing import called_name
+from grader.source.program import Program
+from grader.text import shared_start
+
+MOST_RENAMINGS = 24
+# The part that each kind of statement has, which one from the solution may replace.
+PARTS = {
+    ast.If: "test",
+    ast.While: "test",
+    ast.For: "iter",
+    ast.Return: "value",
+    ast.Assign: "value",
+}
+PARTS |= {ast.AugAssign: "value", ast.Expr: "value"}
+
+
+def part_of(statement: ast.stmt) -> ast.expr | None:
+    part: ast.expr | None = getattr(statement, PARTS.get(type(statement), ""), None)
+    return part
+
+
+def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
+    """Yield a piece of the solution in the student's names. Parameters go by their position."""
+    names = list(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
+    if any(n in ours.source.top_names and n not in theirs.source.top_names for n in names):
+        return
+    same_job = getattr(ours.top, "name", "") == getattr(theirs.top, "name", None)
+    fixed = dict(zip(ours.parameters, theirs.parameters)) if same_job else {}
+    free = [name for name in names if name in ours.variables and name not in fixed]
+    choices = [name for name in theirs.variables if name not in fixed.values()]
+    text = ast.unparse(node)
+    for chosen in islice(permutations(choices, len(free)), MOST_RENAMINGS):
+        renamed = fixed | dict(zip(free, chosen))
+        yield in_other_names(text, renamed)
+
+
+def in_other_names(text: str, names: dict[str, str]) -> str:
+    return re.sub(r"(?<![\w.\\])\w+", lambda word: names.get(word[0], word[0]), text)
+
+
+class Borrower:
+    def __init__(self, solution: Program | None, theirs: Scope) -> None:
+        name = getattr(theirs.top, "name", "main")
+        self.theirs = theirs
+        self.ours = None
+        if solution and name in solution.functions:
+            self.ours = Scope(solution.homes[name], solution.functions[name])
+
+    def edits(self, statements: list[ast.stmt]) -> Iterator[Edit]:
+        if self.ours is None:
+            return
+        for model in self.ours.statements[1:]:
+            if part := part_of(model):
+                texts = list(renamings(part, self.ours, self.theirs))
+                yield from self.replacements(statements, model, texts)
+            if isinstance(model, (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)):
+                for text in islice(renamings(model, self.ours, self.theirs), 6):
+                    for statement in statements:
+                        if statement is not self.theirs.top and self.theirs.has_own_lines(
+                            statement
+                        ):
+                            yield self.theirs.insert_after(statement, text, "no line", 2.9)
+
+    def replacements(
+        self, statements: list[ast.stmt], model: ast.stmt, texts: list[str]
+    ) -> Iterator[Edit]:
+        for statement in statements:
+            part = part_of(statement)
+            conditions = {type(statement), type(model)} <= {ast.If, ast.While}
+            if part and (type(statement) is type(model) or conditions):
+                yield from (self.theirs.replace(part, text, "expression", 2.4) for text in texts)
+
+
+def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
+    """Guard against an empty string or list, or a 0, with what our calls expect for it."""
+    body = [step for step in getattr(scope.top, "body", []) if not is_docstring(step)]
+    if not body or not scope.has_own_lines(body[0]):
+        return
+    for call in function.calls:
+        for name, value in zip(scope.parameters, call.args):
+            if not value and value is not None:
+                test = f"len({name}) == 0" if hasattr(value, "__len__") else f"{name} == 0"
+                yield scope.insert_before(
+                    body[0], f"if {test}: return {call.returns!r}", "empty", 1.7
+                )
+
+
+def differences(expected: str, actual: str) -> Iterator[tuple[str, str]]:
+    """Yield the text to change and what it should be, with less and less around it."""
+    start = shared_start(expected, actual)
+    end = shared_start(expected[start:][::-1], actual[start:][::-1])
+    old, new = actual[start : len(actual) - end], expected[start : len(expected) - end]
+    if re.fullmatch(r"[\d.-]*", old + new):
+        return
+    for left, right in ((4, 4), (4, 0), (0, 4), (1, 1), (1, 0), (0, 1), (0, 0)):
+        before, after = actual[max(0, start - left) : start], actual[len(actual) - end :][:right]
+        if before + old + after:
+            yield before + old + after, before + new + after
+
+
+def text_edits(
+    scope: Scope, statement: ast.stmt, texts: list[tuple[str, str]], prompts: list[str]
+) -> Iterator[Edit]:
+    """`texts` holds lines as they were expected, each with what the program gave for it."""
+    for node, parent in own_expressions(statement):
+        if isinstance(node, ast.Call) and called_name(node) == "input":
+            yield from (scope.replace(node, f"input({p!r})", "text", 1) for p in prompts)
+        is_text = isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+        if is_text and not isinstance(parent, ast.JoinedStr):
+            text = scope.text(node)
+            for expected, actual in texts:
+                changes = [(old, new) for old, new in differences(expected, actual) if old in text]
+                yield from (
+                    scope.replace(node, text.replace(*c, 1), "text", 1.2) for c in changes[:2]
+                )
+    printing = any(called_name(node) == "print" for node in ast.walk(statement))
+    if printing and statement is not scope.top and scope.has_own_lines(statement):
+        for expected, _ in texts:
+            yield scope.insert_before(statement, f"print({expected!r})", "no print", 2.2)

@@ -1,0 +1,172 @@
+"""Turn the edits that were found into findings: one for each mistake, with its line and cost."""
+
+from __future__ import annotations
+
+from difflib import unified_diff
+from typing import NamedTuple
+
+from grader.explain.catalogue import NUDGES, REMARKS, catalogue
+from grader.explain.symptoms import symptoms
+from grader.model.finding import Finding
+from grader.repair.locate import Located
+from grader.repair.search import Step
+from grader.repair.suspicion import innermost
+from grader.score.marks import Losses, losses_in
+from grader.score.pack import Pack
+from grader.score.scoring import Scored, score_program
+from grader.source.edit import Draft
+from grader.source.program import Program
+from grader.text import clip
+
+RUN_GROUPS = ("output", "functions")
+
+
+class Proofs(NamedTuple):
+    proved: list[Finding]
+    unproved: list[Finding]
+    recovered: Losses  # The points that the proved findings account for.
+    repaired: dict[str, Draft]  # Empty unless every output and function check then passes.
+    one_edit_gain: float
+
+
+def identity(finding: Finding) -> tuple[str, str]:
+    """What stays the same about a symptom while other lines change."""
+    return finding.code, finding.cause if finding.sure else finding.function + finding.error
+
+
+def run_losses(scored: Scored) -> Losses:
+    """A charge, as for a slip, is no loss that an edit to the logic could win back."""
+    return losses_in([c for c in scored.checks if c.group in RUN_GROUPS and c.score >= 0])
+
+
+def diff_of(step: Step) -> str:
+    before, after = step.before[step.file].lines, step.after[step.file].lines
+    lines = [clip(line) for line in unified_diff(before, after, n=0, lineterm="")][2:]
+    return "\n".join(line for line in lines if not line.startswith("@@"))
+
+
+def placed(finding: Finding, step: Step, program: Program) -> Finding:
+    line = step.before[step.file].origin(step.edit.line)
+    return finding._replace(
+        file=step.file,
+        line=line,
+        lines=[line],
+        sure=True,
+        facts={"function": finding.function, **finding.facts},
+        function=program.sources[step.file].function_at(line),
+        nudge=NUDGES[step.edit.nudge],
+        fix=diff_of(step),
+    )
+
+
+def combined(one: Finding, other: Finding) -> Finding:
+    lines = sorted({*one.lines, *other.lines}) if one.file == other.file else one.lines
+    merged = one._replace(
+        lines=lines, points=one.points + other.points, fix=f"{one.fix}\n{other.fix}"
+    )
+    return merged.explaining(other.checks)
+
+
+class Prover:
+    """Grades the program again after each edit, to see which symptoms and points it cures."""
+
+    def __init__(self, pack: Pack, scored: Scored, found: list[Finding]) -> None:
+        self.pack, self.scored, self.current = pack, scored, found
+        self.original = {identity(finding): finding for finding in found}
+        self.codes = catalogue(pack.codes())
+        self.losses = self.remaining = run_losses(scored)
+        self.proved: list[Finding] = []
+        self.passes_everything = False
+
+    def symptom(self, cured: list[Finding], gains: Losses) -> Finding:
+        """Of the symptoms that one edit cures, name the one that says most."""
+        chosen = min(
+            cured or self.current,
+            key=lambda f: (
+                not cured and gains.keys().isdisjoint(f.checks),
+                f.hidden,
+                self.codes[f.code].rank,
+            ),
+        )
+        if identity(chosen) in self.original:
+            return self.original[identity(chosen)]
+        return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
+
+    def take(self, step: Step, complete: bool) -> bool:
+        """Return whether the edit is borne out. Short of a whole repair, it must cure a symptom."""
+        runs = self.scored.runs
+        after = score_program(self.pack, runs.on(runs.program.edited(step.after)))
+        left, losses = symptoms(self.pack, after), run_losses(after)
+        cured = [f for f in self.current if identity(f) not in set(map(identity, left))]
+        gains = {
+            name: lost - min(lost, losses.get(name, 0)) for name, lost in self.remaining.items()
+        }
+        gains = {name: gain for name, gain in gains.items() if gain > 1e-9}
+        nothing_new = set(map(identity, left)) <= set(map(identity, self.current))
+        if (
+            not self.current
+            or losses.keys() - self.losses.keys()
+            or not (complete or (cured and nothing_new))
+        ):
+            return False
+        finding = placed(self.symptom(cured, gains), step, runs.program)
+        self.add(finding._replace(points=sum(gains.values()), checks=list(gains)))
+        self.remaining = {name: lost - gains.get(name, 0) for name, lost in self.remaining.items()}
+        self.current = left
+        self.passes_everything = not left and not losses
+        return True
+
+    def add(self, finding: Finding) -> None:
+        """Two edits to one line, or the same slip of layout twice, are one mistake."""
+        for index, other in enumerate(self.proved):
+            same_line = (other.file, other.line) == (finding.file, finding.line)
+            if same_line or (
+                other.code == finding.code in ("no-strip", "prompt") and other.file == finding.file
+            ):
+                self.proved[index] = combined(other, finding)
+                return
+        self.proved.append(finding)
+
+
+def with_evidence(finding: Finding, located: Located, program: Program) -> Finding:
+    """Add the student's own failing assert and, where there is no line, the function to look in."""
+    failing = innermost({one.function for one in located.failing_asserts}, program)
+    if (
+        not finding.line
+        and not finding.function
+        and len(located.suspects) == 1
+        and finding.code == "wrong-answer"
+    ):
+        [function] = located.suspects
+        finding = finding._replace(file=program.file_of(function), function=function)
+    own = [one for one in located.failing_asserts if one.function == finding.function]
+    if not finding.fix:
+        below = failing & program.reached_from(finding.function)
+        own = [one for one in located.failing_asserts if one.function in below] or own
+    if not own or not program.tests:
+        return finding
+    remark = REMARKS["own assert"].format(
+        line=own[0].line, file=program.tests.name, function=own[0].function
+    )
+    return finding._replace(remarks=[*finding.remarks, remark])
+
+
+def prove(pack: Pack, scored: Scored, found: list[Finding], located: Located) -> Proofs:
+    prover, gain = Prover(pack, scored, found), 0.0
+    drafts: dict[str, Draft] = {}
+    for step in located.steps:
+        if not prover.take(step, located.complete):
+            break
+        gain, drafts = gain if drafts else prover.proved[0].points, step.after
+    still = set(map(identity, prover.current))
+    unproved = [finding for finding in found if identity(finding) in still]
+    if prover.current and not unproved:
+        unproved = prover.current
+    program = scored.runs.program
+    return Proofs(
+        [with_evidence(finding, located, program) for finding in prover.proved],
+        [with_evidence(finding, located, program) for finding in unproved],
+        {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
+        drafts if prover.passes_everything else {},
+        gain,
+    )

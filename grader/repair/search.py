@@ -1,0 +1,224 @@
+"""Search for the fewest, likeliest edits after which the program passes its checks.
+
+It is a best-first search over edited programs. Each step tries the next batch of edits on the
+program that looks most promising. Work is counted in trips round loops, never by the clock, so one
+submission always gets the same result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grader.repair.candidates import Clues, edits_in
+from grader.repair.probing import Baseline, Candidate, Distances, Place, Prober, piece_lines
+from grader.repair.scope import Edit, Scope
+from grader.repair.suspicion import line_suspicion
+from grader.score.rules import find_breaches
+from grader.source.edit import Draft
+from grader.source.parsing import Source
+from grader.source.program import Program
+
+BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 4_000_000, 65_000, 10_000_000
+BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.
+STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 500
+BATCH = 250
+MOST_EDITS = 4
+MOST_LINES = 1000
+TARGETS = 2
+# All of these are in the units of an edit's cost.
+EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
+WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everything.
+UNSUSPICIOUS = 1
+PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
+CLOSE = 0.35  # Repairs this near the best are its rivals.
+
+
+class Step(NamedTuple):
+    file: str
+    edit: Edit
+    before: dict[str, Draft]
+    after: dict[str, Draft]
+
+
+class Option(NamedTuple):
+    cost: float
+    file: str
+    piece: int
+    edit: Edit
+    targets: list[int]
+
+
+class Attempt:
+    """The program after some edits, and the further edits that are still to be tried on it."""
+
+    def __init__(self, steps: list[Step], cost: float, distances: Distances) -> None:
+        self.steps, self.cost, self.distances = steps, cost, distances
+        self.opened: tuple[Program, Baseline] | None = None
+        self.options: list[Option] = []
+        self.spent = 0
+
+    @property
+    def distance(self) -> float:
+        return sum(self.distances.values())
+
+    @property
+    def passed(self) -> int:
+        return sum(not far for far in self.distances.values())
+
+    @property
+    def next_cost(self) -> float:
+        return self.cost + (self.options[0].cost if self.options else 1)
+
+
+class Search:
+    def __init__(
+        self,
+        prober: Prober,
+        clues: Clues,
+        drafts: dict[str, Draft],
+        make_program: Callable[[dict[str, Draft]], Program],
+        doubt: Callable[[str, int, str, str], float],
+    ) -> None:
+        """`doubt` adds to a line's cost, given its file, number, function and nudge."""
+        self.prober, self.clues, self.drafts = prober, clues, drafts
+        self.make_program, self.doubt = make_program, doubt
+        self.waiting: list[Attempt] = []
+        self.repairs: list[Attempt] = []
+        self.partial: list[Attempt] = []
+        self.seen: set[tuple[tuple[str, ...], ...]] = set()
+        self.edits: dict[object, list[Edit]] = {}
+        self.allowed_breaches = 0
+
+    def drafts_of(self, attempt: Attempt) -> dict[str, Draft]:
+        return attempt.steps[-1].after if attempt.steps else self.drafts
+
+    def breaches(self, program: Program) -> int:
+        found = find_breaches(self.clues.assignment.rules, program, never_called=False)
+        return len(found.uses) + len(found.lacking) + bool(found.guard)
+
+    def edits_of(self, part: Source, piece: int, ran: list[int]) -> list[Edit]:
+        """An edit leaves most functions as they were, and so their edits too."""
+        lines = piece_lines(part, piece)
+        key = part.name, lines, tuple(part.text.split("\n")[lines[0] - 1 : lines[-1]]), tuple(ran)
+        if key not in self.edits:
+            self.edits[key] = (
+                edits_in(Scope(part, part.tree.body[piece]), ran, self.clues) if ran else []
+            )
+            self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(self.edits[key])
+        return self.edits[key]
+
+    def open(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
+        """List the edits to try, the likeliest first."""
+        attempt.opened, attempt.distances = (program, baseline), baseline.distances
+        suspicion, failing = line_suspicion(baseline), baseline.failing
+        targets: dict[Place, list[int]] = {}
+        for place in suspicion:
+            own = [index for index in failing if place in baseline.ran.get(index, ())]
+            # A second target is worth trying only if it is about as quick as the first.
+            targets[place] = [
+                i for i in own if baseline.steps[i] < 3 * baseline.steps[own[0]] + 1000
+            ][:TARGETS]
+        for part in program.parts:
+            draft = self.drafts_of(attempt)[part.name]
+            for piece, top in enumerate(part.tree.body):
+                lines = piece_lines(part, piece)
+                inside = lines[1:] if top in part.functions.values() and lines[1:] else lines
+                ran = [line for line in inside if (part.name, line) in suspicion]
+                edits = self.edits_of(part, piece, ran)
+                nearest = {
+                    n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines if ran
+                }
+                for edit in edits:
+                    place = part.name, nearest[edit.line]
+                    cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
+                    cost += self.doubt(
+                        part.name, draft.origin(edit.line), part.function_at(edit.line), edit.nudge
+                    )
+                    attempt.options.append(Option(cost, part.name, piece, edit, targets[place]))
+        attempt.options.sort(key=lambda option: option.cost)
+
+    def read(self, attempt: Attempt) -> Program | None:
+        """Return the edited program, unless it breaks a rule that the student's kept."""
+        program = self.make_program(self.drafts_of(attempt))
+        self.prober.spent += STEPS_TO_READ_A_LINE * sum(len(d.lines) for d in self.drafts.values())
+        return None if program.broken or self.breaches(program) > self.allowed_breaches else program
+
+    def open_edited(self, attempt: Attempt) -> None:
+        if program := self.read(attempt):
+            baseline = self.prober.baseline(program, list(attempt.distances))
+            if not any(baseline.distances[i] for i, far in attempt.distances.items() if not far):
+                self.open(attempt, program, baseline)
+
+    def candidate(self, attempt: Attempt, program: Program, option: Option) -> Candidate:
+        own = piece_lines(program.sources[option.file], option.piece)
+        lines = list(self.drafts_of(attempt)[option.file].lines[own[0] - 1 : own[-1]])
+        text = "\n".join(option.edit.applied(lines, own[0] - 1))
+        return Candidate(option.file, option.piece, text, option.targets)
+
+    def keep(self, parent: Attempt, option: Option, changed: Distances) -> None:
+        before, edit = self.drafts_of(parent), option.edit
+        after = before | {
+            option.file: before[option.file].replaced(edit.first, edit.last, edit.lines)
+        }
+        steps = [*parent.steps, Step(option.file, edit, before, after)]
+        attempt = Attempt(steps, parent.cost + option.cost + EACH_EDIT, parent.distances | changed)
+        text = tuple(draft.lines for draft in after.values())
+        if text in self.seen or attempt.distance >= parent.distance:
+            return
+        self.seen.add(text)
+        if not attempt.distance:
+            if self.read(attempt):
+                self.repairs.append(attempt)
+            return
+        if len(steps) < MOST_EDITS:
+            self.waiting.append(attempt)
+        if attempt.passed > parent.passed:
+            self.partial.append(attempt)
+
+    def advance(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
+        options = [
+            o for o in attempt.options[:BATCH] if attempt.cost + o.cost + EACH_EDIT <= self.dearest
+        ]
+        candidates = [self.candidate(attempt, program, option) for option in options]
+        results = self.prober.attempt(program, baseline, candidates, STEPS_IN_A_BATCH)
+        del attempt.options[: len(results)]
+        for option, changed in zip(options, results):
+            if changed:
+                self.keep(attempt, option, changed)
+
+    @property
+    def dearest(self) -> float:
+        """The most that a repair may cost and still be of interest."""
+        return min((repair.cost for repair in self.repairs), default=float("inf")) + CLOSE
+
+    def run(self, program: Program, baseline: Baseline) -> None:
+        size = sum(len(draft.lines) for draft in self.drafts.values())
+        if size > MOST_LINES or not baseline.failing:
+            return
+        budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * size)
+        self.allowed_breaches = self.breaches(program)
+        start = Attempt([], 0, baseline.distances)
+        self.open(start, program, baseline)
+        self.waiting = [start] if start.options else []
+
+        def promise(attempt: Attempt) -> float:
+            # Once there is a repair, only a cheaper one matters.
+            still_to_pass = 0 if self.repairs else attempt.distance / start.distance
+            return attempt.next_cost + WORTH_OF_PASSING * still_to_pass + attempt.spent / PATIENCE
+
+        while self.prober.spent < budget:
+            self.waiting = [a for a in self.waiting if a.next_cost + EACH_EDIT <= self.dearest]
+            if not self.waiting:
+                return
+            attempt = min(self.waiting, key=promise)
+            before = self.prober.spent
+            if attempt.opened:
+                self.advance(attempt, *attempt.opened)
+            else:
+                self.open_edited(attempt)
+            attempt.spent += self.prober.spent - before
+            if not attempt.options:
+                self.waiting.remove(attempt)
+            if self.repairs:
+                budget = min(budget, self.prober.spent + BUDGET_FOR_RIVALS)

@@ -1,0 +1,247 @@
+"""Edits to whole lines: one that is missing, spare, misplaced, or throws its result away."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from grader.repair.scope import LOOPS, Edit, Scope, blocks_in, is_docstring
+from grader.source.parsing import called_name, lines_of_node
+
+KEYWORDS = {"if": ["while", "elif"], "while": ["if"], "elif": ["if"], "break": ["continue"]}
+KEYWORDS |= {"continue": ["break"], "pass": ["break"]}
+# These change a list and give back None.
+IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove"}
+SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Div: "/"}
+
+
+def result_edits(scope: Scope, statement: ast.Expr) -> Iterator[Edit]:
+    """A value is worked out, and then printed or lost."""
+    value, text = statement.value, scope.text(statement.value)
+    if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+        yield scope.between(value.left, value.comparators[0], "=", "assignment", 1)
+    if isinstance(value, ast.Call) and called_name(value) == "print":
+        if len(value.args) == 1:
+            yield scope.replace(statement, f"return {scope.text(value.args[0])}", "print", 1)
+            if isinstance(value.args[0], ast.Call):
+                yield scope.replace(statement, scope.text(value.args[0]), "print of none", 1.1)
+        return
+    yield scope.replace(statement, f"return {text}", "result lost", 1.3)
+    yield scope.replace(statement, f"print({text})", "result lost", 1.5)
+    for name in scope.variables:
+        yield scope.replace(statement, f"{name} = {text}", "result lost", 1.3)
+        yield scope.replace(statement, f"{name} += {text}", "result lost", 2)
+
+
+def assignment_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    if isinstance(statement, ast.AugAssign):
+        target, value = scope.text(statement.target), scope.operand(statement.value)
+        for sign in ("=", "+=", "-=", "*="):
+            yield scope.between(statement.target, statement.value, sign, "assignment", 1.3)
+        sign = SIGNS.get(type(statement.op), "+")
+        yield scope.replace(statement, f"{target} = {value} {sign} {target}", "order", 1.5)
+    elif isinstance(statement, ast.Assign):
+        yield scope.between(statement.targets[-1], statement.value, "+=", "assignment", 1.2)
+        target, value = scope.text(statement.targets[0]), scope.operand(statement.value)
+        yield scope.replace(statement, f"{target} = {value} + {target}", "assignment", 1.8)
+        for other in scope.statements:  # The value of some other line may be the one meant.
+            if isinstance(other, ast.Assign) and not isinstance(
+                other.value, (ast.Name, ast.Constant)
+            ):
+                yield scope.replace(statement.value, scope.text(other.value), "expression", 2.2)
+        if called_name(statement.value) in IN_PLACE:
+            yield scope.replace(statement, value, "in place", 1)
+        for start in (
+            ("0", '""', "[]")
+            if isinstance(statement.value, (ast.Constant, ast.List, ast.Tuple))
+            else ()
+        ):
+            yield scope.replace(statement.value, start, "start", 1.6)
+
+
+def return_edits(scope: Scope, statement: ast.Return) -> Iterator[Edit]:
+    if statement.value is not None:
+        text, call = scope.text(statement.value), statement.value
+        yield scope.replace(statement, f"print({text})", "return", 2)
+        if isinstance(call, ast.Call) and called_name(call) == "print" and call.args:
+            yield scope.replace(call, scope.text(call.args[0]), "print", 1)
+        owner = getattr(getattr(call, "func", None), "value", None)
+        if owner and called_name(call) in IN_PLACE and scope.has_own_lines(statement):
+            two = f"{text}\n{scope.indent(statement)}return {scope.text(owner)}"
+            yield scope.replace(statement, two, "in place", 1)
+    for value in results(scope):
+        yield scope.replace(statement, f"return {value}", "return", 2.2)
+
+
+def results(scope: Scope) -> list[str]:
+    """Return what a function might well return."""
+    lengths = [f"len({name})" for name in scope.variables if name in scope.containers]
+    returned = [scope.text(n.value) for n in scope.nodes if isinstance(n, ast.Return) and n.value]
+    constants = ["0", "-1", '""', "[]", "True", "False"]
+    return list(dict.fromkeys([*scope.variables[::-1], *lengths, *constants, *returned]))
+
+
+def condition_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edit]:
+    """A condition is the wrong way round, or lacks a part, such as the check of a bound."""
+    test = statement.test
+    yield scope.replace(test, f"not {scope.operand(test)}", "condition", 1.7)
+    text = scope.operand(test) if isinstance(test, ast.BoolOp) else scope.text(test)
+    for part in ast.walk(test):
+        if isinstance(part, ast.Subscript) and not isinstance(part.slice, ast.Slice):
+            index, length = scope.text(part.slice), f"len({scope.text(part.value)})"
+            yield scope.replace(test, f"{index} < {length} and {text}", "bound", 1.6)
+            yield scope.replace(test, f"{index} >= {length} or {text}", "bound", 2)
+            yield scope.replace(test, f"{index} >= 0 and {text}", "bound", 2)
+    if isinstance(test, ast.Compare) and isinstance(test.ops[0], (ast.Eq, ast.Is)):
+        for name in sorted(scope.containers.intersection(scope.parameters)):
+            yield scope.replace(test, f"len({name}) == 0", "empty", 1.9)
+    if isinstance(test, (ast.Name, ast.Call)):
+        for ending in (" != -1", " > 0", " == 0"):
+            yield scope.replace(test, text + ending, "condition", 1.8)
+
+
+def keyword_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    line, at = scope.lines[statement.lineno - 1], statement.lineno
+    keyword = re.match(r"\s*(\w*)", line)
+    for other in KEYWORDS.get(keyword[1], []) if keyword else []:
+        yield Edit(at, at, (re.sub(r"\w+", other, line, count=1),), at, "keyword", 1.7)
+    if isinstance(statement, ast.If) and keyword and keyword[1] == "elif" and not statement.orelse:
+        yield Edit(at, at, (scope.indent(statement) + "else:",), at, "condition", 2)
+
+
+def moved(scope: Scope, statements: list[ast.stmt], indent: str, cost: float) -> Edit:
+    old, first = scope.indent(statements[0]), statements[0].lineno
+    last = lines_of_node(statements[-1])[-1]
+    lines = [indent + t[len(old) :] if t.strip() else t for t in scope.lines[first - 1 : last]]
+    return Edit(first, last, tuple(lines), first, "indentation", cost + 0.15 * (last - first))
+
+
+def last_blocks(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
+    """Yield the block that ends a statement, the block that ends that one, and so on."""
+    if blocks := list(blocks_in(statement)):
+        yield blocks[-1]
+        yield from last_blocks(blocks[-1][-1])
+
+
+def placement_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
+    for index, statement in enumerate(block):
+        first, last = statement.lineno, lines_of_node(statement)[-1]
+        kept = (scope.indent(statement) + "pass",) if len(block) == 1 else ()
+        printing = called_name(getattr(statement, "value", statement)) in ("print", "input")
+        cost = 1.4 if printing else min(3, 2 + 0.15 * (last - first))
+        yield Edit(first, last, kept, first, "spare", cost)
+        if index == 0:
+            continue
+        before = block[index - 1]
+        gap = scope.lines[lines_of_node(before)[-1] : first - 1]
+        swapped = (*scope.whole(statement), *gap, *scope.whole(before))
+        simple = min(before, statement, key=lambda one: len(lines_of_node(one)))
+        yield Edit(before.lineno, last, swapped, simple.lineno, "line order", 2)
+        if owner is not scope.top or not isinstance(owner, ast.FunctionDef):
+            yield moved(scope, block[index:], scope.indent(owner), 1.2)
+        for inner in last_blocks(before):
+            yield moved(scope, [statement], scope.indent(inner[0]), 1.3)
+            yield moved(scope, block[index : index + 2], scope.indent(inner[0]), 1.5)
+
+
+def loop_edits(scope: Scope, loop: ast.For | ast.While) -> Iterator[Edit]:
+    """A loop's set-up is on the wrong side of its first line, or an else belongs after it."""
+    header, first = scope.lines[loop.lineno - 1 : loop.body[0].lineno - 1], loop.body[0]
+    if isinstance(first, ast.Assign) and loop.body[1:]:
+        lines = (*moved(scope, [first], scope.indent(loop), 0).lines, *header)
+        yield Edit(loop.lineno, lines_of_node(first)[-1], lines, first.lineno, "line order", 1.4)
+    for earlier in scope.statements:
+        if isinstance(earlier, ast.Assign) and lines_of_node(earlier)[-1] == loop.lineno - 1:
+            lines = (*header, *moved(scope, [earlier], scope.indent(first), 0).lines)
+            yield Edit(earlier.lineno, first.lineno - 1, lines, earlier.lineno, "line order", 1.5)
+    branch = loop.body[-1]
+    while isinstance(branch, ast.If) and branch.orelse:
+        is_else = len(branch.orelse) == 1
+        branch = branch.orelse[0]
+        if is_else and isinstance(branch, ast.Return) and scope.has_own_lines(branch):
+            edit = moved(scope, [branch], scope.indent(loop), 1.3)
+            yield edit._replace(first=branch.lineno - 1)
+
+
+def starts(scope: Scope) -> list[str]:
+    """Return the statements that would give a variable its first value, or give it that again."""
+    assigned = [n for n in scope.statements if isinstance(n, ast.Assign)]
+    own = [scope.text(n) for n in assigned if isinstance(n.value, (ast.Constant, ast.List))]
+    set_up = {getattr(n.targets[0], "id", "") for n in assigned if scope.text(n) in own}
+    names = [n for n in [*scope.variables, *sorted(scope.undefined)] if n not in scope.parameters]
+    unset = [
+        f"{name} = {v}" for name in names if name not in set_up for v in ("0", '""', "[]", "-1")
+    ]
+    return list(dict.fromkeys(own + unset))
+
+
+def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
+    last = block[-1]
+    in_loops = [
+        n for n in scope.statements if isinstance(n, LOOPS) and last.lineno in lines_of_node(n)
+    ]
+    in_loops = [loop for loop in in_loops if loop is not last]
+    if isinstance(scope.top, ast.FunctionDef) and not isinstance(last, (ast.Return, ast.Break)):
+        for value in results(scope):
+            yield scope.insert_after(
+                last, f"return {value}", "no return", 1.1 if owner is scope.top else 2.3
+            )
+    if in_loops and isinstance(owner, ast.If):
+        yield scope.insert_after(last, "break", "no break", 1.6)
+    for loop in in_loops:
+        tested = [
+            n.id for n in ast.walk(getattr(loop, "test", loop.body[0])) if isinstance(n, ast.Name)
+        ]
+        for name in scope.numbers:
+            cost = 1.1 if name in tested and isinstance(loop, ast.While) and owner is loop else 1.9
+            yield scope.insert_after(last, f"{name} += 1", "no step", cost)
+            yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
+            for step in scope.numbers if owner is loop and isinstance(loop, ast.While) else []:
+                yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
+    for start in starts(scope):
+        if in_loops:
+            yield scope.insert_after(last, start, "start", 1.8)
+        for statement in block:
+            if isinstance(statement, LOOPS) or statement is block[0]:
+                yield scope.insert_before(
+                    statement, start, "start", 1.5 if isinstance(statement, LOOPS) else 2.1
+                )
+    if any(called_name(node) == "print" for node in scope.nodes):
+        for statement in block:
+            yield scope.insert_after(statement, "print()", "no print", 1.8)
+
+
+def sentinel_edits(scope: Scope, statement: ast.Assign) -> Iterator[Edit]:
+    """find() says -1 for "not there", and nothing checks for it."""
+    call, name = statement.value, scope.text(statement.targets[0])
+    if (
+        isinstance(call, ast.Call)
+        and isinstance(call.func, ast.Attribute)
+        and "find" in call.func.attr
+    ):
+        for action in (f"{name} = len({scope.text(call.func.value)})", "return -1", "continue"):
+            yield scope.insert_after(statement, f"if {name} == -1: {action}", "not found", 1.5)
+
+
+def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    if isinstance(statement, ast.Expr):
+        yield from result_edits(scope, statement)
+    elif isinstance(statement, ast.Return):
+        yield from return_edits(scope, statement)
+    elif isinstance(statement, (ast.If, ast.While)):
+        yield from condition_edits(scope, statement)
+    yield from assignment_edits(scope, statement)
+    if not scope.has_own_lines(statement):
+        return
+    yield from keyword_edits(scope, statement)
+    if isinstance(statement, ast.Assign):
+        yield from sentinel_edits(scope, statement)
+    for block in blocks_in(statement):
+        block = [step for step in block if not is_docstring(step)]
+        is_elif = bool(block) and scope.indent(block[0]) == scope.indent(statement)
+        if block and not is_elif and all(map(scope.has_own_lines, block)):
+            yield from placement_edits(scope, statement, block)
+            yield from missing_edits(scope, statement, block)
+            if isinstance(statement, LOOPS) and block == statement.body:
+                yield from loop_edits(scope, statement)

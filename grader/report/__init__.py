@@ -1,0 +1,1 @@
+"""Cost, rank and word the findings, and show the result."""
