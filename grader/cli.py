@@ -52,8 +52,8 @@ def new(options: Namespace, runner: Runner) -> int:
 
 
 def generate(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.author import Order
     from grader.authoring.generate import generate
+    from grader.packs.author import Order
 
     order = Order(options.seed, options.count, options.words, options.size)
     return generate(options.assignment, options.out, order, runner)

@@ -26,7 +26,7 @@ from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, e
 from grader.model.assignment import Case
 from grader.model.check import Ending
 from grader.packs import pack_for
-from grader.packs.wordsearch.search import diagnose
+from grader.packs.wordsearch.diagnosis import diagnose
 from grader.run.perform import Printout
 from grader.score.compare import judge_printout
 

@@ -5,26 +5,26 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from grader.authoring.author import Order
 from grader.authoring.examples import Examples, read_examples
 from grader.authoring.folder import Folder, load_settings, read_settings
-from grader.authoring.following import (
+from grader.authoring.generate import case_files
+from grader.authoring.materials import Materials
+from grader.authoring.mutants import make_bugs
+from grader.authoring.pictures import pictures_in
+from grader.authoring.recording import (
     follow,
     prompts_of,
     sharing,
     updated_settings,
     with_fresh_calls,
 )
-from grader.authoring.generate import case_files
-from grader.authoring.materials import Materials
-from grader.authoring.mutants import make_bugs
-from grader.authoring.pictures import pictures_in
 from grader.authoring.settings import FILE, read_toml
-from grader.authoring.writing import bugs_toml, with_keys
+from grader.authoring.toml_editing import bugs_toml, with_keys
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
+from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.score.rules import rule_names
 from grader.source.files import read_text

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.authoring.author import Author, Order, fresh_seed
 from grader.authoring.cases import Pair
 from grader.authoring.folder import Folder, load_settings
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import author_for
+from grader.packs.author import Author, Order, fresh_seed
 from grader.run.runner import Runner
 from grader.run.solution import solve_all
 from grader.source.files import read_text, write_atomically

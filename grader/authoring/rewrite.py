@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import count
 from pathlib import Path
 
-from grader.authoring.author import Order
 from grader.authoring.folder import OURS, Folder, load_settings
-from grader.authoring.following import follow, updated_settings
 from grader.authoring.generate import generated_pairs
-from grader.authoring.writing import bugs_toml
+from grader.authoring.recording import follow, updated_settings
+from grader.authoring.toml_editing import bugs_toml
 from grader.model.assignment import Assignment
 from grader.packs import author_for
+from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.run.solution import solve_all
 from grader.source.files import read_text, write_atomically

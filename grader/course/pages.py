@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.course.gradebook import Row, shown_final
+from grader.course.name_hiding import Veil, code_words
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, Pair, shared_lines
-from grader.course.veil import Veil, code_words
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result, rounded
 from grader.report.terminal import HIDDEN, cost_of

@@ -9,7 +9,7 @@ from grader.run.runner import Runner
 from grader.score.pack import Pack
 
 if TYPE_CHECKING:
-    from grader.authoring.author import Author
+    from grader.packs.author import Author
 
 # Each built-in assignment, and how the names of its public cases start.
 BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
@@ -21,14 +21,14 @@ FOLDER_OF = dict.fromkeys(BUILT_IN, "wordsearch")
 def pack_for(assignment: Assignment) -> Pack:
     if not assignment.puzzle:
         return Pack(assignment)
-    from grader.packs.wordsearch.pack import WordSearch
+    from grader.packs.wordsearch.puzzle_pack import WordSearch
 
     return WordSearch(assignment)
 
 
 def author_for(assignment: Assignment, runner: Runner) -> Author:
     """Authoring does not ship to students, so it is imported only here."""
-    from grader.authoring.author import Author
-    from grader.packs.wordsearch.authoring.author import WordSearchAuthor
+    from grader.packs.author import Author
+    from grader.packs.wordsearch.authoring.puzzle_author import WordSearchAuthor
 
     return (WordSearchAuthor if assignment.puzzle else Author)(assignment, runner)

@@ -11,8 +11,8 @@ from itertools import repeat
 
 from grader.sandbox import pytest_standin
 from grader.sandbox.collect import Collector
-from grader.sandbox.jobs import describe, import_program, open_streams
-from grader.sandbox.modules import find_function, load_apart, new_module
+from grader.sandbox.loader import find_function, load_apart, new_module
+from grader.sandbox.observe import describe, import_program, open_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

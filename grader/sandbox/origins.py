@@ -5,8 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 
-from grader.sandbox.jobs import open_streams
-from grader.sandbox.modules import OwnModules, new_module
+from grader.sandbox.loader import OwnModules, new_module
+from grader.sandbox.observe import open_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

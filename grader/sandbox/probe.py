@@ -11,7 +11,7 @@ import io
 import marshal
 import sys
 
-from grader.sandbox.modules import OwnModules, find_function, load_apart, module_name, new_module
+from grader.sandbox.loader import OwnModules, find_function, load_apart, module_name, new_module
 from grader.sandbox.steps import allow, compiled, compiled_with_marks
 from grader.sandbox.values import matches
 

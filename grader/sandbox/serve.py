@@ -12,14 +12,14 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, examples, jobs, linux, origins, platforms, probe
+from grader.sandbox import asserts, examples, linux, observe, origins, platforms, probe
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
 JOBS = {
-    "program": jobs.run_program,
-    "programs": jobs.run_in_a_row,
-    "calls": jobs.run_calls,
+    "program": observe.run_program,
+    "programs": observe.run_in_a_row,
+    "calls": observe.run_calls,
     "tests": asserts.run_tests,
     "examples": examples.run_examples,
     "origins": origins.run_origins,
@@ -45,7 +45,7 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     watchdog.record("started", sandbox.protections)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
-        jobs.seed_random(job)
+        observe.seed_random(job)
         JOBS[job["kind"]](job, watchdog)
     finally:
         watchdog.quit()

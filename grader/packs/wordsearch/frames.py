@@ -8,9 +8,9 @@ from grader.explain.wrong_output import about_case
 from grader.model.assignment import Case
 from grader.model.finding import Finding
 from grader.model.verdict import Judgement
+from grader.packs.wordsearch.drawing import draw
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
-from grader.packs.wordsearch.pictures import draw
 from grader.source.program import Program
 from grader.text import contrast
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from grader.model.finding import Finding
 from grader.packs.wordsearch.answers import Answer, match_of
+from grader.packs.wordsearch.drawing import draw
 from grader.packs.wordsearch.grid import Grid, Match
-from grader.packs.wordsearch.pictures import draw
 from grader.score.layout import NO_LINE
 from grader.text import clip, contrast
 

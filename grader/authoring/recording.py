@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grader.authoring.mutants import make_bugs, with_bug
-from grader.authoring.writing import toml, with_functions, with_keys, with_tables
+from grader.authoring.toml_editing import toml, with_functions, with_keys, with_tables
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.packs import author_for, pack_for
 from grader.run.jobs import ProgramRunner

@@ -7,8 +7,8 @@ from typing import Any
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
+from grader.packs.wordsearch.flaws import answer_flaws
 from grader.packs.wordsearch.grid import Grid
-from grader.packs.wordsearch.lines import answer_flaws
 from grader.packs.wordsearch.puzzles import Puzzle, make_puzzle, read_square
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version

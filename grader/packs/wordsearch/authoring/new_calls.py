@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.packs.wordsearch.authoring import roles
 from grader.packs.wordsearch.authoring.board import Board
-from grader.packs.wordsearch.authoring.generate import ATTEMPTS, make_lines, read_words
+from grader.packs.wordsearch.authoring.inputs import ATTEMPTS, make_lines, read_words
 from grader.packs.wordsearch.authoring.recipes import MAKERS
 from grader.packs.wordsearch.authoring.roles import Example
 from grader.packs.wordsearch.grid import STEPS, Grid, border

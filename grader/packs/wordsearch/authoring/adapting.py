@@ -9,8 +9,8 @@ from grader.model.assignment import Assignment, Bug, Call, Function
 from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.bugs import search_bugs
-from grader.packs.wordsearch.authoring.calls import role_examples
 from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
+from grader.packs.wordsearch.authoring.new_calls import role_examples
 from grader.packs.wordsearch.authoring.roles import SHAPES, Example, find_roles
 from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.version import SETTINGS, Version

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from grader.model.assignment import Case
 from grader.model.verdict import Judgement, Verdict
 from grader.packs.wordsearch import answers
-from grader.packs.wordsearch.calls import grid_in, judge_answer
-from grader.packs.wordsearch.compare import READERS, UNREAD, Expected
+from grader.packs.wordsearch.expected import READERS, UNREAD, Expected
 from grader.packs.wordsearch.grid import STEPS
+from grader.packs.wordsearch.returned import grid_in, judge_answer
 from grader.packs.wordsearch.version import Version, problem_with
 from grader.run.perform import Outcome
 from grader.score.pack import Pack
@@ -56,12 +56,12 @@ class WordSearch(Pack):
     def diagnose(
         self, judgement: Judgement, program: Program, found: list[Finding]
     ) -> list[Finding]:
-        from grader.packs.wordsearch.symptoms import with_symptoms
+        from grader.packs.wordsearch.blame import with_symptoms
 
         return with_symptoms(judgement, program, found, self.version)
 
     def fresh_inputs(self) -> list[str]:
-        from grader.packs.wordsearch.authoring.generate import sample_inputs
+        from grader.packs.wordsearch.authoring.inputs import sample_inputs
 
         puzzle, cases = self.assignment.puzzle, self.assignment.cases
         first = next((p for case in cases for p in READERS[puzzle].input(case.input)), None)

@@ -9,10 +9,10 @@ from grader.explain.wrong_output import about_case, command_for, flaw_example
 from grader.explain.wrong_values import about_call, command_for_call, longest
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, JudgedCall, Judgement
-from grader.packs.wordsearch.calls import expected_answer, grid_in
 from grader.packs.wordsearch.codes import CODES
+from grader.packs.wordsearch.diagnosis import diagnose
 from grader.packs.wordsearch.frames import frame_findings
-from grader.packs.wordsearch.search import diagnose
+from grader.packs.wordsearch.returned import expected_answer, grid_in
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
 from grader.source.program import Program

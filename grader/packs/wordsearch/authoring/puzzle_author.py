@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
-from grader.authoring.author import Author, Order
 from grader.authoring.folder import OURS, Folder, kit_root
 from grader.model.assignment import Assignment, Call, Case, Function
 from grader.model.check import Ending
+from grader.packs.author import Author, Order
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
-from grader.packs.wordsearch.authoring.calls import OTHER_CALLS
-from grader.packs.wordsearch.authoring.following import Follower
-from grader.packs.wordsearch.authoring.generate import make_inputs
-from grader.packs.wordsearch.compare import READERS
+from grader.packs.wordsearch.authoring.adapting import Follower
+from grader.packs.wordsearch.authoring.inputs import make_inputs
+from grader.packs.wordsearch.authoring.new_calls import OTHER_CALLS
+from grader.packs.wordsearch.expected import READERS
 from grader.packs.wordsearch.marking import Marks
-from grader.packs.wordsearch.pack import WordSearch
+from grader.packs.wordsearch.puzzle_pack import WordSearch
 from grader.run.perform import Printout
 from grader.run.solution import results_of
 from grader.score.compare import judge_printout

@@ -6,7 +6,7 @@ import marshal
 import os
 import sys
 
-from grader.sandbox.modules import OwnModules, find_function, module_name, new_module
+from grader.sandbox.loader import OwnModules, find_function, module_name, new_module
 from grader.sandbox.platforms import BINARY
 from grader.sandbox.steps import allow
 from grader.sandbox.values import literal

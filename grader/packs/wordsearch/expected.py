@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.model.verdict import Flaw, Verdict
-from grader.packs.wordsearch import facts, lines, marking, puzzles
+from grader.packs.wordsearch import facts, marking, puzzles
 from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.facts import Fact, Pairing, pair_up, plain_facts
+from grader.packs.wordsearch.flaws import order_flaws, pair_flaws, unglue, unpaired_flaws
 from grader.packs.wordsearch.puzzles import Puzzle
 from grader.packs.wordsearch.version import Version
 from grader.score import layout
@@ -48,10 +49,10 @@ class Expected:
 
     def flaws(self, pairing: Pairing, printed: list[str], finished: bool) -> list[Flaw]:
         letters = self.puzzles[0].grid.text if self.puzzles else ""
-        flaws = list(lines.unpaired_flaws(pairing, letters, finished, self.version))
+        flaws = list(unpaired_flaws(pairing, letters, finished, self.version))
         for want, got in pairing.pairs:
-            flaws += lines.pair_flaws(want, got, self.version)
-        return flaws + lines.order_flaws(pairing, self.lines, printed) if finished else flaws
+            flaws += pair_flaws(want, got, self.version)
+        return flaws + order_flaws(pairing, self.lines, printed) if finished else flaws
 
     def differs_only_in_positions(self, pairing: Pairing, printed: list[str]) -> bool:
         others = {
@@ -65,7 +66,7 @@ class Expected:
         if actual == self.text:
             marks = self.mark(Pairing(list(zip(self.facts, self.facts)), [], []))
             return Verdict(marks.credit, False, False, [], marks.searched, evidence=marks)
-        printed, flaws = lines.unglue(layout.lines_of(actual), self.lines, self.width)
+        printed, flaws = unglue(layout.lines_of(actual), self.lines, self.width)
         pairing = pair_up(self.facts, self.reader.output(printed, self.puzzles, self.version))
         flaws += self.flaws(pairing, printed, finished)
         if finished and not pairing.extra:
