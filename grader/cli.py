@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import gc
 import sys
+from argparse import ArgumentParser, Namespace
 
 from grader.command import add_report_options, run_command
 from grader.model.errors import GraderError
 from grader.run.runner import Runner
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
 
 
 def check(options: Namespace, runner: Runner) -> int:

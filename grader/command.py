@@ -5,13 +5,10 @@ from __future__ import annotations
 import io
 import os
 import sys
+from argparse import ArgumentParser
+from collections.abc import Callable
 
 from grader.model.errors import GraderError
-
-TYPE_CHECKING = False  # This module loads before the worker starts, so it loads little.
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
-    from collections.abc import Callable
 
 
 def add_report_options(parser: ArgumentParser) -> None:

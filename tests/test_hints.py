@@ -24,10 +24,9 @@ from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
 from grader.model.assignment import Case
-from grader.model.check import Ending
+from grader.model.check import Ending, Printout
 from grader.packs import pack_for
 from grader.packs.wordsearch.diagnosis import diagnose
-from grader.run.perform import Printout
 from grader.score.compare import judge_printout
 
 

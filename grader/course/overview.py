@@ -7,7 +7,7 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from grader.course.gradebook import Row
-from grader.explain.catalogue import Code
+from grader.model.finding import Code
 from grader.model.result import Check, Result, rounded
 
 BANDS = 10

@@ -5,19 +5,8 @@ A wording is a title and advice. Each {name} in it is one of the finding's facts
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from grader.model.finding import Finding
+from grader.model.finding import Code, Finding
 from grader.text import line_numbers
-
-
-class Code(NamedTuple):
-    rank: int  # Of two findings that cost the same, the lower rank comes first.
-    habit: str  # Finishes "41 students ...". A * is the s of "1 student ...", and a + its es.
-    wordings: dict[str, tuple[str, str]]  # By the finding's form.
-    habits: Mapping[str, str] = {}  # For a form that staff should count apart.
-
 
 CRASHES = {
     "": "Run it yourself, and read the last line that Python prints.",

@@ -7,9 +7,9 @@ from difflib import get_close_matches
 from grader.explain.endings import ending_finding
 from grader.explain.wrong_output import CODE_OF, flaw_finding
 from grader.model.assignment import Function, Limits
+from grader.model.check import Outcome
 from grader.model.finding import Finding
 from grader.model.verdict import JudgedCall, Judgement
-from grader.run.perform import Outcome
 from grader.score.marks import describe
 from grader.source.program import Program
 from grader.text import clip, counted

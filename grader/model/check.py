@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from grader.model.assignment import Call, Function
 
 LIMITS = ("timeout", "memory-limit", "output-limit")
 
@@ -31,3 +33,36 @@ class Ending(NamedTuple):
     @property
     def hit_limit(self) -> bool:
         return self.kind in LIMITS
+
+
+class Printout(NamedTuple):
+    text: str
+    ending: Ending
+
+
+class Outcome(NamedTuple):
+    """What one call did."""
+
+    function: Function
+    number: int  # Of the call among its function's, from 1.
+    ending: Ending
+    kind: str = ""  # The name of the value's type.
+    value: Any = None  # Left as None unless it is made of plain values.
+    printed: str = ""
+    plain: bool = False
+
+    @property
+    def call(self) -> Call:
+        return self.function.calls[self.number - 1]
+
+    @property
+    def check(self) -> str:
+        return f"{self.function.name} {self.number}"
+
+    @property
+    def text(self) -> str:
+        return self.function.call_text(self.call)
+
+    @property
+    def returned(self) -> bool:
+        return self.ending.kind == "finished"

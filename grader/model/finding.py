@@ -62,3 +62,10 @@ class Finding(NamedTuple):
 
     def explaining(self, checks: Sequence[str]) -> Finding:
         return self._replace(checks=list(dict.fromkeys([*self.checks, *checks])))
+
+
+class Code(NamedTuple):
+    rank: int  # Of two findings that cost the same, the lower rank comes first.
+    habit: str  # Finishes "41 students ...". A * is the s of "1 student ...", and a + its es.
+    wordings: dict[str, tuple[str, str]]  # By the finding's form.
+    habits: Mapping[str, str] = {}  # For a form that staff should count apart.

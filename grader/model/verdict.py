@@ -7,8 +7,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from grader.model.assignment import Case
-from grader.model.check import Ending
-from grader.run.perform import Outcome, Printout
+from grader.model.check import Ending, Outcome, Printout
 
 
 class Fault(Enum):

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import marshal
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from grader.model.assignment import Call, Case, Function
-from grader.model.check import Ending
+from grader.model.assignment import Case, Function
+from grader.model.check import Ending, Outcome, Printout
 from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
-
-
-class Printout(NamedTuple):
-    text: str
-    ending: Ending
 
 
 class CaseRun(NamedTuple):
@@ -22,34 +17,6 @@ class CaseRun(NamedTuple):
     case: Case
     as_given: Printout
     with_lf: Printout | None = None
-
-
-class Outcome(NamedTuple):
-    """What one call did."""
-
-    function: Function
-    number: int  # Of the call among its function's, from 1.
-    ending: Ending
-    kind: str = ""  # The name of the value's type.
-    value: Any = None  # Left as None unless it is made of plain values.
-    printed: str = ""
-    plain: bool = False
-
-    @property
-    def call(self) -> Call:
-        return self.function.calls[self.number - 1]
-
-    @property
-    def check(self) -> str:
-        return f"{self.function.name} {self.number}"
-
-    @property
-    def text(self) -> str:
-        return self.function.call_text(self.call)
-
-    @property
-    def returned(self) -> bool:
-        return self.ending.kind == "finished"
 
 
 class Observations(NamedTuple):

@@ -8,14 +8,11 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from typing import Any
 
 from grader.model.errors import GraderError
 from grader.sandbox import platforms
 from grader.sandbox.scratch import empty_folder, remove_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 PACKAGE_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 # The current folder may be the student's, so it leaves the path before anything is imported.

@@ -6,10 +6,10 @@ from collections import Counter
 from typing import Any
 
 from grader.model.assignment import Assignment, Call, Function
-from grader.model.check import Ending
+from grader.model.check import Ending, Outcome
 from grader.model.errors import GraderError
 from grader.run.jobs import ProgramRunner
-from grader.run.perform import Outcome, run_batch
+from grader.run.perform import run_batch
 from grader.run.runner import Runner
 from grader.sandbox.values import matches
 from grader.source.program import Program

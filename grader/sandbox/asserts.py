@@ -7,73 +7,22 @@ from __future__ import annotations
 
 import builtins
 import sys
+from collections.abc import Callable
 from itertools import repeat
+from types import CodeType
+from typing import Any
 
 from grader.sandbox import pytest_standin
-from grader.sandbox.collect import Collector
+from grader.sandbox.collect import Collector, Trial
 from grader.sandbox.loader import find_function, load_apart, new_module
-from grader.sandbox.observe import describe, import_program, open_streams
+from grader.sandbox.observe import import_program, open_streams
+from grader.sandbox.values import literal
+from grader.sandbox.watchdog import Job, Watchdog
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import CodeType
-    from typing import Any
-
-    from grader.sandbox.watchdog import Job, Watchdog
-
-    Function = Callable[..., Any]
+Function = Callable[..., Any]
 
 SHARE_OF_LIMITS = 0.25
-WHOLE_TEST = -1
-MOST_ASSERTS = 500
-LONGEST_CALLS = 400
 MOST_BUG_TRIPS = 100_000
-
-
-class Trial:
-    """One run of the test file. It is the context manager that keeps a failure to its statement."""
-
-    def __init__(self, watchdog: Watchdog) -> None:
-        self.watchdog = watchdog
-        self.open_steps: list[int | None] = []
-        self.calls: list[tuple[str, str]] = []
-        # The assert's number, whether it passed, and the calls made since the assert before.
-        self.outcomes: list[tuple[int, bool, list[tuple[str, str]]]] = []
-        self.errors: list[tuple[int, str]] = []  # The line, and the type of its error.
-
-    def note_call(self, name: str, arguments: tuple[Any, ...]) -> None:
-        room = LONGEST_CALLS - sum(len(called) + len(given) for called, given in self.calls)
-        if room > 0 and len(self.calls) < 10:
-            self.calls.append((name, ascii(arguments)[:room]))
-
-    def __call__(self, number: int | None) -> Trial:
-        self.open_steps.append(number)
-        return self
-
-    def test(self) -> Trial:
-        """Enclose a whole test, which is as far as skipping it reaches."""
-        return self(WHOLE_TEST)
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: Any) -> bool:
-        number = self.open_steps.pop()
-        if type(error).__name__ in ("Skipped", "SkipTest"):
-            return number == WHOLE_TEST or WHOLE_TEST not in self.open_steps
-        if number == WHOLE_TEST:
-            return True
-        if isinstance(error, MemoryError):
-            describe(error, self.watchdog)
-        tested = number is not None and (self.calls or isinstance(error, AssertionError))
-        if number is not None:
-            if len(self.outcomes) < MOST_ASSERTS:
-                self.outcomes.append((number, error is None, self.calls))
-            self.calls = []
-        if error is not None and not isinstance(error, SystemExit) and not tested:
-            self.errors.append((trace.tb_lineno, type(error).__name__))
-        return True
 
 
 def cut_short(bug: Function) -> Function:
@@ -166,3 +115,38 @@ def run_tests(job: Job, watchdog: Watchdog) -> None:
     for name, change in job["versions"]:
         outcomes = file.run(name, change).outcomes
         watchdog.record("trial", [(number, passed) for number, passed, _ in outcomes])
+
+
+class ExampleFile(TestFile):
+    def __init__(self, job: Job, watchdog: Watchdog) -> None:
+        super().__init__(job, watchdog)
+        # Each call's result, then its function, arguments and result as they were at the time.
+        self.log: list[tuple[Any, tuple[str, str, str]]] = []
+
+    def stand_in(self, name: str) -> Function:
+        def function(*arguments: Any, **named: Any) -> Any:
+            ordered = in_order(self.theirs[name], arguments, named)
+            given = literal(ordered)
+            result = self.theirs[name](*ordered)
+            self.log.append((result, (name, given, literal(result))))
+            return result
+
+        return function
+
+    def watch(self, line: int, value: Any, tolerance: float) -> Any:
+        """The file calls this on each side of each assert that might be a function's result."""
+        for result, call in reversed(self.log):
+            if result is value:
+                self.watchdog.record("example", line, *call, float(tolerance))
+                break
+        return value
+
+
+def run_examples(job: Job, watchdog: Watchdog) -> None:
+    """A course's asserts often have no import, so the solution's names are there already."""
+    file = ExampleFile(job, watchdog)
+    names = {name: value for module in file.modules for name, value in vars(module).items()}
+    names = {name: value for name, value in names.items() if not name.startswith("__")}
+    names |= {name: file.stand_in(name) for name in file.usual}
+    trial = file.run("", None, **names | {"__watch__": file.watch})
+    watchdog.record("trial", [(number, passed) for number, passed, _ in trial.outcomes])

@@ -2,16 +2,62 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
+from grader.sandbox.observe import describe
 from grader.sandbox.pytest_standin import FIXTURES, Mark, Namespace, Param
+from grader.sandbox.watchdog import Watchdog
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+WHOLE_TEST = -1
+MOST_ASSERTS = 500
+LONGEST_CALLS = 400
 
-    from grader.sandbox.asserts import Trial
+
+class Trial:
+    """One run of the test file. It is the context manager that keeps a failure to its statement."""
+
+    def __init__(self, watchdog: Watchdog) -> None:
+        self.watchdog = watchdog
+        self.open_steps: list[int | None] = []
+        self.calls: list[tuple[str, str]] = []
+        # The assert's number, whether it passed, and the calls made since the assert before.
+        self.outcomes: list[tuple[int, bool, list[tuple[str, str]]]] = []
+        self.errors: list[tuple[int, str]] = []  # The line, and the type of its error.
+
+    def note_call(self, name: str, arguments: tuple[Any, ...]) -> None:
+        room = LONGEST_CALLS - sum(len(called) + len(given) for called, given in self.calls)
+        if room > 0 and len(self.calls) < 10:
+            self.calls.append((name, ascii(arguments)[:room]))
+
+    def __call__(self, number: int | None) -> Trial:
+        self.open_steps.append(number)
+        return self
+
+    def test(self) -> Trial:
+        """Enclose a whole test, which is as far as skipping it reaches."""
+        return self(WHOLE_TEST)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: Any) -> bool:
+        number = self.open_steps.pop()
+        if type(error).__name__ in ("Skipped", "SkipTest"):
+            return number == WHOLE_TEST or WHOLE_TEST not in self.open_steps
+        if number == WHOLE_TEST:
+            return True
+        if isinstance(error, MemoryError):
+            describe(error, self.watchdog)
+        tested = number is not None and (self.calls or isinstance(error, AssertionError))
+        if number is not None:
+            if len(self.outcomes) < MOST_ASSERTS:
+                self.outcomes.append((number, error is None, self.calls))
+            self.calls = []
+        if error is not None and not isinstance(error, SystemExit) and not tested:
+            self.errors.append((trace.tb_lineno, type(error).__name__))
+        return True
 
 
 def parameters_of(function: Any) -> list[str]:

@@ -5,12 +5,9 @@ from __future__ import annotations
 import builtins
 import site
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from importlib.machinery import ModuleSpec
-    from types import CodeType, ModuleType
-    from typing import Any
+from importlib.machinery import ModuleSpec
+from types import CodeType, ModuleType
+from typing import Any
 
 
 def module_name(file: str) -> str:

@@ -5,18 +5,14 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from types import ModuleType
+from typing import Any
 
 from grader.sandbox.loader import OwnModules, find_function, module_name, new_module
 from grader.sandbox.platforms import BINARY
 from grader.sandbox.steps import allow
 from grader.sandbox.values import literal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import Any
-
-    from grader.sandbox.watchdog import Job, Stack, Watchdog
+from grader.sandbox.watchdog import Job, Stack, Watchdog
 
 LONGEST_TEXT = 2000
 LONGEST_STRING = 10_000

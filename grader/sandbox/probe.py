@@ -10,21 +10,17 @@ import builtins
 import io
 import marshal
 import sys
+from collections.abc import Callable
+from types import CodeType, ModuleType
+from typing import Any
 
 from grader.sandbox.loader import OwnModules, find_function, load_apart, module_name, new_module
 from grader.sandbox.steps import allow, compiled, compiled_with_marks
 from grader.sandbox.values import matches
+from grader.sandbox.watchdog import Job, Watchdog
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import CodeType, ModuleType
-    from typing import Any
-
-    from grader.sandbox.watchdog import Job, Watchdog
-
-    # A file's top-level statements: each one's code, and whether it only defines something.
-    Pieces = dict[str, list[tuple[CodeType, bool]]]
+# A file's top-level statements: each one's code, and whether it only defines something.
+Pieces = dict[str, list[tuple[CodeType, bool]]]
 
 # A step is one trip round a loop. This is what other work costs, in steps.
 STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120

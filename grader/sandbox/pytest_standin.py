@@ -5,11 +5,8 @@ from __future__ import annotations
 import io
 import os
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+from collections.abc import Callable
+from typing import Any
 
 Namespace: Any = type(sys.implementation)  # types.SimpleNamespace, without the import.
 UNSET = object()

@@ -12,7 +12,7 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, examples, linux, observe, origins, platforms, probe
+from grader.sandbox import asserts, linux, observe, platforms, probe, tracing
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -21,8 +21,8 @@ JOBS = {
     "programs": observe.run_in_a_row,
     "calls": observe.run_calls,
     "tests": asserts.run_tests,
-    "examples": examples.run_examples,
-    "origins": origins.run_origins,
+    "examples": asserts.run_examples,
+    "origins": tracing.run_origins,
     "baseline": probe.run_baseline,
     "candidates": probe.run_candidates,
 }

@@ -6,11 +6,8 @@ import __future__
 import builtins
 from _ast import PyCF_ONLY_AST
 from itertools import repeat
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import CodeType
-    from typing import Any
+from types import CodeType
+from typing import Any
 
 FLAGS = __future__.annotations.compiler_flag
 

@@ -10,17 +10,14 @@ import os
 import signal
 import sys
 import time
+from types import FrameType
+from typing import Any, NoReturn
 
 from grader.sandbox import platforms
 from grader.sandbox.scratch import MOST_FILES, scratch_size
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import FrameType
-    from typing import Any, NoReturn
-
-    Job = dict[str, Any]
-    Stack = list[tuple[str, int, str]]
+Job = dict[str, Any]
+Stack = list[tuple[str, int, str]]
 
 TICK = 0.02
 MOST_FRAMES = 10

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from grader.model.assignment import Case
+from grader.model.check import Printout
 from grader.model.verdict import JudgedCall, JudgedCase, Judgement, Verdict, distinct
-from grader.run.perform import CaseRun, Observations, Printout
+from grader.run.perform import CaseRun, Observations
 from grader.score import layout
 from grader.score.pack import Pack
 

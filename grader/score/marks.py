@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from grader.model.assignment import Assignment
+from grader.model.check import Outcome
 from grader.model.result import Check
 from grader.model.verdict import Fault, JudgedCall, JudgedCase, Judgement
 from grader.run.jobs import SKIPPED
-from grader.run.perform import Outcome, planned_calls
+from grader.run.perform import planned_calls
 from grader.score.layout import lines_of, same_output
 from grader.text import abridged, clip, contrast
 

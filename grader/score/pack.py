@@ -5,18 +5,15 @@ A pack is a subclass that knows more. `grader.packs` says which one an assignmen
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grader.model.assignment import Assignment, Case
+from grader.model.check import Outcome
+from grader.model.finding import Code, Finding
 from grader.model.verdict import Judgement, Verdict
-from grader.run.perform import Outcome
 from grader.sandbox.values import matches
 from grader.score.lines import judge_lines
 from grader.source.program import Program
-
-if TYPE_CHECKING:  # Judging knows nothing of findings, and a right submission never loads them.
-    from grader.explain.catalogue import Code
-    from grader.model.finding import Finding
 
 
 class Pack:

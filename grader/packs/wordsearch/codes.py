@@ -1,6 +1,6 @@
 """The word puzzles' findings: their codes, ranks and wordings."""
 
-from grader.explain.catalogue import Code
+from grader.model.finding import Code
 
 SUMMARY_ADVICE = {
     "Words found": "A word listed twice, or found twice, counts once.",

@@ -6,19 +6,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grader.model.assignment import Case
+from grader.model.check import Outcome
 from grader.model.verdict import Judgement, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.expected import READERS, UNREAD, Expected
 from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.returned import grid_in, judge_answer
 from grader.packs.wordsearch.version import Version, problem_with
-from grader.run.perform import Outcome
 from grader.score.pack import Pack
 from grader.source.program import Program
 
 if TYPE_CHECKING:
-    from grader.explain.catalogue import Code
-    from grader.model.finding import Finding
+    from grader.model.finding import Code, Finding
 
 
 class WordSearch(Pack):

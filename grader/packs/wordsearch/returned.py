@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from grader.model.check import Outcome
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
@@ -12,7 +13,6 @@ from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.puzzles import Puzzle, make_puzzle, read_square
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
-from grader.run.perform import Outcome
 
 
 def grids_in(value: Any) -> list[Puzzle]:

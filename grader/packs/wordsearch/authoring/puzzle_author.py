@@ -8,7 +8,7 @@ from random import Random
 
 from grader.authoring.folder import OURS, Folder, kit_root
 from grader.model.assignment import Assignment, Call, Case, Function
-from grader.model.check import Ending
+from grader.model.check import Ending, Printout
 from grader.packs.author import Author, Order
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
@@ -18,7 +18,6 @@ from grader.packs.wordsearch.authoring.new_calls import OTHER_CALLS
 from grader.packs.wordsearch.expected import READERS
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
-from grader.run.perform import Printout
 from grader.run.solution import results_of
 from grader.score.compare import judge_printout
 from grader.source.files import read_text

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import builtins
 import sys
+from types import FrameType
 
 from grader.sandbox.loader import OwnModules, new_module
 from grader.sandbox.observe import open_streams
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import FrameType
-
-    from grader.sandbox.watchdog import Job, Watchdog
+from grader.sandbox.watchdog import Job, Watchdog
 
 MOST_PIECES = 1500
 
