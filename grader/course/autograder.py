@@ -16,7 +16,7 @@ from grader.course.final import Adjustment, days_after, final_grade, in_days
 from grader.grade import grade
 from grader.model.assignment import Assignment, Late, from_json
 from grader.model.finding import Finding
-from grader.model.result import GROUPS, Check, Result, rounded
+from grader.model.result import GROUPS, Mark, Result, rounded
 from grader.report.terminal import as_text, findings_lines, report_lines
 from grader.run.runner import Runner
 from grader.score.marks import deducted
@@ -29,7 +29,7 @@ LONGEST_DETAIL = 3_000
 ROOM = 250
 
 
-def in_cents(checks: list[Check]) -> list[Check]:
+def in_cents(checks: list[Mark]) -> list[Mark]:
     """Round the scores so that they still add up, and full marks and zeros stay what they are."""
     result = list(checks)
     score = most = 0.0
@@ -42,7 +42,7 @@ def in_cents(checks: list[Check]) -> list[Check]:
     return result
 
 
-def replay(check: Check, number: str, visibility: str) -> unittest.TestCase:
+def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
     """Return a test that only repeats a finished check, as gradescope-utils runs nothing else."""
 
     def test(self: unittest.TestCase) -> None:
@@ -70,7 +70,7 @@ def on_shown_checks(finding: Finding, result: Result) -> Finding:
     return finding._replace(points=rounded(sum(shares)))
 
 
-def collapsed(checks: list[Check]) -> list[Check]:
+def collapsed(checks: list[Mark]) -> list[Mark]:
     """Checks that could not be made are shown as one, and not as dozens of failures."""
     kept = [check for check in checks if not check.unchecked]
     unchecked = [check for check in checks if check.unchecked]
@@ -81,7 +81,7 @@ def collapsed(checks: list[Check]) -> list[Check]:
         sum(c.max_score for c in unchecked),
     )
     return [
-        Check(name, unchecked[0].group, False, False, 0, points, "See the report above."),
+        Mark(name, unchecked[0].group, False, False, 0, points, "See the report above."),
         *kept,
     ]
 
@@ -117,7 +117,7 @@ def with_lateness(result: Result, assignment: Assignment, days: int) -> Result:
     )
 
 
-def held_back(result: Result) -> tuple[Result, list[Check]]:
+def held_back(result: Result) -> tuple[Result, list[Mark]]:
     """Split off what must wait until the hidden checks are shown."""
     shown = result._replace(
         title=f"{result.title}, public checks",
@@ -129,7 +129,7 @@ def held_back(result: Result) -> tuple[Result, list[Check]]:
     )
     later = result._replace(findings=[finding for finding in result.findings if finding.hidden])
     text = as_text(findings_lines(later, ROOM)).strip()
-    summary = Check("what the hidden checks found", "output", False, True, 0, 0, text)
+    summary = Mark("what the hidden checks found", "output", False, True, 0, 0, text)
     return shown, [summary] if text else []
 
 

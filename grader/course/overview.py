@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.course.gradebook import Row
 from grader.model.finding import Code
-from grader.model.result import Check, Result, rounded
+from grader.model.result import Mark, Result, rounded
 
 BANDS = 10
 
@@ -25,7 +25,7 @@ class Mistake(NamedTuple):
 
 
 class Rate(NamedTuple):
-    check: Check
+    check: Mark
     passed: int
     of: int
 

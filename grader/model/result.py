@@ -11,7 +11,9 @@ FORMAT = 1
 GROUPS = ["output", "functions", "tests", "rules"]
 
 
-class Check(NamedTuple):
+class Mark(NamedTuple):
+    """One line of the rubric, and the points given for it. Reports call it a check."""
+
     name: str
     group: str
     passed: bool
@@ -34,7 +36,7 @@ class Check(NamedTuple):
 
 class Result(NamedTuple):
     title: str
-    checks: list[Check]
+    checks: list[Mark]
     findings: list[Finding]
     notes: list[str]
     protections: list[str]
@@ -66,7 +68,7 @@ class Result(NamedTuple):
         quotes = {place: text for place, text in self.quotes.items() if place in places}
         return shown._replace(findings=findings, quotes=quotes, repaired={})
 
-    def checks_of(self, finding: Finding) -> list[Check]:
+    def checks_of(self, finding: Finding) -> list[Mark]:
         return [
             check for check in self.checks if check.name in finding.checks and not check.full_marks
         ]
@@ -122,7 +124,7 @@ def to_dict(result: Result) -> dict[str, Any]:
 def from_dict(data: dict[str, Any]) -> Result:
     return Result(
         data["title"],
-        [Check(**check) for check in data["checks"]],
+        [Mark(**check) for check in data["checks"]],
         [finding_from_dict(finding) for finding in data["findings"]],
         data["notes"],
         data["protections"],

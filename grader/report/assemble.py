@@ -16,7 +16,7 @@ from grader.mend.forgive import forgive
 from grader.mend.mender import Mender
 from grader.mend.slip import NEWER
 from grader.model.finding import Finding
-from grader.model.result import Check, Result, rounded
+from grader.model.result import Mark, Result, rounded
 from grader.model.verdict import Judgement
 from grader.repair.locate import Locator
 from grader.repair.proofs import Proofs, prove
@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
     one_edit_gain: float = 0
 
 
-def finished(findings: list[Finding], checks: list[Check], pack: Pack) -> list[Finding]:
+def finished(findings: list[Finding], checks: list[Mark], pack: Pack) -> list[Finding]:
     """Round the costs, rank by them, and only now make the words."""
     codes, tests = catalogue(pack.codes()), pack.assignment.tests.file
     lost = rounded(sum(c.max_score for c in checks)) - rounded(sum(c.score for c in checks))
@@ -52,7 +52,7 @@ def finished(findings: list[Finding], checks: list[Check], pack: Pack) -> list[F
     return [worded(finding, codes) for finding in sorted(in_cents(findings, lost), key=rank)]
 
 
-def explain_nothing(pack: Pack, submission: Submission, checks: list[Check]) -> list[Finding]:
+def explain_nothing(pack: Pack, submission: Submission, checks: list[Mark]) -> list[Finding]:
     """Return the one finding for a submission with no program, or with no work in it."""
     name = pack.assignment.program
     finding = Finding("no-output", file=name, form="not started")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.model.assignment import Assignment
 from grader.model.finding import Finding
-from grader.model.result import Check, rounded
+from grader.model.result import Mark, rounded
 from grader.score.marks import Losses
 
 # Mistakes that cost a case only its points for exact output.
@@ -12,7 +12,7 @@ LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "
 
 
 def claimants(
-    check: Check, findings: list[Finding], groups: dict[str, str], tests_file: str
+    check: Mark, findings: list[Finding], groups: dict[str, str], tests_file: str
 ) -> list[int]:
     """Return the findings that explain a check or, if none names it, the one likeliest to."""
     named = [index for index, finding in enumerate(findings) if check.name in finding.checks]
@@ -32,7 +32,7 @@ def claimants(
 
 
 def charged(
-    findings: list[Finding], losses: Losses, checks: list[Check], assignment: Assignment
+    findings: list[Finding], losses: Losses, checks: list[Mark], assignment: Assignment
 ) -> list[Finding]:
     """Add these losses to the findings that explain them. Each lists only checks that it cost."""
     named = {check.name: check for check in checks}

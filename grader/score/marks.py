@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.model.assignment import Assignment
 from grader.model.check import Outcome
-from grader.model.result import Check
+from grader.model.result import Mark
 from grader.model.verdict import Fault, JudgedCall, JudgedCase, Judgement
 from grader.run.jobs import SKIPPED
 from grader.run.perform import planned_calls
@@ -53,7 +53,7 @@ def as_student_sees_it(judged: JudgedCase, judgement: Judgement) -> str:
     return "" if judgement.never_called else (judged.on_crlf or judged.printout).text
 
 
-def output_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:
+def output_checks(assignment: Assignment, judgement: Judgement) -> list[Mark]:
     rubric, checks = assignment.output, []
     earnest = [judged.verdict.earnest for judged in judgement.cases]
     # Where a case cannot tell a real answer from a lucky one, the other cases decide.
@@ -68,7 +68,7 @@ def output_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:
             score = (answer + exact) * passed
         elif earnest_elsewhere if verdict.earnest is None else verdict.earnest:
             score = answer * verdict.credit + exact * is_exact(judged, judgement)
-        check = Check(case.name, "output", passed, case.hidden, score, answer + exact)
+        check = Mark(case.name, "output", passed, case.hidden, score, answer + exact)
         if judged.printout.ending.kind == "skipped":
             check = check._replace(detail=SKIPPED, skipped=True)
         elif not passed and not case.hidden:
@@ -79,9 +79,9 @@ def output_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:
     return checks
 
 
-def unrun_output_checks(assignment: Assignment) -> list[Check]:
+def unrun_output_checks(assignment: Assignment) -> list[Mark]:
     each = assignment.points["output"] / (len(assignment.cases) or 1)
-    return [Check(case.name, "output", False, case.hidden, 0, each) for case in assignment.cases]
+    return [Mark(case.name, "output", False, case.hidden, 0, each) for case in assignment.cases]
 
 
 def describe(outcome: Outcome) -> str:
@@ -108,7 +108,7 @@ def is_placeholder(calls: list[JudgedCall]) -> bool:
     return False in earnest and True not in earnest
 
 
-def call_check(outcome: Outcome, passed: bool) -> Check:
+def call_check(outcome: Outcome, passed: bool) -> Mark:
     points = outcome.function.points / len(outcome.function.calls)
     hidden = outcome.call.hidden
     label = f"{outcome.function.name}, hidden call {outcome.number}"
@@ -116,10 +116,10 @@ def call_check(outcome: Outcome, passed: bool) -> Check:
         label = (
             f"{outcome.function.name}({', '.join(abridged(repr(a)) for a in outcome.call.args)})"
         )
-    return Check(outcome.check, "functions", passed, hidden, points * passed, points, label=label)
+    return Mark(outcome.check, "functions", passed, hidden, points * passed, points, label=label)
 
 
-def function_checks(assignment: Assignment, judgement: Judgement) -> list[Check]:
+def function_checks(assignment: Assignment, judgement: Judgement) -> list[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for judged in judgement.cases for fault in judged.verdict.faults}
     checks = []
@@ -137,21 +137,21 @@ def function_checks(assignment: Assignment, judgement: Judgement) -> list[Check]
     return checks
 
 
-def unrun_function_checks(assignment: Assignment) -> list[Check]:
+def unrun_function_checks(assignment: Assignment) -> list[Mark]:
     return [call_check(outcome, False) for outcome in planned_calls(assignment.functions)]
 
 
-def deducted(checks: list[Check], name: str, points: float, groups: list[str]) -> list[Check]:
+def deducted(checks: list[Mark], name: str, points: float, groups: list[str]) -> list[Mark]:
     """Take the points from the groups in turn, so that none goes under 0."""
     for group in groups:
         taken = min(points, sum(check.score for check in checks if check.group == group))
         if taken > 1e-9:
-            checks = [*checks, Check(name, group, False, False, -taken, 0)]
+            checks = [*checks, Mark(name, group, False, False, -taken, 0)]
             points -= taken
     return checks
 
 
-def losses_in(checks: list[Check]) -> Losses:
+def losses_in(checks: list[Mark]) -> Losses:
     losses: Losses = {}
     for check in checks:
         if not check.full_marks:

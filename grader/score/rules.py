@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.model.assignment import Rules
-from grader.model.result import Check
+from grader.model.result import Mark
 from grader.score import constructs
 from grader.score.constructs import Use
 from grader.source.parsing import called_name, is_main_guard, own_nodes
@@ -90,10 +90,10 @@ def find_breaches(rules: Rules, program: Program, never_called: bool) -> Breache
     return Breaches(banned_uses(rules, program), list(lacking_constructs(rules, program)), guard)
 
 
-def rule_checks(rules: Rules, broken: set[str]) -> list[Check]:
+def rule_checks(rules: Rules, broken: set[str]) -> list[Mark]:
     names = rule_names(rules)
     points = rules.points / (len(names) or 1)
     return [
-        Check(name, "rules", rule not in broken, False, points * (rule not in broken), points)
+        Mark(name, "rules", rule not in broken, False, points * (rule not in broken), points)
         for rule, name in names.items()
     ]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment
-from grader.model.result import Check
+from grader.model.result import Mark
 from grader.model.verdict import Judgement
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import observe
@@ -35,7 +35,7 @@ class Scored(NamedTuple):
     """The checks, and the facts that they came from. What could not be run is None."""
 
     runs: ProgramRunner
-    checks: list[Check]
+    checks: list[Mark]
     judgement: Judgement | None = None
     breaches: Breaches | None = None
     shortcuts: Shortcuts | None = None
@@ -68,7 +68,7 @@ class Scored(NamedTuple):
         return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
 
 
-def unrun_checks(assignment: Assignment) -> list[Check]:
+def unrun_checks(assignment: Assignment) -> list[Mark]:
     """Return the checks on the program, all failed, for a program that cannot be run."""
     rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
     checks = unrun_output_checks(assignment) + unrun_function_checks(assignment) + rules

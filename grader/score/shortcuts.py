@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment
-from grader.model.result import Check
+from grader.model.result import Mark
 from grader.model.verdict import JudgedCall, Judgement
 from grader.score.constructs import Use
 from grader.score.marks import FROM_THE_PROGRAM, deducted
@@ -116,9 +116,7 @@ def find_shortcuts(
     )
 
 
-def without_shortcuts(
-    checks: list[Check], shortcuts: Shortcuts, judgement: Judgement
-) -> list[Check]:
+def without_shortcuts(checks: list[Mark], shortcuts: Shortcuts, judgement: Judgement) -> list[Mark]:
     reasons = {
         call.outcome.check: FORFEITED
         for call in judgement.calls
@@ -133,7 +131,7 @@ def without_shortcuts(
     ]
 
 
-def capped(checks: list[Check], assignment: Assignment, breaches: Breaches | None) -> list[Check]:
+def capped(checks: list[Mark], assignment: Assignment, breaches: Breaches | None) -> list[Mark]:
     cap = assignment.fairness.cap
     if cap is None or not breaches or not (breaches.uses or breaches.lacking):
         return checks

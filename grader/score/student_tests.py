@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.model.assignment import Assignment
 from grader.model.check import Ending
-from grader.model.result import Check
+from grader.model.result import Mark
 from grader.model.verdict import Judgement
 from grader.run.jobs import read_literal
 from grader.run.trials import Executed, Key, Trials
@@ -68,26 +68,24 @@ def bug_check(function: str) -> str:
     return f"bugs in {function}"
 
 
-def assert_checks(
-    assignment: Assignment, counts: dict[str, int], caught: list[bool]
-) -> list[Check]:
+def assert_checks(assignment: Assignment, counts: dict[str, int], caught: list[bool]) -> list[Mark]:
     rubric, checks = assignment.tests, []
     needed = rubric.asserts_per_function
     for name, count in counts.items():
         points = rubric.count_points / len(counts)
         score, detail = points * min(1, count / needed), f"{count} of {needed} asserts"
         checks.append(
-            Check(count_check(name), "tests", count >= needed, False, score, points, detail)
+            Mark(count_check(name), "tests", count >= needed, False, score, points, detail)
         )
     for name in dict.fromkeys(bug.function for bug in assignment.bugs):
         own = [hit for bug, hit in zip(assignment.bugs, caught) if bug.function == name]
         each, detail = rubric.bug_points / len(caught), f"{sum(own)} of {len(own)} caught"
         score, points = each * sum(own), each * len(own)
-        checks.append(Check(bug_check(name), "tests", all(own), False, score, points, detail))
+        checks.append(Mark(bug_check(name), "tests", all(own), False, score, points, detail))
     return [check for check in checks if check.max_score]
 
 
-def no_test_checks(assignment: Assignment) -> list[Check]:
+def no_test_checks(assignment: Assignment) -> list[Mark]:
     counts = {function.name: 0 for function in assignment.functions}
     checks = assert_checks(assignment, counts, [False] * len(assignment.bugs))
     return [check._replace(detail="", unchecked=True) for check in checks]
