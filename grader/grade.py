@@ -1,8 +1,6 @@
-"""Grade one submission: mend it, observe it, score it, explain the score, and gather one Result."""
+"""The whole way from a submission to its result. Each stage is a folder, in this order."""
 
 from __future__ import annotations
-
-from posixpath import basename
 
 from grader.model.assignment import Assignment
 from grader.model.result import Result
@@ -10,7 +8,7 @@ from grader.packs import pack_for
 from grader.run.jobs import ProgramRunner
 from grader.run.runner import Runner
 from grader.score.scoring import score_program, with_tests
-from grader.source.program import Program
+from grader.source.program import program_in
 from grader.source.submission import Submission
 from grader.text import clip
 
@@ -24,20 +22,24 @@ def grade(
     assignment: Assignment, submission: Submission, runner: Runner, search: bool = True
 ) -> Result:
     """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
-    pack, scored = pack_for(assignment), None
-    if assignment.program in submission.files:
-        own_name = basename(submission.renamed.get(assignment.program, ""))
-        program = Program(assignment, submission.files, own_name)
-        if program.attempted:
-            scored = with_tests(
-                pack, score_program(pack, ProgramRunner(runner, assignment, program))
-            )
-    notes = notes_on(assignment, submission)
+    pack, notes = pack_for(assignment), notes_on(assignment, submission)
+    program, scored = program_in(submission, assignment), None
+    if program and program.attempted:
+        scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
         return Result(assignment.title, scored.checks, [], notes, scored.runs.protections or [], {})
-    # Loading all that mends and explains would add a third to the time of a right submission.
-    from grader.report.assemble import flawed_result, nothing_to_grade
+
+    # Loading the later stages would add a third to the time of a right submission.
+    from grader.explain.symptoms import placed_symptoms
+    from grader.mend.forgive import forgive
+    from grader.repair.proofs import Proofs, prove
+    from grader.report.assemble import assemble, nothing_to_grade
 
     if scored is None:
         return nothing_to_grade(pack, submission)
-    return flawed_result(pack, submission, scored, notes, search)
+    scored, mender = forgive(scored, submission.spare)  # From here on the score is final.
+    found = placed_symptoms(scored)
+    # No small edit brings back a function that mending had to leave out.
+    in_vain = any(slip.left_out and slip.name in scored.stopped_in for slip in mender.slips)
+    proofs = prove(scored, found) if search and not in_vain else Proofs(found)
+    return assemble(submission, scored, mender, proofs, notes)

@@ -24,19 +24,19 @@ from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
 from grader.model.assignment import Case
-from grader.model.check import Ending, Printout
+from grader.model.check import Observation
 from grader.packs import pack_for
 from grader.packs.wordsearch.diagnosis import diagnose
-from grader.score.compare import judge_printout
+from grader.score.compare import compare
 
 
 def graded(*edits, solution="find", **options):
     return grade(submission(*edits, solution=solution), **options)
 
 
-def compare(kind, given, expected, actual):
-    case = Case("case", given, expected, False)
-    return judge_printout(pack_for(built_in(kind)), case, Printout(actual, Ending()), [])
+def verdict_on(kind, given, expected, actual):
+    check = Case("case", given, expected, False).check()
+    return compare(pack_for(built_in(kind)), check, Observation(actual), [])
 
 
 def each(mistakes):
@@ -103,7 +103,7 @@ def test_one_word_that_fits_two_explanations_is_left_open():
     given = (ROOT / "tests_in/test1.in").read_text()
     expected = (ROOT / "tests_out/test1.out").read_text()
     actual = expected.replace("row: 1 column: 4", "row: 1 column: 5")
-    sightings = compare("wordsearch", given, expected, actual).evidence.sightings
+    sightings = verdict_on("wordsearch", given, expected, actual).evidence.sightings
     assert [found.code for found in diagnose(sightings)] == ["wrong-answer"]
 
 
@@ -236,7 +236,7 @@ def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
     actual = (
         expected[:start] + data.draw(st.text("AZ (:)-09.\n\t\x1bé²", max_size=8)) + expected[end:]
     )
-    comparison = compare(kind, given, expected, actual)
+    comparison = verdict_on(kind, given, expected, actual)
     denied = any(framed.denial for framed in comparison.evidence.framed)
     assert comparison.same == comparison.exact == (actual == expected)
     assert 0 <= comparison.credit <= 1

@@ -119,7 +119,7 @@ def test_we_agree_with_pytest_on_which_pass(tmp_path):
     program = Program(assignment, {name: text.encode() for name, text in FILES.items()})
     with Runner() as runner:
         trials = run_trials(
-            ProgramRunner(runner, assignment, program),
+            ProgramRunner(runner, program),
             program.tests,
             [f.name for f in assignment.functions],
             lambda tree: None,

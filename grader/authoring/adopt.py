@@ -28,7 +28,7 @@ from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.score.rules import rule_names
 from grader.source.files import read_text
-from grader.source.program import Program
+from grader.source.program import solution_of
 from grader.text import clip, counted, listed
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -125,7 +125,7 @@ def adopt(materials: Materials, runner: Runner) -> Files:
         raise GraderError(
             "there is nothing to grade: add asserts that call the functions, or .in files"
         )
-    prompts = prompts_of(Program(assignment, assignment.solution_files)) if materials.inputs else []
+    prompts = prompts_of(solution_of(assignment)) if materials.inputs else []
     assignment = assignment._replace(
         functions=functions, output=blank.output._replace(prompts=prompts)
     )

@@ -40,7 +40,7 @@ def warn(problem: str) -> None:
 def vetted(cases: list[Case], pack: Pack) -> Iterator[Case]:
     """Yield the cases that are for this assignment, warning of any that may wrong a student."""
     for case in cases:
-        if other := pack.belongs_to(case):
+        if other := pack.belongs_to(case.input):
             warn(f"left out {case.name}, which is a {other} case")
             continue
         # An editor may have added it, or a version of the course may want it. We cannot tell.

@@ -11,9 +11,9 @@ from grader.run.jobs import Record, read_literal
 from grader.run.runner import Runner
 from grader.run.solution import solution_runner
 from grader.run.trials import run_test_file
-from grader.source.instrument import Instrumented, is_assert, names_in
-from grader.source.parsing import Source, called_name, parsed
-from grader.source.program import Program
+from grader.source.instrument import Instrumented, is_assert
+from grader.source.parsing import Source, called_name, names_in, parsed
+from grader.source.program import Program, solution_of
 
 EQUAL = {"assertEqual", "assertEquals", "assertIs", "assertListEqual", "assertTupleEqual"}
 EQUAL |= {"assertDictEqual", "assertSetEqual", "assertSequenceEqual", "assertMultiLineEqual"}
@@ -166,13 +166,13 @@ def function_from(name: str, calls: list[Call], solution: Program) -> Function:
 
 
 def read_examples(assignment: Assignment, tests: Source, runner: Runner) -> Examples:
-    solution = Program(assignment, assignment.solution_files)
+    solution = solution_of(assignment)
     graded = assignment._replace(tests=assignment.tests._replace(file=tests.name, count_points=1))
     runs = solution_runner(graded, runner, {tests.name: tests.text.encode()})
     watching = Watching(set(solution.functions))
     tree = parsed(tests.text, tests.name)
     watching.visit(tree)
-    file = Instrumented(ast.fix_missing_locations(tree), tests.name, lambda node: False)
+    file = Instrumented(ast.fix_missing_locations(tree), tests.name)
     run = run_test_file(runs, "examples", file, 2)
     if not run.records or run.records[-1][0] != "trial":
         raise GraderError(

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug, Function
+from grader.model.check import Check
+from grader.model.verdict import Judged
 from grader.packs import pack_for
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Edit, Scope
 from grader.run.jobs import ProgramRunner
-from grader.run.perform import CaseRunner, run_functions
 from grader.run.runner import Runner
-from grader.score.compare import judge_case
-from grader.source.program import Program
+from grader.score.compare import judge
+from grader.source.program import Program, solution_of
 
 MOST_TRIED = 40
 MOST_KEPT = 4
@@ -74,40 +75,43 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     return list(mutants.values())[:MOST_TRIED]
 
 
-def mutant_runner(assignment: Assignment, mutant: Mutant, runner: Runner) -> ProgramRunner:
+def judge_bug(
+    assignment: Assignment, bug: Bug, checks: list[Check], runner: Runner, **limits: float
+) -> Sequence[Judged]:
+    """Perform checks on the solution with the bug put in. One that does not compile gives none."""
+    runs = ProgramRunner(runner, with_bug(assignment, bug), **limits)
+    return [] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged
+
+
+def judge_mutant(
+    assignment: Assignment, mutant: Mutant, checks: list[Check], runner: Runner
+) -> Sequence[Judged]:
     """Many mutants never end, so they get little time."""
-    limits = assignment.limits._replace(cpu_seconds=assignment.limits.cpu_seconds / 10)
-    return ProgramRunner(
-        runner, assignment._replace(limits=limits), with_bug(assignment, mutant.bug)
-    )
+    seconds = assignment.limits.cpu_seconds / 10
+    return judge_bug(assignment, mutant.bug, checks, runner, cpu_seconds=seconds)
 
 
 def tried(
-    assignment: Assignment, functions: list[Function], runner: Runner, dearest: float = 3
-) -> Iterator[tuple[Mutant, set[int]]]:
-    """Yield each mutant that runs, with the numbers of the calls that catch it."""
-    pack, solution = pack_for(assignment), Program(assignment, assignment.solution_files)
-    for function in functions:
-        for mutant in mutants_of(function, solution):
-            if mutant.edit.cost > dearest:
-                break
-            runs = mutant_runner(assignment, mutant, runner)
-            outcomes = [] if runs.program.broken else run_functions(runs, [function])
-            if any(o.returned for o in outcomes) and not any(o.ending.hit_limit for o in outcomes):
-                yield mutant, {o.number for o in outcomes if not pack.judge_call(o).exact}
+    assignment: Assignment, function: Function, runner: Runner, dearest: float = 3
+) -> Iterator[tuple[Mutant, set[str]]]:
+    """Yield each mutant that runs, with the checks that catch it."""
+    for mutant in mutants_of(function, solution_of(assignment)):
+        if mutant.edit.cost > dearest:
+            break
+        judged = judge_mutant(assignment, mutant, function.checks, runner)
+        endless = any(one.seen.ending.hit_limit for one in judged)
+        if any(one.seen.returned for one in judged) and not endless:
+            yield mutant, {one.check.name for one in judged if not one.verdict.exact}
 
 
 def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner) -> list[Bug]:
     """Keep a few for each function that are caught by different calls, the subtlest first."""
-    caught = [(mutant, calls) for mutant, calls in tried(assignment, functions, runner) if calls]
     bugs = []
     for function in functions:
-        own = sorted(
-            (item for item in caught if item[0].function is function), key=lambda item: len(item[1])
-        )
-        kept: list[tuple[Mutant, set[int]]] = []
+        caught = [(mutant, calls) for mutant, calls in tried(assignment, function, runner) if calls]
+        kept: list[tuple[Mutant, set[str]]] = []
         for new_kind_only in (True, False):
-            for mutant, calls in own:
+            for mutant, calls in sorted(caught, key=lambda item: len(item[1])):
                 kinds = {other.edit.nudge for other, _ in kept} if new_kind_only else set()
                 if mutant.edit.nudge not in kinds and all(calls != other for _, other in kept):
                     kept.append((mutant, calls))
@@ -115,16 +119,14 @@ def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner)
     return bugs
 
 
-def passes_every_case(assignment: Assignment, mutant: Mutant, runner: Runner) -> bool:
-    pack, cases = pack_for(assignment), CaseRunner(mutant_runner(assignment, mutant, runner))
-    return all(
-        judge_case(pack, cases.run_case(case), []).verdict.exact for case in assignment.cases
-    )
+def survivors(assignment: Assignment, runner: Runner) -> Iterator[Mutant]:
+    """Yield the mutants that no check catches."""
+    cases = [check for check in assignment.checks if not check.steps]
+    for function in assignment.functions:
+        for mutant, calls in tried(assignment, function, runner, EVERYDAY):
+            if not calls and all_exact(judge_mutant(assignment, mutant, cases, runner)):
+                yield mutant
 
 
-def survivors(assignment: Assignment, runner: Runner) -> list[Mutant]:
-    """Return the mutants that no call and no case catches."""
-    uncaught = [
-        m for m, calls in tried(assignment, assignment.functions, runner, EVERYDAY) if not calls
-    ]
-    return [mutant for mutant in uncaught if passes_every_case(assignment, mutant, runner)]
+def all_exact(judged: Sequence[Judged]) -> bool:
+    return all(one.verdict.exact for one in judged)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from grader.authoring.mutants import make_bugs, with_bug
+from grader.authoring.mutants import all_exact, judge_bug, make_bugs
 from grader.authoring.toml_editing import toml, with_functions, with_keys, with_tables
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
-from grader.packs import author_for, pack_for
-from grader.run.jobs import ProgramRunner
-from grader.run.perform import run_functions
+from grader.packs import author_for
 from grader.run.runner import Runner
 from grader.run.solution import recorded
 from grader.score.rules import find_breaches
-from grader.source.program import Program
+from grader.source.program import Program, solution_of
 
 MAKES_A_LIST = {"split", "list", "splitlines", "readlines", "sorted"}
 VERSION_HEAD = (
@@ -42,10 +40,8 @@ def rules_kept(rules: Rules, solution: Program) -> Rules:
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
-    runs = ProgramRunner(runner, assignment, with_bug(assignment, bug))
-    outcomes = run_functions(runs, [f for f in assignment.functions if f.name == bug.function])
-    caught = not all(pack_for(assignment).judge_call(outcome).exact for outcome in outcomes)
-    return caught and any(outcome.returned for outcome in outcomes)
+    judged = judge_bug(assignment, bug, assignment.function(bug.function).checks, runner)
+    return not all_exact(judged) and any(one.seen.returned for one in judged)
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:
@@ -72,7 +68,7 @@ def follow(
     before: Assignment, seed: int, runner: Runner, asserted: list[Function] | None = None
 ) -> Assignment:
     """With a new solution, `asserted` holds the functions that the instructor's asserts call."""
-    solution = Program(before, before.solution_files)
+    solution = solution_of(before)
     assignment = before._replace(output=before.output._replace(prompts=prompts_of(solution)))
     if (
         before.puzzle

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from grader.authoring.folder import Folder, load
-from grader.authoring.mutants import survivors, with_bug
+from grader.authoring.mutants import all_exact, judge_bug, survivors, with_bug
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.grade import grade
 from grader.model.assignment import Assignment, Forgiveness
@@ -14,12 +14,11 @@ from grader.model.result import Result
 from grader.packs import author_for, pack_for
 from grader.report.terminal import as_text, report_lines
 from grader.run.jobs import ProgramRunner
-from grader.run.perform import run_functions
 from grader.run.runner import Runner
 from grader.score.scoring import score_program
 from grader.score.student_tests import count_check
 from grader.source.archives import is_clutter
-from grader.source.program import Program
+from grader.source.program import solution_of
 from grader.source.submission import Submission
 from grader.text import clip, counted
 
@@ -46,7 +45,7 @@ def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> R
     result = grade_files(
         assignment, files | {tests.name: "\n".join([head, *asserts]).encode()}, runner
     )
-    own = Program(assignment, assignment.solution_files).functions.keys()
+    own = solution_of(assignment).functions.keys()
     helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
     return result._replace(
         checks=[c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks],
@@ -82,22 +81,22 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 
 
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
-    pack = pack_for(assignment)
     for number, bug in enumerate(assignment.bugs, 1):
         name = f"bug {number} ({bug.function}: {bug.hint})"
-        runs = ProgramRunner(runner, assignment, with_bug(assignment, bug))
-        outcomes = run_functions(runs, [f for f in assignment.functions if f.name == bug.function])
-        if all(outcome.ending.error in ("NameError", "TypeError") for outcome in outcomes):
-            yield f"{name} does not run: it stops with {outcomes[0].ending.error}"
-        elif all(pack.judge_call(outcome).exact for outcome in outcomes):
-            checks = score_program(pack, runs).checks
-            if all(check.passed for check in checks if check.group != "rules"):
+        judged = judge_bug(assignment, bug, assignment.function(bug.function).checks, runner)
+        errors = [one.seen.ending.error for one in judged] or ["SyntaxError"]
+        if all(error in ("NameError", "TypeError", "SyntaxError") for error in errors):
+            yield f"{name} does not run: it stops with {errors[0]}"
+        elif all_exact(judged):
+            runs = ProgramRunner(runner, with_bug(assignment, bug))
+            marks = score_program(pack_for(assignment), runs).checks
+            if all(mark.passed for mark in marks if mark.group != "rules"):
                 yield f"{name} passes every case and call: add one that catches it"
 
 
 def note_survivors(name: str, runner: Runner) -> None:
     """These may be holes in the instructor's own tests, or changes that make no difference."""
-    found = survivors(load(name), runner)
+    found = list(survivors(load(name), runner))
     if found:
         print(f"note    nothing catches {counted(len(found), 'small change')} to the solution.")
         print("        Where one makes it wrong, add a call or a case that shows so:")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from grader.model.check import LIMITS
 from grader.model.finding import Finding
-from grader.source.parsing import called_name, lines_of_node
+from grader.source.parsing import called_name
 from grader.source.program import Program
 
 RETURNS_NO_ANSWER = ("prints-not-returns", "wrong-type")
@@ -16,8 +17,7 @@ OF_THE_OUTPUT = ("output", "line missing")  # Forms of wrong-answer.
 def names_on_line(finding: Finding, program: Program) -> set[str]:
     if finding.file not in program.sources:
         return set()
-    calls = program.sources[finding.file].calls
-    return {called_name(call) for call in calls if finding.line in lines_of_node(call)}
+    return set(map(called_name, program.sources[finding.file].calls_on(finding.line or 0)))
 
 
 def follows_bad_return(finding: Finding, cause: Finding, program: Program) -> bool:
@@ -32,11 +32,8 @@ def follows_bad_return(finding: Finding, cause: Finding, program: Program) -> bo
         )
     if finding.code == "extra-output" and finding.form == "none":
         return True
-    printing = cause.code == "prints-not-returns"
-    return printing and (finding.code, finding.form) in (
-        ("extra-output", ""),
-        ("blank-line", "extra"),
-    )
+    extra = (finding.code, finding.form) in (("extra-output", ""), ("blank-line", "extra"))
+    return extra and cause.code == "prints-not-returns"
 
 
 def follows_limit(finding: Finding, cause: Finding) -> bool:
@@ -66,9 +63,9 @@ def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
 
 
 def absorbed(findings: list[Finding], follows: Callable[[Finding, Finding], bool]) -> list[Finding]:
-    """Drop each finding that follows from another, which then explains its checks too."""
-    kept = dict(enumerate(findings))
-    for index in range(len(findings)):
+    """Drop each finding that repeats or follows from another, which then explains its checks."""
+    kept = dict(enumerate(merged(findings)))
+    for index in list(kept):
         others = (other for other in kept if other != index)
         cause = next((other for other in others if follows(kept[index], kept[other])), None)
         if cause is not None:
@@ -82,6 +79,10 @@ def merged(findings: list[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=lambda finding: finding.hidden):
         first = firsts.get((finding.code, finding.cause), finding)
         if first.file is None:
-            first = first._replace(file=finding.file, line=finding.line, function=finding.function)
+            first = first.within(finding.file, finding.function, finding.line)
         firsts[finding.code, finding.cause] = first.explaining(finding.checks)
     return list(firsts.values())
+
+
+def root_causes(findings: list[Finding], program: Program) -> list[Finding]:
+    return absorbed(findings, partial(follows_from, program=program))

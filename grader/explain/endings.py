@@ -6,15 +6,17 @@ import builtins
 import platform
 import re
 from itertools import accumulate
+from typing import Any
 
 from grader.explain.catalogue import CODES, CRASHES
+from grader.explain.evidence import first_case
 from grader.mend.newer import is_newer
 from grader.model.assignment import Limits
 from grader.model.check import Ending
 from grader.model.finding import Finding
-from grader.model.verdict import Judgement
-from grader.run.jobs import ProgramRunner
+from grader.run.perform import perform
 from grader.sandbox.scratch import MOST_FILES
+from grader.score.scoring import Scored
 from grader.source.edit import draft_of
 from grader.source.instrument import counting_whiles
 from grader.source.parsing import Source
@@ -32,25 +34,22 @@ def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
     frame = ending.frames[-1] if ending.frames else None
     function = frame.function if frame and not frame.function.startswith("<") else ""
     facts: dict[str, object] = {"subject": function or subject}
+    where: dict[str, Any] = {"function": function, "facts": facts}
+    if frame:
+        where.update(file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}")
+        where.update(sure=False)
     if ending.hit_limit:
-        facts |= {"kilobytes": limits.output_kb, "most_files": MOST_FILES}
+        facts.update(kilobytes=limits.output_kb, most_files=MOST_FILES)
         known = ending.detail in CODES[ending.kind].wordings
-        finding = Finding(ending.kind, form=ending.detail if known else "")
-    elif ending.error == "EOFError":
-        finding = Finding("extra-input")
-    else:
-        # A class of the student's own could be named after a hidden input.
-        error = ending.error if hasattr(builtins, ending.error) else ""
-        facts["name"] = error or "an error"
-        example = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
-        form = error if error in CRASHES else ""
-        finding = Finding("crash", example=example, form=form, error=error)
-    finding = finding._replace(facts=facts, function=function)
-    if frame is None:
-        return finding
-    return finding._replace(
-        file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}", sure=False
-    )
+        return Finding(ending.kind, form=ending.detail if known else "", **where)
+    if ending.error == "EOFError":
+        return Finding("extra-input", **where)
+    # A class of the student's own could be named after a hidden input.
+    error = ending.error if hasattr(builtins, ending.error) else ""
+    facts.update(name=error or "an error")
+    example = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
+    form = error if error in CRASHES else ""
+    return Finding("crash", example=example, form=form, error=error, **where)
 
 
 def deepest(line: str) -> int:
@@ -92,18 +91,17 @@ def syntax_finding(source: Source) -> Finding:
     )
 
 
-def with_pace(finding: Finding, runs: ProgramRunner, judgement: Judgement) -> Finding:
-    """Run the case again, stopping the loop after more trips than its input can need."""
-    case = next((one.case for one in judgement.cases if one.case.name in finding.checks), None)
-    if finding.form != "outer loop" or not (case and finding.file and finding.line):
+def with_pace(finding: Finding, scored: Scored) -> Finding:
+    """Tell a loop that never ends from one that goes round a few times, slowly.
+
+    The case is run again, stopping the loop after more trips than its input can need.
+    """
+    one = first_case(finding, scored.judgement)
+    if finding.form != "outer loop" or not (one and finding.file and finding.line):
         return finding
-    draft, line = draft_of(runs.program.sources[finding.file].text), finding.line
+    draft, line = draft_of(scored.program.sources[finding.file].text), finding.line
     draft = draft.replaced(line, line, [counting_whiles(draft.lines[line - 1])])
-    assignment = runs.assignment._replace(
-        limits=runs.assignment.limits._replace(cpu_seconds=SECONDS)
-    )
-    counted = ProgramRunner(runs.runner, assignment, runs.program.edited({finding.file: draft}))
-    _, ending = counted.run_program(
-        case.input, judgement.never_called, MANY_TRIPS + len(case.input)
-    )
-    return finding._replace(form="" if ending.error == "StopIteration" else "slow")
+    runs = scored.runs.on(scored.program.edited({finding.file: draft}), cpu_seconds=SECONDS)
+    trips = MANY_TRIPS + len(one.check.input)
+    [seen] = perform(runs, [one.check], call_main=scored.runs.call_main, trips=trips)
+    return finding._replace(form="" if seen.ending.error == "StopIteration" else "slow")

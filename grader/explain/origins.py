@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES
+from grader.explain.evidence import first_case
 from grader.explain.wrong_output import CODE_OF, flaw_finding
 from grader.model.finding import Finding
-from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.model.verdict import Fault, Flaw
 from grader.run.jobs import ProgramRunner
-from grader.source.parsing import called_name, lines_of_node
+from grader.score.scoring import Scored
+from grader.source.parsing import called_name, strings_in
 from grader.source.program import Program
 
 TRACED = ("prompt", "extra-output", "trailing-space", "no-strip")
@@ -23,15 +26,10 @@ class Piece(NamedTuple):
     text: str
 
 
-def trace(runs: ProgramRunner, judged: JudgedCase, call_main: bool) -> list[Piece]:
-    run = runs.run("origins", judged.case.input.replace("\r\n", "\n"), call_main=call_main)
-    pieces = [Piece(*piece) for r in run.records if r[0] == "origins" for piece in r[1]]
-    sources = runs.program.sources
-    return [
-        p
-        for p in pieces
-        if p.file in sources and 0 < p.line <= sources[p.file].text.count("\n") + 1
-    ]
+def trace(runs: ProgramRunner, given: str) -> list[Piece]:
+    run = runs.run("origins", given.replace("\r\n", "\n"))
+    pieces = [Piece(*piece) for [recorded] in run.recorded("origins") for piece in recorded]
+    return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
 
 
 def printed_lines(pieces: list[Piece]) -> list[list[Piece]]:
@@ -47,75 +45,55 @@ def printed_lines(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def nodes_on(piece: Piece, program: Program) -> list[ast.AST]:
-    calls = [
-        call for call in program.sources[piece.file].calls if piece.line in lines_of_node(call)
-    ]
+    calls = program.sources[piece.file].calls_on(piece.line)
     return [node for call in calls for node in ast.walk(call)]
+
+
+def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str]) -> Piece | None:
+    for piece in pieces:
+        if piece.kind == "prompt" and piece.text not in wanted and (piece.text or wanted):
+            return piece
+    return next((p for p in pieces if p.text.strip() and p.text.strip() in flaw.actual), None)
+
+
+def adds_space(piece: Piece, program: Program) -> bool:
+    """A space at the end of some value was put there by another line."""
+    nodes = nodes_on(piece, program)
+    if any(called_name(node) in program.functions for node in nodes):
+        return not piece.text.strip()
+    return not piece.text.strip() or any(text.endswith(" ") for text in strings_in(nodes))
 
 
 def culprit(flaw: Flaw, pieces: list[Piece], program: Program) -> Piece | None:
     if flaw.fault is Fault.PROMPT:
-        wanted = program.assignment.output.prompts
-        asked = [
-            p for p in pieces if p.kind == "prompt" and p.text not in wanted and (p.text or wanted)
-        ]
-        if asked:
-            return asked[0]
-        return next((p for p in pieces if p.text.strip() and p.text.strip() in flaw.actual), None)
+        return prompter(flaw, pieces, program.assignment.output.prompts)
     for line in printed_lines(pieces):
         if line and "".join(piece.text for piece in line) == flaw.actual:
-            piece = line[-1] if flaw.fault is Fault.TRAILING_SPACE else line[0]
-            # A space at the end of some value was put there by another line.
-            nodes = nodes_on(piece, program)
-            texts = [
-                n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
-            ]
-            from_a_function = any(called_name(node) in program.functions for node in nodes)
-            own = not piece.text.strip() or (
-                not from_a_function and any(t.endswith(" ") for t in texts)
-            )
-            return piece if own or flaw.fault is not Fault.TRAILING_SPACE else None
+            if flaw.fault is not Fault.TRAILING_SPACE:
+                return line[0]
+            return line[-1] if adds_space(line[-1], program) else None
     return None
 
 
 def unstripped(pieces: list[Piece], program: Program) -> Piece | None:
-    reads = (piece for piece in pieces if piece.kind == "read")
-    return next(
-        (p for p in reads if not any("strip" in called_name(n) for n in nodes_on(p, program))), None
-    )
+    for piece in (piece for piece in pieces if piece.kind == "read"):
+        if not any("strip" in called_name(node) for node in nodes_on(piece, program)):
+            return piece
+    return None
 
 
-def with_origins(
-    findings: list[Finding], runs: ProgramRunner, judgement: Judgement
-) -> list[Finding]:
-    cases = {judged.case.name: judged for judged in judgement.cases}
-    traces: dict[str, list[Piece]] = {}
-
-    def placed(finding: Finding) -> Finding:
-        judged = next((cases[name] for name in finding.checks if name in cases), None)
-        if (
-            finding.code not in TRACED
-            or finding.line
-            or not judged
-            or judged.printout.ending.hit_limit
-        ):
-            return finding
-        if judged.case.name not in traces:
-            traces[judged.case.name] = trace(runs, judged, judgement.never_called)
-        pieces, piece, nudge = traces[judged.case.name], None, "printed here"
-        if finding.code == "no-strip":
-            piece, nudge = unstripped(pieces, runs.program), "read here"
-        for flaw in judged.verdict.flaws:
-            if flaw.fault in CODE_OF and (flaw_finding(flaw).code, flaw_finding(flaw).form) == (
-                finding.code,
-                finding.form,
-            ):
-                piece = culprit(flaw, pieces, runs.program)
-        if piece is None:
-            return finding
-        function = runs.program.sources[piece.file].function_at(piece.line)
-        return finding._replace(
-            file=piece.file, line=piece.line, function=function, nudge=NUDGES[nudge]
-        )
-
-    return [placed(finding) for finding in findings]
+def with_origin(finding: Finding, scored: Scored) -> Finding:
+    one, program = first_case(finding, scored.judgement), scored.program
+    if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
+        return finding
+    pieces, piece, nudge = trace(scored.runs, one.check.input), None, "printed here"
+    if finding.code == "no-strip":
+        piece, nudge = unstripped(pieces, program), "read here"
+    for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
+        named = flaw_finding(flaw)
+        if (named.code, named.form) == (finding.code, finding.form):
+            piece = culprit(flaw, pieces, program)
+    if piece is None:
+        return finding
+    function = program.sources[piece.file].function_at(piece.line)
+    return finding.within(piece.file, function, piece.line)._replace(nudge=NUDGES[nudge])

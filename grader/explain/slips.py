@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from grader.explain.catalogue import REMARKS
 from grader.explain.endings import syntax_finding
 from grader.mend.forgive import charge_name
@@ -28,41 +30,30 @@ def left_out_finding(slip: Slip, mender: Mender) -> Finding:
     finding = syntax_finding(source) if source.error else Finding("syntax-error", file=slip.file)
     remark = REMARKS["function left out" if slip.name else "lines left out"].format(name=slip.name)
     line = finding.line if finding.form == "merge" else slip.lines[0]
-    return finding._replace(line=line, function=slip.name, remarks=[remark])
+    return finding.within(slip.file, slip.name, line).remarking(remark)
 
 
 def slip_finding(slip: Slip, mender: Mender) -> Finding:
     if slip.left_out:
-        finding = left_out_finding(slip, mender)
-    else:
-        code, form = CODE_AND_FORM.get(slip.kind, ("syntax-error", f"mended {slip.kind}"))
-        before, after = (
-            clip(text.strip("\n")) or "(nothing)" for text in (slip.before, slip.after)
-        )
-        example = f"you wrote  {before}\nwe graded  {after}" if slip.before else ""
-        facts = {"name": clip(slip.name), "meant": clip(slip.meant)}
-        finding = Finding(
-            code,
-            example=example,
-            file=slip.file,
-            line=slip.lines[0],
-            lines=slip.lines,
-            form=form,
-            facts=facts,
-        )
-    return finding._replace(cause=charge_name(slip), checks=[charge_name(slip)], mended=True)
+        return left_out_finding(slip, mender)
+    code, form = CODE_AND_FORM.get(slip.kind, ("syntax-error", f"mended {slip.kind}"))
+    before, after = (clip(text.strip("\n")) or "(nothing)" for text in (slip.before, slip.after))
+    example = f"you wrote  {before}\nwe graded  {after}" if slip.before else ""
+    facts = {"name": clip(slip.name), "meant": clip(slip.meant)}
+    finding = Finding(code, example=example, lines=slip.lines, form=form, facts=facts)
+    return finding.within(slip.file, "", slip.lines[0])
 
 
 def as_handed_in(finding: Finding, mender: Mender) -> Finding:
     draft = mender.drafts.get(finding.file or "")
     if draft is None or finding.mended or not finding.line:
         return finding
-    return finding._replace(
-        line=draft.origin(finding.line), lines=[*map(draft.origin, finding.lines)]
-    )
+    lines = list(map(draft.origin, finding.lines))
+    return finding._replace(line=draft.origin(finding.line), lines=lines)
 
 
-def slip_findings(mender: Mender) -> list[Finding]:
-    return [
-        slip_finding(slip, mender) for slip in mender.slips if slip.kind != NEWER or slip.left_out
-    ]
+def slip_findings(mender: Mender) -> Iterator[Finding]:
+    for slip in mender.slips:
+        if slip.kind != NEWER or slip.left_out:
+            charge = charge_name(slip)
+            yield slip_finding(slip, mender)._replace(cause=charge, checks=[charge], mended=True)

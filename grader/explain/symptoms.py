@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.explain.broken_rules import Forfeits, rule_findings
-from grader.explain.causes import absorbed, follows_from, merged
-from grader.explain.endings import syntax_finding
+from grader.explain.broken_rules import rule_findings
+from grader.explain.causes import root_causes
+from grader.explain.endings import syntax_finding, with_pace
+from grader.explain.origins import with_origin
 from grader.explain.weak_tests import test_findings
 from grader.explain.wrong_output import output_findings
 from grader.explain.wrong_values import function_findings
 from grader.model.finding import Finding
-from grader.score.pack import Pack
 from grader.score.scoring import Scored
 from grader.source.program import Program
 from grader.source.submission import Submission
@@ -33,31 +33,30 @@ def forgotten_files(program: Program) -> list[Finding]:
     ]
 
 
-def symptoms(pack: Pack, scored: Scored) -> list[Finding]:
+def symptoms(scored: Scored) -> list[Finding]:
     """Return what is wrong with the program's output and its functions."""
-    program, judgement, limits = scored.runs.program, scored.judgement, pack.assignment.limits
-    if judgement is None:
+    program, judgement = scored.program, scored.judgement
+    if program.broken:
         return [syntax_finding(source) for source in program.broken]
-    found = output_findings(judgement, program, limits)
-    found += function_findings(judgement, program, limits)
+    found = [*output_findings(judgement, program), *function_findings(judgement, program)]
     if any(finding.error == "ModuleNotFoundError" for finding in found):
         found += forgotten_files(program)
-    found = merged(pack.diagnose(judgement, program, found))
-    return absorbed(found, lambda finding, cause: follows_from(finding, cause, program))
+    return root_causes(scored.pack.diagnose(judgement, program, found), program)
 
 
-def other_findings(pack: Pack, submission: Submission, scored: Scored) -> Iterator[Finding]:
-    """Yield what is wrong with the tests, and the rules that are broken."""
-    assignment, program = pack.assignment, scored.runs.program
-    if scored.breaches and scored.shortcuts and scored.judgement:
-        forfeits = Forfeits(scored.shortcuts, scored.judgement)
-        yield from rule_findings(scored.breaches, assignment.rules, program, forfeits)
-        if scored.shortcuts.copied:
-            yield Finding("hard-coded", file=program.main.name, checks=scored.shortcuts.copied)
+def placed_symptoms(scored: Scored) -> list[Finding]:
+    """Running a case again, and watching it, gives some symptoms their line or their cause."""
+    return [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+
+
+def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:
+    """Yield the rules that are broken, and what is wrong with the tests."""
+    assignment = scored.pack.assignment
+    yield from rule_findings(scored)
     of_tests = [check.name for check in scored.checks if check.group == "tests"]
     if scored.tests:
         yield from test_findings(scored.tests, assignment)
-    elif program.tests:
-        yield syntax_finding(program.tests).explaining(of_tests)
+    elif scored.program.tests:
+        yield syntax_finding(scored.program.tests).explaining(of_tests)
     elif assignment.has_tests:
         yield missing_file(assignment.tests.file, submission).explaining(of_tests)

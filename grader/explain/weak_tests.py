@@ -23,13 +23,13 @@ def too_few(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
     checks = [*map(count_check, short), *(bug_check(name) for name in short if not short[name])]
     has = listed(f"{name} has {count}" for name, count in short.items())
     facts = {"needed": counted(needed, "assert"), "short": has}
-    finding = Finding("too-few-tests", file=assignment.tests.file, facts=facts, checks=checks)
+    line, form, error = None, "", ""
     if verdict.broken_lines:
-        line, error = verdict.broken_lines[0]
+        (line, error), form = verdict.broken_lines[0], "broken"
         # Only the type is told: the message comes from a child that holds the solution.
         error = error if hasattr(builtins, error) else "an error"
-        finding = finding._replace(line=line, form="broken", error=error)
-    yield finding
+    finding = Finding("too-few-tests", form=form, facts=facts, error=error, checks=checks)
+    yield finding.within(assignment.tests.file, "", line)
 
 
 def weak_tests(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:

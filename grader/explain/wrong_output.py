@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 
 from grader.explain.endings import ending_finding
-from grader.model.assignment import Case, Limits
+from grader.explain.evidence import shown_by
+from grader.model.check import Ending
 from grader.model.finding import Finding
-from grader.model.verdict import Fault, Flaw, JudgedCase, Judgement
+from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.score.layout import NO_LINE, lines_of, squash
 from grader.source.program import Program
 from grader.text import clip, contrast, counted, shared_start
@@ -60,56 +60,39 @@ def flaw_example(flaw: Flaw) -> str:
 
 
 def flaw_finding(flaw: Flaw) -> Finding:
-    finding = Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
     if flaw.fault is Fault.STRAY_NONE:
-        return finding._replace(form="none", cause="None")
-    return finding
+        return Finding("extra-output", example=flaw_example(flaw), form="none", cause="None")
+    return Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
 
 
-def command_for(program: Program, case: Case) -> str:
-    return f"python3 {program.main.name} < {shlex.quote(case.file or case.name + '.in')}"
+def flaw_findings(verdict: Verdict) -> list[Finding]:
+    return [flaw_finding(flaw) for flaw in verdict.flaws if flaw.fault in CODE_OF]
 
 
-def about_case(finding: Finding, case: Case, program: Program) -> Finding:
-    example = finding.example and f"In {case.name}:\n{finding.example}"
-    command = command_for(program, case)
-    finding = finding._replace(example=example, command=command, checks=[case.name])
-    return finding.concealed() if case.hidden else finding
+def no_output(ending: Ending, program: Program) -> Finding:
+    if ending.frames:
+        file, line, _ = ending.frames[-1]
+        return Finding("no-output", form="exits", file=file, line=line)
+    return Finding("no-output", form="" if "main" in program.functions else "no main")
 
 
-def ending_findings(judged: JudgedCase, program: Program, limits: Limits) -> Iterator[Finding]:
-    text, ending = judged.printout
-    if ending.kind == "skipped":
-        return
-    if not ending.finished:
-        yield ending_finding(ending, "Your program", limits)
-    elif text.strip() or judged.verdict.same:
-        return
-    elif ending.frames:
-        yield Finding(
-            "no-output", form="exits", file=ending.frames[-1].file, line=ending.frames[-1].line
-        )
-    else:
-        yield Finding("no-output", form="" if "main" in program.functions else "no main")
-
-
-def strip_findings(judged: JudgedCase) -> Iterator[Finding]:
-    if judged.on_crlf:
-        with_crlf = lines_of(judged.on_crlf.text.replace("\r\n", "\n"))
-        pairs = zip(lines_of(judged.printout.text), [*with_crlf, NO_LINE])
+def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
+    ending = one.seen.ending
+    if ending.finished and not one.seen.printed.strip() and not one.verdict.same:
+        yield no_output(ending, program)
+    elif not ending.finished and ending.kind != "skipped":
+        yield ending_finding(ending, "Your program", program.assignment.limits)
+    if one.on_crlf:
+        with_crlf = lines_of(one.on_crlf.printed.replace("\r\n", "\n"))
+        pairs = zip(lines_of(one.seen.printed), [*with_crlf, NO_LINE])
         example = next((contrast(want, got) for want, got in pairs if want != got), "")
         yield Finding("no-strip", example=example)
+    yield from flaw_findings(one.verdict)
 
 
-def output_findings(judgement: Judgement, program: Program, limits: Limits) -> list[Finding]:
-    findings = []
+def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
     if judgement.never_called:
-        names = [judged.case.name for judged in judgement.cases]
-        findings.append(
-            Finding("no-output", form="never called", file=program.main.name, checks=names)
-        )
-    for judged in judgement.cases:
-        own = [*ending_findings(judged, program, limits), *strip_findings(judged)]
-        own += [flaw_finding(flaw) for flaw in judged.verdict.flaws if flaw.fault in CODE_OF]
-        findings += [about_case(finding, judged.case, program) for finding in own]
-    return findings
+        names = [one.check.name for one in judgement.cases]
+        yield Finding("no-output", form="never called", file=program.main.name, checks=names)
+    for one in judgement.cases:
+        yield from (shown_by(one, finding, program) for finding in run_findings(one, program))

@@ -95,14 +95,18 @@ class Mender:
             names.mend_guard(self.mending(self.program.main), self.program)
         return self.apply()
 
-    def mend_test_syntax(self, tests: Source) -> bool:
+    def mend_test_syntax(self) -> bool:
+        tests = self.program.tests
+        if tests is None or not tests.error:
+            return False
         mending = self.mending(tests)
         clean_up(mending)
         mend_syntax(mending, MOST_TEST_SLIPS)
         drop_lines(mending)
         return self.apply()
 
-    def mend_test_names(self, tests: Source, verdict: TestsVerdict) -> bool:
+    def mend_test_names(self, verdict: TestsVerdict) -> bool:
+        tests = self.program.sources[self.program.assignment.tests.file]
         mending = self.mending(tests)
         for line, error in verdict.broken_lines:
             if error == "ModuleNotFoundError":

@@ -6,9 +6,8 @@ import ast
 import re
 from collections.abc import Sequence
 
-from grader.source.parsing import compiled, parsed
+from grader.source.parsing import UNREADABLE, compiled, parsed
 
-UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 BLOCK_START = re.compile(r"(def|class) +\w|if +__name__|@\w")
 STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 TEXT = re.compile(rf'''(?s:""".*?"""|\'\'\'.*?\'\'\')|{STRING}|#.*''')

@@ -7,8 +7,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.model.check import Check, Observation, call_text
 from grader.model.errors import GraderError
 from grader.model.result import rounded
+from grader.text import abridged
 
 FORMAT = 1
 
@@ -22,18 +24,26 @@ class Limits(NamedTuple):
 
 
 class Case(NamedTuple):
+    """A pair of .in and .out files, as stored."""
+
     name: str
     input: str
     expected: str
     hidden: bool
     file: str = ""  # What its input is called, if not NAME.in.
 
+    def check(self, points: float = 0) -> Check:
+        file = self.file or f"{self.name}.in"
+        return Check(self.name, Observation(self.expected), self.hidden, points, self.input, file)
+
 
 class Call(NamedTuple):
+    """A function's arguments and its result, as stored."""
+
     args: list[Any]
     returns: Any
-    hidden: bool
-    tolerance: float = 0  # How far a float in the result may be from the one expected.
+    hidden: bool = False
+    tolerance: float = 0
 
 
 class Function(NamedTuple):
@@ -45,7 +55,25 @@ class Function(NamedTuple):
     file: str = ""  # Where the starter has it, if not in the program.
 
     def call_text(self, call: Call) -> str:
-        return f"{self.name}({', '.join(map(repr, call.args))})"
+        return call_text(self.name, call.args)
+
+    def check(self, number: int, call: Call) -> Check:
+        label = call_text(self.name, call.args, lambda value: abridged(repr(value)))
+        return Check(
+            f"{self.name} {number}",
+            Observation(kind=type(call.returns).__name__, value=call.returns, plain=True),
+            call.hidden,
+            self.points / len(self.calls),
+            steps=self.call_text(call),
+            function=self.name,
+            arguments=call.args,
+            tolerance=call.tolerance,
+            label=f"{self.name}, hidden call {number}" if call.hidden else label,
+        )
+
+    @property
+    def checks(self) -> list[Check]:
+        return [self.check(number, call) for number, call in enumerate(self.calls, 1)]
 
 
 class Bug(NamedTuple):
@@ -131,6 +159,16 @@ class Assignment(NamedTuple):
     mending: Forgiveness = Forgiveness()
     detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
+
+    @property
+    def checks(self) -> list[Check]:
+        """All that is graded by running the program. No stage asks how it was stored."""
+        cases = sorted(self.cases, key=lambda case: case.hidden)
+        checks = [case.check(self.points["output"] / len(cases)) for case in cases]
+        return checks + [check for function in self.functions for check in function.checks]
+
+    def function(self, name: str) -> Function:
+        return next(function for function in self.functions if function.name == name)
 
     @property
     def solution_files(self) -> dict[str, bytes]:

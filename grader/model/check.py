@@ -1,10 +1,9 @@
-"""How a run of student code ended, and where it was."""
+"""The one kind of check, and what is seen when it is performed."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
-
-from grader.model.assignment import Call, Function
 
 LIMITS = ("timeout", "memory-limit", "output-limit")
 
@@ -35,34 +34,39 @@ class Ending(NamedTuple):
         return self.kind in LIMITS
 
 
-class Printout(NamedTuple):
-    text: str
-    ending: Ending
+class Observation(NamedTuple):
+    """What a check saw, or expects to see."""
 
-
-class Outcome(NamedTuple):
-    """What one call did."""
-
-    function: Function
-    number: int  # Of the call among its function's, from 1.
-    ending: Ending
-    kind: str = ""  # The name of the value's type.
-    value: Any = None  # Left as None unless it is made of plain values.
     printed: str = ""
+    ending: Ending = Ending()
+    kind: str = ""  # The name of the type of the value that its steps gave.
+    value: Any = None  # Left as None unless it is `plain`: made only of Python's own types.
     plain: bool = False
-
-    @property
-    def call(self) -> Call:
-        return self.function.calls[self.number - 1]
-
-    @property
-    def check(self) -> str:
-        return f"{self.function.name} {self.number}"
-
-    @property
-    def text(self) -> str:
-        return self.function.call_text(self.call)
 
     @property
     def returned(self) -> bool:
         return self.ending.kind == "finished"
+
+
+class Check(NamedTuple):
+    """Anything that is graded by running a student's code."""
+
+    name: str
+    expected: Observation = Observation()
+    hidden: bool = False
+    points: float = 0
+    input: str = ""
+    input_file: str = ""  # Where a student finds that input.
+    steps: str = ""  # Python to run against the submission. With none, the program is run.
+    function: str = ""  # What the steps exercise.
+    arguments: Sequence[Any] = ()  # What they pass to it. These serve the hints.
+    tolerance: float = 0  # How far a float in the value may be from the one expected.
+    label: str = ""  # What a report calls it, if not its name.
+
+    @property
+    def group(self) -> str:
+        return "functions" if self.steps else "output"
+
+
+def call_text(function: str, arguments: Sequence[Any], show: Callable[[Any], str] = repr) -> str:
+    return f"{function}({', '.join(map(show, arguments))})"

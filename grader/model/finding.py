@@ -47,18 +47,20 @@ class Finding(NamedTuple):
     @property
     def place(self) -> str:
         if self.line:
-            return (
-                f"{self.file}, line {self.line}"
-                if self.sure
-                else f"{self.file}, stopped at line {self.line}"
-            )
-        return (
-            f"{self.file}, somewhere in {self.function} or what it calls" if self.function else ""
-        )
+            return f"{self.file}, {'line' if self.sure else 'stopped at line'} {self.line}"
+        if self.function:
+            return f"{self.file}, somewhere in {self.function} or what it calls"
+        return ""
 
     def concealed(self) -> Finding:
         """Return what may be said of this mistake when only a hidden check shows it."""
         return self._replace(example="", picture="", command="", hidden=True)
+
+    def within(self, file: str | None, function: str, line: int | None = None) -> Finding:
+        return self._replace(file=file, function=function, line=line)
+
+    def remarking(self, remark: str) -> Finding:
+        return self._replace(remarks=[*self.remarks, remark])
 
     def explaining(self, checks: Sequence[str]) -> Finding:
         return self._replace(checks=list(dict.fromkeys([*self.checks, *checks])))

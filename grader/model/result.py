@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grader.model.finding import Finding
 
 FORMAT = 1
+TINY = 1e-9  # Of a point: what adding up floats can lose.
 GROUPS = ["output", "functions", "tests", "rules"]
 
 
@@ -27,7 +28,7 @@ class Mark(NamedTuple):
 
     @property
     def full_marks(self) -> bool:
-        return self.score > self.max_score - 1e-9
+        return self.score > self.max_score - TINY
 
     @property
     def title(self) -> str:

@@ -1,4 +1,4 @@
-"""What is decided about one case or one call. Both the scores and the hints are read from this."""
+"""What is decided about one check. Both the scores and the hints are read from this."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from grader.model.assignment import Case
-from grader.model.check import Ending, Outcome, Printout
+from grader.model.check import Check, Ending, Observation
 
 
 class Fault(Enum):
@@ -47,54 +46,40 @@ class Verdict(NamedTuple):
         return {flaw.fault for flaw in self.flaws}
 
 
-class JudgedCase(NamedTuple):
-    case: Case
-    printout: Printout
+class Judged(NamedTuple):
+    check: Check
+    seen: Observation
     verdict: Verdict
-    on_crlf: Printout | None = None  # Kept only where it is worse than the run with LF.
-
-    @property
-    def quality(self) -> tuple[bool, float, bool, int]:
-        verdict = self.verdict
-        return verdict.same, verdict.credit, self.printout.ending.finished, -len(verdict.flaws)
-
-
-class JudgedCall(NamedTuple):
-    outcome: Outcome
-    verdict: Verdict
-
-    @property
-    def name(self) -> str:
-        return self.outcome.function.name
+    on_crlf: Observation | None = None  # Kept only where it is worse than the run with LF.
 
     @property
     def right_type(self) -> bool:
-        return self.outcome.plain and self.outcome.kind == type(self.outcome.call.returns).__name__
+        return self.seen.plain and self.seen.kind == self.check.expected.kind
 
     @property
     def returns_no_answer(self) -> bool:
-        """Whether it came back with nothing that could be its result, right or wrong."""
-        if self.verdict.same or not self.outcome.returned:
+        """Whether its function came back with nothing that could be a result, right or wrong."""
+        if self.verdict.same or not self.seen.returned:
             return False
         return self.verdict.printed_instead or not self.right_type
 
 
 class Judgement(NamedTuple):
-    cases: list[JudgedCase]
-    calls: list[JudgedCall]
-    never_called: bool
+    judged: Sequence[Judged] = ()
+    never_called: bool = False  # Whether the program printed only once we called main for it.
 
     @property
     def endings(self) -> list[Ending]:
-        return [one.printout.ending for one in self.cases] + [c.outcome.ending for c in self.calls]
+        return [one.seen.ending for one in self.judged]
 
-    def calls_to(self, function: str) -> list[JudgedCall]:
-        return [call for call in self.calls if call.name == function]
+    @property
+    def cases(self) -> list[Judged]:
+        """Those that run the whole program."""
+        return [one for one in self.judged if not one.check.steps]
 
+    @property
+    def calls(self) -> list[Judged]:
+        return [one for one in self.judged if one.check.steps]
 
-def distinct(flaws: list[Flaw]) -> list[Flaw]:
-    """Return the first flaw of each variety."""
-    firsts: dict[tuple[Fault, str], Flaw] = {}
-    for flaw in flaws:
-        firsts.setdefault((flaw.fault, flaw.form if flaw.fault is Fault.OTHER else ""), flaw)
-    return list(firsts.values())
+    def calls_to(self, function: str) -> list[Judged]:
+        return [one for one in self.calls if one.check.function == function]

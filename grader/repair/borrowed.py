@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from grader.model.assignment import Function
-from grader.repair.scope import Edit, Scope, is_docstring, own_expressions
-from grader.source.parsing import called_name
+from grader.repair.scope import Edit, Scope, own_expressions
+from grader.source.parsing import called_name, is_docstring
 from grader.source.program import Program
 from grader.text import shared_start
 

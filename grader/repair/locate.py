@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from grader.model.assignment import Case
+from grader.model.check import Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
@@ -17,11 +18,9 @@ from grader.repair.suspicion import (
     lines_behind,
     own_asserts,
 )
-from grader.run.jobs import ProgramRunner
-from grader.score.pack import Pack
+from grader.run.perform import perform
 from grader.score.scoring import Scored
-from grader.source.edit import Draft, draft_of
-from grader.source.program import Program
+from grader.source.program import solution_of
 
 MOST_RIVALS = 4
 MOST_TEXTS = 4
@@ -46,102 +45,82 @@ class Located(NamedTuple):
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
-    verdicts = [judged.verdict for judged in judgement.cases] + [c.verdict for c in judgement.calls]
-    flaws = [flaw for verdict in verdicts for flaw in verdict.flaws if flaw.expected.strip()]
+    flaws = [flaw for one in judgement.judged for flaw in one.verdict.flaws]
     texts = {
         (f.fault, f.form, len(f.expected) - len(f.actual)): (f.expected, f.actual)
         for f in reversed(flaws)
-        if f.fault is not Fault.PROMPT
+        if f.fault is not Fault.PROMPT and f.expected.strip()
     }
-    returned = [
-        (outcome.call.returns, outcome.value)
-        for outcome, verdict in judgement.calls
-        if not verdict.same
-        and not verdict.evidence
-        and type(outcome.value) is type(outcome.call.returns) is str
-    ]
+    wrong = [one for one in judgement.calls if not one.verdict.same and not one.verdict.evidence]
+    values = [(one.check.expected.value, one.seen.value) for one in wrong]
+    returned = [(want, got) for want, got in values if type(want) is type(got) is str]
     return [*list(texts.values())[::-1], *returned][:MOST_TEXTS]
 
 
 class Locator:
-    def __init__(
-        self, pack: Pack, scored: Scored, judgement: Judgement, symptoms: list[Finding]
-    ) -> None:
-        self.pack, self.runs, self.judgement = pack, scored.runs, judgement
-        self.assignment, self.program = pack.assignment, scored.runs.program
-        self.named = {
-            place for finding in symptoms for place in lines_behind(finding, self.program)
-        }
-        self.likely = {nudge for finding in symptoms for nudge in LIKELY.get(finding.error, [])}
+    def __init__(self, scored: Scored, symptoms: list[Finding]) -> None:
+        self.scored, self.runs, self.program = scored, scored.runs, scored.program
+        self.assignment, self.judgement = scored.pack.assignment, scored.judgement
+        self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
+        self.likely = {kind for finding in symptoms for kind in LIKELY.get(finding.error, [])}
         self.known_wrong = scored.tests.wrong_lines if scored.tests else []
-        self.solution = None
-        if self.assignment.solution:
-            self.solution = Program(self.assignment, self.assignment.solution_files)
-        self.doubts: dict[str, float] = {}
+        self.solution = solution_of(self.assignment) if self.assignment.solution else None
+        self.doubts: dict[str, float] = defaultdict(float)
 
     def weigh_functions(self, suspects: set[str], asserts: list[OwnAssert]) -> None:
-        calls = self.judgement.calls
-        sound = {call.name for call in calls} - {c.name for c in calls if not c.verdict.exact}
+        calls, everything = self.judgement.calls, {*self.program.functions, ""}
+        unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
         failing = {one.function for one in asserts if not one.passed}
-        for name in [*self.program.functions, ""]:
-            self.doubts[name] = (
-                PASSES_ITS_CALLS * (name in sound)
-                + OUTSIDE_THE_CURE * (bool(suspects) and name not in within)
-                + FAILS_OWN_ASSERT * (name in innermost(failing, self.program))
-                + PASSES_OWN_ASSERTS * (name in {one.function for one in asserts} - failing)
-            )
+        for doubt, functions in [
+            (PASSES_ITS_CALLS, {one.check.function for one in calls} - unsound),
+            (OUTSIDE_THE_CURE, everything - within if suspects else set()),
+            (FAILS_OWN_ASSERT, innermost(failing, self.program)),
+            (PASSES_OWN_ASSERTS, {one.function for one in asserts} - failing),
+        ]:
+            for name in functions & everything:
+                self.doubts[name] += doubt
 
-    def doubt(self, file: str, line: int, function: str, nudge: str) -> float:
-        named = NAMED_BY_A_SYMPTOM * ((file, line) in self.named)
-        return self.doubts.get(function, 0) + named + FITS_THE_ERROR * (nudge in self.likely)
+    def doubt(self, file: str, line: int, function: str, kind: str) -> float:
+        named = NAMED_BY_A_SYMPTOM if (file, line) in self.named else 0
+        return self.doubts[function] + named + (FITS_THE_ERROR if kind in self.likely else 0)
 
-    def runs_of(self, attempt: Attempt) -> ProgramRunner:
-        return self.runs.on(self.program.edited(attempt.steps[-1].after))
+    def asserts_failed_by(self, attempt: Attempt) -> int:
+        runs = self.runs.on(self.program.edited(attempt.steps[-1].after))
+        return sum(not one.passed for one in own_asserts(runs, self.known_wrong))
 
-    def fresh_cases(self) -> list[Case]:
+    def fresh_cases(self) -> list[Check]:
         """Return inputs that no check has, with the solution's answers, if the pack makes any."""
         if self.solution is None or not self.assignment.cases:
             return []
-        runs = self.runs.on(self.solution)
-        inputs = self.pack.fresh_inputs()
-        run = (
-            runs.run("programs", "", len(inputs), inputs=inputs, longest=LONGEST_FRESH)
-            if inputs
-            else None
-        )
-        answers = [record[1] for record in run.records if record[0] == "printed"] if run else []
-        return [Case("fresh", given, text, True) for given, text in zip(inputs, answers)]
+        checks = [Check("fresh", input=given) for given in self.scored.pack.fresh_inputs()]
+        if not checks:
+            return []
+        answers = perform(self.runs.on(self.solution), checks, longest=LONGEST_FRESH)
+        return [c._replace(expected=seen) for c, seen in zip(checks, answers) if seen.returned]
 
     def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
         """Of repairs about as likely, prefer one that the student's own asserts agree with."""
-        repairs = sorted(repairs, key=lambda repair: repair.cost)
-        rivals = [repair for repair in repairs if repair.cost <= repairs[0].cost + CLOSE][
-            :MOST_RIVALS
-        ]
+        repairs = sorted(repairs, key=lambda repair: repair.cost)[:MOST_RIVALS]
+        rivals = [repair for repair in repairs if repair.cost <= repairs[0].cost + CLOSE]
         if len({(step.file, step.edit.line) for rival in rivals for step in rival.steps}) > 1:
-            rivals.sort(
-                key=lambda r: sum(
-                    not a.passed for a in own_asserts(self.runs_of(r), self.known_wrong)
-                )
-            )
+            rivals.sort(key=self.asserts_failed_by)
         return rivals[0] if rivals else None
 
     def locate(self) -> Located:
-        prober = Prober(self.runs, self.judgement, self.fresh_cases())
+        prober = Prober(self.scored, self.fresh_cases())
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
         suspects = innermost(cured_by_swap(prober, self.program, baseline), self.program)
         # An assert on a function that never ends would only wait for the limit once more.
-        endless = any(call.outcome.ending.hit_limit for call in self.judgement.calls)
+        endless = any(call.seen.ending.hit_limit for call in self.judgement.calls)
         asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
         self.weigh_functions(suspects, asserts)
 
-        drafts: dict[str, Draft] = {part.name: draft_of(part.text) for part in self.program.parts}
         clues = Clues(self.assignment, self.solution, expected_texts(self.judgement))
-        search = Search(prober, clues, drafts, self.program.edited, self.doubt)
-        search.run(self.program, baseline)
+        search = Search(prober, clues, self.program, self.doubt)
+        search.run(baseline)
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
             return Located(repair.steps, True, suspects, failing)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import marshal
+from functools import lru_cache
+from types import CodeType
 from typing import Any, NamedTuple
 
-from grader.model.assignment import Case
-from grader.model.verdict import Judgement
-from grader.run.jobs import ProgramRunner
+from grader.model.check import Check
+from grader.run.jobs import Run
+from grader.run.perform import steps_of
 from grader.run.trials import solution_job
-from grader.source.instrument import counting
-from grader.source.parsing import Source, lines_of_node
+from grader.score.scoring import Scored
+from grader.source.instrument import counting, with_marks
+from grader.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
 from grader.source.program import Program
 
 Place = tuple[str, int]  # A file and a line.
@@ -49,75 +51,72 @@ def piece_lines(source: Source, index: int) -> range:
     return range(first, lines_of_node(top)[-1] + 1)
 
 
-def pieces_of(source: Source) -> list[tuple[int, str, bool]]:
+@lru_cache(maxsize=1024)
+def piece_code(file: str, first_line: int, text: str, marked: bool) -> CodeType:
+    """The programs that are tried share nearly all their pieces."""
+    tree = Source(file, ("\n" * (first_line - 1) + counting(text)).encode()).tree
+    return compiled(with_marks(tree, file) if marked else tree, file, LAZY_ANNOTATIONS)
+
+
+def pieces_of(source: Source, marked: bool) -> list[tuple[CodeType, bool]]:
     """Statements that share a line go with the first of them."""
-    lines, pieces, done = source.text.split("\n"), [], 0
+    pieces, done = [], 0
     for index, top in enumerate(source.tree.body):
         own = piece_lines(source, index)
-        text = "\n".join(lines[own[0] - 1 : own[-1]]) if own[0] > done else ""
-        pieces.append((own[0], counting(text), source.is_definition(top)))
+        text = "\n".join(source.lines[own[0] - 1 : own[-1]]) if own[0] > done else ""
+        pieces.append((piece_code(source.name, own[0], text, marked), source.is_definition(top)))
         done = own[-1]
     return pieces
 
 
+def usual_steps(check: Check) -> int:
+    in_a_case = STEPS_IN_A_CASE * (len(check.input) + len(check.expected.printed) // 4)
+    return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.steps) + in_a_case
+
+
 class Prober:
-    def __init__(self, runs: ProgramRunner, judgement: Judgement, fresh: list[Case]) -> None:
-        limits = runs.assignment.limits
-        limits = limits._replace(
-            memory_mb=min(limits.memory_mb, MOST_MEMORY_MB), cpu_seconds=1, wait_seconds=0.5
-        )
-        self.assignment, self.runner = runs.assignment._replace(limits=limits), runs.runner
-        self.call_main = judgement.never_called
-        self.spent = 0
+    def __init__(self, scored: Scored, fresh: list[Check]) -> None:
+        """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
+        self.runs, self.assignment, self.spent = scored.runs, scored.pack.assignment, 0
         self.checks: list[tuple[Any, ...]] = []
         self.passing: set[int] = set()
         self.usual: list[int] = []
         self.limits: list[int] = []
-        for outcome, verdict in judgement.calls:
-            call, name = outcome.call, outcome.function.name
-            details = True, name, marshal.dumps(call.args), call.returns, call.tolerance
-            self.add(details, STEPS_IN_A_CALL * len(outcome.text), verdict.exact, outcome.returned)
-        for case, printout, verdict, on_crlf in judgement.cases:
-            ends = printout.ending.finished
-            self.add_case(case, verdict.exact and ends and not on_crlf, ends)
-        # A repair must hold on these too, so that it does not merely fit the checks.
-        for case in fresh:
-            self.add_case(case, False, all(ending.finished for ending in judgement.endings))
+        for one in scored.judgement.calls + scored.judgement.cases:
+            ends = one.seen.returned if one.check.steps else one.seen.ending.finished
+            if one.verdict.exact and ends and not one.on_crlf:
+                self.passing.add(len(self.checks))
+            self.add(one.check, ends)
+        for check in fresh:
+            self.add(check, all(ending.finished for ending in scored.judgement.endings))
 
-    def add_case(self, case: Case, passes: bool, ends: bool) -> None:
-        size = STEPS_IN_A_CASE * (len(case.input) + len(case.expected) // 4)
-        self.add((False, case.input, case.expected), size, passes, ends)
-
-    def add(self, details: tuple[Any, ...], size: int, passes: bool, ends: bool) -> None:
-        if passes:
-            self.passing.add(len(self.checks))
-        self.checks.append(details)
-        self.usual.append(STEPS_AT_LEAST + size)
+    def add(self, check: Check, ends: bool) -> None:
+        wanted = check.expected.value if check.steps else check.expected.printed
+        self.checks.append((steps_of(check), check.function, check.input, wanted, check.tolerance))
+        self.usual.append(usual_steps(check))
         self.limits.append(self.usual[-1] * (GENEROUS if ends else 1))
 
-    def run(
-        self, kind: str, program: Program, limits: list[int], steps: int, **details: object
-    ) -> list[Any]:
+    def run(self, kind: str, program: Program, limits: list[int], steps: int, **more: Any) -> Run:
         self.spent += STEPS_FOR_A_CHILD
-        run = ProgramRunner(self.runner, self.assignment, program).run(
+        memory = min(self.runs.limits.memory_mb, MOST_MEMORY_MB)
+        return self.runs.on(program, memory_mb=memory, cpu_seconds=1, wait_seconds=0.5).run(
             kind,
             "",
             steps,
-            codes={},
-            pieces={part.name: pieces_of(part) for part in program.parts},
+            pieces={part.name: pieces_of(part, kind == "baseline") for part in program.parts},
             checks=[(limit, *check) for limit, check in zip(limits, self.checks)],
-            call_main=self.call_main,
+            call_main=self.runs.call_main,
             exact_types=self.assignment.values.exact_types,
             ignore_whitespace=self.assignment.output.ignore_whitespace,
-            **details,
+            **more,
         )
-        return [record for record in run.records if record[0] in ("covered", "tried")]
 
     def baseline(self, program: Program, wanted: list[int]) -> Baseline:
         """Run these checks. One that ends the child counts as failing, on lines unknown."""
         baseline = Baseline(dict.fromkeys(wanted, 1.0), {i: self.limits[i] for i in wanted}, {})
-        records = self.run("baseline", program, self.limits, len(wanted), order=wanted)
-        for index, (_, _, distance, steps, ran) in zip(wanted, records):
+        run = self.run("baseline", program, self.limits, len(wanted), order=wanted)
+        records = run.recorded("covered")
+        for index, (_, distance, steps, ran) in zip(wanted, records):
             baseline.distances[index], baseline.steps[index] = distance, steps
             baseline.ran[index] = {(file, line) for file, lines in ran for line in lines}
             self.spent += 2 * steps
@@ -140,29 +139,21 @@ class Prober:
         limits = list(self.limits)
         for index, steps in baseline.steps.items():
             limits[index] = min(limits[index], max(3 * steps, self.usual[index]))
-        swaps = any(candidate.piece < 0 for candidate in candidates)
-        records = self.run(
-            "candidates",
-            program,
-            limits,
-            len(candidates),
-            candidates=[
-                (file, piece, counting(text), own) for file, piece, text, own in candidates
-            ],
-            distances=baseline.distances,
-            order=sorted(baseline.distances, key=baseline.steps.__getitem__),
-            budget=budget,
-            solution=solution_job(self.assignment).get("solution") if swaps else {},
-        )[: len(candidates)]
-        spent = records[-1][1] if records else 0
+        job = {
+            "candidates": [(c.file, c.piece, counting(c.text), c.targets) for c in candidates],
+            "distances": baseline.distances,
+            "order": sorted(baseline.distances, key=baseline.steps.__getitem__),
+            "budget": budget,
+        }
+        if any(candidate.piece < 0 for candidate in candidates):
+            job |= solution_job(self.assignment)
+        run = self.run("candidates", program, limits, len(candidates), **job)
+        records = run.recorded("tried")[: len(candidates)]
+        spent = records[-1][0] if records else 0
         self.spent += max(0, spent)
-        results = [
-            {i: far for i, far in record[2] if i in baseline.distances} for record in records
-        ]
+        results = [{i: far for i, far in own if i in baseline.distances} for _, own in records]
         repaired = bool(results and results[-1]) and not any(results[-1].values())
-        if (
-            len(records) < len(candidates) and spent <= budget and not repaired
-        ):  # One of them ended the child.
-            self.spent += STEPS_FOR_A_LOST_CHILD
+        if len(records) < len(candidates) and spent <= budget and not repaired:
+            self.spent += STEPS_FOR_A_LOST_CHILD  # One of them ended it.
             results.append({})
         return results

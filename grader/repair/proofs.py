@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
 from grader.model.finding import Finding
-from grader.repair.locate import Located
+from grader.repair.locate import Located, Locator
 from grader.repair.search import Step
 from grader.repair.suspicion import innermost
-from grader.score.marks import Losses, losses_in
-from grader.score.pack import Pack
-from grader.score.scoring import Scored, score_program
+from grader.score.marks import Losses, less, losses_in
+from grader.score.scoring import Scored
 from grader.source.edit import Draft
 from grader.source.program import Program
 from grader.text import clip
@@ -22,11 +22,11 @@ RUN_GROUPS = ("output", "functions")
 
 
 class Proofs(NamedTuple):
-    proved: list[Finding]
     unproved: list[Finding]
-    recovered: Losses  # The points that the proved findings account for.
-    repaired: dict[str, Draft]  # Empty unless every output and function check then passes.
-    one_edit_gain: float
+    proved: Sequence[Finding] = ()
+    recovered: Mapping[str, float] = {}  # The points that the proved findings account for.
+    repaired: Mapping[str, Draft] = {}  # Empty unless every output and function check then passes.
+    one_edit_gain: float = 0
 
 
 def identity(finding: Finding) -> tuple[str, str]:
@@ -61,55 +61,42 @@ def placed(finding: Finding, step: Step, program: Program) -> Finding:
 
 def combined(one: Finding, other: Finding) -> Finding:
     lines = sorted({*one.lines, *other.lines}) if one.file == other.file else one.lines
-    merged = one._replace(
-        lines=lines, points=one.points + other.points, fix=f"{one.fix}\n{other.fix}"
-    )
-    return merged.explaining(other.checks)
+    points, fix = one.points + other.points, f"{one.fix}\n{other.fix}"
+    return one._replace(lines=lines, points=points, fix=fix).explaining(other.checks)
 
 
 class Prover:
     """Grades the program again after each edit, to see which symptoms and points it cures."""
 
-    def __init__(self, pack: Pack, scored: Scored, found: list[Finding]) -> None:
-        self.pack, self.scored, self.current = pack, scored, found
+    def __init__(self, scored: Scored, found: list[Finding]) -> None:
+        self.scored, self.current = scored, found
         self.original = {identity(finding): finding for finding in found}
-        self.codes = catalogue(pack.codes())
+        self.codes = catalogue(scored.pack.codes())
         self.losses = self.remaining = run_losses(scored)
         self.proved: list[Finding] = []
         self.passes_everything = False
 
     def symptom(self, cured: list[Finding], gains: Losses) -> Finding:
         """Of the symptoms that one edit cures, name the one that says most."""
-        chosen = min(
-            cured or self.current,
-            key=lambda f: (
-                not cured and gains.keys().isdisjoint(f.checks),
-                f.hidden,
-                self.codes[f.code].rank,
-            ),
-        )
+        eased = [finding for finding in self.current if gains.keys() & finding.checks]
+        choices = cured or eased or self.current
+        chosen = min(choices, key=lambda finding: (finding.hidden, self.codes[finding.code].rank))
         if identity(chosen) in self.original:
             return self.original[identity(chosen)]
         return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
 
     def take(self, step: Step, complete: bool) -> bool:
         """Return whether the edit is borne out. Short of a whole repair, it must cure a symptom."""
-        runs = self.scored.runs
-        after = score_program(self.pack, runs.on(runs.program.edited(step.after)))
-        left, losses = symptoms(self.pack, after), run_losses(after)
+        program = self.scored.program
+        after = self.scored.instead(program.edited(step.after))
+        left, losses = symptoms(after), run_losses(after)
         cured = [f for f in self.current if identity(f) not in set(map(identity, left))]
-        gains = {
-            name: lost - min(lost, losses.get(name, 0)) for name, lost in self.remaining.items()
-        }
-        gains = {name: gain for name, gain in gains.items() if gain > 1e-9}
+        gains = less(self.remaining, losses)
         nothing_new = set(map(identity, left)) <= set(map(identity, self.current))
-        if (
-            not self.current
-            or losses.keys() - self.losses.keys()
-            or not (complete or (cured and nothing_new))
-        ):
+        breaks_more = any(name not in self.losses for name in losses)
+        if not self.current or breaks_more or not (complete or (cured and nothing_new)):
             return False
-        finding = placed(self.symptom(cured, gains), step, runs.program)
+        finding = placed(self.symptom(cured, gains), step, program)
         self.add(finding._replace(points=sum(gains.values()), checks=list(gains)))
         self.remaining = {name: lost - gains.get(name, 0) for name, lost in self.remaining.items()}
         self.current = left
@@ -120,9 +107,8 @@ class Prover:
         """Two edits to one line, or the same slip of layout twice, are one mistake."""
         for index, other in enumerate(self.proved):
             same_line = (other.file, other.line) == (finding.file, finding.line)
-            if same_line or (
-                other.code == finding.code in ("no-strip", "prompt") and other.file == finding.file
-            ):
+            same_slip = other.code == finding.code in ("no-strip", "prompt")
+            if same_line or (same_slip and other.file == finding.file):
                 self.proved[index] = combined(other, finding)
                 return
         self.proved.append(finding)
@@ -131,28 +117,25 @@ class Prover:
 def with_evidence(finding: Finding, located: Located, program: Program) -> Finding:
     """Add the student's own failing assert and, where there is no line, the function to look in."""
     failing = innermost({one.function for one in located.failing_asserts}, program)
-    if (
-        not finding.line
-        and not finding.function
-        and len(located.suspects) == 1
-        and finding.code == "wrong-answer"
-    ):
+    unplaced = not finding.line and not finding.function
+    if unplaced and finding.code == "wrong-answer" and len(located.suspects) == 1:
         [function] = located.suspects
-        finding = finding._replace(file=program.file_of(function), function=function)
+        finding = finding.within(program.file_of(function), function)
     own = [one for one in located.failing_asserts if one.function == finding.function]
     if not finding.fix:
         below = failing & program.reached_from(finding.function)
         own = [one for one in located.failing_asserts if one.function in below] or own
     if not own or not program.tests:
         return finding
-    remark = REMARKS["own assert"].format(
-        line=own[0].line, file=program.tests.name, function=own[0].function
-    )
-    return finding._replace(remarks=[*finding.remarks, remark])
+    remark = REMARKS["own assert"].format(file=program.tests.name, **own[0]._asdict())
+    return finding.remarking(remark)
 
 
-def prove(pack: Pack, scored: Scored, found: list[Finding], located: Located) -> Proofs:
-    prover, gain = Prover(pack, scored, found), 0.0
+def prove(scored: Scored, found: list[Finding]) -> Proofs:
+    """Search for edits, and keep those that a fresh grade bears out."""
+    if not found or scored.program.broken:
+        return Proofs(found)
+    located, prover, gain = Locator(scored, found).locate(), Prover(scored, found), 0.0
     drafts: dict[str, Draft] = {}
     for step in located.steps:
         if not prover.take(step, located.complete):
@@ -162,10 +145,10 @@ def prove(pack: Pack, scored: Scored, found: list[Finding], located: Located) ->
     unproved = [finding for finding in found if identity(finding) in still]
     if prover.current and not unproved:
         unproved = prover.current
-    program = scored.runs.program
+    program = scored.program
     return Proofs(
-        [with_evidence(finding, located, program) for finding in prover.proved],
         [with_evidence(finding, located, program) for finding in unproved],
+        [with_evidence(finding, located, program) for finding in prover.proved],
         {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
         drafts if prover.passes_everything else {},
         gain,

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple, Union
 
-from grader.source.parsing import Source, called_name, lines_of_node
+from grader.source.parsing import Source, called_name, is_docstring, lines_of_node
 
 Node = Union[ast.stmt, ast.expr, ast.keyword]
-BLOCKS = ("body", "orelse", "finalbody")
 LOOPS = (ast.For, ast.While)
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.JoinedStr)
 
@@ -32,11 +31,6 @@ class Edit(NamedTuple):
         return [*lines[: self.first - 1 - offset], *self.lines, *lines[self.last - offset :]]
 
 
-def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
-    for holder in [node, *getattr(node, "handlers", [])]:
-        yield from (getattr(holder, name) for name in BLOCKS if getattr(holder, name, None))
-
-
 def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
     """Yield each expression of a statement with its parent, but none from the blocks under it."""
     waiting: list[ast.AST] = [] if isinstance(statement, ast.FunctionDef) else [statement]
@@ -46,10 +40,6 @@ def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
                 waiting.append(child)
             if isinstance(child, ast.expr):
                 yield child, parent
-
-
-def is_docstring(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 class Scope:

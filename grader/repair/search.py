@@ -15,7 +15,7 @@ from grader.repair.probing import Baseline, Candidate, Distances, Place, Prober,
 from grader.repair.scope import Edit, Scope
 from grader.repair.suspicion import line_suspicion
 from grader.score.rules import find_breaches
-from grader.source.edit import Draft
+from grader.source.edit import Draft, draft_of
 from grader.source.parsing import Source
 from grader.source.program import Program
 
@@ -32,6 +32,10 @@ WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everyt
 UNSUSPICIOUS = 1
 PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
 CLOSE = 0.35  # Repairs this near the best are its rivals.
+
+
+# What is added to an edit's cost, given its file, line, function and kind.
+Doubt = Callable[[str, int, str, str], float]
 
 
 class Step(NamedTuple):
@@ -72,23 +76,16 @@ class Attempt:
 
 
 class Search:
-    def __init__(
-        self,
-        prober: Prober,
-        clues: Clues,
-        drafts: dict[str, Draft],
-        make_program: Callable[[dict[str, Draft]], Program],
-        doubt: Callable[[str, int, str, str], float],
-    ) -> None:
-        """`doubt` adds to a line's cost, given its file, number, function and nudge."""
-        self.prober, self.clues, self.drafts = prober, clues, drafts
-        self.make_program, self.doubt = make_program, doubt
+    def __init__(self, prober: Prober, clues: Clues, program: Program, doubt: Doubt) -> None:
+        self.prober, self.clues, self.program, self.doubt = prober, clues, program, doubt
+        self.drafts = {part.name: draft_of(part.text) for part in program.parts}
+        self.size = sum(len(draft.lines) for draft in self.drafts.values())
         self.waiting: list[Attempt] = []
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
         self.edits: dict[object, list[Edit]] = {}
-        self.allowed_breaches = 0
+        self.allowed_breaches = self.breaches(program)
 
     def drafts_of(self, attempt: Attempt) -> dict[str, Draft]:
         return attempt.steps[-1].after if attempt.steps else self.drafts
@@ -140,8 +137,8 @@ class Search:
 
     def read(self, attempt: Attempt) -> Program | None:
         """Return the edited program, unless it breaks a rule that the student's kept."""
-        program = self.make_program(self.drafts_of(attempt))
-        self.prober.spent += STEPS_TO_READ_A_LINE * sum(len(d.lines) for d in self.drafts.values())
+        program = self.program.edited(self.drafts_of(attempt))
+        self.prober.spent += STEPS_TO_READ_A_LINE * self.size
         return None if program.broken or self.breaches(program) > self.allowed_breaches else program
 
     def open_edited(self, attempt: Attempt) -> None:
@@ -192,14 +189,12 @@ class Search:
         """The most that a repair may cost and still be of interest."""
         return min((repair.cost for repair in self.repairs), default=float("inf")) + CLOSE
 
-    def run(self, program: Program, baseline: Baseline) -> None:
-        size = sum(len(draft.lines) for draft in self.drafts.values())
-        if size > MOST_LINES or not baseline.failing:
+    def run(self, baseline: Baseline) -> None:
+        if self.size > MOST_LINES or not baseline.failing:
             return
-        budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * size)
-        self.allowed_breaches = self.breaches(program)
+        budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * self.size)
         start = Attempt([], 0, baseline.distances)
-        self.open(start, program, baseline)
+        self.open(start, self.program, baseline)
         self.waiting = [start] if start.options else []
 
         def promise(attempt: Attempt) -> float:

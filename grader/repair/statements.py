@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.repair.scope import LOOPS, Edit, Scope, blocks_in, is_docstring
-from grader.source.parsing import called_name, lines_of_node
+from grader.repair.scope import LOOPS, Edit, Scope
+from grader.source.parsing import blocks_in, called_name, is_docstring, lines_of_node
 
 KEYWORDS = {"if": ["while", "elif"], "while": ["if"], "elif": ["if"], "break": ["continue"]}
 KEYWORDS |= {"continue": ["break"], "pass": ["break"]}

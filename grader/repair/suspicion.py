@@ -12,7 +12,7 @@ from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.run.jobs import ProgramRunner
 from grader.run.trials import run_test_file
 from grader.source.instrument import Instrumented
-from grader.source.parsing import parsed
+from grader.source.parsing import parsed, variables_in
 from grader.source.program import Program
 
 ALL_STEPS = 500_000
@@ -29,11 +29,9 @@ def own_asserts(runs: ProgramRunner, known_wrong: list[int]) -> list[OwnAssert]:
     tests = runs.program.tests
     if tests is None or tests.error:
         return []
-    file = Instrumented(parsed(tests.text, tests.name), tests.name, lambda node: False)
+    file = Instrumented(parsed(tests.text, tests.name), tests.name)
     run = run_test_file(runs, "tests", file, 1)
-    outcomes = [
-        outcome for record in run.records if record[0] == "asserts" for outcome in record[1]
-    ]
+    outcomes = [outcome for recorded, _ in run.recorded("asserts") for outcome in recorded]
     return [
         OwnAssert(file.asserts[number].line, calls[-1][0], passed)
         for number, passed, calls in outcomes
@@ -89,16 +87,11 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     if finding.file not in program.sources or not finding.line:
         return set()
     source, lines = program.sources[finding.file], {finding.line}
-    names = [
-        n
-        for n in source.nodes
-        if isinstance(n, ast.Name) and source.function_at(n.lineno) == finding.function
-    ]
-    for _ in range(2 if finding.error else 0):
-        read = {
-            name.id for name in names if name.lineno in lines and isinstance(name.ctx, ast.Load)
-        }
-        lines |= {
-            name.lineno for name in names if name.id in read and isinstance(name.ctx, ast.Store)
-        }
+    if not finding.error:
+        return {(source.name, finding.line)}
+    names = [node for node in source.nodes if isinstance(node, ast.Name)]
+    names = [name for name in names if source.function_at(name.lineno) == finding.function]
+    for _ in range(2):
+        read = variables_in([name for name in names if name.lineno in lines], ast.Load)
+        lines |= {n.lineno for n in names if n.id in read and isinstance(n.ctx, ast.Store)}
     return {(source.name, line) for line in lines}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import signal
 from collections import Counter
+from types import CodeType
 from typing import Any, NamedTuple
 
-from grader.model.assignment import Assignment
 from grader.model.check import LIMITS, Ending, Frame
 from grader.run.runner import Runner
 from grader.sandbox.platforms import killed_for_time
-from grader.source.parsing import lines_of_node
+from grader.source.parsing import Source, lines_of_node
 from grader.source.program import Program
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
@@ -26,12 +26,11 @@ SHAPES: dict[str, Record] = {
     "started": ([str],),
     "imported": (),
     "missing": (),
-    "returned": (str, str, str),
-    "raised": (str, str, STACK, str),
+    "observed": (str, str, str),
+    "raised": (str, str, STACK),
     "stopped": (str, str, [STACK]),
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
     "trial": ([(int, bool)],),
-    "printed": (str,),
     "origins": ([(str, str, int, str)],),
     "covered": (int, float, int, [(str, [int])]),
     "tried": (int, [(int, float)]),
@@ -74,29 +73,35 @@ class Run(NamedTuple):
         """Why a job stopped short. If nothing stopped it, the student's code must have exited."""
         return Ending("exit", "SystemExit") if self.ending == Ending() else self.ending
 
+    def recorded(self, kind: str) -> list[Record]:
+        return [record[1:] for record in self.records if record[0] == kind]
+
 
 class ProgramRunner:
     """Runs the code of one submission."""
 
-    def __init__(self, runner: Runner, assignment: Assignment, program: Program) -> None:
-        self.runner, self.assignment, self.program = runner, assignment, program
+    def __init__(self, runner: Runner, program: Program, **limits: Any) -> None:
+        """Any `limits` take the place of the assignment's own."""
+        self.runner, self.assignment, self.program = runner, program.assignment, program
+        self.limits = program.assignment.limits._replace(**limits)
         self.protections: list[str] | None = None
         self.importable = True
+        self.call_main = False  # Whether we call main for a program that never does.
         self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
 
-    def on(self, program: Program) -> ProgramRunner:
-        return ProgramRunner(self.runner, self.assignment, program)
+    def on(self, program: Program, **limits: Any) -> ProgramRunner:
+        return ProgramRunner(self.runner, program, **limits)
 
     def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
         job = {
             "kind": kind,
             "steps": steps,
             "random": any("random" in source.imports for source in self.program.sources.values()),
-            "stuck_lines": self.stuck_lines if self.assignment.limits.repeat_seconds else set(),
-            "limits": tuple(self.assignment.limits),
+            "stuck_lines": self.stuck_lines if self.limits.repeat_seconds else set(),
+            "limits": tuple(self.limits),
             "files": self.program.files,
-            "program": self.program.main.name,
-            "codes": {part.name: part.code for part in self.program.parts},
+            "pieces": {part.name: pieces_to_import(part, True) for part in self.program.parts},
+            "call_main": self.call_main,
             **details,
         }
         status, printed, lines = self.runner.run(job, stdin)
@@ -115,44 +120,30 @@ class ProgramRunner:
             ending = Ending()
         return Run(printed.decode(errors="backslashreplace"), records, ending)
 
-    def run_program(
-        self, stdin: str, call_main: bool = False, trips: int = 0
-    ) -> tuple[str, Ending]:
-        run = self.run("program", stdin, call_main=call_main, trips=trips)
-        raised = [self.raised(record) for record in run.records if record[0] == "raised"]
-        return run.printed, raised[0] if raised and not run.ending.hit_limit else run.ending
-
     def run_imported(self, kind: str, steps: int, **details: object) -> Run:
         """Run a job that imports the program. If that fails, import its definitions alone."""
         shown = [case.input for case in self.assignment.cases if not case.hidden]
         sample = "".join(shown[:1]).replace("\r\n", "\n")
         while True:
-            codes = {
-                p.name: p.code if self.importable else p.definitions for p in self.program.parts
-            }
-            run = self.run(kind, sample, steps + 1, codes=codes, **details)
-            if run.records[:1] == [("imported",)] or not self.importable:
-                return run._replace(records=[r for r in run.records if r[0] != "imported"])
+            whole = self.importable
+            pieces = {part.name: pieces_to_import(part, whole) for part in self.program.parts}
+            run = self.run(kind, sample, steps + 1, pieces=pieces, whole=whole, **details)
+            if run.records[:1] == [("imported",)] or not whole:
+                return run
             self.importable = False
 
     def frames(self, stack: Stack) -> tuple[Frame, ...]:
         """Keep only what the source bears out, so that no frame can carry a hidden input."""
-        return tuple(
-            Frame(
-                file,
-                line,
-                name if f"def {name}(" in self.program.sources[file].text else "<module>",
-            )
-            for file, line, name in stack
-            if file in self.program.sources
-            and 0 < line <= self.program.sources[file].text.count("\n") + 1
-        )
+        frames = []
+        for file, line, name in stack:
+            if self.program.has_line(file, line):
+                defined = f"def {name}(" in self.program.sources[file].text
+                frames.append(Frame(file, line, name if defined else "<module>"))
+        return tuple(frames)
 
-    def raised(self, record: Record) -> Ending:
-        _, error, detail, stack, _ = record
-        return Ending(
-            "exit" if error == "SystemExit" else "crash", error, detail, self.frames(stack)
-        )
+    def raised(self, error: str, detail: str, stack: Stack) -> Ending:
+        kind = "exit" if error == "SystemExit" else "crash"
+        return Ending(kind, error, detail, self.frames(stack))
 
     def stopped(self, limit: str, detail: str, stacks: list[Stack]) -> Ending:
         samples = list(filter(None, map(self.frames, stacks)))
@@ -193,3 +184,8 @@ class ProgramRunner:
         node = self.program.sources[loop.file].loops_at(loop.line)[-1]
         self.stuck_lines |= {(loop.file, line) for line in lines_of_node(node)}
         return "stuck"
+
+
+def pieces_to_import(source: Source, whole: bool) -> list[tuple[CodeType, bool]]:
+    """Return a file as the child's loader takes it: all of it, or its definitions alone."""
+    return [(code, True) for code in ([source.code] if whole else source.definitions)]

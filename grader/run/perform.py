@@ -1,152 +1,156 @@
-"""Run the program on each case and call its functions, noting what happens but not judging it."""
+"""Perform checks on a program, noting what happens but not judging it."""
 
 from __future__ import annotations
 
-import marshal
+import ast
 from collections import Counter
+from types import CodeType
 from typing import NamedTuple
 
-from grader.model.assignment import Case, Function
-from grader.model.check import Ending, Outcome, Printout
-from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
+from grader.model.check import Check, Ending, Observation
+from grader.run.jobs import MOST_STOPS, ProgramRunner, read_literal
+
+NOT_RUN = Observation(ending=Ending("skipped"))
+LONGEST_PRINTED = 2000  # Of what is printed by steps, which is only ever a hint.
+SHARE_IN_A_ROW = 0.1
 
 
-class CaseRun(NamedTuple):
-    """What the program did with one case. A CRLF case that goes wrong is also tried with LF."""
-
-    case: Case
-    as_given: Printout
-    with_lf: Printout | None = None
+class Performed(NamedTuple):
+    check: Check
+    seen: Observation
+    with_lf: Observation | None = None  # An input with CRLF that goes wrong is also tried so.
 
 
-class Observations(NamedTuple):
-    cases: list[CaseRun]
-    outcomes: list[Outcome]
-    never_called: bool  # Whether the program printed only once we called main for it.
+def steps_of(check: Check) -> CodeType | None:
+    if not check.steps:
+        return None
+    tree = ast.parse(check.steps, mode="eval")
+    if "{" in check.steps:  # Python writes a set in any order, and a grade must not depend on that.
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Set):
+                node.elts.sort(key=ast.dump)
+    return compile(tree, "<check>", "eval")
 
 
-def flawless(case: Case) -> Printout:
-    return Printout(case.expected, Ending())
+def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list[Observation]:
+    """Perform checks of one group in one child, and return what was seen as far as it got."""
+    imports = bool(checks[0].steps)
+    planned = [(steps_of(check), check.function, check.input) for check in checks]
+    job = {"checks": planned, "imports": imports, "share": 1, "longest": LONGEST_PRINTED} | details
+    if imports:
+        run = runs.run_imported("checks", len(checks), **job)
+    else:
+        run = runs.run("checks", checks[0].input, len(checks), **job)
+    if not imports and len(checks) == 1:  # However it ended, the child's output is this run's.
+        raised = [runs.raised(*record) for record in run.recorded("raised")]
+        ending = raised[0] if raised and not run.ending.hit_limit else run.ending
+        return [Observation(run.printed, ending)]
+
+    seen, ending = [], Ending()
+    for kind, *fields in run.records:
+        if kind == "missing":
+            ending = Ending("missing")
+        elif kind == "raised":
+            ending = runs.raised(*fields)
+        elif kind == "observed":
+            type_name, literal, printed = fields
+            plain, value = read_literal(literal)
+            seen.append(Observation(printed, ending, type_name, value, plain))
+            ending = Ending()
+    return [*seen, Observation(ending=run.early_ending)][: len(checks)]
 
 
-class CaseRunner:
+def subject(check: Check) -> str:
+    """Return what a check tries: a function, or the program on one kind of line ending."""
+    return check.function or ("CRLF" if "\r\n" in check.input else "LF")
+
+
+def is_as_expected(check: Check, seen: Observation) -> bool:
+    return seen.ending.finished and seen.printed == check.expected.printed
+
+
+class Observer:
+    """Decides which checks share a child, and skips those whose subject keeps hitting a limit."""
+
     def __init__(self, runs: ProgramRunner) -> None:
         self.runs = runs
-        self.call_main = False
-        self.stops = {"\n": 0, "\r\n": 0}
+        self.stops: Counter[str] = Counter()
 
-    def run(self, case: Case, newline: str) -> Printout:
-        if self.stops[newline] >= MOST_STOPS:
-            return Printout("", Ending("skipped"))
-        text, ending = self.runs.run_program(case.input.replace("\r\n", newline), self.call_main)
-        if ending.hit_limit:  # Endless output says nothing more after its first part.
-            self.stops[newline] += 1
-            text = text[: 2 * len(case.expected) + 2000].rpartition("\n")[0]
-        return Printout(text, ending)
+    def together(self, checks: list[Check]) -> list[Observation]:
+        """Use one child, and carry on in another whenever a check ends it.
 
-    def run_case(self, case: Case) -> CaseRun:
-        if "\r\n" not in case.input or self.stops["\n"] >= MOST_STOPS:
-            return CaseRun(case, self.run(case, "\n"))
-        as_given = self.run(case, "\r\n")
-        if as_given.ending.finished and as_given.text == case.expected:
-            return CaseRun(case, as_given)
-        return CaseRun(case, as_given, self.run(case, "\n"))
+        Hidden checks get a child of their own, later, so nothing of theirs can turn up in the rest.
+        """
+        seen: dict[int, Observation] = {}
+        for hidden in (False, True):
+            waiting = [index for index, check in enumerate(checks) if check.hidden == hidden]
+            while waiting := [i for i in waiting if i not in seen and self.may_run(checks[i])]:
+                for index, one in zip(waiting, perform(self.runs, [checks[i] for i in waiting])):
+                    seen[index] = one
+                    self.stops[subject(checks[index])] += one.ending.hit_limit
+        return [seen.get(index, NOT_RUN) for index in range(len(checks))]
 
-    def run_first(self, case: Case) -> CaseRun:
+    def may_run(self, check: Check) -> bool:
+        return self.stops[subject(check)] < MOST_STOPS
+
+    def once(self, check: Check) -> Observation:
+        [seen] = self.together([check])
+        if not seen.ending.hit_limit:
+            return seen
+        # Endless output says nothing more after its first part.
+        start = seen.printed[: 2 * len(check.expected.printed) + 2000]
+        return Observation(start.rpartition("\n")[0], seen.ending)
+
+    def alone(self, check: Check) -> Performed:
+        with_lf = check._replace(input=check.input.replace("\r\n", "\n"))
+        if with_lf.input == check.input or not self.may_run(with_lf):
+            return Performed(check, self.once(with_lf))
+        seen = self.once(check)
+        return Performed(check, seen, None if is_as_expected(check, seen) else self.once(with_lf))
+
+    def first(self, check: Check) -> Performed:
         """If the program is silent, find out whether calling main makes it speak."""
-        run = self.run_case(case)
-        silent = Printout("", Ending())
-        if {run.as_given, run.with_lf} - {
-            silent,
-            None,
-        } or "main" not in self.runs.program.functions:
+        run = self.alone(check)
+        silent = all(seen in (None, Observation()) for seen in (run.seen, run.with_lf))
+        if not silent or "main" not in self.runs.program.functions:
             return run
-        self.call_main = True
-        retry = self.run_case(case)
-        self.call_main = bool((retry.with_lf or retry.as_given).text)
-        return retry if self.call_main else run
+        self.runs.call_main = True
+        retry = self.alone(check)
+        self.runs.call_main = bool((retry.with_lf or retry.seen).printed)
+        return retry if self.runs.call_main else run
 
-    def pass_in_a_row(self, cases: list[Case]) -> list[Case]:
+    def passing_in_a_row(self, checks: list[Check]) -> list[Check]:
         """Starting a child takes longer than most runs, so first try them all in one.
 
         Only a flawless run is taken from there. Any other is made again in a child of its own.
         """
-        longest = max(len(case.expected.encode()) for case in cases) + 1
-        if longest > self.runs.assignment.limits.output_kb * 1024:
+        longest = max(len(check.expected.printed.encode()) for check in checks) + 1
+        if longest > self.runs.limits.output_kb * 1024:
             return []
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
-        runs = self.runs.on(self.runs.program)
-        run = runs.run("programs", "", len(cases), inputs=[c.input for c in cases], longest=longest)
-        return [c for c, record in zip(cases, run.records) if record == ("printed", c.expected)]
+        runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
+        seen = perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest)
+        return [c for c, one in zip(checks, seen) if one.returned and is_as_expected(c, one)]
 
-    def run_all(self) -> list[CaseRun]:
-        """Shown cases run first, so nothing of a hidden one can turn up in them."""
-        cases = sorted(self.runs.assignment.cases, key=lambda case: case.hidden)
-        done, rest = [*map(self.run_first, cases[:1])], cases[1:]
-        promising = len(rest) > 1 and done[0].as_given == flawless(cases[0]) and not self.call_main
-        passed = self.pass_in_a_row(rest) if promising else []
-        for case in rest:
-            skipped = max(self.stops.values()) >= MOST_STOPS
-            done.append(
-                CaseRun(case, flawless(case))
-                if case in passed and not skipped
-                else self.run_case(case)
-            )
+    def programs(self, checks: list[Check]) -> list[Performed]:
+        first, passed = self.first(checks[0]), []
+        if checks[2:] and first.seen == checks[0].expected and not self.runs.call_main:
+            passed = self.passing_in_a_row(checks[1:])
+        done = [first]
+        for check in checks[1:]:
+            if check in passed and max(self.stops.values()) < MOST_STOPS:
+                done.append(Performed(check, check.expected))
+            else:
+                done.append(self.alone(check))
+        if first.seen.ending.hit_limit and not self.runs.program.main.guarded:
+            self.runs.importable = False  # Importing it would only hit the same limit again.
         return done
 
 
-def planned_calls(functions: list[Function]) -> list[Outcome]:
-    """Return an outcome for each call as it stands before it is made."""
-    return [
-        Outcome(function, number, Ending("skipped"))
-        for function in functions
-        for number in range(1, len(function.calls) + 1)
-    ]
-
-
-def read_outcome(runs: ProgramRunner, planned: Outcome, record: Record) -> Outcome:
-    if record[0] == "returned":
-        _, kind, literal, printed = record
-        plain, value = read_literal(literal)
-        return Outcome(planned.function, planned.number, Ending(), kind, value, printed, plain)
-    if record[0] == "raised":
-        return planned._replace(ending=runs.raised(record), printed=record[-1])
-    return planned._replace(ending=Ending("missing"))
-
-
-def run_batch(runs: ProgramRunner, waiting: list[Outcome], stops: Counter[str]) -> list[Outcome]:
-    """Make the calls in one child, and carry on in another whenever a call ends it."""
-    outcomes: list[Outcome] = []
-    while True:
-        outcomes += [item for item in waiting if stops[item.function.name] >= MOST_STOPS]
-        waiting = [item for item in waiting if stops[item.function.name] < MOST_STOPS]
-        if not waiting:
-            return outcomes
-        calls = [(item.function.name, marshal.dumps(item.call.args)) for item in waiting]
-        run = runs.run_imported("calls", len(calls), calls=calls)
-        records = [r for r in run.records if r[0] in ("returned", "raised", "missing")]
-        outcomes += [read_outcome(runs, item, record) for item, record in zip(waiting, records)]
-        waiting = waiting[len(records) :]
-        if waiting:
-            outcomes.append(waiting.pop(0)._replace(ending=run.early_ending))
-            stops[outcomes[-1].function.name] += run.ending.hit_limit
-
-
-def run_functions(runs: ProgramRunner, functions: list[Function]) -> list[Outcome]:
-    """Hidden calls get a child of their own, after the calls whose results are shown."""
-    stops: Counter[str] = Counter()
-    planned = planned_calls(functions)
-    made: dict[str, Outcome] = {}
-    for hidden in (False, True):
-        batch = [item for item in planned if item.call.hidden == hidden]
-        made |= {outcome.check: outcome for outcome in run_batch(runs, batch, stops)}
-    return [made[item.check] for item in planned]
-
-
-def observe(runs: ProgramRunner) -> Observations:
-    case_runner = CaseRunner(runs)
-    cases = case_runner.run_all()
-    if cases and cases[0].as_given.ending.hit_limit and not runs.program.main.guarded:
-        runs.importable = False  # Importing it would only hit the same limit again.
-    outcomes = run_functions(runs, runs.assignment.functions)
-    return Observations(cases, outcomes, case_runner.call_main)
+def observe(runs: ProgramRunner, checks: list[Check]) -> list[Performed]:
+    """Run the program on each input, and then each check that has steps."""
+    observer = Observer(runs)
+    programs = [check for check in checks if not check.steps]
+    stepped = [check for check in checks if check.steps]
+    done = observer.programs(programs) if programs else []
+    return [*done, *map(Performed, stepped, observer.together(stepped))]

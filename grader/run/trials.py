@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug
 from grader.model.check import Ending
-from grader.run.jobs import MOST_STOPS, ProgramRunner, Run
-from grader.source.instrument import Assert, Instrumented, counting_whiles, names_in
-from grader.source.parsing import Source, compiled, own_nodes, parsed
-from grader.source.program import Program
+from grader.run.jobs import MOST_STOPS, ProgramRunner, Run, pieces_to_import
+from grader.source.instrument import Assert, Instrumented, counting_whiles
+from grader.source.parsing import Source, compiled, lines_of_node, names_in, own_nodes, parsed
+from grader.source.program import solution_of
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.
@@ -69,9 +69,9 @@ def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
         functions.update([frame.function for frame in stop.frames if frame.file != tests.name][:1])
     if hasattr(node, "body"):
         return isinstance(node, (ast.While, ast.For)) and node.lineno in lines
-    if any(node.lineno <= line <= (node.end_lineno or 0) for line in lines):
+    if any(line in lines_of_node(node) for line in lines):
         return True
-    return any(functions[name] >= MOST_STOPS for name in names_in(list(own_nodes([node]))))
+    return any(functions[name] >= MOST_STOPS for name in names_in(own_nodes([node])))
 
 
 def run_test_file(
@@ -85,12 +85,11 @@ def run_test_file(
     job = {
         "tests": file.code,
         "tests_file": tests.name,
-        "imports": [name for name in imports if name not in own | program.aliases],
+        "libraries": [name for name in imports if name not in own | program.aliases],
         "aliases": program.aliases - own,
         "tested": list(program.functions),
         "swapped": {},
         "pytest": runs.assignment.tests.pytest,
-        "solution": {},
         "versions": [],
     }
     return runs.run_imported(kind, steps, **job | details)
@@ -99,10 +98,9 @@ def run_test_file(
 def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
     codes = dict.fromkeys(tested, BROKEN)
     for function in assignment.functions:
-        yes_or_no = any(call.returns is True for call in function.calls)
-        codes[function.name] = (
-            SENSELESS + NEVER if yes_or_no and assignment.tests.bare_asserts else SENSELESS
-        )
+        codes[function.name] = SENSELESS
+        if assignment.tests.bare_asserts and any(call.returns is True for call in function.calls):
+            codes[function.name] = SENSELESS + NEVER
     return [Bug(name, "", code.format(name)) for name in tested for code in codes[name]]
 
 
@@ -110,10 +108,10 @@ def solution_job(assignment: Assignment) -> dict[str, object]:
     """Return what puts the solution's functions in place of the student's, where we have it."""
     if not assignment.solution:
         return {}
-    solution = Program(assignment, assignment.solution_files)
+    parts = solution_of(assignment).parts
     return {
         "swapped": {function.name: len(function.parameters) for function in assignment.functions},
-        "solution": {p.name: p.code if p.guarded else p.definitions for p in solution.parts},
+        "solution": {part.name: pieces_to_import(part, part.guarded) for part in parts},
     }
 
 
@@ -123,18 +121,17 @@ def run_trials(
     senseless = senseless_versions(runs.assignment, tested)
     bugs = senseless + runs.assignment.bugs
     # The last trial repeats the first: an assert that fails by chance catches nothing.
-    versions = [
-        *((bug.function, compiled(counting_whiles(bug.code), "bug")) for bug in bugs),
-        ("", None),
-    ]
+    changes = [(bug.function, compiled(counting_whiles(bug.code), "bug")) for bug in bugs]
+    versions = [*changes, ("", None)]
     job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
+    complete = ["imported", "asserts", *["trial"] * len(versions)]
     stops: list[Ending] = []
     while len(stops) <= MOST_RESTARTS:
         tree = parsed(tests.text, tests.name)
         reword(tree)
         file = Instrumented(tree, tests.name, lambda node: stalls(node, stops, tests))
         run = run_test_file(runs, "tests", file, len(versions) + 1, **job)
-        if [record[0] for record in run.records] == ["asserts"] + ["trial"] * len(versions):
+        if [record[0] for record in run.records] == complete:
             return read_trials(run, file, senseless, stops)
         stops.append(run.early_ending)
         if not run.ending.frames or run.ending in stops[:-1]:
@@ -143,8 +140,8 @@ def run_trials(
 
 
 def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[Ending]) -> Trials:
-    _, outcomes, errors = run.records[0]
-    *trials, again = (passing(record[1]) for record in run.records[1:])
+    [(outcomes, errors)] = run.recorded("asserts")
+    *trials, again = (passing(*record) for record in run.recorded("trial"))
     executed = {
         key: Executed(file.asserts[number], passed and key in again, tuple(calls))
         for key, (number, passed, calls) in zip(keyed(o[0] for o in outcomes), outcomes)

@@ -5,16 +5,14 @@ This is the only job that is given the solution, so nothing printed here is ever
 
 from __future__ import annotations
 
-import builtins
 import sys
 from collections.abc import Callable
-from itertools import repeat
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from grader.sandbox import pytest_standin
 from grader.sandbox.collect import Collector, Trial
-from grader.sandbox.loader import find_function, load_apart, new_module
+from grader.sandbox.loader import allow, load_apart, new_module
 from grader.sandbox.observe import import_program, open_streams
 from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Watchdog
@@ -29,7 +27,7 @@ def cut_short(bug: Function) -> Function:
     """If a bug of ours loops for ever on a student's input, their assert has caught it."""
 
     def function(*arguments: Any, **named: Any) -> Any:
-        vars(builtins)["__trip__"] = repeat(True, MOST_BUG_TRIPS).__next__
+        allow(MOST_BUG_TRIPS)
         return bug(*arguments, **named)
 
     return function
@@ -51,16 +49,18 @@ class TestFile:
 
     def __init__(self, job: Job, watchdog: Watchdog) -> None:
         self.job, self.watchdog = job, watchdog
-        self.modules = import_program(job, watchdog)
+        loader = import_program(job, watchdog)
+        self.modules = list(loader.imported)
         self.trial = Trial(watchdog)
-        self.theirs = {name: find_function(self.modules, name) for name in job["tested"]}
+        self.theirs = {name: loader.function(name) for name in job["tested"]}
         self.usual: dict[str, Function] = {n: f or int for n, f in self.theirs.items()}
-        solution = load_apart(job["solution"])
-        self.usual.update({name: find_function(solution, name) for name in job["swapped"]})
+        if job["swapped"]:
+            solution = load_apart(job["solution"])
+            self.usual.update({name: solution.function(name) for name in job["swapped"]})
         self.current = self.usual
         if job["pytest"]:
             pytest_standin.install()
-        for name in job["imports"]:  # Loading a module is slow, and is not the tests' own time.
+        for name in job["libraries"]:  # Loading a module is slow, and is not the tests' own time.
             with self.trial(None):
                 __import__(name)
         if "unittest" in sys.modules:
@@ -80,11 +80,10 @@ class TestFile:
     def show_stand_ins(self) -> None:
         stand_ins = {name: self.stand_in(name) for name in self.usual}
         for module in self.modules:
-            copy = sys.modules[module.__name__] = type(sys)(module.__name__)
+            copy = sys.modules[module.__name__] = ModuleType(module.__name__)
             vars(copy).update(vars(module) | stand_ins)
-        sys.modules.update(
-            dict.fromkeys(self.job["aliases"], sys.modules[self.modules[0].__name__])
-        )
+        for alias in self.job["aliases"]:
+            sys.modules[alias] = sys.modules[self.modules[0].__name__]
 
     def run(self, name: str = "", change: CodeType | None = None, **given: object) -> Trial:
         """Run the file with one function changed, and with the `given` names already defined."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
+from types import SimpleNamespace
 from typing import Any
 
 from grader.sandbox.observe import describe
-from grader.sandbox.pytest_standin import FIXTURES, Mark, Namespace, Param
+from grader.sandbox.pytest_standin import FIXTURES, Mark, Param
 from grader.sandbox.watchdog import Watchdog
 
 WHOLE_TEST = -1
@@ -91,12 +92,12 @@ class Fixtures:
     """The fixtures of one run of one test. Each is made afresh, whatever its scope."""
 
     def __init__(self, known: dict[str, Any], given: dict[Any, Any]) -> None:
-        self.known, self.values, self.open = known, dict(given), list["Iterator[Any]"]()
+        self.known, self.values, self.open = known, dict(given), list[Iterator[Any]]()
 
     def value(self, name: str) -> Any:
         if name not in self.values:
             function = self.known[name]
-            request = Namespace(param=self.values.get(("param", name)))
+            request = SimpleNamespace(param=self.values.get(("param", name)))
             made = function(
                 *(request if p == "request" else self.value(p) for p in parameters_of(function))
             )
@@ -136,9 +137,8 @@ class Collector:
     def run_test(self, test: Any, owner: Any, around: list[tuple[str, str]]) -> None:
         """Run a test once for each of its parameters, between the set-ups and tear-downs named."""
         marks = marks_of(self.module, owner, test) if self.pytest else []
-        if any(mark.skips for mark in marks) or getattr(
-            test, "__unittest_expecting_failure__", False
-        ):
+        expected_to_fail = getattr(test, "__unittest_expecting_failure__", False)
+        if expected_to_fail or any(mark.skips for mark in marks):
             return
         known = fixtures_in(self.module, owner) if self.pytest else {}
         asked = [name for mark in marks if mark.name == "usefixtures" for name in mark.arguments]
@@ -149,9 +149,8 @@ class Collector:
             if mark.name == "parametrize"
         ]
         for name in needed:
-            choices.append(
-                [{("param", name): p} for p in known[name].fixture_options.get("params", [None])]
-            )
+            params = known[name].fixture_options.get("params", [None])
+            choices.append([{("param", name): param} for param in params])
         for chosen in product(*choices):
             fixtures = Fixtures(known, {key: value for row in chosen for key, value in row.items()})
             with self.trial.test():

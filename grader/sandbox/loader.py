@@ -1,13 +1,19 @@
-"""Load a student's files as modules, from code that the grader has already compiled."""
+"""The one way in which a program is loaded and a check is performed on it."""
 
 from __future__ import annotations
 
 import builtins
+import math
 import site
 import sys
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
+from itertools import repeat
 from types import CodeType, ModuleType
 from typing import Any
+
+# Each file's code, the program first. It comes in pieces, each with whether it only defines things.
+Pieces = dict[str, list[tuple[CodeType, bool]]]
 
 
 def module_name(file: str) -> str:
@@ -15,51 +21,96 @@ def module_name(file: str) -> str:
 
 
 def new_module(name: str, file: str) -> ModuleType:
-    module = sys.modules[name] = type(sys)(name)
+    module = sys.modules[name] = ModuleType(name)
     vars(module).update(__file__=file, __builtins__=builtins)
     sys.argv = [file]
     site.setquit()  # Without installed packages Python also lacks exit() and quit().
     return module
 
 
-class OwnModules:
+def allow(trips: int) -> repeat[bool]:
+    """Give counted loops a new supply of trips, and return it. Its length hint is what is left."""
+    supply = repeat(True, trips)
+    vars(builtins).update(__trips__=supply, __trip__=supply.__next__, __zip__=zip)
+    return supply
+
+
+class Loader:
     """Lets `import` find the student's files. Their frames then carry the files' plain names."""
 
-    def __init__(self, codes: dict[str, CodeType]) -> None:
-        self.codes = codes
+    def __init__(self, pieces: Pieces, whole: bool = True) -> None:
+        """Unless it is `whole`, an import loads only the definitions, and only those that work."""
+        self.pieces, self.whole = pieces, whole
+        self.swapped: dict[str, Any] = {}  # Functions to use in place of the program's own.
+        self.loaded: list[str] = []
+        self.running = False
+        self.imported: dict[ModuleType, dict[str, Any]] = {}  # With the names that each had then.
+        sys.meta_path.insert(2, self)  # As for a script's folder, only built-in modules come first.
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        spec: Any = type(sys.__spec__)  # Importing importlib for this would slow every child.
-        return spec(name, self) if f"{name}.py" in self.codes else None
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        loader: Any = self
+        return ModuleSpec(name, loader) if f"{name}.py" in self.pieces else None
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Leave it to Python."""
 
     def exec_module(self, module: ModuleType) -> None:
-        module.__file__ = f"{module.__name__}.py"
-        exec(self.codes[module.__file__], vars(module))
+        file = vars(module).setdefault("__file__", f"{module.__name__}.py")
+        self.loaded.append(module.__name__)
+        for code, is_definition in self.pieces[file]:
+            if self.whole or self.running:
+                exec(code, vars(module))
+            elif is_definition:
+                with suppress(BaseException):
+                    exec(code, vars(module))
+            for name in self.swapped.keys() & vars(module).keys():
+                setattr(module, name, self.swapped[name])
 
-    def install(self) -> None:
-        """As with a script's own folder, only Python's built-in modules come first."""
-        sys.meta_path.insert(2, self)
+    def forget(self) -> None:
+        while self.loaded:
+            sys.modules.pop(self.loaded.pop(), None)
+        self.imported = {}
+
+    def start(self, as_main: bool) -> ModuleType:
+        """Load the program, with fresh modules."""
+        self.forget()
+        self.running, file = as_main, next(iter(self.pieces))
+        module = new_module("__main__" if as_main else module_name(file), file)
+        self.exec_module(module)
+        return module
+
+    def import_all(self) -> None:
+        modules = [self.start(as_main=False)]
+        modules += [__import__(module_name(file)) for file in list(self.pieces)[1:]]
+        self.imported = {module: dict(vars(module)) for module in modules}
+
+    def function(self, name: str) -> Any:
+        """A required function may be in any of the student's files."""
+        functions = (names.get(name) for names in self.imported.values())
+        return next(filter(callable, functions), None)
+
+    def perform(self, steps: CodeType | None, function: str = "", call_main: bool = False) -> Any:
+        """Return the value that the steps give. With no steps, run the program."""
+        if steps is None:
+            module = self.start(as_main=True)
+            if call_main:
+                module.main()
+            return None
+        if not self.imported:
+            self.import_all()
+        for module, names in self.imported.items():  # A changed global spoils no later check.
+            vars(module).update(names)
+        return eval(steps, {"inf": math.inf, "nan": math.nan, function: self.function(function)})
 
 
-def find_function(modules: list[ModuleType], name: str) -> Any:
-    """A required function may be in any of the student's files."""
-    functions = (vars(module).get(name) for module in modules)
-    return next(filter(callable, functions), None)
-
-
-def load_apart(codes: dict[str, CodeType]) -> list[ModuleType]:
+def load_apart(pieces: Pieces) -> Loader:
     """Import the solution's files, which have the same names as the student's, beside theirs."""
-    names = [module_name(file) for file in codes]
+    names = map(module_name, pieces)
     theirs = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-    finder = OwnModules(codes)
-    finder.install()
-    try:
-        return [__import__(name) for name in names]
-    finally:
-        sys.meta_path.remove(finder)
-        for name in names:
-            sys.modules.pop(name, None)
-        sys.modules.update(theirs)
+    loader = Loader(pieces, whole=False)
+    loader.import_all()
+    sys.meta_path.remove(loader)
+    for name in loader.loaded:
+        sys.modules.pop(name, None)
+    sys.modules.update(theirs)
+    return loader

@@ -1,22 +1,21 @@
-"""Run a student's program as `python3` would, or import it and call its functions."""
+"""Perform checks, and record what each one does."""
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
-from types import ModuleType
+from types import CodeType
 from typing import Any
 
-from grader.sandbox.loader import OwnModules, find_function, module_name, new_module
+from grader.sandbox.loader import Loader, allow
 from grader.sandbox.platforms import BINARY
-from grader.sandbox.steps import allow
+from grader.sandbox.scratch import scratch_state
 from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Stack, Watchdog
 
 LONGEST_TEXT = 2000
 LONGEST_STRING = 10_000
-SHARE_IN_A_ROW = 0.1
+CARRY_OVER = {"threading", "atexit", "random"}  # What these do lasts from one run to the next.
 
 
 def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
@@ -34,7 +33,7 @@ def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
     vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
 
 
-def printed(watchdog: Watchdog, most: int = LONGEST_TEXT) -> str:
+def printed(watchdog: Watchdog, most: int) -> str:
     watchdog.flush()
     os.lseek(watchdog.streams[1], 0, os.SEEK_SET)
     return os.read(watchdog.streams[1], most).decode(errors="replace")
@@ -80,79 +79,63 @@ def wind_down() -> None:
         sys.modules["atexit"]._run_exitfuncs()
 
 
-def run_program(job: Job, watchdog: Watchdog) -> None:
-    open_streams(watchdog, with_input=True)
-    OwnModules(job["codes"]).install()
-    module = new_module("__main__", job["program"])
-    if job.get("trips"):
-        allow(job["trips"])
-    try:
-        exec(job["codes"][job["program"]], vars(module))
-        if job["call_main"]:
-            module.main()
-    except BaseException as error:
-        watchdog.record("raised", *describe(error, watchdog), "")
-    wind_down()
-    watchdog.flush()
-    watchdog.check_output()
-
-
-def run_in_a_row(job: Job, watchdog: Watchdog) -> None:
-    """Run the program on many inputs in this one child, stopping at the first trouble."""
-    OwnModules(job["codes"]).install()
-    watchdog.streams = (
-        os.open(".input", os.O_RDWR | os.O_CREAT | BINARY, 0o600),
-        watchdog.streams[1],
-    )
-    for given in job["inputs"]:
-        os.ftruncate(watchdog.streams[0], 0)
-        os.lseek(watchdog.streams[0], 0, os.SEEK_SET)
-        os.write(watchdog.streams[0], given.encode())
-        open_streams(watchdog, with_input=True)
-        watchdog.begin(SHARE_IN_A_ROW)
-        for file in job["codes"]:
-            sys.modules.pop(module_name(file), None)
-        exec(job["codes"][job["program"]], vars(new_module("__main__", job["program"])))
-        if os.getpid() != watchdog.pid or {"threading", "atexit", "random"} & sys.modules.keys():
-            return  # What these do carries over from one run to the next.
-        watchdog.record("printed", printed(watchdog, job["longest"]))
-
-
-def import_program(job: Job, watchdog: Watchdog) -> list[ModuleType]:
+def import_program(job: Job, watchdog: Watchdog) -> Loader:
     """Import each file, the program first, with a sample input waiting in case it has no guard."""
     open_streams(watchdog, with_input=True)
-    OwnModules(job["codes"]).install()
-    modules = [new_module(module_name(job["program"]), job["program"])]
+    loader = Loader(job["pieces"], job["whole"])
     try:
-        exec(job["codes"][job["program"]], vars(modules[0]))
-        modules += [__import__(module_name(file)) for file in list(job["codes"])[1:]]
+        loader.import_all()
     except BaseException:
         watchdog.quit()
     watchdog.record("imported")
-    return modules
+    return loader
 
 
-def run_calls(job: Job, watchdog: Watchdog) -> None:
-    """Record one outcome for each call, in order. Each has its own copy of its arguments."""
-    modules = import_program(job, watchdog)
-    imported = [dict(vars(module)) for module in modules]
-    for name, arguments in job["calls"]:
-        watchdog.begin()
-        open_streams(watchdog)
-        # A call that changes a global must not spoil the calls after it.
-        for module, names in zip(modules, imported):
-            vars(module).update(names)
-        function = find_function(modules, name)
-        if function is None:
+def give_input(watchdog: Watchdog, text: str) -> None:
+    """The grader supplies only a child's first input."""
+    handle = os.open(".input", os.O_RDWR | os.O_CREAT | BINARY, 0o600)
+    os.write(handle, text.encode())
+    os.ftruncate(handle, len(text.encode()))
+    os.close(watchdog.streams[0])
+    watchdog.streams = handle, watchdog.streams[1]
+
+
+def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Watchdog) -> bool:
+    """Record what one check does. Return whether it ended well."""
+    job, kind, value = watchdog.job, "", ""
+    watchdog.begin(job["share"])
+    open_streams(watchdog, with_input=steps is None)
+    try:
+        if function and not loader.function(function):
             watchdog.record("missing")
+        else:
+            result = loader.perform(steps, function, job["call_main"])
+            kind = type(result).__name__
+            value = literal(result[:LONGEST_STRING] if type(result) is str else result)
+    except BaseException as error:
+        watchdog.record("raised", *describe(error, watchdog))
+    if steps is None:
+        wind_down()
+        watchdog.flush()
+    if os.getpid() != watchdog.pid:  # A copy that the student forked shares the output.
+        watchdog.quit()
+    watchdog.check_output()
+    watchdog.record("observed", kind, value, printed(watchdog, job["longest"]))
+    return bool(kind)
+
+
+def run_checks(job: Job, watchdog: Watchdog) -> None:
+    """Runs of the program share this child only while none can have left anything behind."""
+    loader = import_program(job, watchdog) if job["imports"] else Loader(job["pieces"])
+    if job.get("trips"):
+        allow(job["trips"])
+    for number, (steps, function, given) in enumerate(job["checks"]):
+        if steps:
+            observe(loader, steps, function, watchdog)
             continue
-        try:
-            value = function(*marshal.loads(arguments))
-        except BaseException as error:
-            watchdog.record("raised", *describe(error, watchdog), printed(watchdog))
-            continue
-        watchdog.check_output()
-        kind = type(value).__name__
-        if type(value) is str:
-            value = value[:LONGEST_STRING]
-        watchdog.record("returned", kind, literal(value), printed(watchdog))
+        if number:
+            give_input(watchdog, given)
+        files = scratch_state()
+        ended_well = observe(loader, None, "", watchdog)
+        if not ended_well or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
+            return

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-Namespace: Any = type(sys.implementation)  # types.SimpleNamespace, without the import.
 UNSET = object()
 
 
@@ -54,8 +55,6 @@ class Raises:
         if not isinstance(error, self.expected):
             assert error is not None
             return False
-        import re
-
         self.type, self.value = kind, error
         assert re.search(self.pattern, str(error))
         return True
@@ -159,7 +158,7 @@ def capsys(monkeypatch: MonkeyPatch) -> Any:
             stream.truncate()
         return captured
 
-    return Namespace(readouterr=readouterr)
+    return SimpleNamespace(readouterr=readouterr)
 
 
 @fixture
@@ -175,7 +174,7 @@ FIXTURES = {"monkeypatch": monkeypatch, "capsys": capsys, "capfd": capsys, "tmp_
 
 
 def install() -> None:
-    module = sys.modules["pytest"] = type(sys)("pytest")
+    module = sys.modules["pytest"] = ModuleType("pytest")
     vars(module).update(mark=Marks(), param=Param, raises=raises, approx=Approx, fixture=fixture)
     vars(module).update(skip=skip, xfail=skip, fail=fail, main=lambda *given, **named: 0)
     vars(module).update(MonkeyPatch=MonkeyPatch, CaptureFixture=list)

@@ -20,6 +20,11 @@ def scratch_size() -> tuple[int, int]:
     return count, size
 
 
+def scratch_state() -> list[tuple[str, int, int]]:
+    """Return what differs once a file in the work folder has been made, changed or removed."""
+    return sorted((e.name, e.stat().st_size, e.stat().st_mtime_ns) for e in os.scandir("."))
+
+
 def empty_folder(folder: str) -> None:
     """Remove what a run left, whatever permissions it gave it and however deep it went."""
     os.chmod(folder, 0o700)

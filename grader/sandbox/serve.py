@@ -7,7 +7,6 @@ interpreter. Elsewhere it does one job.
 from __future__ import annotations
 
 import marshal
-import math  # noqa: F401  Most solutions import it, so load it once here.
 import os
 import signal
 import sys
@@ -17,9 +16,7 @@ from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
 JOBS = {
-    "program": observe.run_program,
-    "programs": observe.run_in_a_row,
-    "calls": observe.run_calls,
+    "checks": observe.run_checks,
     "tests": asserts.run_tests,
     "examples": asserts.run_examples,
     "origins": tracing.run_origins,

@@ -6,7 +6,7 @@ import builtins
 import sys
 from types import FrameType
 
-from grader.sandbox.loader import OwnModules, new_module
+from grader.sandbox.loader import Loader
 from grader.sandbox.observe import open_streams
 from grader.sandbox.watchdog import Job, Watchdog
 
@@ -17,7 +17,7 @@ class Origins:
     """Stands in for standard output and for input()."""
 
     def __init__(self, job: Job) -> None:
-        self.files = job["codes"]
+        self.files = job["pieces"]
         self.pieces: list[tuple[str, str, int, str]] = []  # What was done, where, and the text.
 
     def note(self, kind: str, text: str) -> None:
@@ -46,12 +46,9 @@ class Origins:
 
 def run_origins(job: Job, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
-    OwnModules(job["codes"]).install()
-    origins, module = Origins(job), new_module("__main__", job["program"])
+    origins = Origins(job)
     vars(sys)["stdout"], vars(builtins)["input"] = origins, origins.input
     try:
-        exec(job["codes"][job["program"]], vars(module))
-        if job["call_main"]:
-            module.main()
+        Loader(job["pieces"]).perform(None, call_main=job["call_main"])
     finally:
         watchdog.record("origins", origins.pieces)

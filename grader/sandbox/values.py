@@ -1,4 +1,4 @@
-"""Turn what a student's function returned into a literal that the grader can safely read."""
+"""Values and output in a form that can be sent to the grader, and what makes two the same."""
 
 from __future__ import annotations
 
@@ -35,8 +35,10 @@ def literal(value: Any) -> str:
     return text if len(text) <= LONGEST_LITERAL else ""
 
 
-def matches(value: Any, wanted: Any, tolerance: float) -> bool:
+def matches(value: Any, wanted: Any, tolerance: float, exact_types: bool = False) -> bool:
     """Return whether two values are equal, with floats allowed to differ by the tolerance."""
+    if exact_types and type(value) is not type(wanted):
+        return False
     if not tolerance:
         return bool(value == wanted)
     if isinstance(value, (int, float)) and isinstance(wanted, float):
@@ -48,3 +50,17 @@ def matches(value: Any, wanted: Any, tolerance: float) -> bool:
         same_length = len(value) == len(wanted)
         return same_length and all(matches(a, b, tolerance) for a, b in zip(value, wanted))
     return bool(value == wanted)
+
+
+def compared_lines(text: str, ignore_whitespace: bool) -> list[str]:
+    """Return what `diff` compares, or `diff -wB`."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    if ignore_whitespace:
+        return ["".join(line.split()) for line in lines if line.strip()]
+    return lines
+
+
+def same_output(expected: str, actual: str, ignore_whitespace: bool) -> bool:
+    """An editor may have dropped the expected file's last line break, which print() cannot."""
+    wanted, given = (compared_lines(text, ignore_whitespace) for text in (expected, actual))
+    return given == wanted or (given == [*wanted, ""] and not expected.endswith("\n"))

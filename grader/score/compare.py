@@ -1,24 +1,33 @@
-"""Give a verdict on everything that was observed."""
+"""Compare what was seen with what was expected, and give a verdict."""
 
 from __future__ import annotations
 
-from grader.model.assignment import Case
-from grader.model.check import Printout
-from grader.model.verdict import JudgedCall, JudgedCase, Judgement, Verdict, distinct
-from grader.run.perform import CaseRun, Observations
+from grader.model.check import Check, Observation
+from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import observe
+from grader.sandbox.values import same_output
 from grader.score import layout
 from grader.score.pack import Pack
 
 
-def judge_printout(pack: Pack, case: Case, printout: Printout, prompts: list[str]) -> Verdict:
+def distinct(flaws: list[Flaw]) -> list[Flaw]:
+    """Return the first flaw of each variety."""
+    firsts: dict[tuple[Fault, str], Flaw] = {}
+    for flaw in flaws:
+        firsts.setdefault((flaw.fault, flaw.form if flaw.fault is Fault.OTHER else ""), flaw)
+    return list(firsts.values())
+
+
+def compare_output(pack: Pack, check: Check, seen: Observation, prompts: list[str]) -> Verdict:
     rubric = pack.assignment.output
-    expected, printed = case.expected.replace("\r\n", "\n"), printout.text.replace("\r\n", "\n")
-    finished = printout.ending.finished and bool(printed.strip())
-    same = layout.same_output(expected, printed, rubric)
-    wanted, given, flaws = layout.peel_prompts(
-        expected, expected if same else printed, rubric.prompts, [] if same else prompts, finished
-    )
-    verdict = pack.judge_output(case, wanted, given, finished)
+    expected, printed = (one.printed.replace("\r\n", "\n") for one in (check.expected, seen))
+    finished = seen.ending.finished and bool(printed.strip())
+    same = same_output(expected, printed, rubric.ignore_whitespace)
+    if same:
+        printed, prompts = expected, []
+    wanted, given, flaws = layout.peel_prompts(expected, printed, rubric.prompts, prompts, finished)
+    verdict = pack.judge_output(check.input, wanted, given, finished)
     if same:
         return verdict._replace(same=True, exact=True, flaws=[])
     flaws = [*verdict.flaws, *flaws]
@@ -30,19 +39,22 @@ def judge_printout(pack: Pack, case: Case, printout: Printout, prompts: list[str
     return verdict._replace(exact=exact, flaws=distinct(flaws))
 
 
-def judge_case(pack: Pack, run: CaseRun, prompts: list[str]) -> JudgedCase:
-    def judged(printout: Printout) -> JudgedCase:
-        return JudgedCase(run.case, printout, judge_printout(pack, run.case, printout, prompts))
-
-    as_given = judged(run.as_given)
-    if run.with_lf is None or run.with_lf.ending.hit_limit:
-        return as_given
-    with_lf = judged(run.with_lf)._replace(on_crlf=run.as_given)
-    return with_lf if with_lf.quality > as_given.quality else as_given
-
-
-def judge(pack: Pack, seen: Observations, prompts: list[str]) -> Judgement:
+def compare(pack: Pack, check: Check, seen: Observation, prompts: list[str]) -> Verdict:
     """`prompts` is the text that the program passes to input()."""
-    cases = [judge_case(pack, run, prompts) for run in seen.cases]
-    calls = [JudgedCall(outcome, pack.judge_call(outcome)) for outcome in seen.outcomes]
-    return Judgement(cases, calls, seen.never_called)
+    if check.steps:
+        return pack.judge_value(check, seen)
+    return compare_output(pack, check, seen, prompts)
+
+
+def quality(one: Judged) -> tuple[bool, float, bool, int]:
+    return one.verdict.same, one.verdict.credit, one.seen.ending.finished, -len(one.verdict.flaws)
+
+
+def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
+    judged, prompts = [], runs.program.prompts
+    for check, seen, with_lf in observe(runs, checks):
+        tries = [Judged(check, seen, compare(pack, check, seen, prompts))]
+        if with_lf and not with_lf.ending.hit_limit:
+            tries.append(Judged(check, with_lf, compare(pack, check, with_lf, prompts), seen))
+        judged.append(max(tries, key=quality))
+    return Judgement(judged, runs.call_main)

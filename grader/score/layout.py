@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.model.assignment import Output
 from grader.model.verdict import Fault, Flaw
+from grader.sandbox.values import same_output
 
 NO_LINE = "(no such line)"
 ASKING = re.compile(r"(?i)\W*(please|enter|type|input|what|give)\b")
@@ -21,24 +21,11 @@ def squash(text: str) -> str:
     return "".join(text.upper().split())
 
 
-def same_output(expected: str, actual: str, rubric: Output) -> bool:
-    """An editor may have dropped the expected file's last line break, which print() cannot."""
-    expected, actual = expected.replace("\r\n", "\n"), actual.replace("\r\n", "\n")
-    if rubric.ignore_whitespace:
-        return solid_lines(expected) == solid_lines(actual)
-    return actual == expected or (not expected.endswith("\n") and actual == expected + "\n")
-
-
-def solid_lines(text: str) -> list[str]:
-    """Return what `diff -wB` compares."""
-    return ["".join(line.split()) for line in lines_of(text) if line.strip()]
-
-
 def spacing_only(flaw: Flaw) -> bool:
     """Return whether `diff -wB` would overlook this."""
     if flaw.fault in (Fault.TRAILING_SPACE, Fault.BLANK_LINE):
         return True
-    return bool(flaw.expected) and solid_lines(flaw.expected) == solid_lines(flaw.actual)
+    return bool(flaw.expected) and same_output(flaw.expected, flaw.actual, True)
 
 
 def peel_unwanted_prompts(actual: str, expected: str, prompts: list[str]) -> tuple[str, list[Flaw]]:

@@ -1,15 +1,17 @@
-"""The `output` group: what the whole program printed for each case."""
+"""The points that each check earns, and those that are taken off afterwards."""
 
 from __future__ import annotations
 
-from grader.model.assignment import Assignment
-from grader.model.check import Outcome
-from grader.model.result import Mark
-from grader.model.verdict import Fault, JudgedCall, JudgedCase, Judgement
+from collections.abc import Iterator, Mapping
+
+from grader.model.assignment import Function, Output
+from grader.model.check import Check
+from grader.model.result import TINY, Mark
+from grader.model.verdict import Fault, Judged, Judgement
 from grader.run.jobs import SKIPPED
-from grader.run.perform import planned_calls
-from grader.score.layout import lines_of, same_output
-from grader.text import abridged, clip, contrast
+from grader.sandbox.values import same_output
+from grader.score.layout import lines_of
+from grader.text import clip, contrast
 
 MOST_DIFF_LINES = 60
 
@@ -38,114 +40,99 @@ def labelled_diff(expected: str, actual: str) -> str:
     return "\n".join(diff)
 
 
-def is_exact(judged: JudgedCase, judgement: Judgement) -> bool:
-    """A stray None is forgiven when the function that returned it has already been charged."""
-    if judged.on_crlf or judgement.never_called or not judged.printout.ending.finished:
-        return False
-    verdict = judged.verdict
-    if verdict.faults == {Fault.STRAY_NONE} and verdict.credit == 1:
-        return any(call.returns_no_answer for call in judgement.calls)
-    return verdict.exact
+def describe(one: Judged) -> str:
+    """Return the steps, what they should give and what they did."""
+    if one.seen.plain:
+        did = repr(one.seen.value)
+    elif one.seen.returned:
+        did = f"something of type {one.seen.kind}"
+    else:
+        did = f"nothing ({one.seen.ending.error or one.seen.ending.kind})"
+    return f"{clip(one.check.steps, 200)}\n{contrast(repr(one.check.expected.value), did)}"
 
 
-def as_student_sees_it(judged: JudgedCase, judgement: Judgement) -> str:
+def as_student_sees_it(one: Judged, judgement: Judgement) -> str:
     """Return what the program prints without our help."""
-    return "" if judgement.never_called else (judged.on_crlf or judged.printout).text
+    return "" if judgement.never_called else (one.on_crlf or one.seen).printed
 
 
-def output_checks(assignment: Assignment, judgement: Judgement) -> list[Mark]:
-    rubric, checks = assignment.output, []
-    earnest = [judged.verdict.earnest for judged in judgement.cases]
-    # Where a case cannot tell a real answer from a lucky one, the other cases decide.
-    earnest_elsewhere = any(earnest) or all(claim is None for claim in earnest)
-    for judged in judgement.cases:
-        case, verdict = judged.case, judged.verdict
-        answer, exact = rubric.answer_points / len(earnest), rubric.exact_points / len(earnest)
-        printed = as_student_sees_it(judged, judgement)
-        passed = same_output(case.expected, printed, rubric)
+def difference(one: Judged, judgement: Judgement) -> str:
+    if one.check.steps:
+        return describe(one)
+    return labelled_diff(one.check.expected.printed, as_student_sees_it(one, judgement))
+
+
+def mark_of(one: Judged, judgement: Judgement, passed: bool, score: float) -> Mark:
+    check, skipped, detail = one.check, one.seen.ending.kind == "skipped", ""
+    if skipped:
+        detail = SKIPPED
+    elif not passed and not check.hidden:
+        detail = difference(one, judgement)
+    elif passed and score < check.points - TINY:
+        detail = "The output is right, but the run did not end cleanly."
+    name, group, points, label = check.name, check.group, check.points, check.label
+    return Mark(name, group, passed, check.hidden, score, points, detail, skipped, label=label)
+
+
+def unrun_mark(check: Check) -> Mark:
+    name, group, label = check.name, check.group, check.label
+    return Mark(name, group, False, check.hidden, 0, check.points, unchecked=True, label=label)
+
+
+def is_exact(one: Judged, judgement: Judgement) -> bool:
+    """A stray None is forgiven when the function that returned it has already been charged."""
+    if one.on_crlf or judgement.never_called or not one.seen.ending.finished:
+        return False
+    if one.verdict.faults == {Fault.STRAY_NONE} and one.verdict.credit == 1:
+        return any(call.returns_no_answer for call in judgement.calls)
+    return one.verdict.exact
+
+
+def output_marks(rubric: Output, judgement: Judgement) -> Iterator[Mark]:
+    claims = [one.verdict.earnest for one in judgement.cases]
+    for one in judgement.cases:
+        earnest, printed = one.verdict.earnest, as_student_sees_it(one, judgement)
+        if earnest is None:  # It cannot tell a real answer from a lucky one, so the others decide.
+            earnest = any(claims) or all(claim is None for claim in claims)
+        passed = same_output(one.check.expected.printed, printed, rubric.ignore_whitespace)
         score = 0.0
         if rubric.all_or_nothing:
-            score = (answer + exact) * passed
-        elif earnest_elsewhere if verdict.earnest is None else verdict.earnest:
-            score = answer * verdict.credit + exact * is_exact(judged, judgement)
-        check = Mark(case.name, "output", passed, case.hidden, score, answer + exact)
-        if judged.printout.ending.kind == "skipped":
-            check = check._replace(detail=SKIPPED, skipped=True)
-        elif not passed and not case.hidden:
-            check = check._replace(detail=labelled_diff(case.expected, printed))
-        elif passed and not check.full_marks:
-            check = check._replace(detail="The output is right, but the run did not end cleanly.")
-        checks.append(check)
-    return checks
+            score = one.check.points if passed else 0
+        elif earnest:
+            score = rubric.answer_points / len(claims) * one.verdict.credit
+            if is_exact(one, judgement):
+                score += rubric.exact_points / len(claims)
+        yield mark_of(one, judgement, passed, score)
 
 
-def unrun_output_checks(assignment: Assignment) -> list[Mark]:
-    each = assignment.points["output"] / (len(assignment.cases) or 1)
-    return [Mark(case.name, "output", False, case.hidden, 0, each) for case in assignment.cases]
-
-
-def describe(outcome: Outcome) -> str:
-    """Return the call, what it should return and what it did."""
-    if outcome.plain:
-        did = repr(outcome.value)
-    elif outcome.returned:
-        did = f"something of type {outcome.kind}"
-    else:
-        did = f"nothing ({outcome.ending.error or outcome.ending.kind})"
-    return f"{clip(outcome.text, 200)}\n{contrast(repr(outcome.call.returns), did)}"
-
-
-def is_placeholder(calls: list[JudgedCall]) -> bool:
+def is_placeholder(calls: list[Judged]) -> bool:
     """Return whether a function says the same thing whatever it is asked, as `return ""` does."""
-    outcomes = [call.outcome for call in calls]
-    if len({repr(outcome.call.returns) for outcome in outcomes}) < 2:
+    if len({repr(one.check.expected.value) for one in calls}) < 2:
         return False
-    if all(call.verdict.same for call in calls):
+    if all(one.verdict.same for one in calls):
         return False
-    if all(o.returned for o in outcomes) and len({repr(o.value) for o in outcomes}) == 1:
+    if all(one.seen.returned for one in calls) and len({repr(c.seen.value) for c in calls}) == 1:
         return True
-    earnest = {call.verdict.earnest for call in calls}
+    earnest = {one.verdict.earnest for one in calls}
     return False in earnest and True not in earnest
 
 
-def call_check(outcome: Outcome, passed: bool) -> Mark:
-    points = outcome.function.points / len(outcome.function.calls)
-    hidden = outcome.call.hidden
-    label = f"{outcome.function.name}, hidden call {outcome.number}"
-    if not hidden:
-        label = (
-            f"{outcome.function.name}({', '.join(abridged(repr(a)) for a in outcome.call.args)})"
-        )
-    return Mark(outcome.check, "functions", passed, hidden, points * passed, points, label=label)
-
-
-def function_checks(assignment: Assignment, judgement: Judgement) -> list[Mark]:
+def function_marks(functions: list[Function], judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
-    charged = {fault for judged in judgement.cases for fault in judged.verdict.faults}
-    checks = []
-    for function in assignment.functions:
+    charged = {fault for one in judgement.cases for fault in one.verdict.faults}
+    for function in functions:
         calls = judgement.calls_to(function.name)
         placeholder = is_placeholder(calls)
-        for outcome, verdict in calls:
-            passed = verdict.credit == 1 and verdict.faults <= charged and not placeholder
-            check = call_check(outcome, passed)
-            if outcome.ending.kind == "skipped":
-                check = check._replace(detail=SKIPPED, skipped=True)
-            elif not passed and not outcome.call.hidden:
-                check = check._replace(detail=describe(outcome))
-            checks.append(check)
-    return checks
-
-
-def unrun_function_checks(assignment: Assignment) -> list[Mark]:
-    return [call_check(outcome, False) for outcome in planned_calls(assignment.functions)]
+        for one in calls:
+            passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
+            yield mark_of(one, judgement, passed, one.check.points if passed else 0)
 
 
 def deducted(checks: list[Mark], name: str, points: float, groups: list[str]) -> list[Mark]:
     """Take the points from the groups in turn, so that none goes under 0."""
     for group in groups:
         taken = min(points, sum(check.score for check in checks if check.group == group))
-        if taken > 1e-9:
+        if taken > TINY:
             checks = [*checks, Mark(name, group, False, False, -taken, 0)]
             points -= taken
     return checks
@@ -157,3 +144,9 @@ def losses_in(checks: list[Mark]) -> Losses:
         if not check.full_marks:
             losses[check.name] = losses.get(check.name, 0) + check.max_score - check.score
     return losses
+
+
+def less(losses: Losses, others: Mapping[str, float]) -> Losses:
+    """Return what is left of each loss, where anything is."""
+    left = {name: lost - others.get(name, 0) for name, lost in losses.items()}
+    return {name: lost for name, lost in left.items() if lost > TINY}

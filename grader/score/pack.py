@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.model.assignment import Assignment, Case
-from grader.model.check import Outcome
+from grader.model.assignment import Assignment
+from grader.model.check import Check, Observation
 from grader.model.finding import Code, Finding
 from grader.model.verdict import Judgement, Verdict
 from grader.sandbox.values import matches
@@ -28,23 +28,23 @@ class Pack:
         """Return what is wrong with each bad key of the settings' `version` table."""
         return dict.fromkeys(self.assignment.version, "is a setting only where there is a pack")
 
-    def belongs_to(self, case: Case) -> str:
-        """Return the name of another assignment, if the case is plainly for that one."""
+    def belongs_to(self, given: str) -> str:
+        """Return the name of another assignment, if an input is plainly for that one."""
         return ""
 
-    def judge_output(self, case: Case, expected: str, printed: str, finished: bool) -> Verdict:
+    def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
         """Judge two outputs with their prompts taken out. `finished` is false after a crash."""
         return judge_lines(expected, printed, finished, self.assignment.output.ignore_whitespace)
 
-    def judge_call(self, outcome: Outcome) -> Verdict:
-        call = outcome.call
-        same = outcome.plain and matches(outcome.value, call.returns, call.tolerance)
-        if self.assignment.values.exact_types and outcome.kind != type(call.returns).__name__:
+    def judge_value(self, check: Check, seen: Observation) -> Verdict:
+        wanted = check.expected
+        same = seen.plain and matches(seen.value, wanted.value, check.tolerance)
+        if self.assignment.values.exact_types and seen.kind != wanted.kind:
             same = False
         printed_instead = False
-        if outcome.printed and not same and call.returns is not None:
-            last = outcome.printed.strip().rpartition("\n")[2]
-            printed_instead = outcome.kind == "NoneType" or last == str(call.returns) != ""
+        if seen.printed and not same and wanted.value is not None:
+            last = seen.printed.strip().rpartition("\n")[2]
+            printed_instead = seen.kind == "NoneType" or last == str(wanted.value) != ""
         return Verdict(same, same, same, earnest=None, printed_instead=printed_instead)
 
     def diagnose(

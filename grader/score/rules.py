@@ -90,10 +90,8 @@ def find_breaches(rules: Rules, program: Program, never_called: bool) -> Breache
     return Breaches(banned_uses(rules, program), list(lacking_constructs(rules, program)), guard)
 
 
-def rule_checks(rules: Rules, broken: set[str]) -> list[Mark]:
+def rule_checks(rules: Rules, broken: set[str]) -> Iterator[Mark]:
     names = rule_names(rules)
-    points = rules.points / (len(names) or 1)
-    return [
-        Mark(name, "rules", rule not in broken, False, points * (rule not in broken), points)
-        for rule, name in names.items()
-    ]
+    for rule, name in names.items():
+        kept, points = rule not in broken, rules.points / len(names)
+        yield Mark(name, "rules", kept, False, points if kept else 0, points)

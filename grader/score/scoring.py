@@ -9,15 +9,9 @@ from grader.model.assignment import Assignment
 from grader.model.result import Mark
 from grader.model.verdict import Judgement
 from grader.run.jobs import ProgramRunner
-from grader.run.perform import observe
 from grader.run.trials import run_trials
 from grader.score.compare import judge
-from grader.score.marks import (
-    function_checks,
-    output_checks,
-    unrun_function_checks,
-    unrun_output_checks,
-)
+from grader.score.marks import function_marks, output_marks, unrun_mark
 from grader.score.pack import Pack
 from grader.score.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
@@ -29,17 +23,23 @@ from grader.score.student_tests import (
     no_test_checks,
     reword_asserts,
 )
+from grader.source.program import Program
 
 
 class Scored(NamedTuple):
-    """The checks, and the facts that they came from. What could not be run is None."""
+    """The marks, and the facts that they came from."""
 
+    pack: Pack
     runs: ProgramRunner
     checks: list[Mark]
-    judgement: Judgement | None = None
-    breaches: Breaches | None = None
-    shortcuts: Shortcuts | None = None
+    judgement: Judgement = Judgement()  # Empty if Python cannot read the program.
+    breaches: Breaches = Breaches([], [], None)
+    shortcuts: Shortcuts = Shortcuts({}, [])
     tests: TestsVerdict | None = None
+
+    @property
+    def program(self) -> Program:
+        return self.runs.program
 
     @property
     def total(self) -> float:
@@ -48,60 +48,58 @@ class Scored(NamedTuple):
     @property
     def flawless(self) -> bool:
         """Whether there is nothing at all to tell the student."""
-        if self.judgement is None or not all(
-            c.full_marks and (c.passed or c.max_score) for c in self.checks
-        ):
+        earned = all(mark.full_marks and (mark.passed or mark.max_score) for mark in self.checks)
+        if self.program.broken or not earned:
             return False
         if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
             return False
-        verdicts = [one.verdict for one in self.judgement.cases] + [
-            c.verdict for c in self.judgement.calls
-        ]
-        finished = all(ending.finished for ending in self.judgement.endings)
-        return finished and all(verdict.exact for verdict in verdicts)
+        return all(one.verdict.exact and one.seen.ending.finished for one in self.judgement.judged)
 
     @property
     def stopped_in(self) -> set[str]:
         """The functions in which some run or call stopped."""
-        if self.judgement is None:
-            return set()
         return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
+
+    def instead(self, program: Program) -> Scored:
+        """Score an edited copy, without its tests. Every mend and every repair is tried so."""
+        return score_program(self.pack, self.runs.on(program))
 
 
 def unrun_checks(assignment: Assignment) -> list[Mark]:
-    """Return the checks on the program, all failed, for a program that cannot be run."""
+    """Return the marks for a program that cannot be run."""
     rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
-    checks = unrun_output_checks(assignment) + unrun_function_checks(assignment) + rules
-    return [check._replace(unchecked=True) for check in checks]
+    return [*map(unrun_mark, assignment.checks), *(mark._replace(unchecked=True) for mark in rules)]
 
 
-def judged(runs: ProgramRunner, judgement: Judgement | None) -> Scored:
-    assignment = runs.assignment
-    if judgement is None:
-        return Scored(runs, unrun_checks(assignment))
-    breaches = find_breaches(assignment.rules, runs.program, judgement.never_called)
-    checks = output_checks(assignment, judgement) + function_checks(assignment, judgement)
-    checks += rule_checks(assignment.rules, breaches.rules)
-    shortcuts = find_shortcuts(assignment, runs.program, judgement, breaches)
-    return Scored(
-        runs, without_shortcuts(checks, shortcuts, judgement), judgement, breaches, shortcuts
-    )
+def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
+    assignment, program = pack.assignment, runs.program
+    if program.broken:
+        return Scored(pack, runs, unrun_checks(assignment))
+    breaches = find_breaches(assignment.rules, program, judgement.never_called)
+    shortcuts = find_shortcuts(assignment, program, judgement, breaches)
+    marks = [
+        *output_marks(assignment.output, judgement),
+        *function_marks(assignment.functions, judgement),
+        *rule_checks(assignment.rules, breaches.rules),
+    ]
+    marks = without_shortcuts(marks, shortcuts, judgement)
+    return Scored(pack, runs, marks, judgement, breaches, shortcuts)
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
     """Score every group but `tests`."""
-    program = runs.program
-    return judged(runs, None if program.broken else judge(pack, observe(runs), program.prompts))
+    checks = [] if runs.program.broken else pack.assignment.checks
+    return marked(pack, runs, judge(pack, runs, checks))
 
 
-def with_tests(pack: Pack, scored: Scored) -> Scored:
+def with_tests(scored: Scored) -> Scored:
     """The tests run last, since their child is given the solution."""
-    assignment, program = scored.runs.assignment, scored.runs.program
-    verdict, checks = None, no_test_checks(assignment)
+    pack, assignment, program = scored.pack, scored.pack.assignment, scored.program
+    verdict, marks = None, no_test_checks(assignment)
     if program.tests and not program.tests.error:
         tested = functions_to_test(assignment, program)
         reword = partial(reword_asserts, pack, scored.judgement)
         verdict = judge_tests(pack, run_trials(scored.runs, program.tests, tested, reword), tested)
-        checks = assert_checks(assignment, verdict.counts, verdict.caught)
-    checks = capped(scored.checks + checks, assignment, scored.breaches)
-    return scored._replace(checks=checks, tests=verdict)
+        marks = assert_checks(assignment, verdict.counts, verdict.caught)
+    marks = capped(scored.checks + marks, assignment, scored.breaches)
+    return scored._replace(checks=marks, tests=verdict)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment
+from grader.model.check import Check
 from grader.model.result import Mark
-from grader.model.verdict import JudgedCall, Judgement
+from grader.model.verdict import Judged, Judgement
 from grader.score.constructs import Use
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.rules import Breaches, within
-from grader.source.program import Program
+from grader.source.parsing import is_docstring, strings_in
+from grader.source.program import Program, solution_of
 
 CAP = "the cap for breaking a ban"
 FORFEITED = "No points, as this function breaks a rule of the exercise."
@@ -35,9 +37,8 @@ def forfeited(assignment: Assignment, program: Program, breaches: Breaches) -> d
         if tainted := [use for use in uses if within(use, own, program)]:
             found[name] = tainted
     # One stray tuple is charged once, however many functions share the helper that it is in.
-    if len({(use.file, use.line) for tainted in found.values() for use in tainted}) == 1 and all(
-        use.rule == "tuples" for tainted in found.values() for use in tainted
-    ):
+    places = {(use.file, use.line, use.rule) for tainted in found.values() for use in tainted}
+    if [rule for _, _, rule in places] == ["tuples"]:
         found = dict(list(found.items())[:1])
     return {function: [] for function, _ in breaches.lacking} | found
 
@@ -46,8 +47,7 @@ def working_nodes(program: Program) -> Iterator[ast.AST]:
     """Yield the code, but not the asserts and docstrings in which an answer may honestly stand."""
     waiting: list[ast.AST] = [top for part in program.parts for top in part.tree.body]
     for node in waiting:
-        docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if not docstring and not isinstance(node, ast.Assert):
+        if not is_docstring(node) and not isinstance(node, ast.Assert):
             yield node
             waiting += ast.iter_child_nodes(node)
 
@@ -57,53 +57,53 @@ class Literals:
         kinds = (ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Set, ast.UnaryOp)
         nodes = [node for node in working_nodes(program) if isinstance(node, kinds)]
         self.values = {ast.unparse(node) for node in nodes}
-        strings = [
-            n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
-        ]
-        self.text = "\n".join(strings)
+        self.text = "\n".join(strings_in(nodes))
 
     def holds(self, value: object) -> bool:
         long_text = isinstance(value, str) and len(value) >= 2 * DISTINCTIVE
         return repr(value) in self.values or (long_text and str(value) in self.text)
 
 
-def mostly_fail(verdicts: list[float]) -> bool:
-    return bool(verdicts) and sum(verdicts) <= len(verdicts) / 2
+def hidden_mostly_fail(judged: list[Judged]) -> bool:
+    credits = [one.verdict.credit for one in judged if one.check.hidden]
+    return bool(credits) and sum(credits) <= len(credits) / 2
 
 
-def is_looked_up(call: JudgedCall, theirs: Literals, ours: Literals) -> bool:
-    arguments, returns = call.outcome.call.args, call.outcome.call.returns
-    keys = [value for value in arguments if theirs.holds(value) and not ours.holds(value)]
+def is_looked_up(check: Check, theirs: Literals, ours: Literals) -> bool:
+    returns = check.expected.value
+    keys = [value for value in check.arguments if theirs.holds(value) and not ours.holds(value)]
     distinctive = any(len(repr(value)) >= DISTINCTIVE for value in [*keys, returns])
     return bool(keys) and distinctive and theirs.holds(returns) and not ours.holds(returns)
 
 
+def is_written_out(check: Check, prompts: Sequence[str], theirs: Literals, ours: Literals) -> bool:
+    lines = {line.strip() for line in check.expected.printed.split("\n")}
+    for prompt in prompts:
+        lines = {line.replace(prompt, "").strip() for line in lines}
+    own = [line for line in lines if len(line) >= DISTINCTIVE and line not in ours.text]
+    written = sum(line in theirs.text for line in own)
+    return written > 0 and 3 * written >= len(own)
+
+
 def copied(assignment: Assignment, program: Program, judgement: Judgement) -> list[str]:
     """It takes both signs: public answers in the code, and hidden checks that mostly fail."""
-    hidden_cases = [one.verdict.credit for one in judgement.cases if one.case.hidden]
-    suspects = [
-        calls
-        for calls in (judgement.calls_to(function.name) for function in assignment.functions)
-        if mostly_fail([call.verdict.credit for call in calls if call.outcome.call.hidden])
-    ]
-    if not assignment.solution or not (suspects or mostly_fail(hidden_cases)):
+    functions = [judgement.calls_to(function.name) for function in assignment.functions]
+    suspects = list(filter(hidden_mostly_fail, [*functions, judgement.cases]))
+    if not assignment.solution or not suspects:
         return []
-    theirs, ours = Literals(program), Literals(Program(assignment, assignment.solution_files))
-    checks = []
-    for calls in suspects:
-        public = [call for call in calls if not call.outcome.call.hidden]
-        looked_up = [c for c in public if c.verdict.credit and is_looked_up(c, theirs, ours)]
-        if len(looked_up) >= min(2, len(public)) > 0:
-            checks += [call.outcome.check for call in calls if call.verdict.credit]
-    for case, _, verdict, _ in judgement.cases if mostly_fail(hidden_cases) else []:
-        lines = {line.strip() for line in case.expected.split("\n")}
-        for prompt in assignment.output.prompts:
-            lines = {line.replace(prompt, "").strip() for line in lines}
-        own = [line for line in lines if len(line) >= DISTINCTIVE and line not in ours.text]
-        written = sum(line in theirs.text for line in own)
-        if verdict.credit and not case.hidden and written and 3 * written >= len(own):
-            checks.append(case.name)
-    return checks
+    theirs, ours = Literals(program), Literals(solution_of(assignment))
+    found = []
+    for own in suspects:
+        earning = [one.check for one in own if one.verdict.credit]
+        shown = [check for check in earning if not check.hidden]
+        if own[0].check.steps:
+            looked_up = sum(is_looked_up(check, theirs, ours) for check in shown)
+            if looked_up >= min(2, sum(not one.check.hidden for one in own)) > 0:
+                found += earning
+        else:
+            prompts = assignment.output.prompts
+            found += [check for check in shown if is_written_out(check, prompts, theirs, ours)]
+    return [check.name for check in found]
 
 
 def find_shortcuts(
@@ -117,12 +117,8 @@ def find_shortcuts(
 
 
 def without_shortcuts(checks: list[Mark], shortcuts: Shortcuts, judgement: Judgement) -> list[Mark]:
-    reasons = {
-        call.outcome.check: FORFEITED
-        for call in judgement.calls
-        if call.name in shortcuts.forfeited
-    }
-    reasons |= dict.fromkeys(shortcuts.copied, COPIED)
+    lost = [one for name in shortcuts.forfeited for one in judgement.calls_to(name)]
+    reasons = {one.check.name: FORFEITED for one in lost} | dict.fromkeys(shortcuts.copied, COPIED)
     return [
         check._replace(score=0, passed=False, detail=reasons[check.name])
         if check.name in reasons and check.score
@@ -131,8 +127,8 @@ def without_shortcuts(checks: list[Mark], shortcuts: Shortcuts, judgement: Judge
     ]
 
 
-def capped(checks: list[Mark], assignment: Assignment, breaches: Breaches | None) -> list[Mark]:
+def capped(checks: list[Mark], assignment: Assignment, breaches: Breaches) -> list[Mark]:
     cap = assignment.fairness.cap
-    if cap is None or not breaches or not (breaches.uses or breaches.lacking):
+    if cap is None or not (breaches.uses or breaches.lacking):
         return checks
     return deducted(checks, CAP, sum(check.score for check in checks) - cap, FROM_THE_PROGRAM)

@@ -12,8 +12,7 @@ from grader.model.verdict import Judgement
 from grader.run.jobs import read_literal
 from grader.run.trials import Executed, Key, Trials
 from grader.score.pack import Pack
-from grader.source.instrument import names_in
-from grader.source.parsing import called_name, is_constant, own_nodes
+from grader.source.parsing import called_name, constants_in, names_in, own_nodes
 from grader.source.program import Program
 
 
@@ -28,14 +27,8 @@ class TestsVerdict(NamedTuple):
 
 
 def returns_a_value(function: ast.FunctionDef) -> bool:
-    return any(
-        isinstance(node, ast.Return) and not (is_constant(node.value) and is_none(node.value))
-        for node in own_nodes(function.body)
-    )
-
-
-def is_none(node: ast.expr | None) -> bool:
-    return getattr(node, "value", None) is None
+    values = [node.value for node in own_nodes(function.body) if isinstance(node, ast.Return)]
+    return any(value and constants_in([value]) != [None] for value in values)
 
 
 def input_readers(program: Program) -> set[str]:
@@ -74,9 +67,8 @@ def assert_checks(assignment: Assignment, counts: dict[str, int], caught: list[b
     for name, count in counts.items():
         points = rubric.count_points / len(counts)
         score, detail = points * min(1, count / needed), f"{count} of {needed} asserts"
-        checks.append(
-            Mark(count_check(name), "tests", count >= needed, False, score, points, detail)
-        )
+        enough = count >= needed
+        checks.append(Mark(count_check(name), "tests", enough, False, score, points, detail))
     for name in dict.fromkeys(bug.function for bug in assignment.bugs):
         own = [hit for bug, hit in zip(assignment.bugs, caught) if bug.function == name]
         each, detail = rubric.bug_points / len(caught), f"{sum(own)} of {len(own)} caught"
@@ -91,11 +83,9 @@ def no_test_checks(assignment: Assignment) -> list[Mark]:
     return [check._replace(detail="", unchecked=True) for check in checks]
 
 
-def reword_asserts(pack: Pack, judgement: Judgement | None, tree: ast.Module) -> None:
+def reword_asserts(pack: Pack, judgement: Judgement, tree: ast.Module) -> None:
     """Where a function's wording has been charged for, put the handout's into its asserts."""
-    misworded = (
-        {call.name for call in judgement.calls if call.verdict.flaws} if judgement else set()
-    )
+    misworded = {one.check.function for one in judgement.calls if one.verdict.flaws}
     if not misworded:
         return
     others = {function.name for function in pack.assignment.functions} - misworded
@@ -103,7 +93,7 @@ def reword_asserts(pack: Pack, judgement: Judgement | None, tree: ast.Module) ->
         if not isinstance(statement, ast.stmt) or hasattr(statement, "body"):
             continue
         parts = list(ast.walk(statement))
-        if names_in(parts) & misworded or not names_in(parts) & others:
+        if names_in(parts) & misworded or others.isdisjoint(names_in(parts)):
             for part in parts:
                 if isinstance(part, ast.Constant) and isinstance(part.value, str):
                     part.value = pack.reworded(part.value)
@@ -112,9 +102,8 @@ def reword_asserts(pack: Pack, judgement: Judgement | None, tree: ast.Module) ->
 def is_fair(executed: Executed, pack: Pack) -> bool:
     """Return whether an assert that fails on the solution expects some other right answer."""
     _, arguments = read_literal(executed.calls[0][1] if executed.calls else "")
-    return isinstance(arguments, tuple) and pack.assert_is_fair(
-        arguments, executed.statement.strings
-    )
+    strings = executed.statement.strings
+    return isinstance(arguments, tuple) and pack.assert_is_fair(arguments, strings)
 
 
 def count_asserts(trials: Trials, name: str, swapped: bool, pack: Pack) -> int:
@@ -122,9 +111,8 @@ def count_asserts(trials: Trials, name: str, swapped: bool, pack: Pack) -> int:
     different = set()
     for key in trials.sensitive.get(name, ()):
         executed = trials.executed[key]
-        if executed.passed or (
-            executed.is_about(name) and (not swapped or is_fair(executed, pack))
-        ):
+        about_it = executed.is_about(name)
+        if executed.passed or (about_it and (not swapped or is_fair(executed, pack))):
             different.add((executed.statement.text, executed.calls))
     return len(different)
 

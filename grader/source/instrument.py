@@ -1,15 +1,27 @@
-"""Rewrite a student's test file so that every statement runs, and fails, on its own."""
+"""Rewrite a student's code so that it reports on itself as it runs. The child supplies the hooks.
+
+Statements are wrapped in the syntax tree. Loops are counted by a change to the text, because the
+search does that to thousands of copies, and parsing each would take longer than running it.
+"""
 
 from __future__ import annotations
 
 import ast
 import re
 from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from grader.source.parsing import called_name, compiled
+from grader.source.parsing import (
+    blocks_in,
+    called_name,
+    compiled,
+    constants_in,
+    name_of,
+    names_in,
+    parsed,
+    strings_in,
+)
 
 # Each statement is wrapped in `with __step__(number):`, which the child supplies.
 STEP = "__step__"
@@ -37,10 +49,6 @@ def is_assert(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assert)
 
 
-def names_in(nodes: list[ast.AST]) -> set[str]:
-    return {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}
-
-
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     """Split an import, so that one missing name does not lose the others."""
     if isinstance(node, ast.ImportFrom):
@@ -50,31 +58,57 @@ def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
-class Instrumented:
-    """`stalls` says which statements to fail without running, because they hit a limit before."""
+Wrap = Callable[[ast.stmt], list[ast.stmt]]
 
-    def __init__(self, tree: ast.Module, name: str, stalls: Callable[[ast.stmt], bool]) -> None:
+
+def rewrite_blocks(statement: ast.stmt, wrap: Wrap) -> None:
+    for block in blocks_in(statement):
+        block[:] = [new for old in block for new in wrap(old)]
+
+
+def is_future(statement: ast.stmt) -> bool:
+    """Nothing may come before such an import."""
+    return getattr(statement, "module", "") == "__future__"
+
+
+def with_marks(tree: ast.Module, file: str) -> ast.Module:
+    """Each statement also passes its file and line to __ran__, just before it runs."""
+
+    def marked(statement: ast.stmt) -> list[ast.stmt]:
+        rewrite_blocks(statement, marked)
+        if is_future(statement):
+            return [statement]
+        return [*parsed(f"__ran__({(file, statement.lineno)})", file).body, statement]
+
+    return ast.Module([new for old in tree.body for new in marked(old)], [])
+
+
+class Instrumented:
+    """A test file in which every statement runs, and fails, on its own.
+
+    `stalls` says which statements to fail without running, because they hit a limit before.
+    """
+
+    def __init__(
+        self, tree: ast.Module, name: str, stalls: Callable[[ast.stmt], bool] = lambda node: False
+    ) -> None:
         self.stalls = stalls
         self.asserts: list[Assert] = []
-        tree.body = self.block(tree.body)
-        self.code: CodeType = compiled(tree, name)
+        tree.body = [new for old in tree.body for new in self.steps(False, old)]
+        self.code = compiled(tree, name)
 
-    def block(self, body: list[ast.stmt], watched: bool = False) -> list[ast.stmt]:
+    def steps(self, watched: bool, node: ast.stmt) -> list[ast.stmt]:
         """In a `watched` block, such as a try, the student is waiting to catch an error."""
-        return [self.step(part, watched) for node in body for part in one_name_each(node)]
+        return [self.step(part, watched) for part in one_name_each(node)]
 
     def step(self, node: ast.stmt, watched: bool) -> ast.stmt:
-        if isinstance(node, LEFT_ALONE) or getattr(node, "module", "") == "__future__":
+        if isinstance(node, LEFT_ALONE) or is_future(node):
             return node
         number = self.register(node) if is_assert(node) else None
         if self.stalls(node):
             node = ast.fix_missing_locations(ast.copy_location(ast.Raise(), node))
         elif number is None:
-            inner = watched or isinstance(node, ast.Try)
-            for holder in [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]:
-                for field in ("body", "orelse", "finalbody"):
-                    if hasattr(holder, field):
-                        setattr(holder, field, self.block(getattr(holder, field), inner))
+            rewrite_blocks(node, partial(self.steps, watched or isinstance(node, ast.Try)))
         if watched and number is None:
             return node
         name, argument = ast.Name(STEP, ast.Load()), ast.Constant(number)
@@ -86,14 +120,17 @@ class Instrumented:
 
     def register(self, node: ast.stmt) -> int:
         parts = list(ast.walk(getattr(node, "test", node)))
-        shape = [(type(p).__name__, getattr(p, "id", ""), getattr(p, "attr", "")) for p in parts]
-        constants = [part.value for part in parts if isinstance(part, ast.Constant)]
-        strings = [value for value in constants if isinstance(value, str)]
-        self.asserts.append(Assert(node.lineno, repr((shape, constants)), names_in(parts), strings))
+        text = repr(([(type(part).__name__, name_of(part)) for part in parts], constants_in(parts)))
+        self.asserts.append(Assert(node.lineno, text, names_in(parts), strings_in(parts)))
         return len(self.asserts) - 1
 
 
 def counting_whiles(text: str) -> str:
+    """A limit on trips round loops does not depend on the machine's speed.
+
+    Each loop takes from a supply of trips. When that runs out, a for loop ends and a while loop
+    raises StopIteration. Tracing each line would be ten times slower.
+    """
     return WHILE.sub(r"\1 __trip__() and ", text)
 
 

@@ -1,21 +1,28 @@
 """A student's file, parsed but never run here, and the questions that checks ask about it."""
 
 from __future__ import annotations
+import __future__
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib.util import decode_source
 from types import CodeType
+from typing import Any
+
+UNREADABLE = (SyntaxError, ValueError, LookupError, RecursionError, MemoryError)
+
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
-def compiled(code: ast.Module | str, name: str) -> CodeType:
+def compiled(code: ast.Module | str, name: str, flags: int = 0) -> CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return compile(code, name, "exec", dont_inherit=True, optimize=0)
+        result: CodeType = compile(code, name, "exec", flags, dont_inherit=True, optimize=0)
+        return result
 
 
 def parsed(text: str, name: str) -> ast.Module:
@@ -24,11 +31,42 @@ def parsed(text: str, name: str) -> ast.Module:
         return ast.parse(text, name)
 
 
+def name_of(node: ast.AST) -> str:
+    """Return `f` for f or x.f, and nothing for any other node."""
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
+def names_in(nodes: Iterable[ast.AST]) -> set[str]:
+    return set(map(name_of, nodes))
+
+
 def called_name(node: ast.AST) -> str:
-    """Return `f` for the call f(...) or x.f(...), and nothing for any other node."""
-    if not isinstance(node, ast.Call):
-        return ""
-    return getattr(node.func, "id", "") or getattr(node.func, "attr", "")
+    return name_of(node.func) if isinstance(node, ast.Call) else ""
+
+
+def variables_in(nodes: Iterable[ast.AST], use: type = ast.Store) -> list[str]:
+    """Return each variable that these nodes give a value to or, with ast.Load, read."""
+    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
+
+
+def constants_in(nodes: Iterable[ast.AST]) -> list[Any]:
+    return [node.value for node in nodes if isinstance(node, ast.Constant)]
+
+
+def strings_in(nodes: Iterable[ast.AST]) -> list[str]:
+    return [value for value in constants_in(nodes) if isinstance(value, str)]
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def blocks_in(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
+    parts = [*getattr(statement, "handlers", []), *getattr(statement, "cases", [])]
+    for holder in [statement, *parts]:
+        for name in ("body", "orelse", "finalbody"):
+            if getattr(holder, name, None):
+                yield getattr(holder, name)
 
 
 def own_nodes(body: list[ast.stmt]) -> Iterator[ast.AST]:
@@ -101,7 +139,7 @@ class Source:
             tree = parsed(self.text, name)
             self.code = compiled(tree, name)
             self.tree = tree
-        except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError) as error:
+        except UNREADABLE as error:
             self.error = error
             self.code = compiled("", name)
 
@@ -148,7 +186,7 @@ class Source:
         return self.owners.get(line, "")
 
     def line(self, number: int) -> str:
-        return "".join(self.text.split("\n")[number - 1 : number]).strip()
+        return "".join(self.lines[number - 1 : number]).strip()
 
     @cached_property
     def attempted(self) -> bool:
@@ -158,19 +196,6 @@ class Source:
         return bool(self.error or loose or classes) or any(
             map(does_something, self.functions.values())
         )
-
-    def printed_constants(self, function: str) -> list[tuple[str, int]]:
-        """Return each piece of fixed text in a call to `function`, with its line, in order."""
-        calls = sorted(
-            (c for c in self.calls if called_name(c) == function), key=lambda c: c.lineno
-        )
-        return [
-            (node.value, node.lineno)
-            for call in calls
-            for argument in call.args
-            for node in ast.walk(argument)
-            if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value
-        ]
 
     def loops_at(self, line: int) -> list[ast.For | ast.While]:
         """Return the loops around a line, outermost first."""
@@ -183,13 +208,15 @@ class Source:
         return isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
 
     @cached_property
-    def definitions(self) -> CodeType:
-        """The file without the statements that do its work, for when importing it goes wrong."""
-        kept: list[ast.stmt] = []
-        for node in self.tree.body:
-            if isinstance(node, ast.ImportFrom) and node.module == "__future__":
-                kept.append(node)
-            elif self.is_definition(node):
-                attempt = ast.Try([node], [ast.ExceptHandler(None, None, [ast.Pass()])], [], [])
-                kept.append(ast.copy_location(attempt, node))
-        return compiled(ast.fix_missing_locations(ast.Module(kept, [])), self.name)
+    def definitions(self) -> list[CodeType]:
+        """The statements that do none of the file's work, for when importing it goes wrong."""
+        flags = self.code.co_flags & LAZY_ANNOTATIONS
+        kept = filter(self.is_definition, self.tree.body)
+        return [compiled(ast.Module([node], []), self.name, flags) for node in kept]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def calls_on(self, line: int) -> list[ast.Call]:
+        return [call for call in self.calls if line in lines_of_node(call)]

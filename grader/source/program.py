@@ -6,10 +6,12 @@ import ast
 import re
 from collections.abc import Container
 from functools import cached_property, lru_cache
+from posixpath import basename
 
 from grader.model.assignment import Assignment
 from grader.source.edit import Draft
-from grader.source.parsing import Source, called_name
+from grader.source.parsing import Source, called_name, strings_in
+from grader.source.submission import Submission
 
 
 @lru_cache(maxsize=16)
@@ -76,7 +78,16 @@ class Program:
 
     @cached_property
     def prompts(self) -> list[str]:
-        return [text for part in self.parts for text, _ in part.printed_constants("input")]
+        """Each piece of fixed text that is passed to input(), in order."""
+        texts = []
+        for part in self.parts:
+            for call in sorted(part.calls, key=lambda call: call.lineno):
+                if called_name(call) == "input":
+                    texts += [text for given in call.args for text in strings_in(ast.walk(given))]
+        return list(filter(None, texts))
+
+    def has_line(self, file: str, line: int) -> bool:
+        return file in self.sources and 0 < line <= len(self.sources[file].lines)
 
     def file_of(self, function: str) -> str:
         return self.homes.get(function, self.main).name
@@ -96,3 +107,14 @@ class Program:
             reached |= more
             waiting += more
         return reached
+
+
+def solution_of(assignment: Assignment) -> Program:
+    return Program(assignment, assignment.solution_files)
+
+
+def program_in(submission: Submission, assignment: Assignment) -> Program | None:
+    if assignment.program not in submission.files:
+        return None
+    own_name = basename(submission.renamed.get(assignment.program, ""))
+    return Program(assignment, submission.files, own_name)

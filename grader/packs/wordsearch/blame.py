@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
-from grader.explain.causes import RETURNS_NO_ANSWER, absorbed, merged
-from grader.explain.wrong_output import about_case, command_for, flaw_example
-from grader.explain.wrong_values import about_call, command_for_call, longest
+from grader.explain.causes import RETURNS_NO_ANSWER, absorbed
+from grader.explain.evidence import command_for, shown_by
+from grader.explain.wrong_output import flaw_example
+from grader.explain.wrong_values import longest
 from grader.model.finding import Finding
-from grader.model.verdict import Fault, JudgedCall, Judgement
+from grader.model.verdict import Fault, Judged, Judgement
 from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.diagnosis import diagnose
 from grader.packs.wordsearch.frames import frame_findings
@@ -23,51 +25,31 @@ NEED_REVERSING, NEED_TRANSPOSING = {"BACKWARD", "UP", ""}, {"UP", "DOWN", ""}
 
 
 def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
-    for judged in judgement.cases:
-        for flaw in judged.verdict.flaws:
+    for one in judgement.cases:
+        for flaw in one.verdict.flaws:
             if flaw.fault is Fault.OTHER:
                 code = CODE_OF[flaw.form]
                 cause = "results" if code == "missing-word" else flaw.form
                 finding = Finding(code, example=flaw_example(flaw), form=flaw.form, cause=cause)
-                yield about_case(finding, judged.case, program)
+                yield shown_by(one, finding, program)
 
 
-def sightings_in_output(judgement: Judgement, program: Program) -> list[Sighting]:
-    sightings = [
-        sighting._replace(
-            check=case.name,
-            source=case.name,
-            command=command_for(program, case),
-            hidden=case.hidden,
-            in_case=True,
-        )
-        for case, _, verdict, _ in judgement.cases
-        if verdict.evidence
-        for sighting in verdict.evidence.sightings
-    ]
+def sightings_in(judged: list[Judged], program: Program) -> list[Sighting]:
+    """Return all that these checks said about words, unless all of it is right."""
+    sightings = []
+    for check, _, verdict, _ in (one for one in judged if one.verdict.evidence):
+        own = [verdict.evidence] if check.steps else verdict.evidence.sightings
+        command = command_for(check, program)
+        sightings += [sighting._replace(check=check, command=command) for sighting in own]
     return [] if all(sighting.right for sighting in sightings) else sightings
 
 
-def sightings_in_calls(judgement: Judgement, program: Program) -> list[Sighting]:
-    sightings = [
-        verdict.evidence._replace(
-            check=outcome.check,
-            source=f"a call to {outcome.function.name}",
-            command=command_for_call(outcome, program),
-            hidden=outcome.call.hidden,
-        )
-        for outcome, verdict in judgement.calls
-        if verdict.evidence
-    ]
-    return [] if all(sighting.right for sighting in sightings) else sightings
-
-
-def size_of(call: JudgedCall, version: Version) -> object:
+def size_of(call: Judged, version: Version) -> object:
     """Return the width of the puzzle that a call searches, or else the width that it is given."""
-    arguments = call.outcome.call.args
-    if expected_answer(call.outcome, version) and (grid := grid_in(arguments, version)):
+    arguments = call.check.arguments
+    if expected_answer(call.check, version) and (grid := grid_in(arguments, version)):
         return grid.width
-    return arguments[1] if call.name == version.transpose and arguments[1:] else None
+    return arguments[1] if call.check.function == version.transpose and arguments[1:] else None
 
 
 def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Iterator[Finding]:
@@ -77,16 +59,14 @@ def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Ite
     for call in judgement.calls:
         if call.verdict.same or call.verdict.evidence or size_of(call, version) in (None, width):
             continue
-        own = judgement.calls_to(call.name)
+        own = judgement.calls_to(call.check.function)
         usual = [other for other in own if size_of(other, version) == width]
         others = [other for other in own if size_of(other, version) != width]
-        runs = all(c.outcome.returned for c in usual) and not any(
-            c.outcome.returned for c in others
-        )
+        runs = all(c.seen.returned for c in usual) and not any(c.seen.returned for c in others)
         works = all(c.verdict.same for c in usual) and not any(c.verdict.same for c in others)
         if usual and (runs or works):
             finding = Finding("fixed-size", form="function", facts={"width": width})
-            yield about_call(finding, call.outcome, program)
+            yield shown_by(call, finding, program)
 
 
 def is_garbled(finding: Finding) -> bool:
@@ -105,7 +85,7 @@ def spoiled_by_helpers(
     spoiled = {}
     parsing = judgement.calls_to(version.parse) if version.parse in program.called else []
     if any(map(is_garbled, found)) and not all(call.verdict.same for call in parsing):
-        spoiled[version.parse] = [sighting for sighting in seen if sighting.in_case]
+        spoiled[version.parse] = [sighting for sighting in seen if not sighting.check.steps]
     for name, ways in ((version.reverse, NEED_REVERSING), (version.transpose, NEED_TRANSPOSING)):
         own = judgement.calls_to(name) if name in program.called else []
         affected = [sighting for sighting in seen if sighting.expected.direction in ways]
@@ -129,7 +109,7 @@ def blamed(finding: Finding, spoiled: dict[str, list[Sighting]]) -> Finding:
         return finding
     if (finding.code, finding.form) == ("wrong-answer", ""):
         finding = finding._replace(form="knock-on")
-    return finding.explaining([s.check for s in spoiled[finding.function] if not s.right])
+    return finding.explaining([s.check.name for s in spoiled[finding.function] if not s.right])
 
 
 def with_symptoms(
@@ -140,15 +120,15 @@ def with_symptoms(
     found = [finding for finding in found if sized.isdisjoint(finding.checks)]
     found += [*sizes, *flaw_findings(judgement, program), *frame_findings(judgement, program)]
 
-    in_calls = sightings_in_calls(judgement, program)
-    seen = sightings_in_output(judgement, program) + in_calls
+    in_calls = sightings_in(judgement.calls, program)
+    seen = sightings_in(judgement.cases, program) + in_calls
     spoiled = spoiled_by_helpers(judgement, program, found, seen, version)
     explained = {id(sighting) for own in spoiled.values() for sighting in own}
     # A search that passes every call is not to blame for what the program prints.
     searcher = version.search if in_calls else ""
     searched = [
-        finding._replace(file=program.file_of(searcher), function=searcher)
+        finding.within(program.file_of(searcher), searcher)
         for finding in diagnose([sighting for sighting in seen if id(sighting) not in explained])
     ]
     found = [blamed(finding, spoiled) for finding in found] + searched
-    return absorbed(merged(found), lambda finding, cause: follows(finding, cause, version))
+    return absorbed(found, partial(follows, version=version))

@@ -24,7 +24,7 @@ class Diagnosis:
 
     def __init__(self, sightings: list[Sighting]) -> None:
         self.sightings = sightings
-        self.open = sorted((s for s in sightings if not s.right), key=lambda s: s.hidden)
+        self.open = sorted((s for s in sightings if not s.right), key=lambda s: s.check.hidden)
         del self.open[MOST_STUDIED:]
         self.findings: list[Finding] = []
         self.present: dict[str, list[Sighting]] = {direction: [] for direction in STEPS}
@@ -36,7 +36,7 @@ class Diagnosis:
 
     def explain(self, finding: Finding, wrong: list[Sighting], decoy: Match | None = None) -> None:
         if wrong:
-            finding = finding.explaining([sighting.check for sighting in wrong])
+            finding = finding.explaining([sighting.check.name for sighting in wrong])
             self.findings.append(illustrated(finding, smallest(wrong), decoy))
             done = set(map(id, wrong))
             self.open = [sighting for sighting in self.open if id(sighting) not in done]

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from grader.explain.wrong_output import about_case
-from grader.model.assignment import Case
+from grader.explain.evidence import shown_by
 from grader.model.finding import Finding
-from grader.model.verdict import Judgement
+from grader.model.verdict import Judged, Judgement
 from grader.packs.wordsearch.drawing import draw
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
@@ -18,7 +17,7 @@ FEWEST = 2  # One missed word shows no pattern.
 
 
 class Seen(NamedTuple):
-    case: Case
+    case: Judged
     framed: Framed
     frame: Match
 
@@ -49,12 +48,8 @@ def pattern(missed: list[Seen], found: list[Seen]) -> Finding:
 
 
 def frame_findings(judgement: Judgement, program: Program) -> list[Finding]:
-    words = [
-        (judged.case, framed)
-        for judged in judgement.cases
-        if judged.verdict.evidence
-        for framed in judged.verdict.evidence.framed
-    ]
+    cases = [one for one in judgement.cases if one.verdict.evidence]
+    words = [(one, framed) for one in cases for framed in one.verdict.evidence.framed]
     if not any(framed.denial for _, framed in words):
         return []
     seen = [
@@ -69,4 +64,4 @@ def frame_findings(judgement: Judgement, program: Program) -> list[Finding]:
     finding = pattern(missed, [one for one in seen if not one.framed.denial])._replace(
         example=contrast("(no line for this word)", denial), picture=draw(grid, frame.cells, legend)
     )
-    return [about_case(finding, case, program).explaining([one.case.name for one in missed])]
+    return [shown_by(case, finding, program).explaining([one.case.check.name for one in missed])]

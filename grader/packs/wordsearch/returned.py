@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from grader.model.check import Outcome
+from grader.model.check import Check, Observation
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer
@@ -22,27 +23,25 @@ def grids_in(value: Any) -> list[Puzzle]:
     return read_square(value) if isinstance(value, str) else []
 
 
-def grid_in(arguments: list[Any], version: Version) -> Grid | None:
-    given = (
-        max(arguments, key=lambda value: len(str(value)), default="")
-        if version.directions
-        else "".join(map(str, arguments[:1]))
-    )
+def grid_in(arguments: Sequence[Any], version: Version) -> Grid | None:
+    given = "".join(map(str, arguments[:1]))
+    if version.directions:
+        given = max(arguments, key=lambda value: len(str(value)), default="")
     return next((puzzle.grid for puzzle in grids_in(given)), None)
 
 
-def expected_answer(outcome: Outcome, version: Version) -> Answer | None:
-    wanted, words = outcome.call.returns, [a for a in outcome.call.args if isinstance(a, str)]
-    if outcome.function.name == version.search and not version.absent and not wanted and words:
+def expected_answer(check: Check, version: Version) -> Answer | None:
+    wanted, words = check.expected.value, [a for a in check.arguments if isinstance(a, str)]
+    if check.function == version.search and not version.absent and not wanted and words:
         return Answer(min(words, key=len).upper(), None)
     return answers.read_any_answer(wanted, version) if isinstance(wanted, str) else None
 
 
-def printed_instead(outcome: Outcome, expected: Answer, version: Version) -> bool:
+def printed_instead(seen: Observation, expected: Answer, version: Version) -> bool:
     """A result line counts as the result in any wording."""
-    texts = outcome.printed.strip().rpartition("\n")[2], str(outcome.value)
+    texts = seen.printed.strip().rpartition("\n")[2], str(seen.value)
     said, given = (answers.read_answer(text, [expected.word], version) for text in texts)
-    return bool(outcome.printed) and (outcome.kind == "NoneType" or said == expected != given)
+    return bool(seen.printed) and (seen.kind == "NoneType" or said == expected != given)
 
 
 def given_answer(value: Any, word: str, version: Version) -> Answer | None:
@@ -54,21 +53,18 @@ def given_answer(value: Any, word: str, version: Version) -> Answer | None:
     return named or answers.read_unnamed_answer(value, word, version)
 
 
-def judge_answer(outcome: Outcome, plain: Verdict, version: Version) -> Verdict:
+def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Version) -> Verdict:
     """Return the verdict on a call that searches a square puzzle, or else the `plain` one."""
-    expected = expected_answer(outcome, version)
-    if expected is None or not outcome.returned:
+    expected = expected_answer(check, version)
+    if expected is None or not seen.returned:
         return plain
-    if not plain.same and printed_instead(outcome, expected, version):
-        return plain._replace(printed_instead=True)
-    plain = plain._replace(printed_instead=False)
-    grid, given = (
-        grid_in(outcome.call.args, version),
-        given_answer(outcome.value, expected.word, version),
-    )
-    if grid is None or given is None or not outcome.plain:
+    printed = not plain.same and printed_instead(seen, expected, version)
+    plain = plain._replace(printed_instead=printed)
+    grid = grid_in(check.arguments, version)
+    given = given_answer(seen.value, expected.word, version)
+    if printed or grid is None or given is None or not seen.plain:
         return plain
-    want, got = outcome.call.returns or "", outcome.value or ""
+    want, got = check.expected.value or "", seen.value or ""
     if not (want or got or plain.same):
         return plain  # One gives None for an absent word, and the other "".
     right = answers.is_right(given, expected, grid, version.counted)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from grader.model.check import Check
 from grader.model.finding import Finding
 from grader.packs.wordsearch.answers import Answer, match_of
 from grader.packs.wordsearch.drawing import draw
@@ -20,11 +21,8 @@ class Sighting(NamedTuple):
     given_line: str
     right: bool
     first: int = 0  # The number that this version gives its first row.
-    check: str = ""
-    source: str = ""  # The case or the function that it came from.
+    check: Check = Check("")  # The one that it came from.
     command: str = ""
-    hidden: bool = False
-    in_case: bool = False
 
     @property
     def word(self) -> str:
@@ -38,20 +36,18 @@ class Sighting(NamedTuple):
 
 def smallest(sightings: list[Sighting]) -> Sighting:
     """Return the best example: one that may be shown, from a case file if possible, and short."""
-    return min(sightings, key=lambda s: (s.hidden, not s.in_case, len(s.word)))
+    return min(sightings, key=lambda s: (s.check.hidden, bool(s.check.steps), len(s.word)))
 
 
 def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None) -> Finding:
     """Return the finding with this sighting as its example, drawing the word or its decoy."""
-    if sighting.hidden:
+    if sighting.check.hidden:
         return finding.concealed()
     match = decoy or sighting.match
     legend = clip(sighting.word) + (", but this is no match" if decoy else "")
-    return finding._replace(
-        example=f"{clip(sighting.word)} in {sighting.source}:\n"
-        + contrast(sighting.expected_line or NO_LINE, sighting.given_line.rstrip() or NO_LINE),
-        picture=draw(
-            sighting.grid, match.cells if match else [], legend, sighting.given.cell, sighting.first
-        ),
-        command=sighting.command,
-    )
+    check, cells = sighting.check, match.cells if match else []
+    source = f"a call to {check.function}" if check.steps else check.name
+    lines = contrast(sighting.expected_line or NO_LINE, sighting.given_line.rstrip() or NO_LINE)
+    example = f"{clip(sighting.word)} in {source}:\n{lines}"
+    picture = draw(sighting.grid, cells, legend, sighting.given.cell, sighting.first)
+    return finding._replace(example=example, picture=picture, command=sighting.command)

@@ -16,7 +16,7 @@ from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.version import SETTINGS, Version
 from grader.run.runner import Runner
 from grader.run.solution import results_of, solve_all
-from grader.source.program import Program
+from grader.source.program import solution_of
 
 NOT_A_WORD_SEARCH = (
     "we cannot read the solution's output as a word search. It must take 100 letters and a line of"
@@ -45,7 +45,7 @@ class Follower:
         version = version._replace(**{role: getattr(before, role) for role in SHAPES})
         self.roles = find_roles(assignment, probe, version, runner)
         self.version = version._replace(**{role: own.name for role, own in self.roles.items()})  # type: ignore[arg-type]
-        self.solution = Program(assignment, assignment.solution_files)
+        self.solution = solution_of(assignment)
 
     def calls(self, role: str, seed: object, hidden: bool) -> list[Call]:
         """Leave out what the solution is not meant for, such as a puzzle of another size."""
@@ -56,9 +56,9 @@ class Follower:
         calls = [(own.name, example.arguments(own.shape)) for example in examples]
         outcomes = results_of(self.assignment, calls, self.runner)
         return [
-            Call(o.call.args, o.value, hidden)
-            for e, o in zip(examples, outcomes)
-            if o.plain and e.agrees(o.value)
+            Call(example.arguments(own.shape), seen.value, hidden)
+            for example, seen in zip(examples, outcomes)
+            if seen.plain and example.agrees(seen.value)
         ]
 
     def still_fits(self, role: str, old: Function) -> bool:

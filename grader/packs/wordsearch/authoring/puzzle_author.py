@@ -8,7 +8,6 @@ from random import Random
 
 from grader.authoring.folder import OURS, Folder, kit_root
 from grader.model.assignment import Assignment, Call, Case, Function
-from grader.model.check import Ending, Printout
 from grader.packs.author import Author, Order
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
@@ -19,7 +18,7 @@ from grader.packs.wordsearch.expected import READERS
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
 from grader.run.solution import results_of
-from grader.score.compare import judge_printout
+from grader.score.compare import compare
 from grader.source.files import read_text
 from grader.text import clip, counted
 
@@ -67,9 +66,8 @@ class WordSearchAuthor(Author):
         ]
         public = sum(not call.hidden for call in function.calls)
         outcomes = results_of(self.assignment, calls[: public + 2], self.runner)
-        return [
-            Call(outcome.call.args, outcome.value, True) for outcome in outcomes if outcome.plain
-        ]
+        answered = zip(calls, outcomes)
+        return [Call(args, seen.value, True) for (_, args), seen in answered if seen.plain]
 
     def unambiguous(self, given: str) -> str:
         """A word may gain a second position when more directions count. Take it off the list."""
@@ -89,9 +87,8 @@ class WordSearchAuthor(Author):
             yield from ((word, count) for word, count in places.items() if count > 1)
 
     def marks_of(self, case: Case) -> Marks | None:
-        marks: Marks | None = judge_printout(
-            self.pack, case, Printout(case.expected, Ending()), []
-        ).evidence
+        check = case.check()
+        marks: Marks | None = compare(self.pack, check, check.expected, []).evidence
         return marks if marks and marks.read else None
 
     def reading_problems(self) -> Iterator[str]:
@@ -99,7 +96,7 @@ class WordSearchAuthor(Author):
         for case in self.assignment.cases:
             marks = self.marks_of(case)
             if marks is None:
-                other = self.pack.belongs_to(case)
+                other = self.pack.belongs_to(case.input)
                 advice = f'set puzzle = "{other}"' if other else "correct `puzzle`, or leave it out"
                 yield f"{case.name} cannot be read as a {puzzle} case: {advice}"
                 continue

@@ -13,7 +13,7 @@ from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.version import Version
 from grader.run.runner import Runner
 from grader.run.solution import results_of
-from grader.source.program import Program
+from grader.source.program import solution_of
 
 Shape = tuple[str, ...]  # What each parameter is.
 PUZZLE_FORMS = ["puzzle", "rows", "cells"]
@@ -81,7 +81,7 @@ def find_roles(
         "reverse": [reverse_example("ABC")],
         "transpose": [transpose_example(probe.grid.text, probe.grid.width)],
     }
-    functions = Program(assignment, assignment.solution_files).functions
+    functions = solution_of(assignment).functions
     roles = {}
     for role, own in examples.items():
         tried = [
