@@ -10,10 +10,11 @@ from grader.model.check import Check
 from grader.model.verdict import Judged
 from grader.packs import pack_for
 from grader.repair.expressions import expression_edits
-from grader.repair.scope import Edit, Scope
+from grader.repair.scope import Scope
 from grader.run.jobs import ProgramRunner
 from grader.run.runner import Runner
 from grader.score.compare import judge
+from grader.source.edit import Edit
 from grader.source.program import Program, solution_of
 
 MOST_TRIED = 40
@@ -43,7 +44,7 @@ class Mutant(NamedTuple):
 
     @property
     def bug(self) -> Bug:
-        return Bug(self.function.name, HINTS[self.edit.nudge], self.code)
+        return Bug(self.function.name, HINTS[self.edit.kind], self.code)
 
 
 def with_bug(assignment: Assignment, bug: Bug) -> Program:
@@ -67,7 +68,7 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     mutants: dict[str, Mutant] = {}
     for edit in sorted(edits, key=lambda edit: edit.cost):
         lines = edit.applied(original, top.lineno - 1)
-        if edit.nudge in HINTS and "".join("".join(lines).split()) != "".join(
+        if edit.kind in HINTS and "".join("".join(lines).split()) != "".join(
             "".join(original).split()
         ):
             code = "\n".join(lines) + "\n"
@@ -112,8 +113,8 @@ def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner)
         kept: list[tuple[Mutant, set[str]]] = []
         for new_kind_only in (True, False):
             for mutant, calls in sorted(caught, key=lambda item: len(item[1])):
-                kinds = {other.edit.nudge for other, _ in kept} if new_kind_only else set()
-                if mutant.edit.nudge not in kinds and all(calls != other for _, other in kept):
+                kinds = {other.edit.kind for other, _ in kept} if new_kind_only else set()
+                if mutant.edit.kind not in kinds and all(calls != other for _, other in kept):
                     kept.append((mutant, calls))
         bugs += [mutant.bug for mutant, _ in kept[:MOST_KEPT]]
     return bugs

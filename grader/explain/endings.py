@@ -17,7 +17,7 @@ from grader.model.finding import Finding
 from grader.run.perform import perform
 from grader.sandbox.scratch import MOST_FILES
 from grader.score.scoring import Scored
-from grader.source.edit import draft_of
+from grader.source.edit import Edit, draft_of
 from grader.source.instrument import counting_whiles
 from grader.source.parsing import Source
 from grader.text import clip
@@ -100,7 +100,7 @@ def with_pace(finding: Finding, scored: Scored) -> Finding:
     if finding.form != "outer loop" or not (one and finding.file and finding.line):
         return finding
     draft, line = draft_of(scored.program.sources[finding.file].text), finding.line
-    draft = draft.replaced(line, line, [counting_whiles(draft.lines[line - 1])])
+    draft = draft.edited(Edit(line, line, [counting_whiles(draft.lines[line - 1])]))
     runs = scored.runs.on(scored.program.edited({finding.file: draft}), cpu_seconds=SECONDS)
     trips = MANY_TRIPS + len(one.check.input)
     [seen] = perform(runs, [one.check], call_main=scored.runs.call_main, trips=trips)

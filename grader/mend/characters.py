@@ -8,23 +8,18 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 
-from grader.mend.reading import TEXT, blocks, error_line, has_code, indent_of
+from grader.mend.reading import TEXT, blocks, error_line, has_code
 from grader.mend.slip import Mending, Slip
-from grader.source.edit import draft_of
+from grader.source.edit import draft_of, indent_of
 from grader.source.parsing import Source
 
 Lines = list[str]
 QUOTES = str.maketrans("\u2018\u2019\u201a\u2032\u00b4\u201c\u201d\u201e\u2033", "'" * 5 + '"' * 4)
-SYMBOLS = {
-    "\u2013": "-",
-    "\u2014": "-",
-    "\u2212": "-",
-    "\u00d7": "*",
-    "\u2264": "<=",
-    "\u2265": ">=",
-}
-SYMBOLS |= {"\u2260": "!=", "\u2026": "...", "\x1a": ""}
+DASHES = dict.fromkeys("\u2013\u2014\u2212", "-")
+SIGNS = {"\u00d7": "*", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
+SYMBOLS = DASHES | SIGNS | {"\u2026": "...", "\x1a": ""}
 
 
 def start_mending(source: Source, content: bytes) -> Mending:
@@ -39,12 +34,10 @@ def start_mending(source: Source, content: bytes) -> Mending:
     return mending
 
 
-def outside_text(change: Callable[[str], str]) -> Callable[[Lines], Lines]:
-    """Return a change that leaves strings and comments as they are."""
-    pattern = re.compile(rf"({TEXT.pattern})|[^\n\"'#]+")
-    return lambda lines: pattern.sub(
-        lambda part: part[1] or change(part[0]), "\n".join(lines)
-    ).split("\n")
+def outside_text(change: Callable[[str], str], lines: Lines) -> Lines:
+    """Change the code, and leave strings and comments as they are."""
+    pattern = rf"({TEXT.pattern})|[^\n\"'#]+"
+    return re.sub(pattern, lambda part: part[1] or change(part[0]), "\n".join(lines)).split("\n")
 
 
 def plain_characters(code: str) -> str:
@@ -53,21 +46,15 @@ def plain_characters(code: str) -> str:
 
 
 def straight_quotes(lines: Lines) -> Lines:
-    straightened = outside_text(lambda code: code.translate(QUOTES))(lines)
-    whole = [line.translate(QUOTES) for line in lines]
-    return whole if broken_blocks(whole) < broken_blocks(straightened) else straightened
+    straightened = outside_text(lambda code: code.translate(QUOTES), lines)
+    return min(straightened, [line.translate(QUOTES) for line in lines], key=broken_blocks)
 
 
-def without_prefix(pattern: str) -> Callable[[Lines], Lines]:
-    """Return a change that removes a prefix, if most lines have it."""
-
-    def change(lines: Lines) -> Lines:
-        common = 2 * sum(bool(re.match(pattern, line)) for line in lines) > sum(
-            map(has_code, lines)
-        )
-        return [re.sub(f"^{pattern}", "", line) for line in lines] if common else lines
-
-    return change
+def without_prefix(pattern: str, lines: Lines) -> Lines:
+    """Remove a prefix, if most lines have it."""
+    if 2 * sum(bool(re.match(pattern, line)) for line in lines) <= sum(map(has_code, lines)):
+        return lines
+    return [re.sub(f"^{pattern}", "", line) for line in lines]
 
 
 def without_fences(lines: Lines) -> Lines:
@@ -75,28 +62,22 @@ def without_fences(lines: Lines) -> Lines:
 
 
 def unescaped(lines: Lines) -> Lines:
-    return [
-        re.sub(r"&(#\d\d+|[a-z]+);", lambda e: html.unescape(e[0]).replace("\n", " "), t)
-        for t in lines
-    ]
+    entity = re.compile(r"&(#\d\d+|[a-z]+);")
+    return [entity.sub(lambda e: html.unescape(e[0]).replace("\n", " "), line) for line in lines]
 
 
 def shifted_left(lines: Lines) -> Lines:
-    return (
-        textwrap.dedent("\n".join(lines)).split("\n")
-        if not any(has_code(t) and not indent_of(t) for t in lines)
-        else lines
-    )
+    if any(has_code(line) and not indent_of(line) for line in lines):
+        return lines
+    return textwrap.dedent("\n".join(lines)).split("\n")
 
 
 def with_spaces(lines: Lines) -> Lines:
     """A tab was as wide as the student's editor showed it: the width that makes sense."""
+    if not any("\t" in indent_of(line) for line in lines):
+        return lines
     widths = [[indent_of(t).expandtabs(width) + t.lstrip() for t in lines] for width in (4, 8, 2)]
-    return (
-        min([lines, *widths], key=broken_blocks)
-        if any("\t" in indent_of(t) for t in lines)
-        else lines
-    )
+    return min([lines, *widths], key=broken_blocks)
 
 
 def broken_blocks(lines: Lines) -> int:
@@ -105,11 +86,11 @@ def broken_blocks(lines: Lines) -> int:
 
 CLEANUPS: list[tuple[str, Callable[[Lines], Lines]]] = [
     ("pasted", without_fences),
-    ("pasted", without_prefix(r"(>>>|\.\.\.)( |$)")),
-    ("pasted", without_prefix(r" *\d+[.:|]?(\t| |$)")),
+    ("pasted", partial(without_prefix, r"(>>>|\.\.\.)( |$)")),
+    ("pasted", partial(without_prefix, r" *\d+[.:|]?(\t| |$)")),
     ("pasted", unescaped),
     ("curly", straight_quotes),
-    ("character", outside_text(plain_characters)),
+    ("character", partial(outside_text, plain_characters)),
     ("indentation", shifted_left),
     ("tabs", with_spaces),
 ]

@@ -5,10 +5,10 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from grader.mend.reading import code_of, has_code, indent_of, is_unbalanced
+from grader.mend.reading import code_of, has_code, is_unbalanced
 from grader.mend.spelling import typing_errors
+from grader.source.edit import Edit, indent_of
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.
 LEFT_OUT = {
@@ -21,6 +21,7 @@ LEFT_OUT = {
     ".": (1.5, "typing"),
     " ": (1.0, "typing"),
 }
+BESIDE_A_STRING = r'(?<=") +(?=[\w"])(?!(?:if|else|and|or|in|not|for|is)\b)|(?<=[\w)])  (?="|str\()'
 # Habits from Python 2, from other languages and from mathematics.
 HABITS = [
     (r"\bprint\b(?!\s*[(=])\s*(.*?),\s*$", r'print(\1, end=" ")', "python 2"),
@@ -42,27 +43,13 @@ HABITS = [
     (r"^(\s*)//", r"\1#", "habit"),
     (r"\) ?[->] ?(?=\w+:$)", ") -> ", "typing"),
     # Only + can stand beside a string. Any other missing operator is logic, and is left alone.
-    (
-        r'(?<=") +(?=[\w"])(?!(?:if|else|and|or|in|not|for|is)\b)|(?<=[\w)])  (?="|str\()',
-        " + ",
-        "operator",
-    ),
+    (BESIDE_A_STRING, " + ", "operator"),
     (r"^(\s*def \w+)\s*:", r"\1():", "bracket"),
     (r"(?<![\w.])0+(?=[1-9])", "", "habit"),
 ]
 LOOSE_DOT = re.compile(r"\. | \.")
 CONDITION = re.compile(r"\s*(if|elif|while|assert|return)\b")
 HEADER = re.compile(r"\s*(if|elif|else|while|for|def|class|try|except|finally|with)\b")
-
-
-class Guess(NamedTuple):
-    """Lines `first` to `last` of a block, counting from 1, become `lines`."""
-
-    first: int
-    last: int
-    lines: tuple[str, ...]
-    kind: str
-    cost: float
 
 
 def in_code(line: str, pattern: str, new: str) -> str:
@@ -77,11 +64,9 @@ def in_code(line: str, pattern: str, new: str) -> str:
 
 def with_colon(line: str) -> str:
     end = len(code_of(line))
-    return (
-        line[:end].rstrip(";") + ":" + line[end:]
-        if HEADER.match(line) and line[end - 1] != ":"
-        else line
-    )
+    if HEADER.match(line) and line[end - 1] != ":":
+        return line[:end].rstrip(";") + ":" + line[end:]
+    return line
 
 
 def habit_guesses(line: str) -> Iterator[tuple[str, str, float]]:
@@ -105,14 +90,10 @@ def letter_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float
         left, right = re.split(r"\W", line[:at])[-1], re.split(r"\W", line[at + 1 :])[0]
         if not char.isalpha() and (left or right or char != " "):
             size = len(left + right) + 1
-            for name in sorted(
-                n for n in known if len(n) == size and n.startswith(left) and n.endswith(right)
-            ):
-                yield (
-                    line[:at] + name[len(left)] + line[at + 1 :],
-                    "typing",
-                    0.9 if size > 2 else 1.7,
-                )
+            fits = [n for n in known if len(n) == size and n.startswith(left) and n.endswith(right)]
+            cost = 0.9 if size > 2 else 1.7
+            for name in sorted(fits):
+                yield line[:at] + name[len(left)] + line[at + 1 :], "typing", cost
         elif keyword.iskeyword(left) and right in known:
             yield f"{line[:at]} {line[at + 1 :]}", "typing", 0.9
 
@@ -125,9 +106,7 @@ def word_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]
                 yield before + meant + after, "keyword", 0.9 if len(word[0]) < len(meant) else 1.2
     # Words where code should be: a name and a date, a note, or a comment that lost its #.
     words = re.findall(r"\w+", line)
-    prose = re.match(r"\s*[A-Z][a-z]*:? \w+,? \w+ ", line) or re.fullmatch(
-        r"[^=(\[]*\w \w+ \w[^=(\[]*", line
-    )
+    prose = re.match(r"\s*[A-Z][a-z]*:? \w+,? \w+ |[^=(\[]*\w \w+ \w[^=(\[]*\Z", line)
     if prose or (known.isdisjoint(words) and not re.search(r"\w ?[=(\[]|= ", line)):
         starts_as_code = keyword.iskeyword("".join(words[:1]))
         yield indent_of(line) + "# " + line.lstrip(), "stray text", 4 if starts_as_code else 1.4
@@ -138,9 +117,8 @@ def word_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]
 def is_logic(before: str, char: str, after: str) -> bool:
     """An operator with no operand, or the reverse, is unfinished logic and no stray character."""
     if char.isalnum():
-        return (before.endswith("  ") and not after[:1].isalnum()) or (
-            after.startswith("  ") and not before[-1:].isalnum()
-        )
+        gap_before = before.endswith("  ") and not after[:1].isalnum()
+        return gap_before or (after.startswith("  ") and not before[-1:].isalnum())
     return char in "+-*/%<>" and before[-1:] == " " == after[:1] and before[-2:-1] != char
 
 
@@ -158,15 +136,12 @@ def character_guesses(line: str) -> Iterator[tuple[str, str, float]]:
         yield before + after, kind, 1.3
         if not (after and is_logic(before + char, after[0], after[1:])):
             yield before + after[:1] + char + after[1:], kind, 1.9
+        mistyped = 0.6 if char.isalnum() or char == " " else 0.4
         for meant, (cost, kind) in choices.items():
-            yield (
-                before + meant + after,
-                kind,
-                cost + (0.6 if char.isalnum() or char == " " else 0.4),
-            )
+            yield before + meant + after, kind, cost + mistyped
 
 
-def line_guesses(lines: Sequence[str], number: int, known: set[str]) -> Iterator[Guess]:
+def line_guesses(lines: Sequence[str], number: int, known: set[str]) -> Iterator[Edit]:
     line = lines[number - 1]
     changes = [
         *habit_guesses(line),
@@ -174,56 +149,46 @@ def line_guesses(lines: Sequence[str], number: int, known: set[str]) -> Iterator
         *letter_guesses(line, known),
         *character_guesses(line),
     ]
-    yield from (
-        Guess(number, number, (new,), kind, cost)
-        for new, kind, cost in changes
-        if new != line and len(LOOSE_DOT.findall(new)) <= len(LOOSE_DOT.findall(line))
-    )
+    for new, kind, cost in changes:
+        if new != line and len(LOOSE_DOT.findall(new)) <= len(LOOSE_DOT.findall(line)):
+            yield Edit(number, number, (new,), kind, cost)
 
 
-def break_guesses(lines: Sequence[str], number: int) -> Iterator[Guess]:
+def break_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:
     """Two lines were run together, or one was broken in two, as mail and documents do."""
     line = lines[number - 1]
     for gap in re.finditer(r"(?<=\S)(?: {2,}\S|\t|(?:def|if|assert|import|from) )", line):
-        yield Guess(number, number, (line[: gap.start()], line[gap.start() :]), "line break", 0.8)
+        yield Edit(number, number, (line[: gap.start()], line[gap.start() :]), "line break", 0.8)
         dropped = line[: gap.start() - 1], line[gap.start() :]
         if not is_unbalanced(dropped[0]):  # Inside brackets, this would only lose a character.
-            yield Guess(number, number, dropped, "line break", 1.4)
+            yield Edit(number, number, dropped, "line break", 1.4)
     if lines[number:] and has_code(lines[number]):
         for rest in (lines[number], " " + lines[number].lstrip()):
-            yield Guess(number, number + 1, (line + rest,), "line break", 1.1)
+            yield Edit(number, number + 1, (line + rest,), "line break", 1.1)
 
 
-def indentation_guesses(lines: Sequence[str], number: int) -> Iterator[Guess]:
+def indentation_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:
     """The nearest level is the plain reading."""
     line, indents = lines[number - 1], {indent_of(other) for other in lines if has_code(other)}
     own = len(indent_of(line).expandtabs(4))
-    for indent in sorted(
-        {"", *indents, *(indent + "    " for indent in indents)} - {indent_of(line)}
-    ):
+    levels = {"", *indents, *(indent + "    " for indent in indents)}
+    for indent in sorted(levels - {indent_of(line)}):
         width = len(indent.expandtabs(4))
-        cost = 0.3 * abs(width - own) + 0.4 * bool(width % 4) + 0.4 * (not own % 4)
-        yield Guess(number, number, (indent + line.lstrip(),), "indentation", cost)
+        cost = 0.3 * abs(width - own) + (0.4 if width % 4 else 0) + (0 if own % 4 else 0.4)
+        yield Edit(number, number, (indent + line.lstrip(),), "indentation", cost)
     if stray := re.match(r"( *)\S( *)(?=\S)", line):  # Something was typed in among the spaces.
         for indent in (stray[1] + stray[2], f"{stray[1]} {stray[2]}"):
             if len(indent) % 4 == 0 and (stray[2] or own % 4):
-                yield Guess(number, number, (indent + line[stray.end() :],), "typing", 0.5)
+                yield Edit(number, number, (indent + line[stray.end() :],), "typing", 0.5)
 
 
-def empty_block_guesses(lines: Sequence[str], number: int) -> Iterator[Guess]:
+def empty_block_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:
     header = lines[number - 1]
     following = next((line for line in lines[number:] if has_code(line)), "")
     if not code_of(header).endswith(":") or len(indent_of(following)) > len(indent_of(header)):
         return
     closed = len(indent_of(following)) < len(indent_of(header)) or not following
-    apart = lines[number:] and (
-        not has_code(lines[number]) or re.match(r"\s*el(se|if)\b", following)
-    )
+    plain = closed or not has_code(lines[number]) or re.match(r"\s*el(se|if)\b", following)
     end = len(code_of(header))
-    yield Guess(
-        number,
-        number,
-        (header[:end] + " pass" + header[end:],),
-        "empty block",
-        1 if closed or apart else 2.5,
-    )
+    filled = header[:end] + " pass" + header[end:]
+    yield Edit(number, number, (filled,), "empty block", 1 if plain else 2.5)

@@ -74,24 +74,25 @@ class Mender:
 
     def mend_stop(self, judgement: Judgement) -> bool:
         """Mend one slip at which a run stopped."""
+        if self.room <= 0:
+            return self.apply()
         stops = dict.fromkeys((e.error, *e.frames[-1][:2]) for e in judgement.endings if e.frames)
-        for error, file, line in stops if self.room > 0 else ():
+        for error, file, line in stops:
             source, added = self.program.sources[file], ""
+            mending = self.mending(source)
             if error == "NameError":
-                names.mend_name(self.mending(source), source, line, self.program)
+                names.mend_name(mending, source, line, self.program)
             elif error == "AttributeError":
-                names.mend_method(self.mending(source), source, line, self.program)
+                names.mend_method(mending, source, line, self.program)
             elif error in names.IMPORT_ERRORS:
                 if error == "ImportError" and source.imports & self.program.modules:
-                    names.mend_imported_name(self.mending(source), source, line, self.program)
+                    names.mend_imported_name(mending, source, line, self.program)
                 if self.apply():
                     return True
-                added = names.mend_import(
-                    self.mending(source), source, line, self.program, self.unimported()
-                )
+                added = names.mend_import(mending, source, line, self.program, self.unimported())
             if self.apply(added):
                 return not self.program.broken or self.mend_syntax()
-        if self.room > 0 and judgement.cases and not judgement.never_called:
+        if judgement.cases and not judgement.never_called:
             names.mend_guard(self.mending(self.program.main), self.program)
         return self.apply()
 

@@ -9,11 +9,19 @@ import re
 from collections.abc import Iterator
 
 from grader.mend.guesses import in_code
-from grader.mend.reading import indent_of
-from grader.mend.slip import Mending
+from grader.mend.slip import Mending, blanking
 from grader.mend.spelling import plainly_meant
 from grader.score.student_tests import input_readers
-from grader.source.parsing import Source, called_name, does_something, is_main_guard, lines_of_node
+from grader.source.edit import Edit, indent_of
+from grader.source.parsing import (
+    Source,
+    called_name,
+    does_something,
+    is_main_guard,
+    lines_of_node,
+    parameters_in,
+    variables_in,
+)
 from grader.source.program import Program
 
 EVERYDAY = {name for name in vars(builtins) if name.islower() and name[0] != "_"}
@@ -23,8 +31,7 @@ IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 def names_given(nodes: list[ast.AST]) -> set[str]:
-    names = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    names |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    names = {*variables_in(nodes), *parameters_in(nodes)}
     names |= {(n.asname or n.name).partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
     named = (ast.FunctionDef, ast.ClassDef, ast.ExceptHandler)
     return names | {n.name for n in nodes if isinstance(n, named) and n.name}
@@ -48,10 +55,9 @@ def meant_by(name: str, own: set[str]) -> str:
     return plainly_meant(name, own) or plainly_meant(name, own | EVERYDAY)
 
 
-def respell(
-    mending: Mending, lines: set[int], name: str, meant: str, before: str = r"(?<![\w.])"
-) -> None:
-    pattern, changed = rf"{before}{name}\b", list(mending.draft.lines)
+def respell(mending: Mending, lines: set[int], name: str, meant: str, method: bool = False) -> None:
+    pattern = rf"(?<=\.){name}\b" if method else rf"(?<![\w.]){name}\b"
+    changed = list(mending.draft.lines)
     for number in lines:
         line = changed[number - 1]
         # A name that is in no code outside quotes is in the braces of an f-string.
@@ -70,46 +76,29 @@ def mend_name(mending: Mending, source: Source, line: int, program: Program) -> 
         if not meant:
             continue
         if node.id in required and meant in source.functions:  # It is the def that is misspelt.
-            lines = {
-                getattr(n, "lineno", 0)
-                for n in source.nodes
-                if meant in (getattr(n, "id", ""), getattr(n, "name", ""))
-            }
-            respell(mending, lines - {0}, meant, node.id)
-        else:
-            uses = [
-                n
-                for other in source.tree.body
-                for n in unknown_names(source, other, program)
-                if meant in in_sight(source, other, program) | EVERYDAY
-            ]
-            respell(mending, {use.lineno for use in uses if use.id == node.id}, node.id, meant)
+            uses = [n for n in source.nodes if meant == getattr(n, "id", getattr(n, "name", ""))]
+            respell(mending, {getattr(n, "lineno", 0) for n in uses} - {0}, meant, node.id)
+            return
+        tops = [t for t in source.tree.body if meant in in_sight(source, t, program) | EVERYDAY]
+        unknown = [name for other in tops for name in unknown_names(source, other, program)]
+        respell(mending, {use.lineno for use in unknown if use.id == node.id}, node.id, meant)
         return
 
 
 def mend_method(mending: Mending, source: Source, line: int, program: Program) -> None:
-    own = {
-        n.attr
-        for n in source.nodes
-        if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
-    }
-    own |= program.functions.keys() | {
-        n.name for n in source.nodes if isinstance(n, ast.FunctionDef)
-    }
     attributes = [node for node in source.nodes if isinstance(node, ast.Attribute)]
-    for node in (
-        node for node in attributes if node.lineno == line and node.attr not in own | METHODS
-    ):
+    own = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    own |= {node.name for node in source.nodes if isinstance(node, ast.FunctionDef)}
+    usual = METHODS | program.functions.keys()
+    for node in attributes:
         owner = getattr(node.value, "id", "")
-        known = set(dir(math)) if owner == "math" else METHODS | program.functions.keys()
-        is_library = (
-            owner in source.imports and owner != "math" and f"{owner}.py" not in program.sources
-        )
-        if node.attr not in known and not is_library and (meant := plainly_meant(node.attr, known)):
-            lines = {
-                other.end_lineno or other.lineno for other in attributes if other.attr == node.attr
-            }
-            respell(mending, lines, node.attr, meant, r"(?<=\.)")
+        known = set(dir(math)) if owner == "math" else usual
+        is_library = owner in source.imports - program.modules - {"math"}
+        if node.lineno != line or is_library or node.attr in own | usual | known:
+            continue
+        if meant := plainly_meant(node.attr, known):
+            lines = {lines_of_node(other)[-1] for other in attributes if other.attr == node.attr}
+            respell(mending, lines, node.attr, meant, method=True)
             return
 
 
@@ -122,30 +111,20 @@ def mend_import(
     if node is None:
         return ""
     module = getattr(node, "module", None) or node.names[0].name
-    used = {n.id for n in source.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    used -= source.functions.keys()
+    used = set(variables_in(source.nodes, ast.Load)) - source.functions.keys()
     needed = names_given(list(node.names)) & used
     if node.names[0].name == "*":
         needed = used - names_given(source.nodes) - set(vars(builtins))
     text, span = mending.draft.lines[node.lineno - 1], lines_of_node(node)
     if not needed and ";" not in text:
-        blank = [indent_of(text) + "pass" if indent_of(text) else "", *[""] * (len(span) - 1)]
-        mending.change(span[0], span[-1], blank, "unused import")
+        instead = indent_of(text) + "pass" if indent_of(text) else ""
+        mending.change(blanking(span[0], span[-1], instead, "unused import"))
     elif len(others) == 1 and f"{module}.py" not in program.sources:
-        meant = others[0].removesuffix(".py")
-        kept = (
-            f"{meant} as {module}"
-            if isinstance(node, ast.Import) and not node.names[0].asname
-            else meant
-        )
-        mending.change(
-            span[0],
-            span[0],
-            [re.sub(rf"\b{re.escape(module)}\b", kept, text, count=1)],
-            "module",
-            module,
-            meant,
-        )
+        meant = kept = others[0].removesuffix(".py")
+        if isinstance(node, ast.Import) and not node.names[0].asname:
+            kept = f"{meant} as {module}"
+        text = re.sub(rf"\b{re.escape(module)}\b", kept, text, count=1)
+        mending.change(Edit(span[0], span[0], [text], "module"), module, meant)
         return others[0]
     return ""
 
@@ -162,13 +141,9 @@ def mend_imported_name(mending: Mending, source: Source, line: int, program: Pro
 
 def mend_guard(mending: Mending, program: Program) -> None:
     """The guard tries something out, and nothing calls the main that was written."""
-    main = program.main
-    guard = next(filter(is_main_guard, main.tree.body), None)
-    if (
-        not isinstance(guard, ast.If)
-        or "main" not in main.functions
-        or not does_something(main.functions["main"])
-    ):
+    guard = next(filter(is_main_guard, program.main.tree.body), None)
+    main = program.main.functions.get("main")
+    if not isinstance(guard, ast.If) or main is None or not does_something(main):
         return
     named = {getattr(node, "id", "") for part in program.parts for node in part.nodes}
     started = {called_name(node) for node in ast.walk(guard)}
@@ -176,4 +151,4 @@ def mend_guard(mending: Mending, program: Program) -> None:
         return
     first, last = guard.body[0].lineno, lines_of_node(guard.body[-1])[-1]
     call = indent_of(mending.draft.lines[first - 1]) + "main()"
-    mending.change(first, last, [call, *[""] * (last - first)], "guard")
+    mending.change(blanking(first, last, call, "guard"))

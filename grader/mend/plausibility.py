@@ -6,19 +6,20 @@ import ast
 import builtins
 import keyword
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.mend.reading import TEXT, alone, code_of
 from grader.mend.spelling import plainly_meant
+from grader.source.parsing import called_name, is_text, parameters_in, variables_in
 
 # The fewest and the most arguments.
-ARGUMENTS = dict.fromkeys(
-    ["len", "str", "abs", "ord", "chr", "float", "sqrt", "isqrt", "append"], (1, 1)
-)
+TAKE_ONE = ["len", "str", "abs", "ord", "chr", "float", "sqrt", "isqrt", "append"]
+ARGUMENTS = dict.fromkeys(TAKE_ONE, (1, 1))
 ARGUMENTS |= {"range": (1, 3), "int": (1, 2), "input": (0, 1), "find": (1, 3), "count": (1, 3)}
 ARGUMENTS |= {"strip": (0, 1), "upper": (0, 0), "lower": (0, 0), "replace": (2, 3), "join": (1, 1)}
 TYPES = {"str", "int", "float", "bool", "list", "dict", "tuple"}
+# How seldom a beginner writes each of these.
+RARE = {ast.Tuple: 0.7, ast.Set: 1.5, ast.NamedExpr: 3, ast.Slice: 0.5, ast.Starred: 2}
 METHODS = {name for kind in (str, list, dict, set) for name in dir(kind)}
 # The shapes of everyday code, for a file too short to show them all.
 EVERYDAY = """def a(a, a: a = 1) -> a:
@@ -49,23 +50,39 @@ def runs_of(items: Sequence[str], length: int) -> list[tuple[str, ...]]:
     return [tuple(items[start : start + length]) for start in range(len(items) - length + 1)]
 
 
-def is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+def odd_form(node: ast.AST) -> float:
+    """Return how odd a node is in any file."""
+    if isinstance(node, ast.Expr):
+        return 0 if isinstance(node.value, (ast.Call, ast.Yield)) or is_text(node.value) else 3
+    if isinstance(node, ast.BinOp) and not isinstance(node.op, (ast.Add, ast.Mult, ast.Mod)):
+        return 3 if is_text(node.left) or is_text(node.right) else 0
+    if isinstance(node, ast.Subscript):
+        odd_index = 2 if isinstance(node.slice, (ast.Compare, ast.BoolOp, ast.Tuple)) else 0
+        return odd_index + (2 if isinstance(node.value, ast.Constant) else 0)
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        code_inside = 0.8 if re.search(r"^ ?, \w| \+ ?($|\w)|== |^[^(]*\)$", node.value) else 0
+        return code_inside + (2 if re.search("[{}]", node.value) else 0)
+    if isinstance(node, ast.Assign):
+        return 2 * len(node.targets[1:])
+    if isinstance(node, ast.arg):
+        odd_type = 0 if getattr(node.annotation, "id", "str") in TYPES else 2
+        return odd_type + (2 if node.arg in TYPES else 0)
+    if isinstance(node, ast.AnnAssign):
+        return 0.5 if node.value else 3
+    if isinstance(node, ast.UnaryOp):
+        return 3 if isinstance(node.op, ast.UAdd) or is_text(node.operand) else 0
+    return RARE.get(type(node), 0)
 
 
 class Style:
     def __init__(self, others: Sequence[str]) -> None:
         """`others` are the lines of the file, but for the one in question."""
         sound = [line for line in others if line.strip() and alone(line)]
-        self.shapes = {
-            run for line in [*sound, *EVERYDAY.split("\n")] for run in runs_of(shape(line), 3)
-        }
+        usual = [*sound, *EVERYDAY.split("\n")]
+        self.shapes = {run for line in usual for run in runs_of(shape(line), 3)}
         self.phrases = {run for line in sound for run in runs_of(TOKEN.findall(line), 4)}
-        self.names = Counter(
-            re.findall(
-                r"[^\W\d]\w*", TEXT.sub(lambda t: t[0] if "{" in t[0] else "", "\n".join(others))
-            )
-        )
+        code = TEXT.sub(lambda text: text[0] if "{" in text[0] else "", "\n".join(others))
+        self.names = set(re.findall(r"[^\W\d]\w*", code))
         self.texts = {text for line in sound for text in TEXT.findall(line)}
         self.arguments = dict(ARGUMENTS)
         self.functions: set[str] = set()
@@ -84,80 +101,45 @@ class Style:
             return 0
         return 1.2 if plainly_meant(name, self.names) else 2
 
-    def odd_call(self, call: ast.Call) -> float:
-        if not isinstance(call.func, (ast.Name, ast.Attribute)):
-            return 3
-        name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+    def odd_call(self, call: ast.Call) -> Iterator[float]:
+        name, first = called_name(call), next(iter(call.args), None)
         least, most = self.arguments.get(name, (0, 99))
-        odd = 2.5 * (not least <= len(call.args) + len(call.keywords) <= most)
-        odd += isinstance(call.func, ast.Name) and name in self.names and name not in self.called
-        if (
-            name == "len"
-            and call.args
-            and isinstance(call.args[0], (ast.BinOp, ast.Compare, ast.BoolOp))
-        ):
-            odd += 1.5
-        if name in ("range", "str", "int") or name in self.functions:
-            odd += 0.8 * any(isinstance(a, (ast.Compare, ast.BoolOp)) for a in call.args)
-        if name == "str" and call.args and isinstance(call.args[0], ast.BinOp):
-            odd += 1.5 * any(map(is_text, ast.walk(call.args[0])))
-        return odd + 1.5 * any(k.arg not in ("end", "sep", "key", "reverse") for k in call.keywords)
+        if not least <= len(call.args) + len(call.keywords) <= most:
+            yield 2.5
+        if isinstance(call.func, ast.Name) and name in self.names and name not in self.called:
+            yield 1
+        if name == "len" and isinstance(first, (ast.BinOp, ast.Compare, ast.BoolOp)):
+            yield 1.5
+        given_a_test = any(isinstance(given, (ast.Compare, ast.BoolOp)) for given in call.args)
+        if given_a_test and (name in ("range", "str", "int") or name in self.functions):
+            yield 0.8
+        if name == "str" and isinstance(first, ast.BinOp) and any(map(is_text, ast.walk(first))):
+            yield 1.5
+        if any(keyword.arg not in ("end", "sep", "key", "reverse") for keyword in call.keywords):
+            yield 1.5
 
     def odd_node(self, node: ast.AST, own: set[str], callees: set[ast.AST]) -> float:
         if isinstance(node, ast.Name):
-            uncalled = (
-                node not in callees
-                and node.id in self.arguments
-                and node.id not in ("str", "int", "float", "count")
-            )
-            return 2 * uncalled + self.odd_name(node.id, own)
+            function = node.id in self.arguments and node.id not in ("str", "int", "float", "count")
+            return (2 if function and node not in callees else 0) + self.odd_name(node.id, own)
+        if isinstance(node, ast.Attribute) and node.attr in METHODS:
+            return 0 if node in callees else 2
         if isinstance(node, ast.Attribute):
-            method = node.attr in METHODS
-            return 2 * (method and node not in callees) + (
-                not method and self.odd_name(node.attr, own)
-            )
+            return self.odd_name(node.attr, own)
         if isinstance(node, ast.Call):
-            return self.odd_call(node)
-        if isinstance(node, ast.Expr):
-            return 0 if isinstance(node.value, (ast.Call, ast.Yield)) or is_text(node.value) else 3
-        if isinstance(node, ast.BinOp) and not isinstance(node.op, (ast.Add, ast.Mult, ast.Mod)):
-            return 3 * (is_text(node.left) or is_text(node.right))
-        if isinstance(node, ast.Subscript):
-            return 2 * isinstance(
-                node.slice, (ast.Compare, ast.BoolOp, ast.Tuple)
-            ) + 2 * isinstance(node.value, ast.Constant)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            code_inside = re.search(r"^ ?, \w| \+ ?($|\w)|== |^[^(]*\)$", node.value)
-            return 0.8 * bool(code_inside) + 2 * bool(re.search("[{}]", node.value))
-        if isinstance(node, ast.Assign):
-            return 2 * len(node.targets[1:])
-        if isinstance(node, ast.arg):
-            return 2 * (node.arg in TYPES) + 2 * (
-                getattr(node.annotation, "id", "str") not in TYPES
-            )
-        if isinstance(node, ast.AnnAssign):
-            return 0.5 if node.value else 3
-        if isinstance(node, ast.UnaryOp):
-            return 3 * (isinstance(node.op, ast.UAdd) or is_text(node.operand))
+            return sum(self.odd_call(node)) if called_name(node) else 3
         if isinstance(node, ast.FunctionDef):
-            return 0.5 * sum(
-                self.odd_name(name, set()) for name in [node.name, *(a.arg for a in node.args.args)]
-            )
-        return {ast.Tuple: 0.7, ast.Set: 1.5, ast.NamedExpr: 3, ast.Slice: 0.5, ast.Starred: 2}.get(
-            type(node), 0
-        )
+            names = [node.name, *parameters_in(node.args.args)]
+            return 0.5 * sum(self.odd_name(name, set()) for name in names)
+        return odd_form(node)
 
     def oddness(self, line: str, tree: ast.AST) -> float:
         nodes = list(ast.walk(tree))
-        stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-        own = {n.arg for n in nodes if isinstance(n, ast.arg)}
+        stored, own = variables_in(nodes), set(parameters_in(nodes))
         own |= {name for name in stored if len(name) == 1 or re.search(rf"for {name} in", line)}
         callees: set[ast.AST] = {node.func for node in nodes if isinstance(node, ast.Call)}
         unusual = sum(run not in self.shapes for run in runs_of(shape(line), 3))
         familiar = sum(run in self.phrases for run in runs_of(TOKEN.findall(line), 4))
         familiar += 2 * sum(text in self.texts for text in TEXT.findall(line))
-        return (
-            sum(self.odd_node(node, own, callees) for node in nodes)
-            + 0.3 * unusual
-            - 0.1 * familiar
-        )
+        odd = sum(self.odd_node(node, own, callees) for node in nodes)
+        return odd + 0.3 * unusual - 0.1 * familiar

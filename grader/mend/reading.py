@@ -51,10 +51,6 @@ def alone(line: str) -> ast.Module | None:
     return tree_of([OPENINGS.get(word, "") + text])
 
 
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
 def has_code(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith("#")
 

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from grader.mend.guesses import HEADER
 from grader.mend.newer import is_newer
-from grader.mend.reading import blocks, error_line, has_code, indent_of, is_unbalanced
-from grader.mend.slip import NEWER, UNMENDED, Mending, Slip
+from grader.mend.reading import blocks, error_line, has_code, is_unbalanced
+from grader.mend.slip import NEWER, UNMENDED, Mending, Slip, blanking
+from grader.source.edit import indent_of
 
 # It has no *args, which a ban on tuples would cover.
 STUB = "def {}(a=0, b=0, c=0, d=0, e=0, f=0, g=0, h=0, **named): raise SyntaxError"
@@ -30,14 +31,11 @@ def leave_out(mending: Mending, span: range, error: int, first: str = "", name: 
     """Blank the lines with these indexes, all but the first, and note the slip at line `error`."""
     line, text = mending.draft.origin(error), mending.draft.lines[error - 1]
     newer = any(map(is_newer, mending.draft.lines[span.start : span.stop]))
-    mending.draft = mending.draft.replaced(
-        span.start + 1, span.stop, [first, *[""] * (len(span) - 1)]
-    )
+    mending.draft = mending.draft.edited(blanking(span.start + 1, span.stop, first))
     near = any(s.kind == UNMENDED and not s.name and not name for s in mending.slips)
     if not near:  # All the loose lines that are left out are one slip.
-        mending.slips.append(
-            Slip(mending.file, NEWER if newer else UNMENDED, [line], text, "", name, left_out=True)
-        )
+        kind = NEWER if newer else UNMENDED
+        mending.slips.append(Slip(mending.file, kind, [line], text, "", name, left_out=True))
 
 
 def drop_lines(mending: Mending) -> None:

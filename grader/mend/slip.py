@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.source.edit import Draft
+from grader.source.edit import Draft, Edit
 
 UNMENDED = "unmended"  # The kind of a part that was left out, as no mend was plain.
 NEWER = "newer"  # The kind of code that is right on a newer Python. It is free.
@@ -22,39 +21,35 @@ class Slip(NamedTuple):
     left_out: bool = False
 
 
+def blanking(first: int, last: int, instead: str, kind: str = "") -> Edit:
+    """Put one line in place of several, and move no other."""
+    return Edit(first, last, [instead, *[""] * (last - first)], kind)
+
+
 class Mending:
     def __init__(self, file: str, draft: Draft) -> None:
         self.file, self.draft, self.original = file, draft, draft
         self.slips: list[Slip] = []
 
-    def change(
-        self,
-        first: int,
-        last: int,
-        lines: Sequence[str],
-        kind: str,
-        name: str = "",
-        meant: str = "",
-    ) -> None:
+    def change(self, edit: Edit, name: str = "", meant: str = "") -> None:
         """The same slip many times is one slip, and so are two mends to one line."""
-        line, before = self.draft.origin(first), "\n".join(self.draft.lines[first - 1 : last])
-        self.draft = self.draft.replaced(first, last, lines)
+        line, kind = self.draft.origin(edit.first), edit.kind
+        before = "\n".join(self.draft.lines[edit.first - 1 : edit.last])
+        self.draft = self.draft.edited(edit)
         for index, slip in enumerate(self.slips):
-            if (slip.kind, slip.name) == (kind, name) and kind != UNMENDED:
+            if (slip.kind, slip.name) == (kind, name):
                 self.slips[index] = slip._replace(lines=sorted({*slip.lines, line}))
                 return
-            if slip.lines == [line] and NEWER not in (kind, slip.kind) and kind != UNMENDED:
-                self.slips[index] = slip._replace(after="\n".join(lines))
+            if slip.lines == [line] and NEWER not in (kind, slip.kind):
+                self.slips[index] = slip._replace(after="\n".join(edit.lines))
                 return
-        self.slips.append(Slip(self.file, kind, [line], before, "\n".join(lines), name, meant))
+        self.slips.append(Slip(self.file, kind, [line], before, "\n".join(edit.lines), name, meant))
 
-    def change_lines(
-        self, lines: Sequence[str], kind: str, name: str = "", meant: str = ""
-    ) -> None:
+    def change_lines(self, lines: list[str], kind: str, name: str = "", meant: str = "") -> None:
         """Take a new text that has as many lines as the old."""
         for number, (old, new) in enumerate(zip(self.draft.lines, lines), 1):
             if old != new:
-                self.change(number, number, [new], kind, name, meant)
+                self.change(Edit(number, number, [new], kind), name, meant)
 
     @property
     def charged(self) -> list[Slip]:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.mend import guesses
-from grader.mend.guesses import Guess
 from grader.mend.newer import is_newer, respelled
 from grader.mend.plausibility import Style
 from grader.mend.reading import (
@@ -21,6 +20,8 @@ from grader.mend.reading import (
     tree_of,
 )
 from grader.mend.slip import NEWER, Mending
+from grader.source.edit import Edit
+from grader.source.parsing import lines_of_node
 
 MOST_MENDS = 200
 LONGEST_LINE = 250
@@ -32,11 +33,15 @@ MERGE_MARKER = re.compile(r"<{7}|={7}|>{7}")
 class Reading(NamedTuple):
     oddness: float
     meaning: str  # The same for two guesses that give the same code.
-    guess: Guess
+    guess: Edit
 
 
-def applied(lines: Sequence[str], guess: Guess) -> list[str]:
-    return [*lines[: guess.first - 1], *guess.lines, *lines[guess.last :]]
+def meaning_of(guess: Edit) -> str:
+    """For a guess after which the block still cannot be read as a whole."""
+    if guess.kind == "indentation":
+        return repr(guess[:3])
+    trees = [ast.dump(own) for line in guess.lines if (own := alone(line))]
+    return repr((guess.first, trees, code_of(guess.lines[0])[:1]))
 
 
 def suspects(lines: Sequence[str], error: int) -> list[int]:
@@ -47,7 +52,8 @@ def suspects(lines: Sequence[str], error: int) -> list[int]:
     nearest = sorted(unbalanced, key=lambda number: abs(number - error))[:3]
     unreadable = [number for number in before if not alone(lines[number - 1])]
     after = [number for number in code if number > error][:1]
-    return list(dict.fromkeys([*before[:-4:-1], *unreadable[-2:], *nearest, *after]))
+    found = dict.fromkeys([*before[:-4:-1], *unreadable[-2:], *nearest, *after])
+    return [number for number in found if len(lines[number - 1]) <= LONGEST_LINE]
 
 
 class BlockMender:
@@ -57,9 +63,7 @@ class BlockMender:
         self.file, self.offset, self.allowance = file, block.start, allowance
         self.lines = list(file[block.start : block.stop])
         self.error = error_line(self.lines)
-        self.suspects = [
-            n for n in suspects(self.lines, self.error) if len(self.lines[n - 1]) <= LONGEST_LINE
-        ]
+        self.suspects = suspects(self.lines, self.error)
         self.unreadable = [number for number in self.suspects if not alone(self.lines[number - 1])]
         self.styles: dict[int, Style] = {}
 
@@ -69,26 +73,26 @@ class BlockMender:
             self.styles[number] = Style([*self.file[:index], *self.file[index + 1 :]])
         return self.styles[number]
 
-    def error_after(self, guess: Guess) -> int:
+    def error_after(self, guess: Edit) -> int:
         self.allowance -= len(self.lines)
-        return error_line(applied(self.lines, guess)) if self.allowance > 0 else self.error
+        return error_line(guess.applied(self.lines)) if self.allowance > 0 else self.error
 
-    def whole_line_guesses(self) -> Iterator[Guess]:
+    def whole_line_guesses(self) -> Iterator[Edit]:
         for number in self.suspects:
             yield from guesses.indentation_guesses(self.lines, number)
             yield from guesses.empty_block_guesses(self.lines, number)
             yield from guesses.break_guesses(self.lines, number)
 
-    def character_guesses(self, numbers: list[int], by_itself: bool) -> Iterator[Guess]:
+    def character_guesses(self, numbers: list[int], by_itself: bool) -> Iterator[Edit]:
         for number in numbers:
             for guess in guesses.line_guesses(self.lines, number, self.style(number).known):
                 self.allowance -= 1
                 if bool(alone(guess.lines[0])) == by_itself or number not in self.unreadable:
                     yield guess
 
-    def reading(self, guess: Guess, finishes: bool) -> Reading:
+    def reading(self, guess: Edit, finishes: bool) -> Reading:
         """Oddness is counted from that of the line as it was, where that could be read."""
-        lines, old = applied(self.lines, guess), self.lines[guess.first - 1]
+        lines, old = guess.applied(self.lines), self.lines[guess.first - 1]
         tree, style = tree_of(lines) if finishes else None, self.style(guess.first)
         oddness = guess.cost
         for line, sign in [*((new, 1) for new in guess.lines), (old, -1)]:
@@ -96,20 +100,13 @@ class BlockMender:
                 oddness += sign * style.oddness(line, own)
             elif tree and sign > 0 and guess.kind != "indentation":
                 oddness += style.oddness(line, statement_at(tree, guess.first))
-        own_trees = [ast.dump(own) for line in guess.lines if (own := alone(line))]
-        meaning = (
-            ast.dump(tree) if tree else repr((guess.first, own_trees, code_of(guess.lines[0])[:1]))
-        )
-        if not tree and guess.kind == "indentation":
-            meaning = repr(guess[:3])
-        return Reading(oddness, meaning, guess)
+        return Reading(oddness, ast.dump(tree) if tree else meaning_of(guess), guess)
 
-    def gets_further(self, guess: Guess, error: int) -> bool:
+    def gets_further(self, guess: Edit, error: int) -> bool:
         if guess.first in self.unreadable:
             return all(map(alone, guess.lines)) and error not in (guess.first, self.error)
-        return guess.kind in ("indentation", "empty block") and error > max(
-            self.error, guess.last + 1
-        )
+        beyond = error > max(self.error, guess.last + 1)
+        return beyond and guess.kind in ("indentation", "empty block")
 
     def readings(self) -> list[Reading]:
         """Try the quick guesses first. The rest are for a statement of several lines."""
@@ -121,33 +118,26 @@ class BlockMender:
         if any(reading.guess.cost < 0.5 for reading in further):
             return further
         slow = self.character_guesses(self.suspects, False)
-        return [
-            self.reading(guess, True) for guess in slow if not self.error_after(guess)
-        ] or further
+        found = [self.reading(guess, True) for guess in slow if not self.error_after(guess)]
+        return found or further
 
-    def best(self) -> Guess | None:
+    def best(self) -> Edit | None:
         if any(map(MERGE_MARKER.match, self.lines)):
             return None
         for number in self.unreadable:
             if line := respelled(self.lines[number - 1]):
-                return Guess(number, number, (line,), NEWER, 0)
+                return Edit(number, number, (line,), NEWER, 0)
             if is_newer(self.lines[number - 1]):
                 return None
         readings = sorted(self.readings(), key=lambda reading: reading.oddness)
         if not readings or self.allowance <= 0:
             return None
-        rivals = [
-            other for other in readings if other.oddness < readings[0].oddness + CLEARLY_BETTER
-        ]
-        return readings[0].guess if len({rival.meaning for rival in rivals}) == 1 else None
+        rivals = {r.meaning for r in readings if r.oddness < readings[0].oddness + CLEARLY_BETTER}
+        return readings[0].guess if len(rivals) == 1 else None
 
 
 def statement_at(tree: ast.Module, line: int) -> ast.stmt | ast.Module:
-    statements = [
-        n
-        for n in ast.walk(tree)
-        if isinstance(n, ast.stmt) and n.lineno <= line <= (n.end_lineno or 0)
-    ]
+    statements = [n for n in ast.walk(tree) if isinstance(n, ast.stmt) and line in lines_of_node(n)]
     return statements[-1] if statements else tree
 
 
@@ -165,8 +155,7 @@ def mend_syntax(mending: Mending, most_slips: int) -> None:
         mender = BlockMender(lines, block, allowance - 5 * len(lines))
         guess, allowance = mender.best(), mender.allowance
         if guess:
-            mending.change(
-                block.start + guess.first, block.start + guess.last, guess.lines, guess.kind
-            )
+            first, last = block.start + guess.first, block.start + guess.last
+            mending.change(Edit(first, last, guess.lines, guess.kind))
         else:
             given_up.add(mending.draft.origin(block.start + 1))

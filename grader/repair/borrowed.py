@@ -5,29 +5,27 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from grader.model.assignment import Function
-from grader.repair.scope import Edit, Scope, own_expressions
-from grader.source.parsing import called_name, is_docstring
+from grader.repair.scope import Scope, own_expressions
+from grader.source.edit import Edit
+from grader.source.parsing import called_name, is_docstring, is_text
 from grader.source.program import Program
 from grader.text import shared_start
 
 MOST_RENAMINGS = 24
+
+
 # The part that each kind of statement has, which one from the solution may replace.
-PARTS = {
-    ast.If: "test",
-    ast.While: "test",
-    ast.For: "iter",
-    ast.Return: "value",
-    ast.Assign: "value",
-}
-PARTS |= {ast.AugAssign: "value", ast.Expr: "value"}
+PARTS = {ast.If: "test", ast.While: "test", ast.For: "iter"}
+SIMPLE_STATEMENTS = (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)
 
 
 def part_of(statement: ast.stmt) -> ast.expr | None:
-    part: ast.expr | None = getattr(statement, PARTS.get(type(statement), ""), None)
-    return part
+    if isinstance(statement, SIMPLE_STATEMENTS):
+        return statement.value
+    return getattr(statement, PARTS.get(type(statement), ""), None)
 
 
 def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
@@ -35,51 +33,33 @@ def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
     names = list(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
     if any(n in ours.source.top_names and n not in theirs.source.top_names for n in names):
         return
-    same_job = getattr(ours.top, "name", "") == getattr(theirs.top, "name", None)
+    same_job = ours.name == theirs.name
     fixed = dict(zip(ours.parameters, theirs.parameters)) if same_job else {}
     free = [name for name in names if name in ours.variables and name not in fixed]
     choices = [name for name in theirs.variables if name not in fixed.values()]
-    text = ast.unparse(node)
+    parts = re.split(r"(?<![\w.\\])(\w+)", ast.unparse(node))
     for chosen in islice(permutations(choices, len(free)), MOST_RENAMINGS):
         renamed = fixed | dict(zip(free, chosen))
-        yield in_other_names(text, renamed)
+        yield "".join(renamed.get(part, part) for part in parts)
 
 
-def in_other_names(text: str, names: dict[str, str]) -> str:
-    return re.sub(r"(?<![\w.\\])\w+", lambda word: names.get(word[0], word[0]), text)
-
-
-class Borrower:
-    def __init__(self, solution: Program | None, theirs: Scope) -> None:
-        name = getattr(theirs.top, "name", "main")
-        self.theirs = theirs
-        self.ours = None
-        if solution and name in solution.functions:
-            self.ours = Scope(solution.homes[name], solution.functions[name])
-
-    def edits(self, statements: list[ast.stmt]) -> Iterator[Edit]:
-        if self.ours is None:
-            return
-        for model in self.ours.statements[1:]:
-            if part := part_of(model):
-                texts = list(renamings(part, self.ours, self.theirs))
-                yield from self.replacements(statements, model, texts)
-            if isinstance(model, (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)):
-                for text in islice(renamings(model, self.ours, self.theirs), 6):
-                    for statement in statements:
-                        if statement is not self.theirs.top and self.theirs.has_own_lines(
-                            statement
-                        ):
-                            yield self.theirs.insert_after(statement, text, "no line", 2.9)
-
-    def replacements(
-        self, statements: list[ast.stmt], model: ast.stmt, texts: list[str]
-    ) -> Iterator[Edit]:
+def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
+    """Put each part of the solution's function in place of one like it, or add it as a line."""
+    name = scope.name or "main"
+    if name not in solution.functions:
+        return
+    ours = Scope(solution.homes[name], solution.functions[name])
+    places = [step for step in statements if step is not scope.top and scope.has_own_lines(step)]
+    for model in ours.statements[1:]:
+        part = part_of(model)
+        texts = list(renamings(part, ours, scope)) if part else []
         for statement in statements:
-            part = part_of(statement)
             conditions = {type(statement), type(model)} <= {ast.If, ast.While}
-            if part and (type(statement) is type(model) or conditions):
-                yield from (self.theirs.replace(part, text, "expression", 2.4) for text in texts)
+            if (theirs := part_of(statement)) and (type(statement) is type(model) or conditions):
+                yield from (scope.replace(theirs, text, "expression", 2.4) for text in texts)
+        if isinstance(model, SIMPLE_STATEMENTS):
+            for text, statement in product(islice(renamings(model, ours, scope), 6), places):
+                yield scope.insert_after(statement, text, "no line", 2.9)
 
 
 def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
@@ -91,9 +71,8 @@ def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
         for name, value in zip(scope.parameters, call.args):
             if not value and value is not None:
                 test = f"len({name}) == 0" if hasattr(value, "__len__") else f"{name} == 0"
-                yield scope.insert_before(
-                    body[0], f"if {test}: return {call.returns!r}", "empty", 1.7
-                )
+                guard = f"if {test}: return {call.returns!r}"
+                yield scope.insert_before(body[0], guard, "empty", 1.7)
 
 
 def differences(expected: str, actual: str) -> Iterator[tuple[str, str]]:
@@ -116,14 +95,12 @@ def text_edits(
     for node, parent in own_expressions(statement):
         if isinstance(node, ast.Call) and called_name(node) == "input":
             yield from (scope.replace(node, f"input({p!r})", "text", 1) for p in prompts)
-        is_text = isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
-        if is_text and not isinstance(parent, ast.JoinedStr):
+        if is_text(node) and not isinstance(parent, ast.JoinedStr):
             text = scope.text(node)
             for expected, actual in texts:
                 changes = [(old, new) for old, new in differences(expected, actual) if old in text]
-                yield from (
-                    scope.replace(node, text.replace(*c, 1), "text", 1.2) for c in changes[:2]
-                )
+                for old, new in changes[:2]:
+                    yield scope.replace(node, text.replace(old, new, 1), "text", 1.2)
     printing = any(called_name(node) == "print" for node in ast.walk(statement))
     if printing and statement is not scope.top and scope.has_own_lines(statement):
         for expected, _ in texts:

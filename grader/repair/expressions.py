@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
-from grader.repair.scope import ATOMS, Edit, Scope, own_expressions
-from grader.source.parsing import called_name
+from grader.repair.scope import ATOMS, Scope, own_expressions
+from grader.source.edit import Edit
+from grader.source.parsing import called_name, strings_in
 
 # What each operator may have been meant as. The first is the likeliest.
 COMPARISONS: dict[type, list[str]] = {
@@ -54,16 +55,17 @@ def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
     for left, operator, right in zip(sides, node.ops, sides[1:]):
         for rank, new in enumerate(COMPARISONS[type(operator)]):
             yield scope.between(left, right, new, "comparison", min(1.6, 1 + 0.3 * rank))
-    if len(sides) == 2 and isinstance(node.ops[0], (ast.Lt, ast.LtE)):
-        yield scope.replace(node, f"0 <= {scope.text(node)}", "bound", 1.8)
-    if len(sides) == 2:
-        for name in sorted(scope.containers) if isinstance(sides[1], ast.Constant) else []:
-            yield scope.replace(node, f"{scope.text(node.left)} == len({name})", "comparison", 2.3)
-        whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
-        middle = whole[len(left_text) : len(whole) - len(right_text)]
-        for index in scope.fixed_indexes:
-            both = f"{left_text}[{index}]{middle}{right_text}[{index}]"
-            yield scope.replace(node, both, "index", 2)
+    if len(sides) > 2:
+        return
+    whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
+    if isinstance(node.ops[0], (ast.Lt, ast.LtE)):
+        yield scope.replace(node, f"0 <= {whole}", "bound", 1.8)
+    if isinstance(sides[1], ast.Constant):
+        for name in sorted(scope.containers):
+            yield scope.replace(node, f"{left_text} == len({name})", "comparison", 2.3)
+    middle = whole[len(left_text) : len(whole) - len(right_text)]
+    for index in scope.fixed_indexes:
+        yield scope.replace(node, f"{left_text}[{index}]{middle}{right_text}[{index}]", "index", 2)
 
 
 def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
@@ -71,8 +73,8 @@ def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
         yield scope.between(node.left, node.right, new, "operator", 1.1 + 0.4 * rank)
     yield scope.swap(node.left, node.right, "order", 1.6)
     by_one = getattr(node.right, "value", None) == 1
-    nudge, cost = ("plus one", 1.1) if by_one else ("expression", 1.9)
-    yield scope.replace(node, scope.text(node.left), nudge, cost)
+    kind, cost = ("plus one", 1.1) if by_one else ("expression", 1.9)
+    yield scope.replace(node, scope.text(node.left), kind, cost)
     yield scope.replace(node, scope.text(node.right), "expression", 2.1)
     if isinstance(node.left, ast.BinOp) and type(node.left.op) is not type(node.op):
         inner, whole = scope.text(node.left), scope.text(node)
@@ -110,8 +112,7 @@ def string_edits(scope: Scope, node: ast.Constant, value: str) -> Iterator[Edit]
     quote = text[-1:]
     if quote not in ("'", '"') or text[0] != quote:
         return
-    others = [n.value for n in scope.nodes if isinstance(n, ast.Constant)]
-    alike = [o for o in others if isinstance(o, str) and abs(len(o) - len(value)) <= 8]
+    alike = [other for other in strings_in(scope.nodes) if abs(len(other) - len(value)) <= 8]
     for new in dict.fromkeys(["", " ", value.strip(), value.upper(), value.lower(), *alike[:8]]):
         if new != value and quote not in new:
             yield scope.replace(node, quote + repr(new)[1:-1] + quote, "text", 1.9)
@@ -147,11 +148,11 @@ def variable_edits(scope: Scope, node: ast.Name) -> Iterator[Edit]:
         if name != node.id:
             alike = (name in scope.containers) == (node.id in scope.containers)
             yield scope.replace(node, name, "variable", 1 if unknown else 1.7 if alike else 2.3)
-    if isinstance(node.ctx, ast.Load):
-        for name in sorted(scope.containers) if node.id in scope.numbers else []:
+    if isinstance(node.ctx, ast.Load) and node.id in scope.numbers:
+        for name in sorted(scope.containers):
             yield scope.replace(node, f"{name}[{node.id}]", "index", 2.3)
             yield scope.replace(node, f"len({name})", "variable", 2.5)
-        for text in ("0", "1") if node.id in scope.numbers else []:
+        for text in ("0", "1"):
             yield scope.replace(node, text, "variable", 2.6)
 
 
@@ -168,18 +169,17 @@ def range_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
         yield scope.replace(node, f"range(len({given[-1]}))", "range", 1.5)
 
 
+def functions_taking(count: int, scope: Scope) -> list[str]:
+    return [name for name, f in scope.source.functions.items() if len(f.args.args) == count]
+
+
 def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     name, called = called_name(node), scope.text(node.func)
-    for index, one in enumerate(node.args):
-        for other in node.args[index + 1 :]:
-            yield scope.swap(one, other, "order", 1.4)
+    for one, other in combinations(node.args, 2):
+        yield scope.swap(one, other, "order", 1.4)
     others = [other for group in CONFUSED if name in group for other in group]
-    others += [
-        other
-        for other, function in scope.source.functions.items()
-        if len(function.args.args) == len(node.args)
-        and (name in scope.source.functions or name in scope.undefined)
-    ]
+    if name in scope.source.functions or name in scope.undefined:
+        others += functions_taking(len(node.args), scope)
     for meant in others:
         yield scope.replace(node.func, called.removesuffix(name) + meant, "call", 1.8)
     if name == "range" and node.args:
@@ -190,11 +190,11 @@ def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
         comma = ", " if node.args or node.keywords else ""
         yield scope.replace(node, f"{scope.text(node)[:-1]}{comma}reverse=True)", "call", 1.5)
     given = [*map(scope.text, node.args), *map(scope.text, node.keywords)]
-    for index in range(len(given)) if name != "range" else []:
-        rest = ", ".join(given[:index] + given[index + 1 :])
-        yield scope.replace(
-            node, f"{called}({rest})", "call", 1.2 if name in ("input", "print") else 2.2
-        )
+    if name != "range":
+        cost = 1.2 if name in ("input", "print") else 2.2
+        for index in range(len(given)):
+            rest = ", ".join(given[:index] + given[index + 1 :])
+            yield scope.replace(node, f"{called}({rest})", "call", cost)
     if name in ("find", "index") or name in scope.source.functions:
         for extra in scope.numbers if name in ("find", "index") else scope.variables:
             yield scope.replace(node, f"{called}({', '.join([*given, extra])})", "call", 2.3)
@@ -215,10 +215,10 @@ def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
         return
     bound = isinstance(parent, (ast.Slice, ast.Subscript)) or called_name(parent) == "range"
     tight = isinstance(parent, (ast.BinOp, ast.UnaryOp))
-    nudge = "range" if called_name(parent) == "range" else "plus one"
+    kind = "range" if called_name(parent) == "range" else "plus one"
     for sign in "+-":
         new = f"({scope.text(node)} {sign} 1)" if tight else f"{scope.text(node)} {sign} 1"
-        yield scope.replace(node, new, nudge, 2 if tight else 1.2 if bound else 1.4)
+        yield scope.replace(node, new, kind, 2 if tight else 1.2 if bound else 1.4)
     if isinstance(parent, (ast.Assign, ast.Return, ast.Call, ast.Compare)):
         for name in scope.variables:
             term = f"len({name})" if name in scope.containers else name
@@ -227,31 +227,23 @@ def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
 
 
 def scaled(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
-    """Put back a factor or a divisor, such as the width in row * width + column."""
-    in_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub))
-    whole = isinstance(parent, (ast.Assign, ast.Call, ast.Subscript)) and node is not getattr(
-        parent, "func", None
-    )
-    if (in_sum or whole) and isinstance(node, (ast.Name, ast.Call)) and scope.may_be_number(node):
-        for sign in ("*", "//", "%") if whole else ("*",):
-            for factor in [*scope.constants, *scope.numbers]:
-                yield scope.replace(
-                    node,
-                    f"{scope.text(node)} {sign} {factor}",
-                    "expression",
-                    2.2 if sign == "*" else 2.6,
-                )
+    """Put back a factor or a divisor, such as the 60 of hours * 60 + minutes."""
+    if not isinstance(node, (ast.Name, ast.Call)) or not scope.may_be_number(node):
+        return
+    signs = {}
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub)):
+        signs = {"*": 2.2}
+    elif isinstance(parent, (ast.Assign, ast.Call, ast.Subscript)):
+        signs = {} if node is getattr(parent, "func", None) else {"*": 2.2, "//": 2.6, "%": 2.6}
+    for sign, factor in product(signs, [*scope.constants, *scope.numbers]):
+        yield scope.replace(node, f"{scope.text(node)} {sign} {factor}", "expression", signs[sign])
 
 
 def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     """Two variables of one line are each where the other should be."""
-    nodes = [
-        n
-        for n, _ in own_expressions(statement)
-        if isinstance(n, ast.Name) and n.id in scope.variables
-    ]
-    nodes = sorted((n for n in nodes if isinstance(n.ctx, ast.Load)), key=scope.ends)[:8]
-    for one, other in combinations(nodes, 2):
+    names = [node for node, _ in own_expressions(statement) if isinstance(node, ast.Name)]
+    read = [name for name in names if name.id in scope.variables and isinstance(name.ctx, ast.Load)]
+    for one, other in combinations(sorted(read, key=scope.ends)[:8], 2):
         if (one.id in scope.containers) == (other.id in scope.containers):
             yield scope.swap(one, other, "variable", 1.7)
 
@@ -276,11 +268,10 @@ def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
             yield scope.replace(node, f"{text}[{index}]", "index", 2)
     if isinstance(node, (ast.Name, ast.Subscript, ast.Call, ast.BinOp)):
         whole = isinstance(parent, (ast.Return, ast.Assign))
-        own = [n for n, f in scope.source.functions.items() if len(f.args.args) == 1]
+        own = functions_taking(1, scope)
         for name in ["int", "str", "len", *(["list", "float", "abs"] if whole else []), *own[:4]]:
-            yield scope.replace(
-                node, f"{name}({text})", "type", 2.5 if name in own else 2 if whole else 2.3
-            )
+            cost = 2 if whole else 2.3
+            yield scope.replace(node, f"{name}({text})", "type", 2.5 if name in own else cost)
         if isinstance(parent, (ast.BinOp, ast.AugAssign, ast.Return)):
             yield scope.replace(node, f"[{text}]", "type", 2.3)
         if isinstance(parent, ast.Return) and isinstance(node, ATOMS):
@@ -323,8 +314,8 @@ def unary_edits(scope: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
     if isinstance(node.op, ast.USub) and isinstance(value, (int, float)):
         yield from number_edits(scope, node, -value)
     else:
-        nudge = "condition" if isinstance(node.op, ast.Not) else "operator"
-        yield scope.replace(node, scope.operand(node.operand), nudge, 1.3)
+        kind = "condition" if isinstance(node.op, ast.Not) else "operator"
+        yield scope.replace(node, scope.operand(node.operand), kind, 1.3)
 
 
 def choice_edits(scope: Scope, node: ast.IfExp) -> Iterator[Edit]:

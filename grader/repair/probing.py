@@ -27,6 +27,9 @@ GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 72
 
 
+TARGETS = 2
+
+
 class Baseline(NamedTuple):
     distances: Distances
     steps: dict[int, int]
@@ -36,6 +39,11 @@ class Baseline(NamedTuple):
     def failing(self) -> list[int]:
         """The quickest first."""
         return sorted((i for i, far in self.distances.items() if far), key=self.steps.__getitem__)
+
+    def quickest_through(self, place: Place) -> list[int]:
+        """Return the failing checks to try first on an edit there. All are about as quick."""
+        own = [index for index in self.failing if place in self.ran.get(index, ())]
+        return [i for i in own if self.steps[i] < 3 * self.steps[own[0]] + 1000][:TARGETS]
 
 
 class Candidate(NamedTuple):

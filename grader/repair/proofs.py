@@ -54,7 +54,7 @@ def placed(finding: Finding, step: Step, program: Program) -> Finding:
         sure=True,
         facts={"function": finding.function, **finding.facts},
         function=program.sources[step.file].function_at(line),
-        nudge=NUDGES[step.edit.nudge],
+        nudge=NUDGES[step.edit.kind],
         fix=diff_of(step),
     )
 

@@ -1,4 +1,4 @@
-"""An edit, and what there is to make one from: a function's text, variables and statements."""
+"""What there is to make an edit from: a function's text, variables and statements."""
 
 from __future__ import annotations
 
@@ -6,29 +6,22 @@ import ast
 import builtins
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import NamedTuple, Union
+from typing import Union
 
-from grader.source.parsing import Source, called_name, is_docstring, lines_of_node
+from grader.source.edit import Edit, indent_of
+from grader.source.parsing import (
+    Source,
+    called_name,
+    constants_in,
+    is_docstring,
+    lines_of_node,
+    parameters_in,
+    variables_in,
+)
 
 Node = Union[ast.stmt, ast.expr, ast.keyword]
 LOOPS = (ast.For, ast.While)
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.JoinedStr)
-
-
-class Edit(NamedTuple):
-    """Lines `first` to `last` become `lines`. To insert, `last` is one less than `first`."""
-
-    first: int
-    last: int
-    lines: tuple[str, ...]
-    line: int  # The one to show the student.
-    nudge: str  # What kind of mistake it undoes: a key of the catalogue's NUDGES.
-    cost: float  # From about 1, for a mistake that beginners make daily, to 3 for a rare one.
-    change: tuple[str, str] | None = None  # The text taken out and put in, within a line.
-
-    def applied(self, lines: list[str], offset: int = 0) -> list[str]:
-        """`lines` starts `offset` lines into the file."""
-        return [*lines[: self.first - 1 - offset], *self.lines, *lines[self.last - offset :]]
 
 
 def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
@@ -46,8 +39,8 @@ class Scope:
     """One top-level statement of a file: usually a function."""
 
     def __init__(self, source: Source, top: ast.stmt) -> None:
-        self.source, self.top = source, top
-        self.lines = source.text.split("\n")
+        self.source, self.top, self.lines = source, top, source.lines
+        self.name: str = getattr(top, "name", "")
         self.nodes = list(ast.walk(top))
         # Each is asked for dozens of times for every node.
         self.ends, self.text = cache(self.ends_of), cache(self.text_of)
@@ -66,8 +59,7 @@ class Scope:
         if not isinstance(self.top, ast.FunctionDef):
             loose = [s for s in self.source.tree.body if not isinstance(s, ast.FunctionDef)]
             nodes = [node for statement in loose for node in ast.walk(statement)]
-        stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-        return list(dict.fromkeys([*(n.arg for n in nodes if isinstance(n, ast.arg)), *stored]))
+        return list(dict.fromkeys(parameters_in(nodes) + variables_in(nodes)))
 
     @cached_property
     def undefined(self) -> set[str]:
@@ -77,17 +69,15 @@ class Scope:
     @cached_property
     def unused(self) -> set[str]:
         """The variables that get a value which nothing reads: a sign that some line needs them."""
-        read = {n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-        counters = {
-            getattr(node.target, "id", "") for node in self.nodes if isinstance(node, ast.For)
-        }
-        return set(self.variables) - read - counters if self.parameters else set()
+        if not self.parameters:
+            return set()
+        counters = variables_in(node.target for node in self.nodes if isinstance(node, ast.For))
+        return set(self.variables).difference(variables_in(self.nodes, ast.Load), counters)
 
     @cached_property
     def constants(self) -> list[str]:
         """The function's own numbers, other than the smallest."""
-        values = [node.value for node in self.nodes if isinstance(node, ast.Constant)]
-        return sorted({str(value) for value in values if type(value) is int and value > 2})
+        return sorted({str(n) for n in constants_in(self.nodes) if type(n) is int and n > 2})
 
     @cached_property
     def containers(self) -> set[str]:
@@ -142,38 +132,29 @@ class Scope:
         """Return an expression's text, fit to stand beside an operator."""
         return self.text(node) if isinstance(node, ATOMS) else f"({self.text(node)})"
 
-    def replace(self, node: Node, new: str, nudge: str, cost: float) -> Edit:
+    def replace(self, node: Node, new: str, kind: str, cost: float) -> Edit:
         first, start, last, end = self.ends(node)
         text = self.lines[first - 1][:start] + new + self.lines[last - 1][end:]
-        return Edit(
-            first, last, tuple(text.split("\n")), first, nudge, cost, (self.text(node), new)
-        )
+        return Edit(first, last, text.split("\n"), kind, cost, change=(self.text(node), new))
 
-    def between(self, left: ast.expr, right: ast.expr, new: str, nudge: str, cost: float) -> Edit:
+    def between(self, left: ast.expr, right: ast.expr, new: str, kind: str, cost: float) -> Edit:
         """Replace the operator between two operands, keeping any brackets round them."""
         (*_, first, start), (last, end, *_) = self.ends(left), self.ends(right)
         gap = "".join([*self.lines[first - 1 : last - 1], self.lines[last - 1][:end]])[start:]
         middle = f"{')' * gap.count(')')} {new} {'(' * gap.count('(')}"
         text = self.lines[first - 1][:start] + middle + self.lines[last - 1][end:]
-        return Edit(first, last, (text,), first, nudge, cost, (gap.strip(), new))
+        return Edit(first, last, [text], kind, cost, change=(gap.strip(), new))
 
-    def swap(self, one: ast.expr, other: ast.expr, nudge: str, cost: float) -> Edit:
+    def swap(self, one: ast.expr, other: ast.expr, kind: str, cost: float) -> Edit:
         (first, start, _, end), (_, other_start, _, other_end) = self.ends(one), self.ends(other)
         if first != other.end_lineno:
-            return self.replace(one, self.text(one), nudge, cost)  # No change: it is dropped.
+            return self.replace(one, self.text(one), kind, cost)  # No change: it is dropped.
         line = self.lines[first - 1]
-        parts = (
-            line[:start],
-            self.text(other),
-            line[end:other_start],
-            self.text(one),
-            line[other_end:],
-        )
-        return Edit(first, first, ("".join(parts),), first, nudge, cost)
+        middle = self.text(other) + line[end:other_start] + self.text(one)
+        return Edit(first, first, [line[:start] + middle + line[other_end:]], kind, cost)
 
     def indent(self, statement: ast.stmt) -> str:
-        line = self.lines[statement.lineno - 1]
-        return line[: len(line) - len(line.lstrip())]
+        return indent_of(self.lines[statement.lineno - 1])
 
     def has_own_lines(self, statement: ast.stmt) -> bool:
         """Return whether it starts its line, unlike the `return` of `if x: return`."""
@@ -182,14 +163,14 @@ class Scope:
     def whole(self, statement: ast.stmt) -> list[str]:
         return [self.lines[number - 1] for number in lines_of_node(statement)]
 
-    def insert_before(self, statement: ast.stmt, new: str, nudge: str, cost: float) -> Edit:
-        lines, at = tuple(self.indent(statement) + t for t in new.split("\n")), statement.lineno
-        return Edit(at, at - 1, lines, at, nudge, cost)
+    def insert_before(self, statement: ast.stmt, new: str, kind: str, cost: float) -> Edit:
+        lines = [self.indent(statement) + text for text in new.split("\n")]
+        return Edit(statement.lineno, statement.lineno - 1, lines, kind, cost)
 
-    def insert_after(self, statement: ast.stmt, new: str, nudge: str, cost: float) -> Edit:
-        lines = tuple(self.indent(statement) + text for text in new.split("\n"))
+    def insert_after(self, statement: ast.stmt, new: str, kind: str, cost: float) -> Edit:
+        lines = [self.indent(statement) + text for text in new.split("\n")]
         end = lines_of_node(statement)[-1]
-        return Edit(end + 1, end, lines, end, nudge, cost)
+        return Edit(end + 1, end, lines, kind, cost, shown=end)
 
 
 def is_container(node: ast.expr) -> bool:

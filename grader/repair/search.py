@@ -11,11 +11,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.repair.candidates import Clues, edits_in
-from grader.repair.probing import Baseline, Candidate, Distances, Place, Prober, piece_lines
-from grader.repair.scope import Edit, Scope
+from grader.repair.probing import Baseline, Candidate, Distances, Prober, piece_lines
+from grader.repair.scope import Scope
 from grader.repair.suspicion import line_suspicion
 from grader.score.rules import find_breaches
-from grader.source.edit import Draft, draft_of
+from grader.source.edit import Draft, Edit, draft_of
 from grader.source.parsing import Source
 from grader.source.program import Program
 
@@ -25,7 +25,6 @@ STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 50
 BATCH = 250
 MOST_EDITS = 4
 MOST_LINES = 1000
-TARGETS = 2
 # All of these are in the units of an edit's cost.
 EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
 WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everything.
@@ -97,42 +96,31 @@ class Search:
     def edits_of(self, part: Source, piece: int, ran: list[int]) -> list[Edit]:
         """An edit leaves most functions as they were, and so their edits too."""
         lines = piece_lines(part, piece)
-        key = part.name, lines, tuple(part.text.split("\n")[lines[0] - 1 : lines[-1]]), tuple(ran)
+        key = part.name, lines, tuple(part.lines[lines[0] - 1 : lines[-1]]), tuple(ran)
         if key not in self.edits:
-            self.edits[key] = (
-                edits_in(Scope(part, part.tree.body[piece]), ran, self.clues) if ran else []
-            )
+            self.edits[key] = edits_in(Scope(part, part.tree.body[piece]), ran, self.clues)
             self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(self.edits[key])
         return self.edits[key]
 
     def open(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
         """List the edits to try, the likeliest first."""
         attempt.opened, attempt.distances = (program, baseline), baseline.distances
-        suspicion, failing = line_suspicion(baseline), baseline.failing
-        targets: dict[Place, list[int]] = {}
-        for place in suspicion:
-            own = [index for index in failing if place in baseline.ran.get(index, ())]
-            # A second target is worth trying only if it is about as quick as the first.
-            targets[place] = [
-                i for i in own if baseline.steps[i] < 3 * baseline.steps[own[0]] + 1000
-            ][:TARGETS]
+        suspicion = line_suspicion(baseline)
+        targets = {place: baseline.quickest_through(place) for place in suspicion}
         for part in program.parts:
-            draft = self.drafts_of(attempt)[part.name]
+            file, draft = part.name, self.drafts_of(attempt)[part.name]
             for piece, top in enumerate(part.tree.body):
                 lines = piece_lines(part, piece)
                 inside = lines[1:] if top in part.functions.values() and lines[1:] else lines
-                ran = [line for line in inside if (part.name, line) in suspicion]
-                edits = self.edits_of(part, piece, ran)
-                nearest = {
-                    n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines if ran
-                }
-                for edit in edits:
-                    place = part.name, nearest[edit.line]
+                ran = [line for line in inside if (file, line) in suspicion]
+                if not ran:
+                    continue
+                nearest = {n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines}
+                for edit in self.edits_of(part, piece, ran):
+                    place, function = (file, nearest[edit.line]), part.function_at(edit.line)
                     cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
-                    cost += self.doubt(
-                        part.name, draft.origin(edit.line), part.function_at(edit.line), edit.nudge
-                    )
-                    attempt.options.append(Option(cost, part.name, piece, edit, targets[place]))
+                    cost += self.doubt(file, draft.origin(edit.line), function, edit.kind)
+                    attempt.options.append(Option(cost, file, piece, edit, targets[place]))
         attempt.options.sort(key=lambda option: option.cost)
 
     def read(self, attempt: Attempt) -> Program | None:
@@ -149,15 +137,13 @@ class Search:
 
     def candidate(self, attempt: Attempt, program: Program, option: Option) -> Candidate:
         own = piece_lines(program.sources[option.file], option.piece)
-        lines = list(self.drafts_of(attempt)[option.file].lines[own[0] - 1 : own[-1]])
+        lines = self.drafts_of(attempt)[option.file].lines[own[0] - 1 : own[-1]]
         text = "\n".join(option.edit.applied(lines, own[0] - 1))
         return Candidate(option.file, option.piece, text, option.targets)
 
     def keep(self, parent: Attempt, option: Option, changed: Distances) -> None:
         before, edit = self.drafts_of(parent), option.edit
-        after = before | {
-            option.file: before[option.file].replaced(edit.first, edit.last, edit.lines)
-        }
+        after = before | {option.file: before[option.file].edited(edit)}
         steps = [*parent.steps, Step(option.file, edit, before, after)]
         attempt = Attempt(steps, parent.cost + option.cost + EACH_EDIT, parent.distances | changed)
         text = tuple(draft.lines for draft in after.values())
@@ -174,9 +160,8 @@ class Search:
             self.partial.append(attempt)
 
     def advance(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
-        options = [
-            o for o in attempt.options[:BATCH] if attempt.cost + o.cost + EACH_EDIT <= self.dearest
-        ]
+        batch, dearest = attempt.options[:BATCH], self.dearest
+        options = [o for o in batch if attempt.cost + o.cost + EACH_EDIT <= dearest]
         candidates = [self.candidate(attempt, program, option) for option in options]
         results = self.prober.attempt(program, baseline, candidates, STEPS_IN_A_BATCH)
         del attempt.options[: len(results)]

@@ -6,13 +6,16 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.repair.scope import LOOPS, Edit, Scope
-from grader.source.parsing import blocks_in, called_name, is_docstring, lines_of_node
+from grader.repair.scope import LOOPS, Scope
+from grader.source.edit import Edit
+from grader.source.parsing import blocks_in, called_name, is_docstring, lines_of_node, variables_in
 
 KEYWORDS = {"if": ["while", "elif"], "while": ["if"], "elif": ["if"], "break": ["continue"]}
 KEYWORDS |= {"continue": ["break"], "pass": ["break"]}
 # These change a list and give back None.
 IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove"}
+SIMPLE = (ast.Name, ast.Constant)
+STARTS = ["0", '""', "[]"]
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Div: "/"}
 
 
@@ -46,18 +49,12 @@ def assignment_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         target, value = scope.text(statement.targets[0]), scope.operand(statement.value)
         yield scope.replace(statement, f"{target} = {value} + {target}", "assignment", 1.8)
         for other in scope.statements:  # The value of some other line may be the one meant.
-            if isinstance(other, ast.Assign) and not isinstance(
-                other.value, (ast.Name, ast.Constant)
-            ):
+            if isinstance(other, ast.Assign) and not isinstance(other.value, SIMPLE):
                 yield scope.replace(statement.value, scope.text(other.value), "expression", 2.2)
         if called_name(statement.value) in IN_PLACE:
             yield scope.replace(statement, value, "in place", 1)
-        for start in (
-            ("0", '""', "[]")
-            if isinstance(statement.value, (ast.Constant, ast.List, ast.Tuple))
-            else ()
-        ):
-            yield scope.replace(statement.value, start, "start", 1.6)
+        if isinstance(statement.value, (ast.Constant, ast.List, ast.Tuple)):
+            yield from (scope.replace(statement.value, start, "start", 1.6) for start in STARTS)
 
 
 def return_edits(scope: Scope, statement: ast.Return) -> Iterator[Edit]:
@@ -103,18 +100,18 @@ def condition_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edi
 
 def keyword_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     line, at = scope.lines[statement.lineno - 1], statement.lineno
-    keyword = re.match(r"\s*(\w*)", line)
-    for other in KEYWORDS.get(keyword[1], []) if keyword else []:
-        yield Edit(at, at, (re.sub(r"\w+", other, line, count=1),), at, "keyword", 1.7)
-    if isinstance(statement, ast.If) and keyword and keyword[1] == "elif" and not statement.orelse:
-        yield Edit(at, at, (scope.indent(statement) + "else:",), at, "condition", 2)
+    keyword = re.split(r"\W", line.lstrip())[0]
+    for other in KEYWORDS.get(keyword, []):
+        yield Edit(at, at, (re.sub(r"\w+", other, line, count=1),), "keyword", 1.7)
+    if isinstance(statement, ast.If) and keyword == "elif" and not statement.orelse:
+        yield Edit(at, at, (scope.indent(statement) + "else:",), "condition", 2)
 
 
 def moved(scope: Scope, statements: list[ast.stmt], indent: str, cost: float) -> Edit:
     old, first = scope.indent(statements[0]), statements[0].lineno
     last = lines_of_node(statements[-1])[-1]
     lines = [indent + t[len(old) :] if t.strip() else t for t in scope.lines[first - 1 : last]]
-    return Edit(first, last, tuple(lines), first, "indentation", cost + 0.15 * (last - first))
+    return Edit(first, last, lines, "indentation", cost + 0.15 * (last - first))
 
 
 def last_blocks(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
@@ -130,14 +127,14 @@ def placement_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Ite
         kept = (scope.indent(statement) + "pass",) if len(block) == 1 else ()
         printing = called_name(getattr(statement, "value", statement)) in ("print", "input")
         cost = 1.4 if printing else min(3, 2 + 0.15 * (last - first))
-        yield Edit(first, last, kept, first, "spare", cost)
+        yield Edit(first, last, kept, "spare", cost)
         if index == 0:
             continue
         before = block[index - 1]
         gap = scope.lines[lines_of_node(before)[-1] : first - 1]
         swapped = (*scope.whole(statement), *gap, *scope.whole(before))
         simple = min(before, statement, key=lambda one: len(lines_of_node(one)))
-        yield Edit(before.lineno, last, swapped, simple.lineno, "line order", 2)
+        yield Edit(before.lineno, last, swapped, "line order", 2, simple.lineno)
         if owner is not scope.top or not isinstance(owner, ast.FunctionDef):
             yield moved(scope, block[index:], scope.indent(owner), 1.2)
         for inner in last_blocks(before):
@@ -150,18 +147,18 @@ def loop_edits(scope: Scope, loop: ast.For | ast.While) -> Iterator[Edit]:
     header, first = scope.lines[loop.lineno - 1 : loop.body[0].lineno - 1], loop.body[0]
     if isinstance(first, ast.Assign) and loop.body[1:]:
         lines = (*moved(scope, [first], scope.indent(loop), 0).lines, *header)
-        yield Edit(loop.lineno, lines_of_node(first)[-1], lines, first.lineno, "line order", 1.4)
+        yield Edit(loop.lineno, lines_of_node(first)[-1], lines, "line order", 1.4, first.lineno)
     for earlier in scope.statements:
         if isinstance(earlier, ast.Assign) and lines_of_node(earlier)[-1] == loop.lineno - 1:
             lines = (*header, *moved(scope, [earlier], scope.indent(first), 0).lines)
-            yield Edit(earlier.lineno, first.lineno - 1, lines, earlier.lineno, "line order", 1.5)
+            yield Edit(earlier.lineno, first.lineno - 1, lines, "line order", 1.5)
     branch = loop.body[-1]
     while isinstance(branch, ast.If) and branch.orelse:
         is_else = len(branch.orelse) == 1
         branch = branch.orelse[0]
         if is_else and isinstance(branch, ast.Return) and scope.has_own_lines(branch):
             edit = moved(scope, [branch], scope.indent(loop), 1.3)
-            yield edit._replace(first=branch.lineno - 1)
+            yield edit._replace(first=branch.lineno - 1, shown=branch.lineno)
 
 
 def starts(scope: Scope) -> list[str]:
@@ -170,43 +167,41 @@ def starts(scope: Scope) -> list[str]:
     own = [scope.text(n) for n in assigned if isinstance(n.value, (ast.Constant, ast.List))]
     set_up = {getattr(n.targets[0], "id", "") for n in assigned if scope.text(n) in own}
     names = [n for n in [*scope.variables, *sorted(scope.undefined)] if n not in scope.parameters]
-    unset = [
-        f"{name} = {v}" for name in names if name not in set_up for v in ("0", '""', "[]", "-1")
-    ]
+    unset = [f"{name} = {v}" for name in names if name not in set_up for v in [*STARTS, "-1"]]
     return list(dict.fromkeys(own + unset))
+
+
+def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) -> Iterator[Edit]:
+    """Nothing moves the loop on. That is likeliest at the end of a while loop's own block."""
+    test = loop.test if owner is loop and isinstance(loop, ast.While) else None
+    for name in scope.numbers:
+        cost = 1.1 if test and name in variables_in(ast.walk(test), ast.Load) else 1.9
+        yield scope.insert_after(last, f"{name} += 1", "no step", cost)
+        yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
+        if test:
+            for step in scope.numbers:
+                yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
 
 
 def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
     last = block[-1]
-    in_loops = [
-        n for n in scope.statements if isinstance(n, LOOPS) and last.lineno in lines_of_node(n)
-    ]
-    in_loops = [loop for loop in in_loops if loop is not last]
+    in_loops = [loop for loop in scope.source.loops_at(last.lineno) if loop is not last]
     if isinstance(scope.top, ast.FunctionDef) and not isinstance(last, (ast.Return, ast.Break)):
+        cost = 1.1 if owner is scope.top else 2.3
         for value in results(scope):
-            yield scope.insert_after(
-                last, f"return {value}", "no return", 1.1 if owner is scope.top else 2.3
-            )
+            yield scope.insert_after(last, f"return {value}", "no return", cost)
     if in_loops and isinstance(owner, ast.If):
         yield scope.insert_after(last, "break", "no break", 1.6)
     for loop in in_loops:
-        tested = [
-            n.id for n in ast.walk(getattr(loop, "test", loop.body[0])) if isinstance(n, ast.Name)
-        ]
-        for name in scope.numbers:
-            cost = 1.1 if name in tested and isinstance(loop, ast.While) and owner is loop else 1.9
-            yield scope.insert_after(last, f"{name} += 1", "no step", cost)
-            yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
-            for step in scope.numbers if owner is loop and isinstance(loop, ast.While) else []:
-                yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
+        yield from step_edits(scope, owner, last, loop)
     for start in starts(scope):
         if in_loops:
             yield scope.insert_after(last, start, "start", 1.8)
         for statement in block:
-            if isinstance(statement, LOOPS) or statement is block[0]:
-                yield scope.insert_before(
-                    statement, start, "start", 1.5 if isinstance(statement, LOOPS) else 2.1
-                )
+            if isinstance(statement, LOOPS):
+                yield scope.insert_before(statement, start, "start", 1.5)
+            elif statement is block[0]:
+                yield scope.insert_before(statement, start, "start", 2.1)
     if any(called_name(node) == "print" for node in scope.nodes):
         for statement in block:
             yield scope.insert_after(statement, "print()", "no print", 1.8)
@@ -215,12 +210,9 @@ def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Itera
 def sentinel_edits(scope: Scope, statement: ast.Assign) -> Iterator[Edit]:
     """find() says -1 for "not there", and nothing checks for it."""
     call, name = statement.value, scope.text(statement.targets[0])
-    if (
-        isinstance(call, ast.Call)
-        and isinstance(call.func, ast.Attribute)
-        and "find" in call.func.attr
-    ):
-        for action in (f"{name} = len({scope.text(call.func.value)})", "return -1", "continue"):
+    method = call.func if isinstance(call, ast.Call) else None
+    if isinstance(method, ast.Attribute) and "find" in method.attr:
+        for action in (f"{name} = len({scope.text(method.value)})", "return -1", "continue"):
             yield scope.insert_after(statement, f"if {name} == -1: {action}", "not found", 1.5)
 
 

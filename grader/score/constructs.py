@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.model.assignment import Rules
-from grader.source.parsing import Source, called_name, imported_modules
+from grader.source.parsing import (
+    Source,
+    called_name,
+    imported_modules,
+    name_of,
+    names_in,
+    parameters_in,
+)
 from grader.source.program import Program
 
 BANS = [
@@ -39,23 +46,15 @@ class Use(NamedTuple):
 
 def own_names(source: Source) -> set[str]:
     """Return the names that the file gives to its own variables and functions."""
-    names = set()
-    for node in source.nodes:
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            names.add(node.name)
-        elif isinstance(node, ast.arg):
-            names.add(node.arg)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            names.add(node.attr)
-    return names
+    defined = {n.name for n in source.nodes if isinstance(n, (ast.FunctionDef, ast.ClassDef))}
+    stored = [node for node in source.nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    return defined.union(parameters_in(source.nodes), filter(None, names_in(stored)))
 
 
 def banned_call(node: ast.AST, rules: Rules, defined: set[str], variables: set[str]) -> str:
     """Return the banned name that this node calls or hands on, as in `cut = text.split`."""
     named = node.func if isinstance(node, ast.Call) else node
-    name = getattr(named, "id", "") or getattr(named, "attr", "")
+    name = name_of(named)
     if name not in rules.banned_calls or (named is node and name in variables):
         return ""
     # A student may write a split of their own, but that does not make text.split() theirs.

@@ -49,12 +49,20 @@ def variables_in(nodes: Iterable[ast.AST], use: type = ast.Store) -> list[str]:
     return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
 
 
+def parameters_in(nodes: Iterable[ast.AST]) -> list[str]:
+    return [node.arg for node in nodes if isinstance(node, ast.arg)]
+
+
 def constants_in(nodes: Iterable[ast.AST]) -> list[Any]:
     return [node.value for node in nodes if isinstance(node, ast.Constant)]
 
 
 def strings_in(nodes: Iterable[ast.AST]) -> list[str]:
     return [value for value in constants_in(nodes) if isinstance(value, str)]
+
+
+def is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
 
 
 def is_docstring(node: ast.AST) -> bool:
@@ -193,9 +201,8 @@ class Source:
         """Whether there is any work here, beyond a starter's outline."""
         loose = [n for n in own_nodes(self.tree.body) if called_name(n) not in ("", "main")]
         classes = any(isinstance(node, ast.ClassDef) for node in self.tree.body)
-        return bool(self.error or loose or classes) or any(
-            map(does_something, self.functions.values())
-        )
+        working = any(map(does_something, self.functions.values()))
+        return bool(self.error or loose or classes or working)
 
     def loops_at(self, line: int) -> list[ast.For | ast.While]:
         """Return the loops around a line, outermost first."""

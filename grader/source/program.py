@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import cached_property, lru_cache
 from posixpath import basename
 
@@ -22,9 +22,8 @@ def source_of(name: str, content: bytes) -> Source:
 
 def as_utf8(text: str) -> bytes:
     """A comment that names some other encoding would now be untrue."""
-    return re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text).encode(
-        errors="replace"
-    )
+    text = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text)
+    return text.encode(errors="replace")
 
 
 class Program:
@@ -43,7 +42,7 @@ class Program:
         # A broken file that only the tests import does not stop the program.
         self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]
 
-    def edited(self, drafts: dict[str, Draft]) -> Program:
+    def edited(self, drafts: Mapping[str, Draft]) -> Program:
         changed = {
             name: as_utf8(draft.text)
             for name, draft in drafts.items()
