@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from grader.authoring.examples import Examples, read_examples
-from grader.authoring.folder import Folder, load_settings, read_settings
+from grader.authoring.folder import Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
@@ -18,9 +20,10 @@ from grader.authoring.recording import (
     updated_settings,
     with_fresh_calls,
 )
-from grader.authoring.settings import FILE, read_toml
-from grader.authoring.toml_editing import bugs_toml, with_keys
-from grader.model.assignment import Assignment
+from grader.authoring.rubric import read_settings
+from grader.authoring.settings import FILE, Table
+from grader.authoring.toml_editing import bugs_toml, toml, with_keys
+from grader.model.assignment import TABLES, Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
@@ -33,6 +36,14 @@ from grader.text import clip, counted, listed
 
 TEMPLATES = Path(__file__).with_name("templates")
 Files = dict[str, bytes]
+
+
+def blank_settings() -> str:
+    """The template names each default, so that the new file shows it and can change it."""
+    rows: list[Any] = [*TABLES.values(), Assignment]
+    defaults = {key: value for row in rows for key, value in row._field_defaults.items()}
+    text = read_text(TEMPLATES / "assignment.toml")
+    return re.sub(r"(\w+) = DEFAULT", lambda key: f"{key[1]} = {toml(defaults[key[1]])}", text)
 
 
 def with_solution(base: Assignment, materials: Materials) -> Assignment:
@@ -118,7 +129,7 @@ def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
 
 def adopt(materials: Materials, runner: Runner) -> Files:
     """Return the files of an assignment that uses no pack."""
-    blank = read_settings(read_toml(TEMPLATES / "assignment.toml"))
+    blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
     assignment = with_solution(blank, materials)
     functions = examples_in(assignment, materials, runner).functions
     if not functions and not materials.inputs:
@@ -134,7 +145,7 @@ def adopt(materials: Materials, runner: Runner) -> Files:
 
     files = own_files(assignment, materials) | own_cases(assignment, materials, runner)
     files |= handout_files(materials.handout or TEMPLATES / "handout.md") | {"hidden/.keep": b""}
-    settings = updated_settings(read_text(TEMPLATES / "assignment.toml"), blank, assignment)
+    settings = updated_settings(blank_settings(), blank, assignment)
     title = title_of(files["handout.md"].decode(), materials)
     return with_settings(files, assignment, with_keys(settings, "", title=title))
 

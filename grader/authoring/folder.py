@@ -4,32 +4,20 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.authoring import rubric
 from grader.authoring.cases import Pair, numbered_pairs, pairs_in, vetted, warn
+from grader.authoring.rubric import read_bugs, read_settings
 from grader.authoring.settings import (
-    FILE,
     INTEGER,
-    POINTS,
-    TABLE,
-    TEXT,
-    Table,
-    list_of,
-    one_of,
     read_toml,
 )
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, pack_for
+from grader.packs.author import kit_root
 from grader.source.files import read_text
 from grader.source.submission import imported_files
 
 OURS = "built-in:"
-
-
-def kit_root() -> Path:
-    """Return where the solutions, cases and assignments are: in the wheel, or in the clone."""
-    package = Path(__file__).resolve().parent.parent
-    return package / "kit" if (package / "kit").is_dir() else package.parent
 
 
 def path_of(name: str) -> Path:
@@ -51,13 +39,9 @@ class Folder:
             self.path = self.path.parent
         self.settings = self.path / "assignment.toml"
         if not self.settings.is_file():
-            built_in = ", ".join(BUILT_IN)
-            raise GraderError(
-                f"{name} is not a folder with an assignment.toml, nor one of {built_in}"
-            )
-        self.built_in = self.path.resolve().parent == kit_root() / "assignments" and (
-            self.path.resolve().name in BUILT_IN
-        )
+            ours = ", ".join(BUILT_IN)
+            raise GraderError(f"{name} is not a folder with an assignment.toml, nor one of {ours}")
+        self.built_in = self.path.resolve() in [kit_root() / "assignments" / n for n in BUILT_IN]
         self.solution = self.path / "solution"
         if self.built_in and not self.solution.is_dir():
             self.solution = kit_root()
@@ -75,24 +59,6 @@ class Folder:
         return [pair for pair in shared if pair.input.name.startswith(prefix)] + own
 
 
-VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")
-SECTIONS = [
-    "limits",
-    "output",
-    "values",
-    "functions",
-    "tests",
-    "rules",
-    "mending",
-    "late",
-    "manual",
-    "fairness",
-    "hints",
-    "gradescope",
-    "version",
-]
-
-
 def read_solution(folder: Path, names: list[str]) -> dict[str, str]:
     """Return these files, and any beside them that they import."""
     texts: dict[str, str] = {}
@@ -105,74 +71,21 @@ def read_solution(folder: Path, names: list[str]) -> dict[str, str]:
     return texts
 
 
-def read_settings(table: Table) -> Assignment:
-    """Return the assignment without its cases, bugs and solution."""
-    _, title, puzzle, program, files, *_ = table.read(
-        format=(INTEGER, None),
-        title=(TEXT, None),
-        puzzle=(one_of(*BUILT_IN), ""),
-        program=(FILE, None),
-        files=(list_of(FILE), []),
-        seed=(INTEGER, 0),
-        **dict.fromkeys(SECTIONS, (TABLE, {})),
-    )
-    values = rubric.read_values(table.table("values"))
-    functions = rubric.read_functions(table.table("functions"), values.tolerance)
-    homes = [function.file for function in functions if function.file not in ("", program)]
-    [visibility] = table.table("gradescope").read(visibility=(VISIBILITY, "visible"))
-    [detail] = table.table("hints").read(detail=(one_of("symptom", "line", "fix"), "line"))
-    [manual_points] = table.table("manual").read(points=(POINTS, 0))
-    assignment = Assignment(
-        title=title,
-        puzzle=puzzle,
-        program=program,
-        limits=rubric.read_limits(table.table("limits")),
-        output=rubric.read_output(table.table("output")),
-        tests=rubric.read_tests(table.table("tests")),
-        rules=rubric.read_rules(table.table("rules"), functions),
-        cases=[],
-        functions=functions,
-        bugs=[],
-        solution="",
-        visibility=visibility,
-        files=list(dict.fromkeys([*files, *homes])),
-        values=values,
-        fairness=rubric.read_fairness(table.table("fairness")),
-        late=rubric.read_late(table.table("late")),
-        manual_points=manual_points,
-        mending=rubric.read_mending(table.table("mending")),
-        detail=detail,
-        version=table.table("version").values,
-    )
-    if assignment.has_tests and not functions:
-        raise table.error("tests", "can have points only when there are functions to test")
-    if problems := pack_for(assignment).setting_problems():
-        key = min(problems)
-        raise table.error(f"version.{key}", problems[key])
-    return assignment
-
-
 def load_settings(folder: Folder) -> Assignment:
     """Return the assignment without its cases."""
-    assignment = read_settings(read_toml(folder.settings))
+    assignment, bugs = read_settings(read_toml(folder.settings)), []
     if assignment.tests.bug_points:
-        assignment = assignment._replace(
-            bugs=rubric.read_bugs(folder.path / "bugs.toml", assignment.functions)
-        )
+        bugs = read_bugs(folder.path / "bugs.toml", assignment.functions)
     modules = read_solution(folder.solution, [assignment.program, *assignment.files])
-    return assignment._replace(solution=modules.pop(assignment.program), modules=modules)
+    return assignment._replace(solution=modules.pop(assignment.program), modules=modules, bugs=bugs)
 
 
 def load(name: str, cases: Path | None = None) -> Assignment:
     """Return a built-in assignment or the one in a folder, with other cases if some are given."""
     folder = Folder(name)
     assignment = load_settings(folder)
-    found = [
-        pair.read()
-        for pair in (
-            pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
-        )
-    ]
+    pairs = pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
+    found = [pair.read() for pair in pairs]
     if cases:  # `verify` vouches for a folder's own.
         found = list(vetted(found, pack_for(assignment)))
     if not found and (cases or assignment.points["output"]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from pathlib import Path
 
 from grader.authoring.cases import Pair
@@ -9,11 +10,16 @@ from grader.authoring.folder import Folder, load_settings
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import author_for
-from grader.packs.author import Author, Order, fresh_seed
+from grader.packs.author import Author, Order
 from grader.run.runner import Runner
 from grader.run.solution import solve_all
 from grader.source.files import read_text, write_atomically
 from grader.text import counted
+
+
+def fresh_seed() -> int:
+    """Too many to try them all, so a student cannot make the hidden cases again."""
+    return secrets.randbits(62)
 
 
 def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> dict[str, bytes]:

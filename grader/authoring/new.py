@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.authoring.adopt import Files, adopt, adopt_into_pack, handout_files
 from grader.authoring.folder import OURS, Folder, load, load_settings
-from grader.authoring.generate import case_files, generated_pairs
+from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.materials import Materials
 from grader.authoring.recording import updated_settings, with_fresh_calls
 from grader.authoring.toml_editing import with_keys
@@ -16,7 +16,7 @@ from grader.model.assignment import Assignment, Call
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import BUILT_IN, DEFAULT, author_for
-from grader.packs.author import Author, Order, fresh_seed
+from grader.packs.author import Author, Order
 from grader.run.runner import Runner
 from grader.source.files import read_text, write_atomically
 from grader.text import counted, listed

@@ -1,4 +1,4 @@
-"""Read the tables of `assignment.toml` and `bugs.toml`."""
+"""What may stand in `assignment.toml` and `bugs.toml`. What is left out takes its default."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from grader.authoring.handout_text import BANS
 from grader.authoring.settings import (
     FILE,
     FLAG,
@@ -23,26 +24,84 @@ from grader.authoring.settings import (
     one_of,
     read_toml,
 )
-from grader.model.assignment import (
-    Bug,
-    Call,
-    Fairness,
-    Forgiveness,
-    Function,
-    Late,
-    Limits,
-    Output,
-    Rules,
-    Tests,
-    Values,
-)
-from grader.packs import DEFAULT_TESTS
+from grader.model.assignment import TABLES, Assignment, Bug, Call, Function
+from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.run.jobs import read_literal
-from grader.score.constructs import BANS
 from grader.source.parsing import Source
 
+
+def is_moment(value: Any) -> bool:
+    try:
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+    except ValueError:
+        return False
+    return isinstance(moment, datetime) and moment.tzinfo is not None
+
+
+MOMENT = Expectation("a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment)
 TOLERANCE = number(0, 1_000_000)
 CONSTRUCTS = list_of(one_of(*BANS))
+SECTIONS = {
+    "limits": {
+        "cpu_seconds": number(0.1, 60),
+        "wait_seconds": number(0.1, 60),
+        "memory_mb": number(64, 16_000, whole=True),
+        "output_kb": number(16, 100_000, whole=True),
+        "repeat_seconds": number(0, 60),
+    },
+    "output": {
+        "answer_points": POINTS,
+        "exact_points": POINTS,
+        "all_or_nothing": FLAG,
+        "ignore_whitespace": FLAG,
+        "aligned_lines": FLAG,
+        "prompts": list_of(TEXT),
+    },
+    "values": {"exact_types": FLAG, "tolerance": TOLERANCE},
+    "tests": {
+        "file": FILE,
+        "count_points": POINTS,
+        "bug_points": POINTS,
+        "asserts_per_function": number(1, 100, whole=True),
+        "pytest": FLAG,
+        "bare_asserts": FLAG,
+    },
+    "rules": {
+        "points": POINTS,
+        "banned": CONSTRUCTS,
+        "banned_calls": list_of(NAME),
+        "allowed_imports": list_of(TEXT),
+        "main_guard": FLAG,
+        "required": TABLE,
+    },
+    "mending": {"enabled": FLAG, "slip_points": POINTS, "test_slip_points": POINTS},
+    "late": {
+        "percent_per_day": number(0, 100),
+        "due": MOMENT,
+        "grace_minutes": number(0, 10_000),
+        "max_percent": number(0, 100),
+    },
+    "manual": {"points": POINTS},
+    "fairness": {
+        "cap": POINTS,
+        "forfeit_functions": FLAG,
+        "catch_hard_coding": FLAG,
+        "whole_numbers": FLAG,
+    },
+    "hints": {"detail": one_of("symptom", "line", "fix")},
+    "gradescope": {"visibility": one_of("visible", "hidden", "after_due_date", "after_published")},
+}
+TOP = {
+    "format": INTEGER,
+    "title": TEXT,
+    "puzzle": one_of(*BUILT_IN),
+    "program": FILE,
+    "files": list_of(FILE),
+    "seed": INTEGER,
+    **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
+}
+FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
+EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
 
 
 def literal_arguments(text: str, name: str) -> list[Any] | None:
@@ -57,32 +116,27 @@ def literal_arguments(text: str, name: str) -> list[Any] | None:
 
 def read_call(name: str, parameters: list[str], row: Table, tolerance: float) -> Call:
     """TOML has no tuples and no None, so a call may also be written as Python."""
-    extras = {"hidden": (FLAG, False), "tolerance": (TOLERANCE, tolerance)}
     if "call" not in row.values:
-        call = row.into(Call, args=(list_of(VALUE), None), returns=(VALUE, None), **extras)
-        if len(call.args) != len(parameters):
+        given = row.read({"args": list_of(VALUE), "returns": VALUE} | EXTRAS, "args", "returns")
+        if len(given["args"]) != len(parameters):
             raise row.error("args", f"must hold one value for each of {', '.join(parameters)}")
-        return call
-    text, gives, hidden, tolerance = row.read(call=(TEXT, None), gives=(TEXT, None), **extras)
-    arguments, (is_literal, returns) = literal_arguments(text, name), read_literal(gives.strip())
+        return Call(**{"tolerance": tolerance} | given)
+    given = row.read({"call": TEXT, "gives": TEXT} | EXTRAS, "gives")
+    arguments, gives = literal_arguments(given.pop("call"), name), given.pop("gives")
+    is_literal, returns = read_literal(gives.strip())
     if arguments is None or len(arguments) > len(parameters):
         raise row.error("call", f"must be {name}({', '.join(parameters)}) with literal values")
     if not is_literal:
         raise row.error("gives", f"must be a Python literal, not {gives}")
-    return Call(arguments, returns, hidden, tolerance)
+    return Call(arguments, returns, **{"tolerance": tolerance} | given)
 
 
 def read_function(name: str, table: Table, points: float, tolerance: float) -> Function:
-    parameters, about, file, _ = table.read(
-        parameters=(list_of(NAME), None),
-        about=(TEXT, ""),
-        file=(FILE, ""),
-        calls=(list_of(TABLE), None),
-    )
-    calls = [read_call(name, parameters, row, tolerance) for row in table.tables("calls")]
+    given = table.read(FUNCTION, "parameters", "calls")
+    calls = [read_call(name, given["parameters"], row, tolerance) for row in table.tables("calls")]
     if not calls:
         raise table.error("calls", "must hold at least one call")
-    return Function(name, parameters, about, calls, points, file)
+    return Function(name, **{"about": ""} | given | {"calls": calls, "points": points})
 
 
 def read_functions(table: Table, tolerance: float) -> list[Function]:
@@ -90,22 +144,19 @@ def read_functions(table: Table, tolerance: float) -> list[Function]:
     points = table.get("points", POINTS, 0)
     if points and not names:
         raise table.error("points", "must be 0 when there are no functions")
-    return [
-        read_function(name, table.table(name), points / len(names), tolerance) for name in names
-    ]
+    return [read_function(n, table.table(n), points / len(names), tolerance) for n in names]
 
 
 def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
     table = read_toml(file)
-    table.read(format=(INTEGER, None), bug=(list_of(TABLE), None))
+    table.read({"format": INTEGER, "bug": list_of(TABLE)}, "bug")
     names, bugs = one_of(*(function.name for function in functions)), []
     for row in table.tables("bug"):
-        bug = Bug(*row.read(function=(names, None), hint=(TEXT, None), code=(TEXT, None)))
+        bug = Bug(**row.read({"function": names, "hint": TEXT, "code": TEXT}, *Bug._fields))
         source = Source("bugs.toml", bug.code.encode())
         if source.error:
-            raise row.error(
-                "code", f"({bug.function}: {bug.hint}) does not compile: {source.error}"
-            )
+            problem = f"({bug.function}: {bug.hint}) does not compile: {source.error}"
+            raise row.error("code", problem)
         if bug.function not in source.functions:
             raise row.error("code", f"must define {bug.function}")
         bugs.append(bug)
@@ -114,90 +165,40 @@ def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
     return bugs
 
 
-def read_limits(table: Table) -> Limits:
-    return table.into(
-        Limits,
-        cpu_seconds=(number(0.1, 60), 1),
-        wait_seconds=(number(0.1, 60), 2),
-        memory_mb=(number(64, 16_000, whole=True), 256),
-        output_kb=(number(16, 100_000, whole=True), 256),
-        repeat_seconds=(number(0, 60), 0),
+def read_sections(table: Table) -> dict[str, Any]:
+    """Return the fields of an Assignment that its sections set."""
+    given = {name: table.table(name).read(keys) for name, keys in SECTIONS.items()}
+    if given["output"]:
+        table.table("output").read(SECTIONS["output"], "answer_points", "exact_points")
+    if "due" in given["late"]:
+        given["late"]["due"] = datetime.fromisoformat(str(given["late"]["due"])).isoformat()
+    given["tests"].setdefault("file", DEFAULT_TESTS)
+    fields = {name: row(**given[name]) for name, row in TABLES.items()}
+    manual = {f"manual_{key}": value for key, value in given["manual"].items()}
+    return fields | manual | given["hints"] | given["gradescope"]
+
+
+def read_settings(table: Table) -> Assignment:
+    """Return the assignment without its cases, bugs and solution."""
+    top, sections = table.read(TOP, "title", "program"), read_sections(table)
+    functions = read_functions(table.table("functions"), sections["values"].tolerance)
+    table.table("rules").table("required").read({f.name: CONSTRUCTS for f in functions})
+    homes = [f.file for f in functions if f.file not in ("", top["program"])]
+    assignment = Assignment(
+        top["title"],
+        top.get("puzzle", ""),
+        top["program"],
+        cases=[],
+        functions=functions,
+        bugs=[],
+        solution="",
+        files=list(dict.fromkeys([*top.get("files", []), *homes])),
+        version=table.table("version").values,
+        **sections,
     )
-
-
-def read_output(table: Table) -> Output:
-    points = (POINTS, None if table.values else 0)
-    return table.into(
-        Output,
-        answer_points=points,
-        exact_points=points,
-        all_or_nothing=(FLAG, False),
-        ignore_whitespace=(FLAG, False),
-        aligned_lines=(FLAG, False),
-        prompts=(list_of(TEXT), []),
-    )
-
-
-def read_values(table: Table) -> Values:
-    return table.into(Values, exact_types=(FLAG, True), tolerance=(TOLERANCE, 0))
-
-
-def read_mending(table: Table) -> Forgiveness:
-    return table.into(
-        Forgiveness, enabled=(FLAG, False), slip_points=(POINTS, 5), test_slip_points=(POINTS, 3)
-    )
-
-
-def read_fairness(table: Table) -> Fairness:
-    flags = dict.fromkeys(
-        ["forfeit_functions", "catch_hard_coding", "whole_numbers"], (FLAG, False)
-    )
-    fairness = table.into(Fairness, cap=(POINTS, 0), **flags)
-    return fairness if "cap" in table.values else fairness._replace(cap=None)
-
-
-def is_moment(value: Any) -> bool:
-    try:
-        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
-    except ValueError:
-        return False
-    return isinstance(moment, datetime) and moment.tzinfo is not None
-
-
-def read_late(table: Table) -> Late:
-    moment = Expectation(
-        "a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment
-    )
-    late = table.into(
-        Late,
-        percent_per_day=(number(0, 100), 0),
-        due=(moment, ""),
-        grace_minutes=(number(0, 10_000), 0),
-        max_percent=(number(0, 100), 100),
-    )
-    return late._replace(due=late.due and datetime.fromisoformat(str(late.due)).isoformat())
-
-
-def read_tests(table: Table) -> Tests:
-    return table.into(
-        Tests,
-        file=(FILE, DEFAULT_TESTS),
-        count_points=(POINTS, 0),
-        bug_points=(POINTS, 0),
-        asserts_per_function=(number(1, 100, whole=True), 3),
-        pytest=(FLAG, False),
-        bare_asserts=(FLAG, False),
-    )
-
-
-def read_rules(table: Table, functions: list[Function]) -> Rules:
-    table.table("required").read(**{function.name: (CONSTRUCTS, []) for function in functions})
-    return table.into(
-        Rules,
-        points=(POINTS, 0),
-        banned=(CONSTRUCTS, []),
-        banned_calls=(list_of(NAME), []),
-        allowed_imports=(list_of(TEXT), ["*"]),
-        main_guard=(FLAG, False),
-        required=(TABLE, {}),
-    )
+    if assignment.has_tests and not functions:
+        raise table.error("tests", "can have points only when there are functions to test")
+    if problems := pack_for(assignment).setting_problems():
+        key = min(problems)
+        raise table.error(f"version.{key}", problems[key])
+    return assignment

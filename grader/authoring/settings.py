@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from grader.model.assignment import is_simple
+from grader.model.assignment import FORMAT, is_simple
 from grader.model.errors import GraderError
 from grader.source.files import read_text
-
-FORMAT = 1
-Row = TypeVar("Row")
 
 
 class Expectation(NamedTuple):
@@ -60,19 +57,16 @@ class Table:
     def error(self, key: str, problem: str) -> GraderError:
         return GraderError(f"{self.file}: {self.prefix}{key} {problem}")
 
-    def read(self, **keys: tuple[Expectation, Any]) -> list[Any]:
-        """Return each key's value, given its kind and its default. No other key may be there."""
+    def read(self, keys: Mapping[str, Expectation], *required: str) -> dict[str, Any]:
+        """Return the values that are there, once each is as expected. No other key may be there."""
         for key in self.values:
             if key not in keys:
                 raise self.error(key, f"is not a setting. The settings here are {', '.join(keys)}")
-        return [self.get(key, expected, default) for key, (expected, default) in keys.items()]
+        present = [key for key in keys if key in self.values or key in required]
+        return {key: self.get(key, keys[key]) for key in present}
 
-    def into(self, row: Callable[..., Row], **keys: tuple[Expectation, Any]) -> Row:
-        """Read the keys, and pass them by name to `row`."""
-        return row(**dict(zip(keys, self.read(**keys))))
-
-    def get(self, key: str, expected: Expectation, default: Any) -> Any:
-        """A default of None makes the key required."""
+    def get(self, key: str, expected: Expectation, default: Any = None) -> Any:
+        """With no default, the key is required."""
         value = self.values.get(key, default)
         if value is None:
             raise self.error(key, f"is missing. It must be {expected.description}")
@@ -93,8 +87,7 @@ def read_toml(file: Path) -> Table:
         table = Table(file, tomllib.loads(read_text(file)))
     except tomllib.TOMLDecodeError as error:
         raise GraderError(f"{file} is not valid TOML: {error}") from None
-    if table.get("format", INTEGER, None) != FORMAT:
-        raise table.error(
-            "format", f"is {table.values['format']}, and this kit reads format {FORMAT}"
-        )
+    if table.get("format", INTEGER) != FORMAT:
+        given = table.values["format"]
+        raise table.error("format", f"is {given}, and this kit reads format {FORMAT}")
     return table

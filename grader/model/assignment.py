@@ -1,10 +1,10 @@
-"""An assignment, as the grader sees it: plain data that can be saved as JSON."""
+"""An assignment, as plain data that can be saved as JSON. A setting's default stands only here."""
 
 from __future__ import annotations
 
 import ast
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.model.check import Check, Observation, call_text
@@ -16,10 +16,10 @@ FORMAT = 1
 
 
 class Limits(NamedTuple):
-    cpu_seconds: float
-    wait_seconds: float
-    memory_mb: int
-    output_kb: int
+    cpu_seconds: float = 1
+    wait_seconds: float = 2
+    memory_mb: int = 256
+    output_kb: int = 256
     repeat_seconds: float = 0  # For a loop that has already used up a whole run. 0: no such limit.
 
 
@@ -85,12 +85,12 @@ class Bug(NamedTuple):
 
 
 class Output(NamedTuple):
-    answer_points: float
-    exact_points: float
-    all_or_nothing: bool
+    answer_points: float = 0
+    exact_points: float = 0
+    all_or_nothing: bool = False
     ignore_whitespace: bool = False
     aligned_lines: bool = False
-    prompts: Sequence[str] = ()
+    prompts: list[str] = []
 
 
 class Values(NamedTuple):
@@ -100,19 +100,19 @@ class Values(NamedTuple):
 
 class Tests(NamedTuple):
     file: str
-    count_points: float
-    bug_points: float
-    asserts_per_function: int
+    count_points: float = 0
+    bug_points: float = 0
+    asserts_per_function: int = 3
     pytest: bool = False  # Whether tests that need pytest's fixtures and marks are run.
     bare_asserts: bool = False  # Whether `assert is_even(2)` counts, with no `== True`.
 
 
 class Rules(NamedTuple):
-    points: float
-    banned: list[str]
-    banned_calls: list[str]
-    allowed_imports: list[str]
-    main_guard: bool
+    points: float = 0
+    banned: list[str] = []
+    banned_calls: list[str] = []
+    allowed_imports: list[str] = ["*"]
+    main_guard: bool = False
     required: Mapping[str, list[str]] = {}  # The constructs that each function must use.
 
 
@@ -126,7 +126,7 @@ class Fairness(NamedTuple):
     forfeit_functions: bool = False  # A function that breaks a ban earns no function points.
     cap: float | None = None  # The most that a submission that breaks a ban can score.
     catch_hard_coding: bool = False
-    whole_numbers: bool = False  # 1.0 for 1 is a wrong value, and not a slip of wording.
+    whole_numbers: bool = False  # For a pack: 1.0 for 1 is a wrong value, not its wording.
 
 
 class Late(NamedTuple):
@@ -148,9 +148,9 @@ class Assignment(NamedTuple):
     functions: list[Function]
     bugs: list[Bug]
     solution: str  # Empty in the copy that students get.
-    visibility: str
+    visibility: str = "visible"
     server_only: str = ""  # In the students' copy: what it leaves out.
-    files: Sequence[str] = ()  # What students hand in besides the program and its tests.
+    files: list[str] = []  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
     fairness: Fairness = Fairness()

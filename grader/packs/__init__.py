@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment
+from grader.packs.author import Author
 from grader.run.runner import Runner
 from grader.score.pack import Pack
-
-if TYPE_CHECKING:
-    from grader.packs.author import Author
 
 # Each built-in assignment, and how the names of its public cases start.
 BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
@@ -27,8 +25,8 @@ def pack_for(assignment: Assignment) -> Pack:
 
 
 def author_for(assignment: Assignment, runner: Runner) -> Author:
-    """Authoring does not ship to students, so it is imported only here."""
-    from grader.packs.author import Author
+    if not assignment.puzzle:
+        return Author(assignment, runner)
     from grader.packs.wordsearch.authoring.puzzle_author import WordSearchAuthor
 
-    return (WordSearchAuthor if assignment.puzzle else Author)(assignment, runner)
+    return WordSearchAuthor(assignment, runner)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +19,10 @@ class Order(NamedTuple):
     size: str | None = None
 
 
-def fresh_seed() -> int:
-    """Too many to try them all, so a student cannot make the hidden cases again."""
-    return secrets.randbits(62)
+def kit_root() -> Path:
+    """Return where the solutions, cases and assignments are: in the wheel, or in the clone."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "kit" if (package / "kit").is_dir() else package.parent
 
 
 class Author:

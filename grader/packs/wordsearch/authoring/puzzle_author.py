@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
-from grader.authoring.folder import OURS, Folder, kit_root
 from grader.model.assignment import Assignment, Call, Case, Function
-from grader.packs.author import Author, Order
+from grader.packs.author import Author, Order, kit_root
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.adapting import Follower
@@ -43,7 +42,9 @@ class WordSearchAuthor(Author):
     def answering(self) -> Assignment:
         """A beginner's model tries every cell, which is too slow for a large puzzle."""
         puzzle = self.assignment.puzzle
-        model = read_text(Folder(OURS + puzzle).solution / f"{puzzle}.py")
+        if puzzle == "wordsearch":
+            return self.assignment
+        model = read_text(kit_root() / "assignments" / puzzle / "solution" / f"{puzzle}.py")
         if self.assignment.solution != model:
             return self.assignment
         return self.assignment._replace(solution=read_text(kit_root() / f"{puzzle}.py"))
