@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 from mistakes import SOLUTIONS, THOROUGH, edited
 
+from grader import grade as grading
 from grader.authoring.folder import load
-from grader.grade import grade as grading
 from grader.model.result import to_dict
 from grader.run.runner import Runner
 from grader.source.archives import Entry

@@ -13,16 +13,11 @@ from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
-from grader.authoring.recording import (
-    follow,
-    prompts_of,
-    sharing,
-    updated_settings,
-    with_fresh_calls,
-)
+from grader.authoring.recording import follow, prompts_of, sharing, with_fresh_calls
 from grader.authoring.rubric import read_settings
 from grader.authoring.settings import FILE, Table
-from grader.authoring.toml_editing import bugs_toml, toml, with_keys
+from grader.authoring.toml_editing import toml
+from grader.authoring.writing import updated_bugs, updated_settings
 from grader.model.assignment import TABLES, Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
@@ -123,7 +118,7 @@ def with_points(assignment: Assignment, has_cases: bool) -> Assignment:
 def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
     """The settings come last, so that a folder which has them is whole."""
     if assignment.bugs:
-        files = files | {"bugs.toml": bugs_toml(assignment.bugs).encode()}
+        files = files | {"bugs.toml": updated_bugs(assignment.bugs).encode()}
     return files | {"assignment.toml": settings.encode()}
 
 
@@ -145,9 +140,8 @@ def adopt(materials: Materials, runner: Runner) -> Files:
 
     files = own_files(assignment, materials) | own_cases(assignment, materials, runner)
     files |= handout_files(materials.handout or TEMPLATES / "handout.md") | {"hidden/.keep": b""}
-    settings = updated_settings(blank_settings(), blank, assignment)
-    title = title_of(files["handout.md"].decode(), materials)
-    return with_settings(files, assignment, with_keys(settings, "", title=title))
+    assignment = assignment._replace(title=title_of(files["handout.md"].decode(), materials))
+    return with_settings(files, assignment, updated_settings(blank_settings(), blank, assignment))
 
 
 def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
@@ -196,5 +190,5 @@ def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Run
         files |= {
             f"{place}/{name}": text for name, text in case_files(assignment, clear, runner).items()
         }
-    settings = updated_settings(read_text(folder.settings), base, assignment)
-    return with_settings(files, assignment, with_keys(settings, "", seed=seed))
+    settings = updated_settings(read_text(folder.settings), base, assignment, seed)
+    return with_settings(files, assignment, settings)

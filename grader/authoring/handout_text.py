@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.authoring.starter import call_text, literal, signature
 from grader.model.assignment import Assignment
@@ -52,7 +52,7 @@ EARNED_BY = {
 }
 
 
-def in_code(names: list[str]) -> str:
+def in_code(names: Sequence[str]) -> str:
     return listed(f"`{name}`" for name in names)
 
 

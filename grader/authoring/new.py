@@ -10,8 +10,8 @@ from grader.authoring.adopt import Files, adopt, adopt_into_pack, handout_files
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.materials import Materials
-from grader.authoring.recording import updated_settings, with_fresh_calls
-from grader.authoring.toml_editing import with_keys
+from grader.authoring.recording import with_fresh_calls
+from grader.authoring.writing import updated_settings
 from grader.model.assignment import Assignment, Call
 from grader.model.errors import GraderError
 from grader.model.result import rounded
@@ -64,7 +64,7 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
     renewed = with_fresh_calls(
         assignment, seed, hand_written_calls(folder, assignment, author), runner
     )
-    settings = with_keys(updated_settings(settings, assignment, renewed), "", seed=seed)
+    settings = updated_settings(settings, assignment, renewed, seed)
     return files | {"assignment.toml": settings.encode()}
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from grader.authoring.folder import OURS, Folder, load_settings
 from grader.authoring.generate import generated_pairs
-from grader.authoring.recording import follow, updated_settings
-from grader.authoring.toml_editing import bugs_toml
+from grader.authoring.recording import follow
+from grader.authoring.toml_editing import toml
+from grader.authoring.writing import updated_bugs, updated_settings, written
 from grader.model.assignment import Assignment
 from grader.packs import author_for
 from grader.packs.author import Order
@@ -45,12 +46,13 @@ def rewrite(name: str, runner: Runner) -> None:
     answer_files = {pair.input: pair.output for pair in folder.pairs()}
     inputs = {path: read_text(path) for path in answer_files} | texts
     outputs = solve_all(after, {str(path): given for path, given in inputs.items()}, runner)
-    texts |= {
-        answer_files.get(path, path.with_suffix(".out")): outputs[str(path)] for path in inputs
-    }
+    for path in inputs:
+        texts[answer_files.get(path, path.with_suffix(".out"))] = outputs[str(path)]
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):
-        texts[folder.path / "bugs.toml"] = bugs_toml(after.bugs)
-    texts[folder.settings] = updated_settings(read_text(folder.settings), before, after)
+        bugs = folder.path / "bugs.toml"
+        texts[bugs] = updated_bugs(after.bugs, read_text(bugs))
+    if toml(written(after)) != toml(written(before)):
+        texts[folder.settings] = updated_settings(read_text(folder.settings), before, after)
 
     changed = [path for path, text in texts.items() if not path.exists() or read_text(path) != text]
     for path in changed:
@@ -61,11 +63,8 @@ def rewrite(name: str, runner: Runner) -> None:
     print(f"Rewrote {rewritten} of {counted(len(inputs), '.out file')}.")
     for path in (path for path in changed if path.suffix == ".toml"):
         print(f"Brought {path.name} into line with the solution. The old one is kept beside it.")
-    handout = folder.path / "handout.md"
-    if after.puzzle and changed and handout.exists():
-        print(
-            "Read handout.md again: what is in {{braces}} follows by itself, and the rest does not."
-        )
+    if after.puzzle and changed and (folder.path / "handout.md").exists():
+        print("Read handout.md again: only what is in {{braces}} follows by itself.")
 
 
 def unused_name(path: Path) -> Path:

@@ -116,11 +116,12 @@ def literal_arguments(text: str, name: str) -> list[Any] | None:
 
 def read_call(name: str, parameters: list[str], row: Table, tolerance: float) -> Call:
     """TOML has no tuples and no None, so a call may also be written as Python."""
+    usual: dict[str, Any] = {"tolerance": tolerance}
     if "call" not in row.values:
         given = row.read({"args": list_of(VALUE), "returns": VALUE} | EXTRAS, "args", "returns")
         if len(given["args"]) != len(parameters):
             raise row.error("args", f"must hold one value for each of {', '.join(parameters)}")
-        return Call(**{"tolerance": tolerance} | given)
+        return Call(**usual | given)
     given = row.read({"call": TEXT, "gives": TEXT} | EXTRAS, "gives")
     arguments, gives = literal_arguments(given.pop("call"), name), given.pop("gives")
     is_literal, returns = read_literal(gives.strip())
@@ -128,7 +129,7 @@ def read_call(name: str, parameters: list[str], row: Table, tolerance: float) ->
         raise row.error("call", f"must be {name}({', '.join(parameters)}) with literal values")
     if not is_literal:
         raise row.error("gives", f"must be a Python literal, not {gives}")
-    return Call(arguments, returns, **{"tolerance": tolerance} | given)
+    return Call(arguments, returns, **usual | given)
 
 
 def read_function(name: str, table: Table, points: float, tolerance: float) -> Function:
@@ -136,7 +137,7 @@ def read_function(name: str, table: Table, points: float, tolerance: float) -> F
     calls = [read_call(name, given["parameters"], row, tolerance) for row in table.tables("calls")]
     if not calls:
         raise table.error("calls", "must hold at least one call")
-    return Function(name, **{"about": ""} | given | {"calls": calls, "points": points})
+    return Function(name, **{"about": "", **given, "calls": calls, "points": points})
 
 
 def read_functions(table: Table, tolerance: float) -> list[Function]:

@@ -1,25 +1,29 @@
-"""Write settings as TOML, changing one key or table of a file and leaving its comments alone."""
+"""Change values in a TOML file, and leave the rest as it was typed, comments and all."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any
+import tomllib
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from grader.model.assignment import Assignment, Bug, Call, Function, is_simple
-from grader.model.result import rounded
+from grader.model.errors import GraderError
 
-HEADER = r"(?m)^[ \t]*\[\[?[ \t]*([\w.-]+)[ \t]*\]\]?[ \t]*(?:#.*)?$"
-STRING = r'"(?:[^"\\\n]|\\.)*"' + r"|'[^'\n]*'"
-BUGS_HEAD = """\
-# The bugs that a student's asserts should catch.
-#
-# `code` defines a faulty version of one function, and may call the right one as `correct`.
-# `hint` finishes the sentence "For FUNCTION you never check ...".
+Key = tuple[str, ...]
+STRING = r"""(?s:\"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5})|"(?:[^"\\]|\\.)*"|'[^']*'"""
+# A comment, a string, a run of what has no meaning here, or one character.
+PIECE = re.compile(rf"""#.*|{STRING}|[^#"'\[\]{{}},=\s]+|[ \t]+|[\s\S]""")
+NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 
-format = 1
-"""
+
+class Statement(NamedTuple):
+    """A table's header, a key with its value, or a line with neither."""
+
+    text: str
+    table: Key = ()
+    key: Key = ()  # From the top of the file.
 
 
 def toml(value: Any) -> str:
@@ -31,66 +35,96 @@ def toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def tables(text: str) -> list[tuple[str, str]]:
-    """Return each table's name and text. What comes before the first has no name."""
-    headers = list(re.finditer(HEADER, text))
-    starts = [0, *(header.start() for header in headers), len(text)]
-    names = ["", *(header[1] for header in headers)]
-    return [(name, text[start:end]) for name, start, end in zip(names, starts, starts[1:])]
+def key_in(text: str) -> Key:
+    key, data = [], tomllib.loads(text)
+    while isinstance(data, dict) and data:
+        [(name, data)] = data.items()
+        key.append(name)
+    return tuple(key)
 
 
-def with_keys(text: str, table: str, **values: Any) -> str:
-    """Set each key, keeping any comment after it."""
-    parts = tables(text)
-    if table not in dict(parts):
-        parts.append((table, f"\n[{table}]\n"))
-    index = [name for name, _ in parts].index(table)
-    body = parts[index][1]
-    for key, value in values.items():
-        line = f"{key} = {toml(value)}"
-        old = re.search(rf"(?m)^{key}\s*=\s*(\[(?:{STRING}|[^]\"'])*\]|{STRING}|[^\s#]+)", body)
-        if old:
-            body = body[: old.start()] + line + body[old.end() :]
-        else:
-            body = f"{body.rstrip()}\n{line}\n\n"
-    parts[index] = table, body
-    return "".join(part for _, part in parts)
+def statements(text: str) -> Iterator[Statement]:
+    pieces, depth, table = [], 0, Key()
+    for piece in PIECE.findall(text.replace("\r\n", "\n").rstrip() + "\n"):
+        pieces.append(piece)
+        depth += NESTING.get(piece, 0)
+        if piece == "\n" and not depth:
+            line, key = "".join(pieces), Key()
+            if "=" in pieces:
+                key = table + key_in("".join(pieces[: pieces.index("=")]) + "= 0")
+            elif "[" in pieces:
+                key = table = key_in(line)
+            yield Statement(line, table, key)
+            pieces = []
 
 
-def with_tables(text: str, prefix: str, new: str) -> str:
-    """Replace every table whose name starts with the prefix. The new text goes last."""
-    kept = "".join(part for name, part in tables(text) if not name.startswith(prefix))
-    return f"{kept.rstrip()}\n\n{new}".rstrip() + "\n"
+def comments_in(text: str) -> str:
+    return "".join(f"{piece}\n" for piece in PIECE.findall(text) if piece.startswith("#"))
 
 
-def call_toml(function: Function, call: Call, usual_tolerance: float) -> str:
-    row: dict[str, Any] = {"call": function.call_text(call), "gives": repr(call.returns)}
-    whole = len(call.args) == len(function.parameters)
-    if whole and is_simple([call.args, call.returns]) and not re.search(r"\d{19}|\\ud", str(row)):
-        row = {"args": call.args, "returns": call.returns}
-    if call.hidden:
-        row["hidden"] = True
-    if call.tolerance != usual_tolerance:
-        row["tolerance"] = call.tolerance
-    return f"    {toml(row)},\n"
+def as_rows(items: list[Any], old: list[str]) -> str:
+    """Write an item to a line. Each comment among the `old` pieces keeps its place in the list."""
+    notes, depth, place, before = [""] * (len(items) + 1), 0, 0, ""
+    for last, piece in pairwise(["", *filter(lambda piece: piece.strip(" \t"), old)]):
+        if piece.startswith("#"):
+            notes[place] += ("\n    " if last == "\n" or notes[place] else "  ") + piece
+        elif piece != "\n":
+            if depth == 1 and before in ("[", ",") and piece != "]":
+                place = min(place + 1, len(items))
+            depth, before = depth + NESTING.get(piece, 0), piece
+    rows = [f"\n    {toml(item)},{note}" for item, note in zip(items, notes[1:])]
+    return f"[{notes[0]}{''.join(rows)}\n]"
 
 
-def with_functions(text: str, assignment: Assignment) -> str:
-    parts = []
-    for function in assignment.functions:
-        keys = {"parameters": function.parameters, "about": function.about, "file": function.file}
-        lines = [f"{key} = {toml(value)}\n" for key, value in keys.items() if value != ""]
-        calls = [call_toml(function, call, assignment.values.tolerance) for call in function.calls]
-        parts.append(f"[functions.{function.name}]\n{''.join(lines)}calls = [\n{''.join(calls)}]\n")
-    text = with_keys(text, "functions", points=rounded(assignment.points["functions"]))
-    return with_tables(text, "functions.", "\n".join(parts))
+def with_value(line: str, value: Any) -> str:
+    pieces = PIECE.findall(line)
+    start, end = pieces.index("=") + 1, len(pieces)
+    while pieces[end - 1].isspace() or pieces[end - 1].startswith("#"):
+        end -= 1
+    old, new = pieces[start:end], toml(value)
+    if isinstance(value, list) and ("\n" in old or any(isinstance(v, dict) for v in value)):
+        new = as_rows(value, old)
+    return f"{''.join(pieces[:start])} {new}{''.join(pieces[end:])}"
 
 
-def bugs_toml(bugs: list[Bug]) -> str:
-    parts = [BUGS_HEAD]
-    for bug in bugs:
-        code = toml(bug.code) if "'''" in bug.code else f"'''\n{bug.code}'''"
-        parts.append(
-            f"[[bug]]\nfunction = {toml(bug.function)}\nhint = {toml(bug.hint)}\ncode = {code}\n"
-        )
-    return "\n".join(parts)
+class Document:
+    def __init__(self, text: str) -> None:
+        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.statements = list(statements(text))
+
+    def remove(self, key: Key) -> None:
+        """Remove a value or a table, but not its comments."""
+        self.statements = [
+            Statement(comments_in(one.text)) if one.key[: len(key)] == key else one
+            for one in self.statements
+        ]
+
+    def end_of(self, key: Key) -> int:
+        """Return the place after the last statement that lies in a table, or 0."""
+        own = [n for n, one in enumerate(self.statements, 1) if one.key and one.table == key]
+        return max(own, default=0)
+
+    def set(self, key: Key, value: Any, after: Key = ()) -> None:
+        """If the key's table is not there yet, it goes `after` that one."""
+        table = key[:-1]
+        for index, one in enumerate(self.statements):
+            if one.key == key != one.table:
+                self.statements[index] = Statement(with_value(one.text, value), one.table, key)
+                return
+        self.remove(key)  # It may have been written as tables of its own.
+        if table and not self.end_of(table):
+            header = Statement(f"\n[{'.'.join(table)}]\n", table, table)
+            self.statements.insert(self.end_of(after) or len(self.statements), header)
+        line = with_value(f"{key[-1]} = 0\n", value)
+        self.statements.insert(self.end_of(table), Statement(line, table, key))
+
+    def text(self) -> str:
+        text = "".join(one.text for one in self.statements).replace("\n", self.newline)
+        try:
+            tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise GraderError(
+                f"the settings cannot be updated as they are laid out ({error}): give each table "
+                "a [header] of its own. Nothing was changed"
+            ) from None
+        return text

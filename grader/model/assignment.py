@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.model.check import Check, Observation, call_text
@@ -90,7 +90,7 @@ class Output(NamedTuple):
     all_or_nothing: bool = False
     ignore_whitespace: bool = False
     aligned_lines: bool = False
-    prompts: list[str] = []
+    prompts: Sequence[str] = ()
 
 
 class Values(NamedTuple):
@@ -109,9 +109,9 @@ class Tests(NamedTuple):
 
 class Rules(NamedTuple):
     points: float = 0
-    banned: list[str] = []
-    banned_calls: list[str] = []
-    allowed_imports: list[str] = ["*"]
+    banned: Sequence[str] = ()
+    banned_calls: Sequence[str] = ()
+    allowed_imports: Sequence[str] = ("*",)
     main_guard: bool = False
     required: Mapping[str, list[str]] = {}  # The constructs that each function must use.
 
@@ -150,7 +150,7 @@ class Assignment(NamedTuple):
     solution: str  # Empty in the copy that students get.
     visibility: str = "visible"
     server_only: str = ""  # In the students' copy: what it leaves out.
-    files: list[str] = []  # What students hand in besides the program and its tests.
+    files: Sequence[str] = ()  # What students hand in besides the program and its tests.
     modules: Mapping[str, str] = {}  # The solution's other files.
     values: Values = Values()
     fairness: Fairness = Fairness()

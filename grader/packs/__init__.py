@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from grader.model.assignment import Assignment
 from grader.packs.author import Author
 from grader.run.runner import Runner

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from random import Random
 
-from grader.model.assignment import Assignment, Bug, Call, Function
+from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.bugs import search_bugs
@@ -16,12 +16,32 @@ from grader.packs.wordsearch.grid import STRAIGHT
 from grader.packs.wordsearch.version import SETTINGS, Version
 from grader.run.runner import Runner
 from grader.run.solution import results_of, solve_all
-from grader.source.program import solution_of
+from grader.score.rules import find_breaches
+from grader.source.program import Program, solution_of
 
 NOT_A_WORD_SEARCH = (
     "we cannot read the solution's output as a word search. It must take 100 letters and a line of"
     " words, and print each word with its row and column. For any other assignment, use no pack"
 )
+
+
+MAKES_A_LIST = {"split", "list", "splitlines", "readlines", "sorted"}
+
+
+def rules_kept(rules: Rules, solution: Program) -> Rules:
+    """Drop each rule that the solution breaks. A version with lists has none of the string bans."""
+    breaches = find_breaches(rules, solution, never_called=False)
+    called = {use.name for use in breaches.uses if use.rule == "calls"}
+    imported = sorted({use.name for use in breaches.uses if use.rule == "imports"})
+    rules = rules._replace(
+        banned=[ban for ban in rules.banned if ban not in breaches.rules],
+        banned_calls=[name for name in rules.banned_calls if name not in called],
+        allowed_imports=[*rules.allowed_imports, *imported],
+        main_guard=rules.main_guard and not breaches.guard,
+    )
+    if "lists" in breaches.rules or called & MAKES_A_LIST:
+        return rules._replace(banned=[], banned_calls=[])
+    return rules
 
 
 def wording(version: Version) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from grader.model.assignment import Assignment, Call, Case, Function
 from grader.packs.author import Author, Order, kit_root
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring import sentences
-from grader.packs.wordsearch.authoring.adapting import Follower
+from grader.packs.wordsearch.authoring.adapting import Follower, rules_kept
 from grader.packs.wordsearch.authoring.inputs import make_inputs
 from grader.packs.wordsearch.authoring.new_calls import OTHER_CALLS
 from grader.packs.wordsearch.expected import READERS
@@ -19,6 +19,7 @@ from grader.packs.wordsearch.puzzle_pack import WordSearch
 from grader.run.solution import results_of
 from grader.score.compare import compare
 from grader.source.files import read_text
+from grader.source.program import solution_of
 from grader.text import clip, counted
 
 MOST_PROBLEMS = 5
@@ -50,9 +51,10 @@ class WordSearchAuthor(Author):
         return self.assignment._replace(solution=read_text(kit_root() / f"{puzzle}.py"))
 
     def followed(self, wanted: set[str], seed: int) -> Assignment:
-        if self.assignment.puzzle != "wordsearch":
-            return self.assignment
-        return self.follower.followed(wanted, seed)
+        assignment = self.assignment
+        if assignment.puzzle == "wordsearch":
+            assignment = self.follower.followed(wanted, seed)
+        return assignment._replace(rules=rules_kept(assignment.rules, solution_of(assignment)))
 
     def fresh_calls(self, function: Function, seed: int) -> list[Call]:
         if self.assignment.puzzle == "wordsearch":
