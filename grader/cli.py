@@ -69,15 +69,14 @@ def verify(options: Namespace, runner: Runner) -> int:
 
 
 def handout(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.handout import handout_files
+    from grader.authoring.handout import handout_zip
     from grader.authoring.publish import publish
 
-    return publish(options.assignment, options.out, handout_files, runner)
+    return publish(options.assignment, options.out, handout_zip, runner)
 
 
 def gradescope(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.gradescope import gradescope_files
-    from grader.authoring.publish import publish
+    from grader.authoring.publish import gradescope_files, publish
 
     return publish(options.assignment, options.out, gradescope_files, runner)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.authoring.examples import Examples, read_examples
-from grader.authoring.folder import Folder, load_settings
+from grader.authoring.folder import TEMPLATES, Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
@@ -25,12 +25,9 @@ from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.score.rules import rule_names
-from grader.source.files import read_text
+from grader.source.files import Files, read_text
 from grader.source.program import solution_of
 from grader.text import clip, counted, listed
-
-TEMPLATES = Path(__file__).with_name("templates")
-Files = dict[str, bytes]
 
 
 def blank_settings() -> str:

@@ -20,6 +20,9 @@ from grader.source.submission import imported_files
 OURS = "built-in:"
 
 
+TEMPLATES = Path(__file__).with_name("templates")
+
+
 def path_of(name: str) -> Path:
     ours = kit_root() / "assignments" / name.removeprefix(OURS)
     if name in BUILT_IN and Path(name, "assignment.toml").is_file() and not ours.samefile(name):
@@ -76,7 +79,7 @@ def load_settings(folder: Folder) -> Assignment:
     assignment, bugs = read_settings(read_toml(folder.settings)), []
     if assignment.tests.bug_points:
         bugs = read_bugs(folder.path / "bugs.toml", assignment.functions)
-    modules = read_solution(folder.solution, [assignment.program, *assignment.files])
+    modules = read_solution(folder.solution, assignment.code_files)
     return assignment._replace(solution=modules.pop(assignment.program), modules=modules, bugs=bugs)
 
 

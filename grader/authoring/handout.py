@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import html
-import re
-from pathlib import Path
-
-from markdown_it import MarkdownIt
-
 from grader.authoring.folder import Folder
-from grader.authoring.handout_text import handout_markdown
+from grader.authoring.handout_text import handout_html, handout_markdown
 from grader.authoring.pictures import pictures_in
-from grader.authoring.publish import Files, grader_files, zipped
+from grader.authoring.publish import grader_files, zipped
 from grader.authoring.starter import starter_files
 from grader.model.assignment import Assignment, Function, to_json
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
 from grader.run.runner import Runner
-from grader.source.files import read_text
+from grader.source.files import Files, encoded, read_text
 from grader.text import counted, listed
 
-LONGEST_GRID_CELL = 6
 CHECK_MAIN = """\
 import os
 import sys
@@ -48,12 +41,11 @@ def public_part(assignment: Assignment) -> Assignment:
     if (assignment.cases and not cases) or not all(function.calls for function in functions):
         raise GraderError("a handout needs a public case, and a public call for each function")
     share, output = len(cases) / (len(assignment.cases) or 1), assignment.output
+    answer, exact = output.answer_points * share, output.exact_points * share
     public = assignment._replace(
         cases=cases,
         functions=functions,
-        output=output._replace(
-            answer_points=output.answer_points * share, exact_points=output.exact_points * share
-        ),
+        output=output._replace(answer_points=answer, exact_points=exact),
         tests=assignment.tests._replace(bug_points=0),
         bugs=[],
         solution="",
@@ -71,35 +63,14 @@ def public_part(assignment: Assignment) -> Assignment:
 
 def check_pyz(assignment: Assignment) -> bytes:
     settings = to_json(public_part(assignment))
-    files = {"__main__.py": CHECK_MAIN.encode(), "assignment.json": settings.encode()}
+    files = encoded({"__main__.py": CHECK_MAIN, "assignment.json": settings})
     return zipped(files | grader_files(assignment))
 
 
-def with_class(table: re.Match[str]) -> str:
-    """A table of short cells is a picture of a grid, in which emphasis marks a cell."""
-    cells = re.findall(r"(?s)<td[^>]*>(.*?)</td>", table[0])
-    is_grid = all(len(re.sub("<[^>]*>", "", cell)) <= LONGEST_GRID_CELL for cell in cells)
-    return (
-        table[0].replace("<table>", '<table class="grid">', 1)
-        if is_grid and len(cells) > 8
-        else table[0]
-    )
-
-
-def handout_html(title: str, markdown: str) -> str:
-    page = (Path(__file__).with_name("templates") / "handout.html").read_text(encoding="utf-8")
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
-    body = re.sub(r"(?s)<table>.*?</table>", with_class, body)
-    return page.replace("{{title}}", html.escape(title)).replace("{{body}}", body)
-
-
-def handout_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
+def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
     files = {"check.pyz": check_pyz(assignment), **starter_files(assignment)}
-    markdown = handout_markdown(
-        assignment,
-        read_text(folder.path / "handout.md"),
-        author_for(assignment, runner).handout_parts(),
-    )
+    author = author_for(assignment, runner)
+    markdown = handout_markdown(author, read_text(folder.path / "handout.md"))
     files |= pictures_in(markdown, folder.path)
     files["handout.md"] = markdown.encode()
     files["handout.html"] = handout_html(assignment.title, markdown).encode()

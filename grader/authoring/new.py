@@ -6,7 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
-from grader.authoring.adopt import Files, adopt, adopt_into_pack, handout_files
+from grader.authoring.adopt import adopt, adopt_into_pack, handout_files
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.materials import Materials
@@ -18,7 +18,7 @@ from grader.model.result import rounded
 from grader.packs import BUILT_IN, DEFAULT, author_for
 from grader.packs.author import Author, Order
 from grader.run.runner import Runner
-from grader.source.files import read_text, write_atomically
+from grader.source.files import Files, read_text, write_atomically
 from grader.text import counted, listed
 
 

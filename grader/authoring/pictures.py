@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from grader.authoring.handout_text import CODE
 from grader.model.errors import GraderError
 
+CODE = r"(?sm)(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|(?P<ticks>`+)[^`\n][^\n]*?(?P=ticks))"
 INLINE = r"!\[[^\]]*\]\(\s*(?:<(?P<spaced>[^>]+)>|(?P<plain>[^)\s]+))"
 REFERENCE = r"^ {0,3}\[[^\]]+\]:\s*<?(?P<named>\S+?\.(?i:png|jpe?g|gif|svg|webp))\b"
 PICTURE = re.compile(rf"{CODE}|<!--.*?-->|{INLINE}|{REFERENCE}")

@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.handout_text import BANS
 from grader.authoring.settings import (
     FILE,
     FLAG,
@@ -27,6 +26,7 @@ from grader.authoring.settings import (
 from grader.model.assignment import TABLES, Assignment, Bug, Call, Function
 from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.run.jobs import read_literal
+from grader.score.constructs import BANS
 from grader.source.parsing import Source
 
 

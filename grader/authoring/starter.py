@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.model.assignment import Assignment, Call, Function
+from grader.model.check import call_text
+from grader.source.files import Files, encoded
 from grader.text import counted
 
 
@@ -16,14 +18,11 @@ def literal(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
-def call_text(function: Function, call: Call) -> str:
-    return f"{function.name}({', '.join(map(literal, call.args))})"
-
-
 def assert_line(function: Function, call: Call) -> str:
+    text = call_text(function.name, call.args, literal)
     if call.tolerance and isinstance(call.returns, float):
-        return f"assert abs({call_text(function, call)} - {call.returns}) <= {call.tolerance}"
-    return f"assert {call_text(function, call)} == {literal(call.returns)}"
+        return f"assert abs({text} - {call.returns}) <= {call.tolerance}"
+    return f"assert {text} == {literal(call.returns)}"
 
 
 def annotation(values: list[Any], mark: str) -> str:
@@ -68,18 +67,19 @@ def code_starter(assignment: Assignment, file: str) -> str:
     return "\n\n".join([f"# {' '.join(assignment.title.split())}\n# Name:\n", *filter(None, parts)])
 
 
-def starter_files(assignment: Assignment) -> dict[str, bytes]:
-    code = [assignment.program, *assignment.files]
-    files = {file: code_starter(assignment, file) for file in code}
+def tests_starter(assignment: Assignment) -> str:
+    examples = [assert_line(f, c) for f in assignment.functions for c in f.calls if not c.hidden]
+    needed = counted(assignment.tests.asserts_per_function, "assert")
+    return (
+        f"# Run these tests with:  python3 {assignment.tests.file}\n\n"
+        f"{imports(assignment, assignment.code_files)}\n"
+        f"# Write at least {needed} for every function that returns a value.\n"
+        f"{''.join(examples[:1])}\n"
+    )
+
+
+def starter_files(assignment: Assignment) -> Files:
+    files = {file: code_starter(assignment, file) for file in assignment.code_files}
     if assignment.has_tests:
-        examples = [
-            assert_line(f, c) for f in assignment.functions for c in f.calls if not c.hidden
-        ]
-        files[assignment.tests.file] = (
-            "# Run these tests with:  python3 "
-            f"{assignment.tests.file}\n\n{imports(assignment, code)}\n"
-            f"# Write at least {counted(assignment.tests.asserts_per_function, 'assert')} for "
-            "every function"
-            f" that returns a value.\n{''.join(examples[:1])}\n"
-        )
-    return {name: text.encode() for name, text in files.items()}
+        files[assignment.tests.file] = tests_starter(assignment)
+    return encoded(files)

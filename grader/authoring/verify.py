@@ -41,7 +41,7 @@ def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> R
         return result
     # Whoever brings another solution need not write its tests: the graded calls will do.
     asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
-    head = imports(assignment, [assignment.program, *assignment.files])
+    head = imports(assignment, assignment.code_files)
     result = grade_files(
         assignment, files | {tests.name: "\n".join([head, *asserts]).encode()}, runner
     )

@@ -176,9 +176,12 @@ class Assignment(NamedTuple):
         return {name: text.encode() for name, text in texts.items()}
 
     @property
+    def code_files(self) -> list[str]:
+        return [self.program, *self.files]
+
+    @property
     def handed_in(self) -> list[str]:
-        names = [self.program, *self.files]
-        return [*names, self.tests.file] if self.has_tests else names
+        return [*self.code_files, self.tests.file] if self.has_tests else self.code_files
 
     @property
     def has_tests(self) -> bool:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Call, Function
 from grader.model.errors import GraderError
 from grader.run.runner import Runner
+
+Render = Callable[..., dict[str, str]]  # Gives the texts that a Jinja template sets.
 
 
 class Order(NamedTuple):
@@ -57,6 +60,6 @@ class Author:
         """Return what else `verify` should prove, and the problems with each."""
         return {}
 
-    def handout_parts(self) -> dict[str, str]:
+    def handout_parts(self, render: Render) -> dict[str, str]:
         """Return more text for the handout, by the name that stands for it."""
         return {}

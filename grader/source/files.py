@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.model.errors import GraderError
 
 LARGEST_TEXT = 64 << 20
+
+
+Files = dict[str, bytes]
 
 
 def read_text(path: Path) -> str:
@@ -33,3 +37,16 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def encoded(texts: Mapping[str, str]) -> Files:
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def within(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def write_all(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        write_atomically(folder / name, content)

@@ -7,7 +7,6 @@ from random import Random
 
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.model.errors import GraderError
-from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.bugs import search_bugs
 from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
 from grader.packs.wordsearch.authoring.new_calls import role_examples
@@ -26,6 +25,15 @@ NOT_A_WORD_SEARCH = (
 
 
 MAKES_A_LIST = {"split", "list", "splitlines", "readlines", "sorted"}
+
+
+ABOUT = {
+    "parse": "Return word number {index}, counting from 0. The words have one space between them,"
+    " and the one asked for exists.",
+    "search": "Return the result line for the word, without printing it.",
+    "reverse": "Return the string backwards.",
+    "transpose": "Read the string as a grid, and return its columns one after another.",
+}
 
 
 def rules_kept(rules: Rules, solution: Program) -> Rules:
@@ -103,7 +111,7 @@ class Follower:
         ]
         if old and self.still_fits(role, old):
             return old._replace(name=own.name), bugs
-        about = sentences.ABOUT[role].format(**dict(zip(own.shape, parameters)))
+        about = ABOUT[role].format(**dict(zip(own.shape, parameters)))
         if "width" in own.shape:
             about += f" Each row has {parameters[own.shape.index('width')]} letters."
         if role == "search" and not self.version.absent:

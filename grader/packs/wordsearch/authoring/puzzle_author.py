@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from random import Random
 
 from grader.model.assignment import Assignment, Call, Case, Function
-from grader.packs.author import Author, Order, kit_root
+from grader.packs.author import Author, Order, Render, kit_root
 from grader.packs.wordsearch.answers import spelling, standard_line
-from grader.packs.wordsearch.authoring import sentences
 from grader.packs.wordsearch.authoring.adapting import Follower, rules_kept
 from grader.packs.wordsearch.authoring.inputs import make_inputs
 from grader.packs.wordsearch.authoring.new_calls import OTHER_CALLS
 from grader.packs.wordsearch.expected import READERS
+from grader.packs.wordsearch.grid import DIAGONAL
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
+from grader.packs.wordsearch.version import filled
 from grader.run.solution import results_of
 from grader.score.compare import compare
 from grader.source.files import read_text
@@ -141,5 +143,6 @@ class WordSearchAuthor(Author):
             claims[f"no word has two positions in {cases}"] = list(self.position_problems())
         return claims
 
-    def handout_parts(self) -> dict[str, str]:
-        return sentences.handout_parts(self.assignment, self.pack.version)
+    def handout_parts(self, render: Render) -> dict[str, str]:
+        template = Path(__file__).with_name("handout_fields.md")
+        return render(template, version=self.pack.version, filled=filled, diagonals=DIAGONAL)
