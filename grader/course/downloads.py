@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Container
 from pathlib import Path
-from typing import NamedTuple
 
-from grader.course.canvas_download import canvas, readings
-from grader.course.gradescope_export import METADATA, read_metadata
-from grader.course.handin import Handin
+from grader.course.handin import Download, Handin
+from grader.course.sites.canvas import canvas, readings
+from grader.course.sites.gradescope import GRADESCOPE, METADATA, gradescope
+from grader.course.sites.moodle import MOODLE, moodle
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.source.archives import Entry, Quota, Unreadable, folder_entries, zip_entries
@@ -19,49 +19,8 @@ from grader.source.submission import is_python, simplified
 QUOTA = Quota(files=100_000, megabytes=2_000)
 LARGEST_SECTION = 200 << 20
 
-MOODLE = re.compile(
-    r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)", re.S
-)
-GRADESCOPE = re.compile(r"(?P<id>submission_\d+)/(?P<file>.*)", re.S)
-
 
 SECTION = re.compile(r"(?i)\b(section|sec|lab|period|class)[ _-]?\w{0,3}$")
-
-
-class Download(NamedTuple):
-    site: str  # Canvas, Moodle, Gradescope, or nothing for a plain folder.
-    handins: list[Handin]
-
-
-def moodle(entries: list[Entry]) -> list[Handin]:
-    """A group's folder is named like a student's. Only the worksheet tells them apart."""
-    handins: dict[tuple[str, str], Handin] = {}
-    for entry in entries:
-        if parts := MOODLE.fullmatch(entry.name):
-            name, number = parts["name"], parts["id"]
-            handin = handins.setdefault((name, number), Handin(name, number or name, False, [], []))
-            if parts["file"]:
-                handin.entries.append(entry._replace(name=parts["file"]))
-    return list(handins.values())
-
-
-def gradescope(entries: list[Entry]) -> list[Handin]:
-    metadata = next((entry for entry in entries if entry.name == METADATA), None)
-    about = read_metadata(metadata.read()) if metadata else {}
-    files: dict[str, list[Entry]] = {key: [] for key in about}
-    for entry in entries:
-        if parts := GRADESCOPE.fullmatch(entry.name):
-            own = files.setdefault(parts["id"], [])
-            if parts["file"]:
-                own.append(entry._replace(name=parts["file"]))
-    handins = []
-    for key, own in files.items():
-        members, submitted = about.get(key, ([], None))
-        handins += [
-            Handin(name or key, sid or key, False, own, [], submitted)
-            for name, sid in members or [(key, key)]
-        ]
-    return handins
 
 
 def plain(entries: list[Entry], assignment: Assignment, folder_name: str) -> list[Handin]:

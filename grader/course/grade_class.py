@@ -13,17 +13,16 @@ from markupsafe import Markup
 from grader.course import feedback, gradebook, similar, summary
 from grader.course.adjustments import read_adjustments, write_template
 from grader.course.batch import Store, grade_all, stored
-from grader.course.canvas_download import ANONYMOUS
-from grader.course.canvas_roster import CanvasRoster, is_canvas_header
 from grader.course.downloads import read_download
 from grader.course.final import Adjustment
 from grader.course.gradebook import Row
 from grader.course.handin import Handin
-from grader.course.moodle_roster import MoodleRoster, is_moodle_header
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
 from grader.course.pages import MOST_PAIRS_SHOWN, Pages
 from grader.course.roster import Roster
+from grader.course.sites.canvas import ANONYMOUS, CanvasRoster, is_canvas_header
+from grader.course.sites.moodle import MoodleRoster, is_moodle_header
 from grader.course.tables import as_csv, comparable, read_sheet
 from grader.explain.catalogue import catalogue
 from grader.model.assignment import Assignment

@@ -32,3 +32,8 @@ class Handin(NamedTuple):
     def files(self) -> tuple[int, ...]:
         """The same for all the members of a group."""
         return tuple(map(id, self.entries))
+
+
+class Download(NamedTuple):
+    site: str  # Canvas, Moodle, Gradescope, or nothing for a plain folder.
+    handins: list[Handin]

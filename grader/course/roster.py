@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import NamedTuple, Protocol
 
-from grader.course.downloads import Download
 from grader.course.gradebook import Row
-from grader.course.handin import Handin
+from grader.course.handin import Download, Handin
 
 
 class Filled(NamedTuple):

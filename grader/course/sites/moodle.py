@@ -1,4 +1,4 @@
-"""Fill in Moodle's offline grading worksheet, whose headers are in the user's own language."""
+"""Moodle: its download, and its grading worksheet, whose headers are in the user's language."""
 
 from __future__ import annotations
 
@@ -7,18 +7,35 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from grader.course.downloads import Download
 from grader.course.gradebook import Row
-from grader.course.handin import Handin
+from grader.course.handin import Download, Handin
 from grader.course.roster import Filled, absentee
 from grader.course.tables import Sheet, as_csv, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
+from grader.source.archives import Entry
 from grader.text import clip
 
 IDENTIFIER = re.compile(r"\D+?(\d+)")  # Participant 123
 DATE = re.compile(r"-?|.{0,40}\d{4}.{0,40}\d:\d\d.{0,10}")
+
+
+MOODLE = re.compile(
+    r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)", re.S
+)
+
+
+def moodle(entries: list[Entry]) -> list[Handin]:
+    """A group's folder is named like a student's. Only the worksheet tells them apart."""
+    handins: dict[tuple[str, str], Handin] = {}
+    for entry in entries:
+        if parts := MOODLE.fullmatch(entry.name):
+            name, number = parts["name"], parts["id"]
+            handin = handins.setdefault((name, number), Handin(name, number or name, False, [], []))
+            if parts["file"]:
+                handin.entries.append(entry._replace(name=parts["file"]))
+    return list(handins.values())
 
 
 def is_moodle_header(row: list[str], following: list[str]) -> bool:

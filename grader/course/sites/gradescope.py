@@ -1,4 +1,4 @@
-"""Who made each submission in a Gradescope export, and when."""
+"""Gradescope's export: who made each submission, and when."""
 
 from __future__ import annotations
 
@@ -9,11 +9,16 @@ from typing import NamedTuple
 
 import yaml
 
+from grader.course.handin import Handin
 from grader.model.errors import GraderError
+from grader.source.archives import Entry
 
 METADATA = "submission_metadata.yml"
 # The base loaders build only text, lists and maps, so an ID such as 00123 stays as it is.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+GRADESCOPE = re.compile(r"(?P<id>submission_\d+)/(?P<file>.*)", re.S)
 
 
 def blocks(text: str) -> Iterator[str]:
@@ -57,3 +62,22 @@ def read_metadata(content: bytes) -> dict[str, Submitted]:
     if not submissions:
         raise GraderError(f"{METADATA} names no submissions: it should be UTF-8, as exported")
     return submissions
+
+
+def gradescope(entries: list[Entry]) -> list[Handin]:
+    metadata = next((entry for entry in entries if entry.name == METADATA), None)
+    about = read_metadata(metadata.read()) if metadata else {}
+    files: dict[str, list[Entry]] = {key: [] for key in about}
+    for entry in entries:
+        if parts := GRADESCOPE.fullmatch(entry.name):
+            own = files.setdefault(parts["id"], [])
+            if parts["file"]:
+                own.append(entry._replace(name=parts["file"]))
+    handins = []
+    for key, own in files.items():
+        members, submitted = about.get(key, ([], None))
+        handins += [
+            Handin(name or key, sid or key, False, own, [], submitted)
+            for name, sid in members or [(key, key)]
+        ]
+    return handins
