@@ -6,10 +6,7 @@ from pathlib import Path
 
 from grader.authoring.cases import Pair, numbered_pairs, pairs_in, vetted, warn
 from grader.authoring.rubric import read_bugs, read_settings
-from grader.authoring.settings import (
-    INTEGER,
-    read_toml,
-)
+from grader.authoring.settings import INTEGER, read_toml
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, pack_for

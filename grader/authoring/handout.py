@@ -5,7 +5,7 @@ from __future__ import annotations
 from grader.authoring.folder import Folder
 from grader.authoring.handout_text import handout_html, handout_markdown
 from grader.authoring.pictures import pictures_in
-from grader.authoring.publish import grader_files, zipped
+from grader.authoring.publish import grader_files
 from grader.authoring.starter import starter_files
 from grader.model.assignment import Assignment, Function, to_json
 from grader.model.errors import GraderError
@@ -13,6 +13,7 @@ from grader.model.result import rounded
 from grader.packs import author_for
 from grader.run.runner import Runner
 from grader.source.files import Files, encoded, read_text
+from grader.source.zips import zipped
 from grader.text import counted, listed
 
 CHECK_MAIN = """\

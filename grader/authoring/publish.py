@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import io
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +12,7 @@ from grader.model.errors import GraderError
 from grader.packs import FOLDER_OF
 from grader.run.runner import Runner
 from grader.source.files import Files, encoded, write_atomically
+from grader.source.zips import is_ours, zipped
 
 PACKAGE = Path(__file__).resolve().parent.parent
 NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py", "moved.txt"}
@@ -38,32 +36,6 @@ def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> 
     texts = {name: (TEMPLATES / name).read_text() for name in ("setup.sh", "run_autograder")}
     texts["assignment.json"] = to_json(assignment)
     return encoded(texts) | grader_files(assignment, on_server=True)
-
-
-def seal(archive: zipfile.ZipFile) -> bytes:
-    """Return a zip comment by which we know our own zip, as long as nobody has changed it."""
-    contents = repr([(member.filename, member.CRC) for member in archive.infolist()])
-    return b"wsgrade " + hashlib.sha256(contents.encode()).hexdigest()[:16].encode()
-
-
-def zipped(files: Files) -> bytes:
-    """The same files give the same bytes. A script is marked executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the permissions are read on any machine.
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-        archive.comment = seal(archive)
-    return buffer.getvalue()
-
-
-def is_ours(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == seal(archive)
 
 
 def publish(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import count
 from pathlib import Path
 
 from grader.authoring.folder import OURS, Folder, load_settings
@@ -15,7 +14,7 @@ from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.run.solution import solve_all
-from grader.source.files import read_text, write_atomically
+from grader.source.files import read_text, unused, write_atomically
 from grader.text import counted
 
 
@@ -57,7 +56,7 @@ def rewrite(name: str, runner: Runner) -> None:
     changed = [path for path, text in texts.items() if not path.exists() or read_text(path) != text]
     for path in changed:
         if path.suffix == ".toml":  # These hold the instructor's own work too.
-            write_atomically(unused_name(path), path.read_bytes())
+            write_atomically(unused(path, "{stem}{suffix}.old{number}"), path.read_bytes())
         write_atomically(path, texts[path].encode())
     rewritten = sum(path.suffix.lower() == ".out" for path in changed)
     print(f"Rewrote {rewritten} of {counted(len(inputs), '.out file')}.")
@@ -65,8 +64,3 @@ def rewrite(name: str, runner: Runner) -> None:
         print(f"Brought {path.name} into line with the solution. The old one is kept beside it.")
     if after.puzzle and changed and (folder.path / "handout.md").exists():
         print("Read handout.md again: only what is in {{braces}} follows by itself.")
-
-
-def unused_name(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.old{number}") for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -11,7 +11,7 @@ from grader.course.handin import Handin
 from grader.course.tables import as_csv, comparable, read_number, read_sheet
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.source.files import LARGEST_TEXT
+from grader.source.files import read_text
 from grader.text import clip
 
 COLUMNS = ["id", *Adjustment._fields]
@@ -39,16 +39,13 @@ def read_row(cells: dict[str, str], assignment: Assignment, where: str) -> Adjus
     for name, number in numbers.items():
         if cells.get(name) and (number is None or not 0 <= number <= highest[name]):
             why = "" if highest[name] else ": set [manual] points in assignment.toml"
-            raise GraderError(
-                f"{where}: {name} is {clip(cells[name])}, and must be a number from 0 to "
-                f"{highest[name]:g}{why}"
-            )
+            wanted = f"a number from 0 to {highest[name]:g}{why}"
+            raise GraderError(f"{where}: {name} is {clip(cells[name])}, and must be {wanted}")
     excused = cells.get("excused", "").casefold()
     if excused not in YES | NO:
         raise GraderError(f"{where}: excused is {clip(excused)}, and must be yes, no or blank")
-    return Adjustment(
-        **numbers, excused=excused in YES, comment=cells.get("comment", "").replace("\r\n", "\n")
-    )
+    comment = cells.get("comment", "").replace("\r\n", "\n")
+    return Adjustment(**numbers, excused=excused in YES, comment=comment)
 
 
 def read_header(path: Path, cells: list[str]) -> list[str]:
@@ -66,12 +63,8 @@ def read_adjustments(
     path: Path, assignment: Assignment, handins: list[Handin]
 ) -> dict[str, Adjustment]:
     """Return each student's, by their comparable ID."""
-    if path.stat().st_size > LARGEST_TEXT:
-        raise GraderError(f"{path} is past the limit of {LARGEST_TEXT >> 20} MB")
     # Excel's plain CSV spoils accents, which matters only in the cells that we read.
-    text = path.read_text(encoding="utf-8-sig", errors="replace").replace("\xa0", " ")
-    if "\0" in text:
-        raise GraderError(f"{path} is not UTF-8 text: save it as CSV UTF-8")
+    text = read_text(path, errors="replace")
     sheet = read_sheet(path, text, lambda row, _: "id" in map(column_name, row))
     if sheet is None:
         raise GraderError(f"{path} has no header with an id column")
@@ -79,10 +72,8 @@ def read_adjustments(
     adjustments = {}
     for number, row in sheet.rows.items():
         cells = {name: cell for name, cell in zip(header, row) if name in COLUMNS}
-        key, where = (
-            comparable(cells["id"]),
-            f"{path}, row {number} ({clip(cells['id']) or 'no id'})",
-        )
+        key = comparable(cells["id"])
+        where = f"{path}, row {number} ({clip(cells['id']) or 'no id'})"
         if "\ufffd" in "".join(cells.values()):
             raise GraderError(f"{where} has a letter that is not UTF-8: save the file as CSV UTF-8")
         if key not in known:

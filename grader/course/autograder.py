@@ -50,9 +50,8 @@ def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
         if check.score < check.max_score or not (check.passed or check.max_score):
             raise AssertionError(check.detail[:LONGEST_DETAIL])
 
-    test.__doc__ = (
-        f"{check.group}: {check.name} (hidden)" if check.hidden else f"{check.group}: {check.title}"
-    )
+    title = f"{check.name} (hidden)" if check.hidden else check.title
+    test.__doc__ = f"{check.group}: {title}"
     marks = {"__weight__": check.max_score, "__score__": check.score, "__number__": number}
     vars(test).update(marks, __visibility__=visibility if check.hidden else "visible")
     case: unittest.TestCase = type("Replay", (unittest.TestCase,), {"runTest": test})()
@@ -76,14 +75,9 @@ def collapsed(checks: list[Mark]) -> list[Mark]:
     unchecked = [check for check in checks if check.unchecked]
     if not unchecked:
         return kept
-    name, points = (
-        f"{counted(len(unchecked), 'check')} that could not be made",
-        sum(c.max_score for c in unchecked),
-    )
-    return [
-        Mark(name, unchecked[0].group, False, False, 0, points, "See the report above."),
-        *kept,
-    ]
+    name = f"{counted(len(unchecked), 'check')} that could not be made"
+    points = sum(check.max_score for check in unchecked)
+    return [Mark(name, unchecked[0].group, False, False, 0, points, "See the report above."), *kept]
 
 
 def days_late(metadata: Path, policy: Late) -> int:
@@ -92,14 +86,11 @@ def days_late(metadata: Path, policy: Late) -> int:
         return 0
     about = json.loads(metadata.read_bytes())
     own = [(user.get("assignment") or {}).get("due_date") for user in about.get("users") or []]
-    dues = [due for due in own if due] or [
-        (about.get("assignment") or {}).get("due_date") or policy.due
-    ]
-    if not (about.get("created_at") and dues[0]):
+    usual = (about.get("assignment") or {}).get("due_date") or policy.due
+    times = [about.get("created_at"), *(list(filter(None, own)) or [usual])]
+    if not all(times):
         return 0
-    created, *deadlines = (
-        datetime.fromisoformat(t.replace("Z", "+00:00")) for t in [about["created_at"], *dues]
-    )
+    created, *deadlines = (datetime.fromisoformat(text.replace("Z", "+00:00")) for text in times)
     return days_after(created, max(deadlines), policy)
 
 
@@ -109,12 +100,10 @@ def with_lateness(result: Result, assignment: Assignment, days: int) -> Result:
     if not final.penalty:
         return result
     name = f"{in_days(days)} late"
-    shown = (
-        final.sum if assignment.visibility == "visible" else f"{name}, which costs {final.penalty}."
-    )
-    return result._replace(
-        checks=deducted(result.checks, name, final.penalty, GROUPS), notes=[shown, *result.notes]
-    )
+    cost = f"{name}, which costs {final.penalty}."
+    note = final.sum if assignment.visibility == "visible" else cost
+    checks = deducted(result.checks, name, final.penalty, GROUPS)
+    return result._replace(checks=checks, notes=[note, *result.notes])
 
 
 def held_back(result: Result) -> tuple[Result, list[Mark]]:
@@ -122,9 +111,7 @@ def held_back(result: Result) -> tuple[Result, list[Mark]]:
     shown = result._replace(
         title=f"{result.title}, public checks",
         checks=[check for check in result.checks if not check.hidden],
-        findings=[
-            on_shown_checks(finding, result) for finding in result.findings if not finding.hidden
-        ],
+        findings=[on_shown_checks(f, result) for f in result.findings if not f.hidden],
         notes=[*result.notes, "Your grade also counts hidden checks, which are not shown here."],
     )
     later = result._replace(findings=[finding for finding in result.findings if finding.hidden])
@@ -142,9 +129,8 @@ def results(result: Result, visibility: str, seconds: float) -> dict[str, Any]:
         for number, check in enumerate((c for c in checks if c.group == group), 1)
     )
     stream = io.StringIO()
-    JSONTestRunner(stream, visibility="visible", stdout_visibility="hidden", failure_prefix="").run(
-        suite
-    )
+    options = {"visibility": "visible", "stdout_visibility": "hidden", "failure_prefix": ""}
+    JSONTestRunner(stream, **options).run(suite)
     data: dict[str, Any] = json.loads(stream.getvalue())
     for test in data["tests"]:
         test["output_format"] = "text"
@@ -164,12 +150,9 @@ def main() -> None:
     assignment = from_json(Path("source/assignment.json").read_text(encoding="utf-8"))
     with Runner() as runner:
         result = grade(assignment, read_submission(Path("submission"), assignment), runner)
-    result = with_lateness(
-        result, assignment, days_late(Path("submission_metadata.json"), assignment.late)
-    )
-    data = results(
-        result.for_students(assignment.detail), assignment.visibility, time.monotonic() - started
-    )
+    days = days_late(Path("submission_metadata.json"), assignment.late)
+    result = with_lateness(result, assignment, days).for_students(assignment.detail)
+    data = results(result, assignment.visibility, time.monotonic() - started)
     write_atomically(Path("results/results.json"), json.dumps(data, indent=1).encode())
     print("Protections:", ", ".join(result.protections) or "none needed, as no code was run")
 

@@ -9,7 +9,6 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from pathlib import Path
 
@@ -58,9 +57,8 @@ def stored(path: Path) -> Result | None:
 def grade_into(path: Path, assignment: Assignment, submission: Submission, search: bool) -> None:
     with Runner() as runner:
         result = grade(assignment, submission, runner, search)
-        write_atomically(
-            path, json.dumps(to_dict(result) | {"hidden_details": result.hidden_details}).encode()
-        )
+    data = to_dict(result) | {"hidden_details": result.hidden_details}
+    write_atomically(path, json.dumps(data).encode())
 
 
 def follow_parent() -> None:
@@ -76,39 +74,23 @@ def follow_parent() -> None:
 
 
 def grade_all(
-    assignment: Assignment,
-    work: Iterable[tuple[Path, Submission]],
-    total: int,
-    jobs: int,
-    search: bool,
-) -> tuple[int, dict[Path, str]]:
-    """Return how many results were kept from before, and why any is missing."""
+    assignment: Assignment, work: dict[Path, Submission], jobs: int, search: bool
+) -> dict[Path, str]:
+    """Store a result at each path. Return why any is missing."""
     running: dict[Future[None], Path] = {}
-    started: set[Path] = set()
-    kept, faults = 0, {}
-    jobs = min(jobs, MOST_ON_WINDOWS) if os.name == "nt" else jobs
+    faults = {}
+    jobs = max(1, min(jobs, len(work), MOST_ON_WINDOWS if os.name == "nt" else jobs))
     with ProcessPoolExecutor(jobs, initializer=follow_parent) as pool:
         pool.submit(int).result()  # Start the workers before the progress bar's thread exists.
-        progress = tqdm(total=total, unit=" students", disable=None, leave=False)
-
-        def finish_some() -> None:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                path = running.pop(future)
-                if error := future.exception():
-                    faults[path] = str(error) or repr(error)
-                progress.update()
-
-        with progress:
-            for path, submission in work:
-                if path in started or stored(path):
-                    kept += path not in started
+        with tqdm(total=len(work), unit=" students", disable=None, leave=False) as progress:
+            waiting = list(reversed(work))
+            while waiting or running:
+                while waiting and len(running) <= jobs:  # So that Ctrl-C has few to wait for.
+                    path = waiting.pop()
+                    running[pool.submit(grade_into, path, assignment, work[path], search)] = path
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    path = running.pop(future)
+                    if error := future.exception():
+                        faults[path] = str(error) or repr(error)
                     progress.update()
-                    continue
-                started.add(path)
-                running[pool.submit(grade_into, path, assignment, submission, search)] = path
-                # Only a few are held at once, so memory does not grow with the class.
-                if len(running) > jobs:
-                    finish_some()
-            while running:
-                finish_some()
-    return kept, faults
+    return faults

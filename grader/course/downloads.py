@@ -13,8 +13,9 @@ from grader.course.sites.gradescope import GRADESCOPE, METADATA, gradescope
 from grader.course.sites.moodle import MOODLE, moodle
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.source.archives import Entry, Quota, Unreadable, folder_entries, zip_entries
+from grader.source.archives import Entry, Quota, Unreadable, folder_entries
 from grader.source.submission import is_python, simplified
+from grader.source.zips import zip_entries
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
 LARGEST_SECTION = 200 << 20
@@ -26,8 +27,7 @@ SECTION = re.compile(r"(?i)\b(section|sec|lab|period|class)[ _-]?\w{0,3}$")
 def plain(entries: list[Entry], assignment: Assignment, folder_name: str) -> list[Handin]:
     """Each folder, zip or loose file is a student. ana_program.py goes with ana_tests.py."""
     ours = "|".join(
-        file.removesuffix(".py")
-        for file in (assignment.tests.file, assignment.program, *assignment.files)
+        name.removesuffix(".py") for name in [assignment.tests.file, *assignment.code_files]
     )
     files: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
@@ -38,7 +38,7 @@ def plain(entries: list[Entry], assignment: Assignment, folder_name: str) -> lis
             owner = owner.strip(" _-")
         own = files.setdefault((owner or folder_name, kind), [])
         if name or not in_folder:
-            own.append(entry._replace(name=name or entry.name))
+            own.append(entry.called(name or entry.name))
     return [Handin(owner, owner, False, own, []) for (owner, _), own in files.items()]
 
 
@@ -46,7 +46,7 @@ def unwrapped(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     """Remove folders that hold everything, but never a lone student's own."""
     while len(tops := {entry.name.partition("/")[0] for entry in entries}) == 1:
         top = tops.pop() + "/"
-        inside = [e._replace(name=e.name[len(top) :]) for e in entries if e.name[len(top) :]]
+        inside = [e.called(e.name[len(top) :]) for e in entries if e.name[len(top) :]]
         owned = MOODLE.fullmatch(top) or GRADESCOPE.fullmatch(top)
         if not inside or owned or any(e.name.lower() == assignment.program for e in inside):
             break
@@ -75,7 +75,7 @@ def contents(entries: list[Entry]) -> dict[str, list[Entry]]:
     for entry in entries:
         top, _, name = entry.name.partition("/")
         if name:
-            inside.setdefault(top, []).append(entry._replace(name=name))
+            inside.setdefault(top, []).append(entry.called(name))
         elif top.lower().endswith(".zip") and entry.size <= LARGEST_SECTION:
             try:
                 zipped = zip_entries(entry.read(), top, QUOTA)
@@ -91,24 +91,18 @@ def students_in(entries: list[Entry], assignment: Assignment) -> int:
     if any(entry.name.lower() == assignment.program.lower() for entry in entries):
         return 0
 
-    def has_program(handin: Handin) -> bool:
-        named = (
-            simplified(assignment.program) in simplified(e.name)
-            for e in handin.entries
-            if is_python(e)
-        )
-        return any(named) or any(entry.name.lower().endswith(".zip") for entry in handin.entries)
+    def is_program(entry: Entry) -> bool:
+        named = is_python(entry) and simplified(assignment.program) in simplified(entry.name)
+        return named or entry.name.lower().endswith(".zip")
 
-    return sum(map(has_program, plain(entries, assignment, "")))
+    return sum(any(map(is_program, handin.entries)) for handin in plain(entries, assignment, ""))
 
 
 def sections_in(entries: list[Entry], assignment: Assignment) -> dict[str, list[Entry]]:
     """One student may keep old/ and new/, so folders of programs count only if most are such."""
     folders = contents(entries)
     counts = {top: students_in(own, assignment) for top, own in folders.items()}
-    tops = {
-        entry.name.partition("/")[0] for entry in entries if "/" in entry.name or is_python(entry)
-    }
+    tops = {e.name.partition("/")[0] for e in entries if "/" in e.name or is_python(e)}
     mostly = 2 * sum(count > 1 for count in counts.values()) > len(tops)
     return {
         top: own
@@ -134,13 +128,10 @@ def sorted_out(
         parts = {top: sorted_out(own, assignment, top, on_roster) for top, own in sections.items()}
         site = next((part.site for part in parts.values() if part.site), "")
         ids = Counter(handin.id for part in parts.values() for handin in part.handins)
-        handins = [
-            handin._replace(id=f"{top}/{handin.id}")
-            if ids[handin.id] > 1 and not part.site
-            else handin
-            for top, part in parts.items()
-            for handin in part.handins
-        ]
+        for top, part in parts.items():
+            for handin in part.handins:
+                clashes = ids[handin.id] > 1 and not part.site
+                handins.append(handin._replace(id=f"{top}/{handin.id}") if clashes else handin)
     # Whatever the site's naming does not account for gets a row of its own.
     return Download(site, handins + plain(rest, assignment, name))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import zipfile
 from pathlib import Path
@@ -11,7 +10,7 @@ from grader.course.gradebook import Row
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.report.terminal import as_text, report_lines
-from grader.source.submission import Submission
+from grader.source.zips import zipped
 from grader.text import clip, visible
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}
@@ -42,44 +41,29 @@ class Feedback:
         self.archive = zipfile.ZipFile(path, "w")
         self.remarks: list[str] = []
 
-    def add(self, row: Row, result: Result, submission: Submission, page: bytes) -> None:
+    def add(self, row: Row, result: Result, page: bytes) -> None:
         handin = row.handin
         if self.site == "Canvas":
-            self.add_for_canvas(row, result, submission, page)
+            self.add_for_canvas(row, result, page)
         elif handin.id.isdigit() and (handin.listed_as or not self.with_roster):
             name = re.sub(r"[_/\\]", " ", handin.student)
             put(self.archive, f"{name}_{handin.id}_assignsubmission_file/report.html", page)
 
-    def add_for_canvas(self, row: Row, result: Result, submission: Submission, page: bytes) -> None:
+    def add_for_canvas(self, row: Row, result: Result, page: bytes) -> None:
         """The student gets it under their own file's name, so it must be of that file's kind."""
         handin, program = row.handin, self.assignment.program
-        graded = submission.renamed.get(program, program)
-        kinds = [
-            name for name in handin.attachments if name.lower().endswith((".py", ".txt", ".zip"))
-        ]
-        file = (
-            graded
-            if graded in kinds
-            else min(kinds, key=lambda name: name[-4:].lower() != ".zip", default="")
-        )
-        if not file:
-            self.remarks.append(
-                "No upload to attach feedback to, so send the report yourself: "
-                f"{clip(handin.name)} ({handin.id})"
-            )
+        graded = row.submission.renamed.get(program, program)
+        files = [n for n in handin.attachments if n.lower().endswith((".py", ".txt", ".zip"))]
+        if not files:
+            problem = "No upload to attach feedback to, so send the report yourself"
+            self.remarks.append(f"{problem}: {clip(handin.name)} ({handin.id})")
             return
+        file = min(files, key=lambda name: (name != graded, name[-4:].lower() != ".zip"))
         if file.lower().endswith(".zip"):
-            buffer = io.BytesIO()
-            with zipfile.ZipFile(buffer, "w") as inner:
-                put(inner, "report.html", page)
-            content = buffer.getvalue()
+            content = zipped({"report.html": page})
         else:
-            content = annotated(
-                submission.files[program]
-                if file == graded and program in submission.files
-                else b"",
-                report_text(row, result),
-            )
+            source = row.submission.files.get(program, b"") if file == graded else b""
+            content = annotated(source, report_text(row, result))
         # Canvas takes the first two all-digit parts of the name for the user and the attachment.
         who = "".join(filter(str.isalpha, handin.student)) or "student"
         put(self.archive, f"{who}_{handin.id}_{handin.attachments[file]}_{file}", content)

@@ -54,12 +54,9 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
     charged = max(0, days - (adjustment.extension_days or 0))
     penalty = rounded(total * min(policy.max_percent, policy.percent_per_day * charged) / 100)
     if days and policy.percent_per_day:
-        extension = (
-            f", with an extension of {in_days(adjustment.extension_days)}"
-            if adjustment.extension_days
-            else ""
-        )
-        terms.append(f"- {penalty} for {in_days(days)} late{extension}")
+        terms.append(f"- {penalty} for {in_days(days)} late")
+        if adjustment.extension_days:
+            terms[-1] += f", with an extension of {in_days(adjustment.extension_days)}"
     points = rounded(score + (adjustment.manual or 0) - penalty)
     floor = " (never under 0)" if points < 0 else ""
     points = max(0, points)

@@ -10,26 +10,37 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from grader.course import feedback, gradebook, similar, summary
+from grader.course import summary
 from grader.course.adjustments import read_adjustments, write_template
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
+from grader.course.feedback import FILES, Feedback
 from grader.course.final import Adjustment
-from grader.course.gradebook import Row
+from grader.course.gradebook import (
+    ABSENT,
+    FAULT,
+    SIMILAR,
+    Row,
+    adjusted,
+    graded_row,
+    grades_csv,
+    moves,
+)
 from grader.course.handin import Handin
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
-from grader.course.pages import MOST_PAIRS_SHOWN, Pages
+from grader.course.pages import Pages
 from grader.course.roster import Roster
-from grader.course.sites.canvas import ANONYMOUS, CanvasRoster, is_canvas_header
+from grader.course.similar import FLAGGED_FROM, Pair, fingerprint, similar_csv, similar_pairs
+from grader.course.sites.canvas import ANONYMOUS, NO_FEEDBACK, CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
-from grader.course.tables import as_csv, comparable, read_sheet
+from grader.course.tables import comparable, read_sheet
 from grader.explain.catalogue import catalogue
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import pack_for
 from grader.source.files import read_text
-from grader.source.submission import Submission, locate
+from grader.source.submission import locate
 from grader.text import clip, counted
 
 
@@ -38,6 +49,9 @@ class Extras(NamedTuple):
     replace: bool = False  # Whether an earlier run's files that this one does not make may go.
     search: bool = True
     starter: Mapping[str, bytes] = {}
+
+
+NO_EXTRAS = Extras()
 
 
 def cores() -> int:
@@ -95,142 +109,75 @@ class ClassRun:
 
     def grade(self, jobs: int) -> int:
         """Make a row for each student. Return how many results were already there."""
-        store = Store(
-            self.outputs.folder / OWN_FOLDER / "results", self.assignment, self.extras.search
-        )
-        present, paths = [handin for handin in self.handins if not handin.absent], []
-
-        def work() -> Iterator[tuple[Path, Submission]]:
-            for handin in present:
-                submission = locate(handin.entries, self.assignment)
-                paths.append(store.path(submission))
-                yield paths[-1], submission
-
-        kept, faults = grade_all(
-            self.assignment, work(), len(present), min(jobs, len(present)), self.extras.search
-        )
+        assignment, search = self.assignment, self.extras.search
+        store = Store(self.outputs.folder / OWN_FOLDER / "results", assignment, search)
+        present = [handin for handin in self.handins if not handin.absent]
+        submissions = [locate(handin.entries, assignment) for handin in present]
+        paths = list(map(store.path, submissions))
+        work = {path: own for path, own in zip(paths, submissions) if not stored(path)}
+        faults = grade_all(assignment, work, jobs, search)
         store.keep_only(set(paths))
-        for handin, path in zip(present, paths):
+        for handin, submission, path in zip(present, submissions, paths):
             if result := stored(path):
-                self.rows.append(
-                    gradebook.graded_row(
-                        handin, path, result, locate(handin.entries, self.assignment)
-                    )
-                )
+                self.rows.append(graded_row(handin, path, result, submission))
                 self.overview.add(self.rows[-1], result)
             else:
-                status = f"not graded, through a fault of the grader: {faults.get(path)}"
-                self.rows.append(Row(handin, path, status, None, [], [], [gradebook.FAULT]))
-        absent = self.handins[len(present) :]
-        self.rows += [
-            Row(h, None, gradebook.ABSENT, None, [], [], [gradebook.ABSENT]) for h in absent
-        ]
-        return kept
+                why = f"not graded, through a fault of the grader: {faults.get(path)}"
+                self.rows.append(Row(handin, path, why, None, flags=[FAULT], submission=submission))
+        self.rows += [Row(h, None, ABSENT, None, flags=[ABSENT]) for h in self.handins if h.absent]
+        return sum(path not in work for path in paths)
 
     def adjust(self, adjustments: dict[str, Adjustment]) -> None:
-        self.rows = [
-            gradebook.adjusted(
-                row, adjustments.get(comparable(row.handin.id), Adjustment()), self.assignment
-            )
-            for row in self.rows
-        ]
+        for place, row in enumerate(self.rows):
+            own = adjustments.get(comparable(row.handin.id), Adjustment())
+            self.rows[place] = adjusted(row, own, self.assignment)
 
-    def code_of(self, row: Row) -> dict[str, bytes]:
-        files = locate(row.handin.entries, self.assignment).files
-        return {name: text for name, text in files.items() if name != self.assignment.tests.file}
-
-    def find_similar(self) -> list[similar.Pair]:
+    def find_similar(self) -> list[Pair]:
         """A group is compared once, under its first member."""
-        firsts = sorted(
-            {
-                row.handin.files: place
-                for place, row in reversed(list(enumerate(self.rows)))
-                if row.handin.entries
-            }.values()
-        )
-        prints = [
-            similar.fingerprint(list(self.code_of(self.rows[place]).values())) for place in firsts
-        ]
-        found = similar.similar_pairs(
-            prints, similar.fingerprint(list(self.extras.starter.values()))
-        )
+        groups: dict[tuple[int, ...], int] = {}
+        for place, row in enumerate(self.rows):
+            if row.handin.entries:
+                groups.setdefault(row.handin.files, place)
+        firsts = list(groups.values())
+        prints = [fingerprint(self.rows[place].code(self.assignment)) for place in firsts]
+        found = similar_pairs(prints, fingerprint(self.extras.starter))
         pairs = [pair._replace(one=firsts[pair.one], other=firsts[pair.other]) for pair in found]
-        table: list[list[object]] = [
-            ["rank", "student", "id", "other_student", "other_id", "percent_shared", "note"]
-        ]
-        for rank, pair in enumerate(pairs, 1):
-            one, other = self.rows[pair.one].handin, self.rows[pair.other].handin
-            note = similar.CAUTION if rank == 1 else ""
-            table.append(
-                [rank, one.student, one.id, other.student, other.id, round(100 * pair.share), note]
-            )
-        self.outputs.stage("similar.csv", [as_csv(table)])
-        for place in {
-            place for pair in pairs if pair.share >= similar.FLAGGED_FROM for place in pair[:2]
-        }:
-            self.rows[place] = self.rows[place]._replace(
-                flags=[*self.rows[place].flags, gradebook.SIMILAR]
-            )
+        self.outputs.stage("similar.csv", [similar_csv(pairs, self.rows)])
+        for place in {place for pair in pairs if pair.share >= FLAGGED_FROM for place in pair[:2]}:
+            self.rows[place] = self.rows[place]._replace(flags=[*self.rows[place].flags, SIMILAR])
         return pairs
 
-    def stage_pages(self, pairs: list[similar.Pair], returned: feedback.Feedback | None) -> None:
-        def sections() -> Iterator[Markup]:
-            for row, name in zip(self.rows, self.reports):
-                submission = locate(row.handin.entries, self.assignment)
-                student = self.pages.detail(
-                    row, stored(row.stored) if row.stored else None, submission
-                )
-                if name:
-                    page = self.pages.report(student)
-                    self.outputs.stage(name, [page])
-                    if returned and student.result:
-                        returned.add(
-                            row,
-                            student.result.for_students(self.assignment.detail),
-                            submission,
-                            page,
-                        )
-                yield self.pages.section(student, staff=True)
-
-        shown = [
-            (
-                pair,
-                [
-                    self.pages.side(p, self.rows[p], self.code_of(self.rows[p]), pair)
-                    for p in (pair.one, pair.other)
-                ],
-            )
-            for pair in pairs[:MOST_PAIRS_SHOWN]
-        ]
-        self.outputs.stage(
-            "index.html", self.pages.index(self.rows, self.overview, sections(), shown)
-        )
+    def sections(self, returned: Feedback | None) -> Iterator[Markup]:
+        """Yield each student's part of the class page, staging their own report on the way."""
+        for row, name in zip(self.rows, self.reports):
+            student = self.pages.detail(row, stored(row.stored) if row.stored else None)
+            if name:
+                page = self.pages.report(student)
+                self.outputs.stage(name, [page])
+                if returned and student.result:
+                    returned.add(row, student.result.for_students(self.assignment.detail), page)
+            yield self.pages.section(student, staff=True)
 
     def stage_all(self, site: str, roster: Roster | None) -> None:
-        pairs, returned = self.find_similar(), None
+        pairs, returned, stage = self.find_similar(), None, self.outputs.stage
         for name in (GRADES, GRADES_COPY):
-            self.outputs.stage(name, [gradebook.grades_csv(self.rows, self.assignment)])
+            stage(name, [grades_csv(self.rows, self.assignment)])
         if roster:
             filled, self.remarks = roster.fill(self.rows)
-            self.outputs.stage(roster.import_file, [filled])
+            stage(roster.import_file, [filled])
         if site == "Canvas" and any(handin.student == ANONYMOUS for handin in self.handins):
-            self.remarks.append(
-                "This download is anonymous, so there is no feedback zip: Canvas matches one "
-                "by user ID."
-            )
-        elif site in feedback.FILES:
-            returned = feedback.Feedback(
-                site, self.outputs.place_for(feedback.FILES[site]), self.assignment, bool(roster)
-            )
-        self.stage_pages(pairs, returned)
+            self.remarks.append(NO_FEEDBACK)
+        elif site in FILES:
+            path = self.outputs.place_for(FILES[site])
+            returned = Feedback(site, path, self.assignment, bool(roster))
+        sections = self.sections(returned)
+        stage("index.html", self.pages.index(self.rows, self.overview, sections, pairs))
         if returned:
             returned.archive.close()
             self.remarks += returned.remarks
         self.remarks = [clip(remark, 200) for remark in self.remarks]
         if roster:
-            self.outputs.stage(
-                "roster-notes.txt", [f"{remark}\n".encode() for remark in self.remarks]
-            )
+            stage("roster-notes.txt", [f"{remark}\n".encode() for remark in self.remarks])
 
 
 def grade_class(
@@ -240,25 +187,17 @@ def grade_class(
     jobs: int | None,
     roster_file: Path | None,
     column: str | None,
-    extras: Extras | None = None,
+    extras: Extras = NO_EXTRAS,
 ) -> int:
-    extras = extras or Extras()
     if out.resolve() == path.resolve() or out.is_file():
         raise GraderError("--out must be a folder, and not the folder of submissions itself")
     roster = read_roster(roster_file, assignment, column) if roster_file else None
-    download = read_download(
-        path,
-        assignment,
-        [out, roster_file or out, extras.adjust or out],
-        roster.ids if roster else (),
-    )
+    ours = [out, roster_file or out, extras.adjust or out]
+    download = read_download(path, assignment, ours, roster.ids if roster else ())
     handins = roster.matched(download) if roster else download.handins
-    template = extras.adjust if extras.adjust and not extras.adjust.exists() else None
-    adjustments = (
-        read_adjustments(extras.adjust, assignment, handins)
-        if extras.adjust and not template
-        else {}
-    )
+    template, adjustments = extras.adjust, {}
+    if extras.adjust and extras.adjust.exists():
+        template, adjustments = None, read_adjustments(extras.adjust, assignment, handins)
 
     with locked(out):
         run = ClassRun(assignment, handins, out, extras)
@@ -267,7 +206,7 @@ def grade_class(
         kept = run.grade(jobs or cores())
         run.adjust(adjustments)
         run.stage_all(download.site, roster)
-        moved = gradebook.moves(run.outputs.earlier_grades(), run.rows)
+        moved = list(moves(run.outputs.earlier_grades(), run.rows))
         if moved:
             run.outputs.stage("changes.txt", [f"{clip(move, 200)}\n".encode() for move in moved])
         aside = run.outputs.commit(extras.replace)

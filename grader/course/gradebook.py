@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -14,16 +14,13 @@ from grader.course.handin import Handin
 from grader.course.tables import as_cell, as_csv
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result
+from grader.source.files import Files
 from grader.source.submission import Submission
 from grader.text import clip
 
 # The reasons for staff to look at a student.
-LATE, DAYS_UNKNOWN, ABSENT, UNGRADABLE = (
-    "late",
-    "days late unknown",
-    "handed in nothing",
-    "nothing gradable",
-)
+LATE, DAYS_UNKNOWN = "late", "days late unknown"
+ABSENT, UNGRADABLE = "handed in nothing", "nothing gradable"
 RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
 FAULT, NO_MANUAL = "grader fault", "no manual points yet"
 MUCH_HIGHER = 0.15  # Of the whole score.
@@ -36,23 +33,25 @@ class Row(NamedTuple):
     stored: Path | None
     status: str
     score: float | None  # None where nothing was graded, which is never turned into a zero.
-    groups: list[float]
-    codes: list[str]
+    groups: Sequence[float] = ()
+    codes: Sequence[str] = ()
     flags: Sequence[str] = ()
     adjustment: Adjustment = Adjustment()
     final: Final = Final(None)
     mistakes: Sequence[tuple[str, str]] = ()  # Each finding's code and form.
+    submission: Submission = Submission({}, {}, {})
 
     @property
     def late(self) -> bool:
         return LATE in self.flags
 
+    def code(self, assignment: Assignment) -> Files:
+        files = self.submission.files
+        return {name: text for name, text in files.items() if name != assignment.tests.file}
+
 
 def graded_row(handin: Handin, stored: Path, result: Result, submission: Submission) -> Row:
-    notes = [
-        *handin.notes,
-        *(f"Ignored {clip(name)}, which nothing imports." for name in submission.spare),
-    ]
+    notes = handin.notes + [f"Ignored {clip(n)}, which nothing imports." for n in submission.spare]
     status = " ".join(["graded." if notes else "graded", *notes])
     score, most = result.total()
     flags = list(result.flags)
@@ -67,7 +66,8 @@ def graded_row(handin: Handin, stored: Path, result: Result, submission: Submiss
     groups = [result.total(group)[0] for group in GROUPS]
     codes = list(dict.fromkeys(finding.code for finding in result.findings))
     mistakes = [(finding.code, finding.form) for finding in result.findings]
-    return Row(handin, stored, status, score, groups, codes, flags, mistakes=mistakes)
+    row = Row(handin, stored, status, score, groups, codes, flags)
+    return row._replace(mistakes=mistakes, submission=submission)
 
 
 def adjusted(row: Row, adjustment: Adjustment, assignment: Assignment) -> Row:
@@ -97,32 +97,21 @@ def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
     table: list[list[object]] = [[*released, *added]]
     for row in rows:
         who = [row.handin.student, row.handin.id, "yes" if row.late else ""]
-        groups = row.groups if row.groups else [None] * len(GROUPS)
-        days, manual = (
-            None if n is None else f"{n:g}"
-            for n in (row.final.days_late or None, row.adjustment.manual)
-        )
+        groups: Sequence[object] = row.groups or [""] * len(GROUPS)
+        days = f"{row.final.days_late:g}" if row.final.days_late else None
+        manual = None if row.adjustment.manual is None else f"{row.adjustment.manual:g}"
         final = [shown_final(row), assignment.total, days, row.final.penalty or None, manual]
         scores = [row.status, row.score, assignment.max_score, *groups, " ".join(row.codes)]
         table.append([*who, *scores, *final, "; ".join(row.flags), row.adjustment.comment])
     return as_csv(table)
 
 
-def moves(earlier_csv: str, rows: list[Row]) -> list[str]:
+def moves(earlier_csv: str, rows: list[Row]) -> Iterator[str]:
     """Say whose grade differs from the one in an earlier grades.csv."""
-    earlier = {
-        (record["student"], record["id"]): record.get("final", record["score"])
-        for record in csv.DictReader(io.StringIO(earlier_csv, newline=""))
-    }
-    moved = []
-    for row in rows if earlier else []:
-        before, now = (
-            earlier.get((as_cell(row.handin.student), as_cell(row.handin.id)), ""),
-            as_cell(shown_final(row)),
-        )
-        if before != now:
-            moved.append(
-                f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> "
-                f"{now or 'no grade'}"
-            )
-    return moved
+    records = csv.DictReader(io.StringIO(earlier_csv, newline=""))
+    earlier = {(one["student"], one["id"]): one.get("final", one["score"]) for one in records}
+    for row in rows:
+        before = earlier.get((as_cell(row.handin.student), as_cell(row.handin.id))) or "no grade"
+        now = as_cell(shown_final(row)) or "no grade"
+        if earlier and before != now:
+            yield f"{row.handin.name} ({row.handin.id}): {before} -> {now}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import builtins
 import keyword
 import re
-import unicodedata
 
 from markupsafe import Markup
 
 from grader.course.handin import Handin
+from grader.course.tables import folded
 from grader.mend.reading import TEXT
 from grader.text import visible
 
@@ -18,13 +18,8 @@ PYTHON |= {word.lower() for word in keyword.kwlist}
 # A word, one part of a camelCase name, or a number.
 PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 SIGNATURE = re.compile(r"(?i)\s*_*(author|student|email|partner)\w*\s*=\s*")
+PRIVATE, NAME = Markup('<span class="private">{}</span>'), Markup('<span class="name">{}</span>')
 LONGEST_LINE = 400
-
-
-def folded(text: str) -> str:
-    return "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
-    ).casefold()
 
 
 def words_in(text: str) -> set[str]:
@@ -35,14 +30,12 @@ def code_words(text: str) -> set[str]:
     return words_in(TEXT.sub("", text))
 
 
-class Veil:
+class NameHider:
     def __init__(self, handin: Handin, everyday: set[str]) -> None:
         """`everyday` holds the words of the assignment's own code, which give nobody away."""
         self.everyday = everyday | PYTHON
-        self.parts = {
-            p for p in words_in(f"{handin.student} {handin.listed_as} {handin.id}") if len(p) > 1
-        }
-        self.parts -= {part for part in self.parts if part.isdigit() and len(part) < 3}
+        parts = words_in(f"{handin.student} {handin.listed_as} {handin.id}")
+        self.parts = {part for part in parts if len(part) > (2 if part.isdigit() else 1)}
 
     def is_name(self, piece: str) -> bool:
         """Canvas runs a name's parts together, so a piece may be either end of one."""
@@ -58,11 +51,7 @@ class Veil:
         text, parts, done = visible(text), [], 0
         for piece in PIECE.finditer(text):
             if self.is_name(piece[0]):
-                parts.append(
-                    Markup('{}<span class="name"><span class="private">{}</span></span>').format(
-                        text[done : piece.start()], piece[0]
-                    )
-                )
+                parts += [text[done : piece.start()], NAME.format(PRIVATE.format(piece[0]))]
                 done = piece.end()
         return Markup().join([*parts, text[done:]])
 
@@ -75,7 +64,7 @@ class Veil:
             for index, piece in enumerate(part.split("\n")):
                 if index:
                     lines.append(Markup())
-                hidden = Markup('<span class="private">{}</span>').format(visible(piece))
+                hidden = PRIVATE.format(visible(piece))
                 lines[-1] += hidden if private and piece else self.prose(piece)
 
         for found in TEXT.finditer(text):
@@ -85,10 +74,8 @@ class Veil:
             depth += sum(map(between.count, "([{")) - sum(map(between.count, ")]}"))
             scanned = found.end()
             alone = before.strip(" +-rRuU") == "" and after[:1] in ("", "#") and depth <= 0
-            docstring = alone or (
-                found[0][:3] in ('"""', "'''") and before.rstrip()[-1:] in ("", ":")
-            )
-            if found[0][0] == "#" or docstring or SIGNATURE.fullmatch(before):
+            docstring = found[0][:3] in ('"""', "'''") and before.rstrip()[-1:] in ("", ":")
+            if found[0][0] == "#" or alone or docstring or SIGNATURE.fullmatch(before):
                 add(text[done : found.start()], False)
                 add(found[0], True)
                 done = found.end()

@@ -8,11 +8,10 @@ import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 
 from grader.model.errors import GraderError
-from grader.source.files import write_atomically
+from grader.source.files import unused, write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"
@@ -60,10 +59,8 @@ class Outputs:
     def refuse_to_overwrite(self, names: Iterable[str]) -> None:
         for name in names:
             if name not in self.written and self.is_foreign(name):
-                raise GraderError(
-                    f"{self.folder / name} was not written by wsgrade: rename it, or choose "
-                    "another --out"
-                )
+                advice = "rename it, or choose another --out"
+                raise GraderError(f"{self.folder / name} was not written by wsgrade: {advice}")
 
     def left_over(self, names: Iterable[str]) -> list[str]:
         """Return the files of an earlier run that are still there, and are not among these."""
@@ -89,25 +86,19 @@ class Outputs:
     def save_ledger(self, files: dict[str, list[str]]) -> None:
         write_atomically(self.ledger, json.dumps({"format": FORMAT, "files": files}).encode())
 
-    def keep_aside(self, name: str) -> Path:
-        path = self.folder / name
-        places = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
-        return path.rename(next(place for place in places if not place.exists()))
-
     def commit(self, remove_the_rest: bool) -> list[Path]:
         """Return where each file that a person had changed has been put."""
         self.refuse_to_overwrite(self.staged)
-        aside = [self.keep_aside(name) for name in self.staged if self.is_foreign(name)]
+        changed = [self.folder / name for name in self.staged if self.is_foreign(name)]
+        aside = [path.rename(unused(path, "{stem}-edited-{number}{suffix}")) for path in changed]
         new = {name: [digest(self.staging / name)] for name in self.staged}
         # If we are killed part-way, both the old and the new files must still be known as ours.
-        self.save_ledger(
-            self.written | {name: self.written.get(name, []) + new[name] for name in new}
-        )
+        self.save_ledger(self.written | {n: self.written.get(n, []) + new[n] for n in new})
         for name in self.staged:
             (self.folder / name).parent.mkdir(exist_ok=True)
             (self.staging / name).replace(self.folder / name)
-        for name in self.left_over(self.staged) if remove_the_rest else []:
-            if not self.is_foreign(name):
+        for name in self.left_over(self.staged):
+            if remove_the_rest and not self.is_foreign(name):
                 (self.folder / name).unlink()
         self.written = {name: self.written[name] for name in self.left_over(self.staged)} | new
         self.save_ledger(self.written)

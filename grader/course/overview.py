@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.course.gradebook import Row
 from grader.model.finding import Code
 from grader.model.result import Mark, Result, rounded
+from grader.text import counted
 
 BANDS = 10
 
@@ -30,10 +31,13 @@ class Rate(NamedTuple):
     of: int
 
 
-def sentence(habit: str, students: int) -> str:
+def does(habit: str, students: int) -> str:
     one = students == 1
-    does = habit.replace("*", "s" if one else "").replace("+", "es" if one else "")
-    return f"{students} student{'' if one else 's'} {does}"
+    return habit.replace("*", "s" if one else "").replace("+", "es" if one else "")
+
+
+def sentence(habit: str, students: int) -> str:
+    return f"{counted(students, 'student')} {does(habit, students)}"
 
 
 class Overview:
@@ -54,47 +58,28 @@ class Overview:
 
     def words_for(self, row: Row) -> str:
         """Return every way in which the page words this student's mistakes, to be searched."""
-        return " | ".join(
-            sentence(self.habits[key], n).split(" ", 2)[2]
-            for key in self.keys_of(row)
-            for n in (1, 2)
-        )
+        return " | ".join(does(self.habits[key], n) for key in self.keys_of(row) for n in (1, 2))
 
     def add(self, row: Row, result: Result) -> None:
         self.scores.append(result.total()[0])
         self.counts.update(self.keys_of(row))
         for check in result.checks:
-            rate = self.checks.get((check.group, check.name), Rate(check, 0, 0))
-            self.checks[check.group, check.name] = Rate(
-                check, rate.passed + check.passed, rate.of + 1
-            )
+            _, passed, of = self.checks.get((check.group, check.name), Rate(check, 0, 0))
+            self.checks[check.group, check.name] = Rate(check, passed + check.passed, of + 1)
 
     def figures(self) -> dict[str, float]:
         scores = self.scores or [0]
-        full = self.scores.count(self.most)
-        return {
-            "median": rounded(median(scores), 1),
-            "mean": rounded(mean(scores), 1),
-            "with full marks": full,
-        }
+        averages = {"median": rounded(median(scores), 1), "mean": rounded(mean(scores), 1)}
+        return averages | {"with full marks": self.scores.count(self.most)}
 
     def bands(self) -> list[Band]:
-        counts = Counter(
-            min(BANDS - 1, int(BANDS * score / (self.most or 1))) for score in self.scores
-        )
-        return [
-            Band(f"{rounded(self.most * band / BANDS)}+", counts[band]) for band in range(BANDS)
-        ]
+        counts = Counter(min(BANDS - 1, int(BANDS * s / (self.most or 1))) for s in self.scores)
+        return [Band(f"{rounded(self.most * n / BANDS)}+", counts[n]) for n in range(BANDS)]
 
     def mistakes(self) -> list[Mistake]:
-        return [
-            Mistake(key, n, sentence(self.habits[key], n)) for key, n in self.counts.most_common()
-        ]
+        common = self.counts.most_common()
+        return [Mistake(key, n, sentence(self.habits[key], n)) for key, n in common]
 
     def rates(self) -> list[Rate]:
         """A check on one student's own helper function says nothing about the class."""
-        return [
-            rate
-            for rate in self.checks.values()
-            if rate.of == len(self.scores) and rate.check.max_score
-        ]
+        return [r for r in self.checks.values() if r.of == len(self.scores) and r.check.max_score]

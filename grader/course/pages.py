@@ -11,13 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.course.gradebook import Row, shown_final
-from grader.course.name_hiding import Veil, code_words
+from grader.course.name_hiding import NameHider, code_words
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, Pair, shared_lines
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result, rounded
 from grader.report.terminal import HIDDEN, cost_of
-from grader.source.submission import Submission
 from grader.text import visible
 
 MOST_LINES = 1000
@@ -34,7 +33,7 @@ class Detail(NamedTuple):
     row: Row
     result: Result | None
     listings: list[Listing]
-    veil: Veil
+    hider: NameHider
 
     def anchor(self, file: str | None, line: int | None) -> str:
         """Return the id of a line in its listing, or nothing if it is not shown."""
@@ -44,40 +43,36 @@ class Detail(NamedTuple):
         return ""
 
     def flagged(self, file: str) -> set[int | None]:
-        findings = (
-            [f for f in self.result.findings if f.file == file and f.sure] if self.result else []
-        )
-        return {line for finding in findings for line in [finding.line, *finding.lines]}
+        findings = self.result.findings if self.result else []
+        return {n for f in findings if f.file == file and f.sure for n in [f.line, *f.lines]}
 
 
 class Side(NamedTuple):
     """One half of a similar pair."""
 
     place: int
-    veil: Veil
+    hider: NameHider
     listings: list[tuple[Listing, set[int]]]
 
 
-def listing(name: str, content: bytes, veil: Veil) -> Listing:
+def listing(name: str, content: bytes, hider: NameHider) -> Listing:
     lines = re.split(r"\r\n|\r|\n", content.decode("utf-8-sig", "replace").rstrip())
-    return Listing(name, veil.code("\n".join(lines[:MOST_LINES])), len(lines[MOST_LINES:]))
+    return Listing(name, hider.code("\n".join(lines[:MOST_LINES])), len(lines[MOST_LINES:]))
 
 
 def aliases(rows: list[Row]) -> list[int]:
     """Number the students in an order that says nothing of their names, the same each time."""
     keys = [hashlib.sha256(ascii(row.handin[:2]).encode()).digest() for row in rows]
-    numbers = {
-        place: n for n, place in enumerate(sorted(range(len(rows)), key=keys.__getitem__), 1)
-    }
+    order = sorted(range(len(rows)), key=keys.__getitem__)
+    numbers = {place: number for number, place in enumerate(order, 1)}
     return [numbers[place] for place in range(len(rows))]
 
 
 class Pages:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.everyday = code_words(
-            "\n".join([assignment.solution, *assignment.modules.values(), *assignment.handed_in])
-        )
+        texts = [assignment.solution, *assignment.modules.values(), *assignment.handed_in]
+        self.everyday = code_words("\n".join(texts))
         self.templates = Environment(
             loader=PackageLoader("grader.course"),
             autoescape=True,
@@ -87,64 +82,43 @@ class Pages:
             auto_reload=False,
             finalize=lambda value: visible(value) if type(value) is str else value,
         )
-        self.templates.filters.update(
-            points=rounded,
-            marked=re.compile(r"(\[.\]|\(.\))").split,
-            cost=cost_of,
-            final=shown_final,
-        )
+        self.templates.filters.update(points=rounded, cost=cost_of, final=shown_final)
+        self.templates.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
         groups = [(index, group) for index, group in enumerate(GROUPS) if assignment.points[group]]
         self.templates.globals.update(
             assignment=assignment, groups=groups, hidden_note=HIDDEN, caution=CAUTION
         )
 
-    def detail(self, row: Row, result: Result | None, submission: Submission) -> Detail:
-        veil = Veil(row.handin, self.everyday)
-        return Detail(
-            row, result, [listing(*file, veil) for file in submission.files.items()], veil
-        )
+    def detail(self, row: Row, result: Result | None) -> Detail:
+        hider = NameHider(row.handin, self.everyday)
+        listings = [listing(name, text, hider) for name, text in row.submission.files.items()]
+        return Detail(row, result, listings, hider)
 
     def section(self, student: Detail, staff: bool) -> Markup:
-        return Markup(
-            self.templates.get_template("student.html").render(student=student, staff=staff)
-        )
+        template = self.templates.get_template("student.html")
+        return Markup(template.render(student=student, staff=staff))
 
     def report(self, student: Detail) -> bytes:
         """Return a student's own page, which has nothing on it that is for staff."""
         result = student.result and student.result.for_students(self.assignment.detail)
         section = self.section(student._replace(result=result), staff=False)
-        return (
-            self.templates.get_template("report.html")
-            .render(row=student.row, section=section)
-            .encode()
-        )
+        template = self.templates.get_template("report.html")
+        return template.render(row=student.row, section=section).encode()
 
-    def side(self, place: int, row: Row, files: dict[str, bytes], pair: Pair) -> Side:
-        veil = Veil(row.handin, self.everyday)
-        return Side(
-            place,
-            veil,
-            [(listing(name, text, veil), shared_lines(text, pair)) for name, text in files.items()],
-        )
+    def side(self, place: int, row: Row, pair: Pair) -> Side:
+        hider, files = NameHider(row.handin, self.everyday), row.code(self.assignment).items()
+        listings = [(listing(name, text, hider), shared_lines(text, pair)) for name, text in files]
+        return Side(place, hider, listings)
 
     def index(
-        self,
-        rows: list[Row],
-        overview: Overview,
-        sections: Iterator[Markup],
-        pairs: list[tuple[Pair, list[Side]]],
+        self, rows: list[Row], overview: Overview, sections: Iterator[Markup], pairs: list[Pair]
     ) -> Iterator[bytes]:
         """The page is made a student at a time, so a large class needs no more memory."""
         looks: dict[str, list[int]] = {}
         for place, row in enumerate(rows):
             for flag in row.flags:
                 looks.setdefault(flag, []).append(place)
-        page = self.templates.get_template("index.html").generate(
-            rows=rows,
-            overview=overview,
-            sections=sections,
-            pairs=pairs,
-            looks=looks,
-            aliases=aliases(rows),
-        )
-        return map(str.encode, page)
+        shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs[:MOST_PAIRS_SHOWN]]
+        values = {"rows": rows, "overview": overview, "sections": sections, "pairs": shown}
+        page = self.templates.get_template("index.html")
+        return map(str.encode, page.generate(values, looks=looks, aliases=aliases(rows)))

@@ -10,9 +10,12 @@ import tokenize
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
+
+from grader.course.gradebook import Row
+from grader.course.tables import as_csv
 
 RUN = 12  # Tokens.
 FEWEST_SHARED = 8
@@ -55,11 +58,8 @@ def functions_of(content: bytes) -> list[list[Token]]:
     last = "NEWLINE"
     for token in tokens:
         shown = token.string
-        if (
-            token.type == tokenize.NAME
-            and last != "."
-            and (shown not in KEPT_NAMES or shown in assigned)
-        ):
+        own_name = shown not in KEPT_NAMES or shown in assigned
+        if token.type == tokenize.NAME and last != "." and own_name:
             shown = "NAME"
         elif token.type not in (tokenize.NAME, tokenize.OP, tokenize.NUMBER):
             shown = tokenize.tok_name[token.type]
@@ -82,8 +82,8 @@ def runs_in(content: bytes) -> Iterator[tuple[int, range]]:
             yield digest, range(tokens[start].line, tokens[start + RUN - 1].line + 1)
 
 
-def fingerprint(files: list[bytes]) -> array[int]:
-    return array("L", sorted({digest for content in files for digest, _ in runs_in(content)}))
+def fingerprint(files: Mapping[str, bytes]) -> array[int]:
+    return array("L", sorted({digest for own in files.values() for digest, _ in runs_in(own)}))
 
 
 def shared_lines(content: bytes, pair: Pair) -> set[int]:
@@ -94,11 +94,8 @@ def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
     """Leave out the starter, and what most of the class has. A rarer run weighs more."""
     counts = Counter(digest for own in prints for digest in own)
     given, most = set(starter), max(2, len(prints) / 2)
-    weights = {
-        d: 1 / math.log(1 + max(n, 2)) ** 2
-        for d, n in counts.items()
-        if n <= most and d not in given
-    }
+    telling = {digest: n for digest, n in counts.items() if n <= most and digest not in given}
+    weights = {digest: 1 / math.log(1 + max(n, 2)) ** 2 for digest, n in telling.items()}
     holders: dict[int, list[int]] = {}
     for student, own in enumerate(prints):
         for digest in own:
@@ -110,11 +107,18 @@ def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
     totals = [sum(weights.get(digest, 0) for digest in own) for own in prints]
     pairs = []
     for (one, other), _ in rare.most_common(20 * len(prints)):
-        shared = {
-            digest for digest in set(prints[one]).intersection(prints[other]) if digest in weights
-        }
+        shared = weights.keys() & set(prints[one]).intersection(prints[other])
         share = 2 * sum(weights[digest] for digest in shared) / (totals[one] + totals[other])
         if len(shared) >= FEWEST_SHARED and share >= LISTED_FROM:
             pairs.append(Pair(one, other, share, shared))
     pairs.sort(key=lambda pair: (-round(pair.share, 6), -sum(map(weights.__getitem__, pair.runs))))
     return pairs[:MOST_PAIRS]
+
+
+def similar_csv(pairs: list[Pair], rows: list[Row]) -> bytes:
+    table: list[list[object]] = []
+    for rank, pair in enumerate(pairs, 1):
+        names = [*rows[pair.one].handin[:2], *rows[pair.other].handin[:2]]
+        table.append([rank, *names, round(100 * pair.share), CAUTION if rank == 1 else ""])
+    header = ["rank", "student", "id", "other_student", "other_id", "percent_shared", "note"]
+    return as_csv([header, *table])

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from grader.course.gradebook import DAYS_UNKNOWN, FAULT, Row
-from grader.course.outputs import GRADES_COPY, Outputs
+from grader.course.outputs import Outputs
 from grader.course.overview import Overview
 from grader.model.assignment import Assignment
 from grader.text import clip, counted
@@ -46,30 +46,17 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
 
 def print_files(outputs: Outputs, aside: list[Path], template: Path | None) -> None:
     for path in aside:
-        print(
-            f"Your changed copy is kept as {path}. To make a change last, put it in an "
-            "--adjust file."
-        )
+        print(f"Your changed copy is kept as {path}. To make a change last, use an --adjust file.")
     stale = [name for name in outputs.left_over(outputs.staged) if name != "changes.txt"]
     print_list("Kept from an earlier run, and NOT brought up to date:", stale)
     if template:
-        print(
-            f"Wrote {template}. Fill it in, and run this command again. It is yours: we never "
-            "change it."
-        )
-    names = [
-        name for name in outputs.staged if name != GRADES_COPY and not name.startswith("reports/")
-    ]
-    print(
-        f"Wrote {', '.join(names)} and reports/ in {outputs.folder}. Open "
-        f"{outputs.folder / 'index.html'}"
-    )
+        print(f"Wrote {template}. Fill it in, and run this command again. We never change it.")
+    names, folder = [name for name in outputs.staged if "/" not in name], outputs.folder
+    print(f"Wrote {', '.join(names)} and reports/ in {folder}. Open {folder / 'index.html'}")
 
 
 def exit_status(rows: list[Row]) -> int:
     if failed := sum(FAULT in row.flags for row in rows):
-        print(
-            f"wsgrade: {failed} could not be graded, and have no score. Run it again.",
-            file=sys.stderr,
-        )
+        problem = f"{failed} could not be graded, and have no score. Run it again."
+        print(f"wsgrade: {problem}", file=sys.stderr)
     return 2 if failed else 0

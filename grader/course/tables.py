@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,37 +19,31 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 class Sheet(NamedTuple):
     header: list[str]
-    rows: dict[
-        int, list[str]
-    ]  # By the number that a spreadsheet shows, each as long as the header.
+    rows: dict[int, list[str]]  # By a spreadsheet's number for each. All are as long as the header.
 
 
-def read_sheet(
-    path: Path, text: str, is_header: Callable[[list[str], list[str]], object]
-) -> Sheet | None:
-    """Return the rows from the header on. `is_header` is given a row and the next full one."""
+IsHeader = Callable[[list[str], list[str]], object]  # It is given a row, and the next full one.
+
+
+def read_sheet(path: Path, text: str, is_header: IsHeader) -> Sheet | None:
+    """Return the rows from the header on."""
     for separator in ",;\t":
+        reader = csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True)
         try:
-            reader = csv.reader(
-                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-            )
             rows = [(n, [cell.strip() for cell in row]) for n, row in enumerate(reader, 1)]
         except csv.Error as error:
             raise GraderError(f"{path} is not a CSV file: {error}") from None
         rows = [(number, row) for number, row in rows if any(row)]
-        for index, ((_, header), (_, following)) in enumerate(zip(rows, [*rows[1:], (0, [])])):
+        for index, ((_, header), (_, following)) in enumerate(pairwise([*rows, (0, [])]), 1):
             if is_header(header, following):
-                return Sheet(
-                    header, {n: padded(path, n, row, header) for n, row in rows[index + 1 :]}
-                )
+                return Sheet(header, {n: padded(path, n, row, header) for n, row in rows[index:]})
     return None
 
 
 def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[str]:
     if any(row[len(header) :]):
-        raise GraderError(
-            f"{path}, row {number} has too many cells: put quotes round one that holds a comma"
-        )
+        advice = "put quotes round one that holds a comma"
+        raise GraderError(f"{path}, row {number} has too many cells: {advice}")
     return (row + [""] * len(header))[: len(header)]
 
 
@@ -55,6 +51,12 @@ def read_number(text: str) -> float | None:
     """A comma before one or two digits is a decimal point. Before three, it could be either."""
     plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)([eE][-+]?\d\d?)?", text)
     return float(text.replace(",", ".")) if plain else None
+
+
+def folded(text: str) -> str:
+    """Return text without its accents or capitals."""
+    apart = unicodedata.normalize("NFKD", text)
+    return "".join(c for c in apart if not unicodedata.combining(c)).casefold()
 
 
 def comparable(identifier: str) -> str:

@@ -10,15 +10,7 @@ from typing import NamedTuple
 from grader.mend import guesses
 from grader.mend.newer import is_newer, respelled
 from grader.mend.plausibility import Style
-from grader.mend.reading import (
-    alone,
-    blocks,
-    code_of,
-    error_line,
-    has_code,
-    is_unbalanced,
-    tree_of,
-)
+from grader.mend.reading import alone, blocks, code_of, error_line, has_code, is_unbalanced, tree_of
 from grader.mend.slip import NEWER, Mending
 from grader.source.edit import Edit
 from grader.source.parsing import lines_of_node

@@ -11,13 +11,7 @@ from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
 from grader.repair.probing import Prober
 from grader.repair.search import CLOSE, Attempt, Search, Step
-from grader.repair.suspicion import (
-    OwnAssert,
-    cured_by_swap,
-    innermost,
-    lines_behind,
-    own_asserts,
-)
+from grader.repair.suspicion import OwnAssert, cured_by_swap, innermost, lines_behind, own_asserts
 from grader.run.perform import perform
 from grader.score.scoring import Scored
 from grader.source.program import solution_of

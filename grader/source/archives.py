@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import io
 import os
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import takewhile
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from grader.model.errors import GraderError
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
-
-MEGABYTE = 1 << 20
 CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db"}
 
 
@@ -29,11 +22,17 @@ class Quota(NamedTuple):
     files: int
     megabytes: int
 
+    def is_outweighed_by(self, entries: list[Entry]) -> bool:
+        return sum(entry.size for entry in entries) > self.megabytes << 20
+
 
 class Entry(NamedTuple):
     name: str  # With / after each folder. A folder is an entry too, so an empty one is seen.
     size: int
     read: Callable[[], bytes]
+
+    def called(self, name: str) -> Entry:
+        return Entry(name, self.size, self.read)
 
 
 def is_clutter(name: str) -> bool:
@@ -66,50 +65,7 @@ def walk(folder: Path) -> Iterator[Entry]:
 
 
 def folder_entries(folder: Path, quota: Quota) -> list[Entry]:
-    entries = []
-    for entry in walk(folder):
-        entries.append(entry)
-        if len(entries) > quota.files:
-            raise Unreadable(f"{folder} is past the limit of {quota.files:,} files")
-    return entries
-
-
-def member_name(member: ZipInfo) -> str:
-    """Many tools write UTF-8 names without saying so, and zipfile then reads them as cp437."""
-    name = member.filename
-    if not member.flag_bits & 0x800:
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = member.filename
-    parts = re.findall(r"[^/]+/?", clean_name(name))
-    # Of clutter, only the folder that it is in is kept.
-    wanted = takewhile(lambda part: not is_clutter(part.rstrip("/")), parts)
-    return "".join(part for part in wanted if part.rstrip("/") not in (".", ".."))
-
-
-def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
-    try:
-        with archive.open(member) as file:
-            return file.read(member.file_size)
-    except Exception as error:  # Each kind of compression has errors of its own.
-        raise Unreadable(f"{member.filename} in the zip is damaged or has a password") from error
-
-
-def zip_entries(source: Path | bytes, name: str, quota: Quota) -> list[Entry]:
-    import zipfile
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Unreadable(f"{name} is damaged, or is not a zip") from error
-    entries = [
-        Entry(path, member.file_size, partial(read_member, archive, member))
-        for member in archive.infolist()
-        if (path := member_name(member))
-    ]
+    entries = list(islice(walk(folder), quota.files + 1))
     if len(entries) > quota.files:
-        raise Unreadable(f"{name} is past the limit of {quota.files:,} files")
-    if sum(entry.size for entry in entries) > quota.megabytes * MEGABYTE:
-        raise Unreadable(f"{name} is past the limit of {quota.megabytes:,} MB unpacked")
-    return sorted(entries, key=lambda entry: entry.name)
+        raise Unreadable(f"{folder} is past the limit of {quota.files:,} files")
+    return entries

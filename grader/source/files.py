@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 from grader.model.errors import GraderError
@@ -15,12 +16,12 @@ LARGEST_TEXT = 64 << 20
 Files = dict[str, bytes]
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, errors: str = "strict") -> str:
     """Return a UTF-8 file as plain text. CRLF is kept, since a case may be there to test it."""
     if path.stat().st_size > LARGEST_TEXT:
         raise GraderError(f"{path} is past the limit of {LARGEST_TEXT >> 20} MB")
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        text = path.read_bytes().decode("utf-8-sig", errors)
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
@@ -50,3 +51,9 @@ def within(folder: str, files: Files) -> Files:
 def write_all(folder: Path, files: Files) -> None:
     for name, content in files.items():
         write_atomically(folder / name, content)
+
+
+def unused(path: Path, pattern: str) -> Path:
+    """Return the first numbered name beside `path` that no file has."""
+    names = (pattern.format(stem=path.stem, suffix=path.suffix, number=n) for n in count(1))
+    return next(place for place in map(path.with_name, names) if not place.exists())

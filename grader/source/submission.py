@@ -11,16 +11,7 @@ from typing import NamedTuple
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.source import file_kinds
-from grader.source.archives import (
-    MEGABYTE,
-    Entry,
-    Quota,
-    Unreadable,
-    file_entry,
-    folder_entries,
-    is_clutter,
-    zip_entries,
-)
+from grader.source.archives import Entry, Quota, Unreadable, file_entry, folder_entries, is_clutter
 from grader.text import clip, listed
 
 QUOTA = Quota(files=2000, megabytes=50)
@@ -43,26 +34,29 @@ class Submission(NamedTuple):
     unusable: Sequence[str] = ()  # Those of the problems where the file is there, but of no use.
 
 
+def unzipped(entry: Entry, so_far: list[Entry], depth: int) -> list[Entry]:
+    from grader.source.zips import zip_entries  # 6 ms that most submissions need not pay.
+
+    past = f"{entry.name} is past the limit of"
+    if depth == DEEPEST_ZIP:
+        raise Unreadable(f"{past} {DEEPEST_ZIP} zips inside one another")
+    if len(so_far) > QUOTA.files:
+        raise Unreadable(f"{past} {QUOTA.files:,} files")
+    if QUOTA.is_outweighed_by([entry, *so_far]):
+        raise Unreadable(f"{past} {QUOTA.megabytes} MB")
+    inner = zip_entries(entry.read(), entry.name, QUOTA)
+    return [file.called(f"{entry.name}/{file.name}") for file in inner]
+
+
 def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[Entry]:
     """Return the entries, with each zip replaced by what it holds."""
     files: list[Entry] = []
     for entry in entries:
-        if not entry.name.lower().endswith(".zip"):
-            files.append(entry)
-            continue
         try:
-            if depth == DEEPEST_ZIP:
-                raise Unreadable(
-                    f"{entry.name} is past the limit of {DEEPEST_ZIP} zips inside one another"
-                )
-            unpacked = entry.size + sum(file.size for file in files)
-            if len(files) > QUOTA.files:
-                raise Unreadable(f"{entry.name} is past the limit of {QUOTA.files:,} files")
-            if unpacked > QUOTA.megabytes * MEGABYTE:
-                raise Unreadable(f"{entry.name} is past the limit of {QUOTA.megabytes} MB")
-            inner = zip_entries(entry.read(), entry.name, QUOTA)
-            inner = [file._replace(name=f"{entry.name}/{file.name}") for file in inner]
-            files += opened(inner, problems, depth + 1)
+            zipped = entry.name.lower().endswith(".zip")
+            files += (
+                opened(unzipped(entry, files, depth), problems, depth + 1) if zipped else [entry]
+            )
         except Unreadable as error:
             problems.append(str(error))
     return files
@@ -106,10 +100,8 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     if len(found) > 1:
         return f"More than one file could be {wanted}: {names(found)}. Hand in only one."
     if found and found[0].size > LARGEST_SOURCE:
-        return (
-            f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. Hand in your code "
-            "alone, with no data in it."
-        )
+        advice = "Hand in your code alone, with no data in it."
+        return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. {advice}"
     if found:
         what = file_kinds.by_content(found[0].read())
         return f"{names(found)} is {what}" if what else ""
@@ -164,29 +156,28 @@ def modules_among(
     return modules
 
 
+def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    return candidates(entries, assignment.program, likely_programs(entries, assignment))
+
+
 def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     return candidates(entries, assignment.tests.file, list(filter(is_test_file, entries)))
 
 
 def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
-    if program is None and sum(entry.size for entry in entries) > QUOTA.megabytes * MEGABYTE:
+    if program is None and QUOTA.is_outweighed_by(entries):
         raise Unreadable(f"What was handed in is past the limit of {QUOTA.megabytes} MB")
     problems: list[str] = []
     everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
     python = list(filter(is_python, everything))
-    programs = (
-        [program]
-        if program
-        else candidates(python, assignment.program, likely_programs(python, assignment))
-    )
+    programs = [program] if program else programs_among(python, assignment)
     rest = [entry for entry in python if entry not in programs]
     siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
 
     found = {assignment.program: programs}
     if assignment.has_tests:
-        found[assignment.tests.file] = tests_among(siblings, assignment) or tests_among(
-            rest, assignment
-        )
+        beside = tests_among(siblings, assignment)
+        found[assignment.tests.file] = beside or tests_among(rest, assignment)
     reasons = {name: why_not(name, found[name], everything, problems) for name in found}
     chosen = {name: found[name][0] for name in found if not reasons[name]}
     files = {name: entry.read() for name, entry in chosen.items()}
@@ -203,12 +194,8 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
 
 
 def unreadable(error: Unreadable, assignment: Assignment) -> Submission:
-    return Submission(
-        {},
-        {assignment.program: f"{clip(str(error), 200)}. {TRY_AGAIN}"},
-        {},
-        unusable=[assignment.program],
-    )
+    problem = f"{clip(str(error), 200)}. {TRY_AGAIN}"
+    return Submission({}, {assignment.program: problem}, {}, unusable=[assignment.program])
 
 
 def locate(
@@ -233,18 +220,11 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
     entry = file_entry(path, path.name)
     if not is_python(entry):
         return locate([entry], assignment)
-    beside = [
-        file_entry(other, other.name)
-        for other in sorted(path.parent.glob("*.py"))
-        if other.is_file() and other.name != path.name and not is_clutter(other.name)
-    ]
-    named_tests = simplified(assignment.tests.file) in simplified(path.name)
-    if assignment.has_tests and named_tests:
+    others = [p for p in sorted(path.parent.glob("*.py")) if p.is_file() and p.name != path.name]
+    beside = [file_entry(other, other.name) for other in others if not is_clutter(other.name)]
+    tests = simplified(assignment.tests.file)
+    if assignment.has_tests and tests in simplified(path.name):
         return locate([entry, *beside], assignment)
     # A folder of loose files may hold other people's tests, so only a likely name is taken.
-    beside = [
-        other
-        for other in beside
-        if not is_test_file(other) or simplified(other.name) == simplified(assignment.tests.file)
-    ]
+    beside = [e for e in beside if not is_test_file(e) or simplified(e.name) == tests]
     return locate([entry, *beside], assignment, entry)

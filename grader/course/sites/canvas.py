@@ -29,6 +29,9 @@ GROUP = re.compile(r"(?i)(team|group|pair|project|lab|section)")
 NAME_COLUMNS = ["Student", "LastName", "FirstName"]
 ID_COLUMNS = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"]
 ABOUT_STUDENT = [*NAME_COLUMNS, *ID_COLUMNS, "Root Account", "Section"]
+NO_FEEDBACK = "This download is anonymous, so there is no feedback zip: Canvas matches by user ID."
+NEW_COLUMN = 'Canvas will make a new assignment, "{}". To fill another, use --column.'
+SCALED = 'Scores are scaled from {:g} to the {:g} points of "{}".'
 SECOND_DEDUCTION = (
     "Late days are already deducted in canvas-import.csv. If the course has a late policy in"
     " Canvas, it will deduct them again: use only one of the two."
@@ -44,26 +47,22 @@ class Upload(NamedTuple):
     late: bool
 
 
+def upload_of(student: str, parts: re.Match[str], late: object) -> Upload:
+    attachment, file = int(parts["attachment"] or 0), parts["file"] or parts.string
+    return Upload(student, parts["id"], attachment, file, bool(late or parts["late"]))
+
+
 def readings(name: str) -> list[Upload]:
     """A group's name may hold numbers, and so may a file's, so a name can have several."""
     if parts := HIDDEN_NAME.fullmatch(name):
-        late = bool(parts["late"] or parts["later"])
-        return [
-            Upload(
-                ANONYMOUS, parts["id"], int(parts["attachment"] or 0), parts["file"] or name, late
-            )
-        ]
+        return [upload_of(ANONYMOUS, parts, parts["later"])]
+    if "/" in name:
+        return []
     found: dict[tuple[str, str], Upload] = {}
-    for gap in re.finditer("_", name if "/" not in name else ""):
+    for gap in re.finditer("_", name):
         if gap.start() and (parts := NUMBERS.fullmatch(name, gap.start())):
-            student, late = name[: gap.start()], bool(parts["late"] or name.startswith("LATE_"))
-            upload = Upload(
-                student.removeprefix("LATE_"),
-                parts["id"],
-                int(parts["attachment"] or 0),
-                parts["file"] or name,
-                late,
-            )
+            student = name[: gap.start()].removeprefix("LATE_")
+            upload = upload_of(student, parts, name.startswith("LATE_"))
             found.setdefault((upload.id, upload.file), upload)
     return list(found.values())
 
@@ -71,16 +70,12 @@ def readings(name: str) -> list[Upload]:
 def likeliest(choices: list[Upload], usual: float | None, on_roster: Container[str]) -> Upload:
     """The roster settles it, or the word LATE, or else how near the attachment is to the others."""
 
-    def unlikelihood(choice: Upload) -> tuple[bool, bool, float]:
-        numbered_group = GROUP.search(choices[0].student) or len(choices[0].id) < 3
-        distance = (
-            -len(choice.student)
-            if usual is None or numbered_group
-            else abs(choice.attachment - usual)
-        )
-        return choice.id not in on_roster, not choice.late, distance
+    def distance(choice: Upload) -> float:
+        if usual is None or GROUP.search(choices[0].student) or len(choices[0].id) < 3:
+            return -len(choice.student)  # The first number is likely to be part of a group's name.
+        return abs(choice.attachment - usual)
 
-    return min(choices, key=unlikelihood)
+    return min(choices, key=lambda one: (one.id not in on_roster, not one.late, distance(one)))
 
 
 def role_of(file: Entry, assignment: Assignment, imported: set[str]) -> str:
@@ -88,16 +83,14 @@ def role_of(file: Entry, assignment: Assignment, imported: set[str]) -> str:
     name = uncopied(file.name)
     if name in imported or not is_python(file):
         return name
-    ours = sorted((own.lower() for own in assignment.handed_in), key=len, reverse=True)
-    is_tests = "test" in name
-    return next(
-        (own for own in ours if name.startswith(own[:-3]) and is_tests == ("test" in own)), name
-    )
+    ours = [own.lower() for own in assignment.handed_in]
+    fits = [o for o in ours if name.startswith(o[:-3]) and ("test" in name) == ("test" in o)]
+    return max(fits, key=len, default=name)
 
 
 def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Handin:
     """Of two uploads of one file, Canvas numbers the later one higher."""
-    files = [(upload, entry._replace(name=upload.file)) for upload, entry in uploads]
+    files = [(upload, entry.called(upload.file)) for upload, entry in uploads]
     sources = [file.read() for _, file in files if is_python(file) and file.size <= LARGEST_SOURCE]
     imported = {name.lower() for name in imported_files(sources)}
     latest = list({role_of(file, assignment, imported): (up, file) for up, file in files}.values())
@@ -108,18 +101,14 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
         late=any(upload.late for upload, _ in uploads),
         entries=[file for _, file in latest],
         notes=[f"Ignored {clip(name)}, as a later upload replaces it." for name in ignored],
-        attachments={
-            file.name: str(upload.attachment) for upload, file in latest if upload.attachment
-        },
+        attachments={up.file: str(up.attachment) for up, _ in latest if up.attachment},
         ignored=ignored,
     )
 
 
 def canvas(entries: list[Entry], assignment: Assignment, on_roster: Container[str]) -> list[Handin]:
     named = [(choices, entry) for entry in entries if (choices := readings(entry.name))]
-    certain = [
-        choices[0].attachment for choices, _ in named if not choices[1:] and choices[0].attachment
-    ]
+    certain = [first.attachment for (first, *others), _ in named if first.attachment and not others]
     usual = median(certain) if certain else None
     uploads = [(likeliest(choices, usual, on_roster), entry) for choices, entry in named]
     by_student: dict[str, list[tuple[Upload, Entry]]] = {}
@@ -150,6 +139,17 @@ def score_column(columns: list[str], title: str) -> str:
     return names[0] if names else title
 
 
+def points_possible(record: Record, column: str, path: Path) -> float | None:
+    cell = record.get(column, "")
+    points, worth = read_number(cell), f'"{column}" is worth'
+    if cell and (points is None or points < 0):
+        raise GraderError(f"{worth} {clip(cell)} in {path}, which is no number of points")
+    if points == 0:
+        advice = "give it points in Canvas and export again, or use --column"
+        raise GraderError(f"{worth} 0 points in {path}: {advice}")
+    return points
+
+
 class CanvasRoster:
     import_file = "canvas-import.csv"
 
@@ -165,6 +165,7 @@ class CanvasRoster:
             self.add(path, dict(zip(self.columns, row)))
         if not self.students:
             raise GraderError(f"{path} lists no students")
+        self.ids = self.students.keys()
 
     def add(self, path: Path, record: Record) -> None:
         who = clip(name_of(record))
@@ -172,28 +173,13 @@ class CanvasRoster:
             raise GraderError(f"{path}: the row for {who} has an ID that is no number")
         record["ID"] = record["ID"].partition(".")[0]
         if who.casefold() == "points possible":
-            cell = record.get(self.column, "")
-            points = read_number(cell)
-            if cell and (points is None or points < 0):
-                raise GraderError(
-                    f'"{self.column}" is worth {clip(cell)} in {path}, which is no number of points'
-                )
-            if points == 0:
-                raise GraderError(
-                    f'"{self.column}" is worth 0 points in {path}: give it points in Canvas '
-                    "and export again, or use --column"
-                )
-            self.points = points or self.total
+            self.points = points_possible(record, self.column, path) or self.total
         elif record["ID"] in self.students:
             raise GraderError(f"{path} lists ID {record['ID']} twice")
         elif record["ID"]:
             self.students[record["ID"]] = record
         elif who:
             raise GraderError(f"{path}: {who} has no ID")
-
-    @property
-    def ids(self) -> set[str]:
-        return set(self.students)
 
     def identifier(self, student: Record) -> str:
         return student[self.key] or student["ID"]
@@ -202,30 +188,23 @@ class CanvasRoster:
         """Canvas names files by its own ID. Other downloads use whichever ID matches most."""
         if download.site == "Moodle":
             raise GraderError(
-                "a Moodle download has no student IDs: give Moodle's grading worksheet as --roster"
+                "a Moodle download has no student IDs: give its worksheet as --roster"
             )
-        if download.site == "Canvas" and any(
-            h.student == ANONYMOUS and h.id not in self.students for h in download.handins
-        ):
+        unknown = [handin.student for handin in download.handins if handin.id not in self.students]
+        if download.site == "Canvas" and ANONYMOUS in unknown:
             raise GraderError(
                 "this download is anonymous, so it matches no roster: post the assignment "
                 "and download again, or leave out --roster"
             )
-        ids = {comparable(handin.id) for handin in download.handins}
+        ids, students = {comparable(h.id) for h in download.handins}, self.students.values()
         if download.site != "Canvas":
             columns = [name for name in ID_COLUMNS if name in self.columns]
-            self.key = max(
-                columns,
-                key=lambda name: sum(comparable(s[name]) in ids for s in self.students.values()),
-            )
-        listed = {
-            comparable(self.identifier(student)): student for student in self.students.values()
-        }
+            self.key = max(columns, key=lambda c: sum(comparable(s[c]) in ids for s in students))
+        listed = {comparable(self.identifier(student)): student for student in students}
         names = {key: name_of(student) for key, student in listed.items()}
         handins = [h._replace(listed_as=names.get(comparable(h.id), "")) for h in download.handins]
-        return handins + [
-            absentee(names[key], self.identifier(listed[key])) for key in listed if key not in ids
-        ]
+        absent = [key for key in listed if key not in ids]
+        return handins + [absentee(names[key], self.identifier(listed[key])) for key in absent]
 
     def cell(self, student: Record, rows: list[Row], remarks: list[str]) -> object:
         who = f"{name_of(student)} ({student['ID']})"
@@ -245,15 +224,9 @@ class CanvasRoster:
     def fill(self, rows: list[Row]) -> Filled:
         remarks = [SECOND_DEDUCTION] if any(row.final.penalty for row in rows) else []
         if self.column not in self.columns:
-            remarks.append(
-                f'Canvas will make a new assignment, "{self.column}". To fill another, use '
-                "--column."
-            )
+            remarks.append(NEW_COLUMN.format(self.column))
         if self.points != self.total:
-            remarks.append(
-                f"Scores are scaled from {self.total:g} to the {self.points:g} points of "
-                f'"{self.column}".'
-            )
+            remarks.append(SCALED.format(self.total, self.points, self.column))
         by_id: dict[str, list[Row]] = {}
         for row in rows:
             by_id.setdefault(comparable(row.handin.id), []).append(row)

@@ -43,18 +43,16 @@ def moment(text: str) -> datetime | None:
     return parsed if parsed.tzinfo else None
 
 
+def name_and_id(person: dict[str, object]) -> tuple[str, str]:
+    return str(person.get(":name", "")), str(person.get(":sid") or person.get(":email", ""))
+
+
 def read_metadata(content: bytes) -> dict[str, Submitted]:
     submissions = {}
     try:
         for block in blocks(content.decode("utf-8-sig")):
             for key, about in yaml.load(block, LOADER).items():
-                members = [
-                    (
-                        str(person.get(":name", "")),
-                        str(person.get(":sid") or person.get(":email", "")),
-                    )
-                    for person in about[":submitters"]
-                ]
+                members = list(map(name_and_id, about[":submitters"]))
                 submissions[key] = Submitted(members, moment(str(about.get(":created_at", ""))))
     except (yaml.YAMLError, UnicodeDecodeError, KeyError, TypeError, AttributeError) as error:
         problem = " ".join(str(error).split())
@@ -72,12 +70,10 @@ def gradescope(entries: list[Entry]) -> list[Handin]:
         if parts := GRADESCOPE.fullmatch(entry.name):
             own = files.setdefault(parts["id"], [])
             if parts["file"]:
-                own.append(entry._replace(name=parts["file"]))
+                own.append(entry.called(parts["file"]))
     handins = []
     for key, own in files.items():
         members, submitted = about.get(key, ([], None))
-        handins += [
-            Handin(name or key, sid or key, False, own, [], submitted)
-            for name, sid in members or [(key, key)]
-        ]
+        for name, sid in members or [(key, key)]:
+            handins.append(Handin(name or key, sid or key, False, own, [], submitted))
     return handins

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.course.gradebook import Row
 from grader.course.handin import Download, Handin
 from grader.course.roster import Filled, absentee
-from grader.course.tables import Sheet, as_csv, read_number
+from grader.course.tables import Sheet, as_csv, folded, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
@@ -34,21 +34,19 @@ def moodle(entries: list[Entry]) -> list[Handin]:
             name, number = parts["name"], parts["id"]
             handin = handins.setdefault((name, number), Handin(name, number or name, False, [], []))
             if parts["file"]:
-                handin.entries.append(entry._replace(name=parts["file"]))
+                handin.entries.append(entry.called(parts["file"]))
     return list(handins.values())
 
 
 def is_moodle_header(row: list[str], following: list[str]) -> bool:
     if "identifier" in map(str.casefold, row):
         return len(row) > 1
-    return (
-        len(row) == len(following) > 4 and all(row[:5]) and bool(IDENTIFIER.fullmatch(following[0]))
-    )
+    full = len(row) == len(following) > 4 and all(row[:5])
+    return full and bool(IDENTIFIER.fullmatch(following[0]))
 
 
 def words_of(name: str) -> list[str]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", plain.casefold())
+    return re.findall(r"[^\W_]+", folded(name))
 
 
 def same_person(one: str, other: str) -> bool:
@@ -57,50 +55,51 @@ def same_person(one: str, other: str) -> bool:
     return bool(shared) or sorted("".join(words_of(one))) == sorted("".join(words_of(other)))
 
 
+def why_left_out(row: Row, submissions: int) -> str:
+    if not row.handin.listed_as:
+        return "Handed in, but not on the worksheet, and perhaps a group's folder"
+    if submissions > 1:
+        return "More than one submission, so left out"
+    if row.adjustment.excused:
+        return "Excused, so left out; exclude this grade in Moodle's gradebook"
+    if row.final.points is None:
+        return "On the worksheet, but no submission" if row.handin.absent else "No grade"
+    return ""
+
+
 class MoodleRoster:
     import_file = "moodle-import.csv"
     ids = ()
 
     def __init__(self, path: Path, sheet: Sheet, assignment: Assignment) -> None:
-        self.header, self.rows, self.total = (
-            sheet.header,
-            list(sheet.rows.values()),
-            assignment.total,
-        )
+        self.header, self.total = sheet.header, assignment.total
+        self.columns = list(zip(*sheet.rows.values()))
         self.identifier = self.named("Identifier") or 0
         self.maximum = self.named("Maximum grade") or self.constant_column()
-        self.grade = self.named("Grade") or (self.maximum and self.maximum - 1)
-        if not self.grade or not self.rows:
-            raise GraderError(
-                f"{path} has no Grade column or no students: download the grading worksheet again"
-            )
+        self.grade = self.named("Grade") or max(0, self.maximum - 1)
+        if not self.grade or not sheet.rows:
+            advice = "download the grading worksheet again"
+            raise GraderError(f"{path} has no Grade column or no students: {advice}")
         self.participants: dict[str, list[str]] = {}
         for number, row in sheet.rows.items():
-            found = IDENTIFIER.fullmatch(row[self.identifier])
+            where, who = f"{path}, row {number}", row[self.identifier]
+            found = IDENTIFIER.fullmatch(who)
             if not found or found[1] in self.participants:
-                raise GraderError(
-                    f"{path}, row {number}: {clip(row[self.identifier])} is no participant, "
-                    "or is listed twice"
-                )
+                raise GraderError(f"{where}: {clip(who)} is no participant, or is listed twice")
             if self.maximum and not read_number(row[self.maximum]):
-                raise GraderError(
-                    f"{path}, row {number}: the maximum grade must be a number above 0, and "
-                    "not a scale"
-                )
+                problem = "the maximum grade must be a number above 0, and not a scale"
+                raise GraderError(f"{where}: {problem}")
             self.participants[found[1]] = row
 
     def named(self, title: str) -> int | None:
-        return next(
-            (i for i, cell in enumerate(self.header) if cell.casefold() == title.casefold()), None
-        )
+        titles = [cell.casefold() for cell in self.header]
+        return titles.index(title.casefold()) if title.casefold() in titles else None
 
-    def constant_column(self) -> int | None:
+    def constant_column(self) -> int:
         """The maximum grade is the one number that every row shares. Grade comes just before it."""
-        columns = [set(column) for column in zip(*self.rows)]
-        constant = [
-            i for i, cells in enumerate(columns) if len(cells) == 1 and read_number(min(cells))
-        ]
-        return constant[-1] if constant else None
+        columns = enumerate(self.columns)
+        constant = [i for i, cells in columns if len(set(cells)) == 1 and read_number(cells[0])]
+        return max(constant, default=0)
 
     def cell(self, row: list[str], title: str) -> str:
         column = self.named(title)
@@ -112,96 +111,56 @@ class MoodleRoster:
 
     def members(self, handin: Handin) -> list[str]:
         """A group's number is no participant's, so a folder must agree in its name too."""
-        row = self.participants.get(handin.id)
-        blind = row and words_of(handin.student) == words_of(row[self.identifier])[:-1]
+        row, words = self.participants.get(handin.id), words_of(handin.student)
+        blind = row and words == words_of(row[self.identifier])[:-1]
         if row and (blind or same_person(handin.student, self.name_in(row))):
             return [handin.id]
-        group = words_of(handin.student)
-        return [
-            n
-            for n, row in self.participants.items()
-            if any(words_of(c) == group for c in row[2 : self.grade])
-        ]
+        rows = self.participants.items()
+        return [number for number, row in rows if words in map(words_of, row[2 : self.grade])]
+
+    def listed_as(self, number: str) -> str:
+        row = self.participants[number]
+        return self.name_in(row) or row[self.identifier]
+
+    def rows_for(self, handin: Handin) -> Iterator[Handin]:
+        members = self.members(handin)
+        if not members:
+            clashes = handin.id in self.participants
+            yield handin._replace(id=f"folder {handin.id}") if clashes else handin
+        for number in members:
+            name, status = self.listed_as(number), self.cell(self.participants[number], "Status")
+            student = handin.student if members == [handin.id] else name
+            lateness = status if re.search(r"\blate\b", status) else ""
+            own = Handin(student, number, bool(lateness), handin.entries, handin.notes)
+            yield own._replace(listed_as=name, lateness=lateness)
 
     def matched(self, download: Download) -> list[Handin]:
         if download.site != "Moodle":
-            raise GraderError(
-                "that roster is a Moodle worksheet, and this is not a Moodle download"
-            )
-        handins = []
-        for handin in download.handins:
-            members = self.members(handin)
-            for number in members:
-                row = self.participants[number]
-                status = self.cell(row, "Status")
-                late = bool(re.search(r"\blate\b", status))
-                name = self.name_in(row) or row[self.identifier]
-                student = handin.student if members == [handin.id] else name
-                handins.append(
-                    handin._replace(
-                        student=student,
-                        id=number,
-                        late=late,
-                        listed_as=name,
-                        lateness=status if late else "",
-                    )
-                )
-            if not members:
-                handins.append(
-                    handin._replace(
-                        id=f"folder {handin.id}" if handin.id in self.participants else handin.id
-                    )
-                )
-        absent = self.participants.keys() - {handin.id for handin in handins}
-        return handins + [
-            absentee(self.name_in(row) or row[self.identifier], n)
-            for n, row in self.participants.items()
-            if n in absent
-        ]
+            raise GraderError("that is a Moodle worksheet, and this is not a Moodle download")
+        handins = [own for handin in download.handins for own in self.rows_for(handin)]
+        present = {handin.id for handin in handins}
+        absent = [number for number in self.participants if number not in present]
+        return handins + [absentee(self.listed_as(number), number) for number in absent]
+
+    def kept_columns(self) -> list[int]:
+        """Feedback comments are left out, since even a blank one would overwrite Moodle's."""
+        kept = {self.identifier, self.named("Full name") or 0, self.grade, self.maximum}
+        for index, column in enumerate(self.columns):
+            dates = any(column) and all(map(DATE.fullmatch, column))
+            if dates or index == self.named("Last modified (grade)"):
+                kept.add(index)
+        return sorted(kept - {self.named("Feedback comments") or -1})
 
     def fill(self, rows: list[Row]) -> Filled:
-        """Feedback comments are left out, since even a blank one would overwrite Moodle's."""
-        dates = [
-            index
-            for index, column in enumerate(zip(*self.rows))
-            if index == self.named("Last modified (grade)")
-            or (any(column) and all(map(DATE.fullmatch, column)))
-        ]
-        kept = sorted(
-            {
-                self.identifier,
-                self.named("Full name") or 0,
-                self.grade or 0,
-                self.maximum or 0,
-                *dates,
-            }
-            - {self.named("Feedback comments") or -1}
-        )
-        table, remarks = [[self.header[index] for index in kept]], []
+        table, remarks = [self.header], []
         counts = Counter(row.handin.id for row in rows)
         for row in rows:
-            who = f"{row.handin.name} ({row.handin.id})"
-            if not row.handin.listed_as:
-                remarks.append(
-                    f"Handed in, but not on the worksheet, and perhaps a group's folder: {who}"
-                )
-            elif counts[row.handin.id] > 1:
-                remarks.append(f"More than one submission, so left out: {who}")
-            elif row.adjustment.excused:
-                remarks.append(
-                    f"Excused, so left out; exclude this grade in Moodle's gradebook: {who}"
-                )
-            elif row.final.points is None:
-                remarks.append(
-                    f"On the worksheet, but no submission: {who}"
-                    if row.handin.absent
-                    else f"No grade: {who}"
-                )
-            else:
-                cells = list(self.participants[row.handin.id])
-                most = (read_number(cells[self.maximum]) if self.maximum else None) or self.total
-                cells[self.grade or 0] = (
-                    f"{rounded(row.final.points * most / (self.total or 1)):.2f}"
-                )
-                table.append([cells[index] for index in kept])
-        return Filled(as_csv(table), remarks)
+            if reason := why_left_out(row, counts[row.handin.id]):
+                remarks.append(f"{reason}: {row.handin.name} ({row.handin.id})")
+                continue
+            cells = list(self.participants[row.handin.id])
+            most = (self.maximum and read_number(cells[self.maximum])) or self.total
+            cells[self.grade] = f"{rounded((row.final.points or 0) * most / (self.total or 1)):.2f}"
+            table.append(cells)
+        kept = self.kept_columns()
+        return Filled(as_csv([cells[index] for index in kept] for cells in table), remarks)
