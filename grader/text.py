@@ -25,10 +25,10 @@ def abridged(text: str, longest: int = 24) -> str:
     return visible(text if len(text) <= longest else f"{text[: longest - 9]}...{text[-6:]}")
 
 
-def shared_start(one: str, other: str) -> int:
-    """Return how many characters two texts start with in common."""
-    differing = (index for index, (a, b) in enumerate(zip(one, other)) if a != b)
-    return next(differing, min(len(one), len(other)))
+def shared_start(*texts: str) -> int:
+    """Return how many characters the texts start with in common."""
+    differing = (index for index, column in enumerate(zip(*texts)) if len(set(column)) > 1)
+    return next(differing, min(map(len, texts)))
 
 
 def contrast(expected: str, actual: str) -> str:

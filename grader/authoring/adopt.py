@@ -7,26 +7,25 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.examples import Examples, read_examples
+from grader.authoring.examples import read_examples
 from grader.authoring.folder import TEMPLATES, Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
-from grader.authoring.recording import follow, prompts_of, sharing, with_fresh_calls
+from grader.authoring.recording import follow, sharing, with_fresh_calls, with_prompts
 from grader.authoring.rubric import read_settings
 from grader.authoring.settings import FILE, Table
 from grader.authoring.toml_editing import toml
 from grader.authoring.writing import updated_bugs, updated_settings
-from grader.model.assignment import TABLES, Assignment
+from grader.model.assignment import TABLES, Assignment, Function
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.score.rules import rule_names
-from grader.source.files import Files, read_text
-from grader.source.program import solution_of
+from grader.source.files import Files, in_folder, read_text
 from grader.text import clip, counted, listed
 
 
@@ -39,48 +38,30 @@ def blank_settings() -> str:
 
 
 def with_solution(base: Assignment, materials: Materials) -> Assignment:
-    modules = {name: text for name, text in materials.solution.items() if name != materials.program}
-    tests = base.tests
+    program, modules = materials.program, dict(materials.solution)
+    solution = modules.pop(program)
     if materials.tests and FILE.accepts(materials.tests.name):
-        tests = tests._replace(file=materials.tests.name)
-    return base._replace(
-        program=materials.program,
-        solution=materials.solution[materials.program],
-        modules=modules,
-        files=list(modules),
-        tests=tests,
-    )
+        base = base.setting(tests={"file": materials.tests.name})
+    return base._replace(program=program, solution=solution, modules=modules, files=list(modules))
 
 
-def examples_in(assignment: Assignment, materials: Materials, runner: Runner) -> Examples:
+def examples_in(assignment: Assignment, materials: Materials, runner: Runner) -> list[Function]:
     if materials.tests is None:
-        return Examples([], [])
-    examples = read_examples(assignment, materials.tests, runner)
-    if examples.unusable:
-        print(
-            f"{counted(len(examples.unusable), 'assert')} in {materials.tests.name} could not "
-            "be made into a check:"
-        )
-    for line, text, reason in examples.unusable:
+        return []
+    functions, unusable = read_examples(assignment, materials.tests, runner)
+    if unusable:
+        asserts = counted(len(unusable), "assert")
+        print(f"{asserts} in {materials.tests.name} could not be made into a check:")
+    for line, text, reason in unusable:
         print(f"  line {line}: {clip(text, 80)}\n    {reason}")
-    return examples
+    return functions
 
 
-def own_cases(assignment: Assignment, materials: Materials, runner: Runner) -> Files:
-    """Unless the instructor has a hidden folder, every second case is hidden."""
-    hidden = materials.hidden or set(list(materials.inputs)[1::2])
-    files = case_files(assignment, materials.inputs, runner)
-    return {
-        f"{'hidden' if Path(name).stem in hidden else 'public'}/{name}": files[name]
-        for name in files
-    }
-
-
-def own_files(assignment: Assignment, materials: Materials) -> Files:
-    files = {f"solution/{name}": content for name, content in assignment.solution_files.items()}
+def own_files(assignment: Assignment, materials: Materials, usual_handout: Path) -> Files:
+    files = assignment.solution_files
     if materials.tests:
-        files[f"solution/{assignment.tests.file}"] = materials.tests.text.encode()
-    return files
+        files[assignment.tests.file] = materials.tests.text.encode()
+    return in_folder("solution", files) | handout_files(materials.handout or usual_handout)
 
 
 def title_of(handout: str, materials: Materials) -> str:
@@ -103,13 +84,10 @@ def with_points(assignment: Assignment, has_cases: bool) -> Assignment:
     elif not assignment.bugs:
         for_functions, for_bugs = for_functions + for_bugs, 0
     fewest = min([3, *(len(function.calls) for function in assignment.functions)])
-    return assignment._replace(
-        output=assignment.output._replace(answer_points=answers, exact_points=exact),
-        functions=sharing(assignment.functions, for_functions),
-        tests=assignment.tests._replace(
-            count_points=count, bug_points=for_bugs, asserts_per_function=fewest
-        ),
-    )
+    return assignment.setting(
+        output={"answer_points": answers, "exact_points": exact},
+        tests={"count_points": count, "bug_points": for_bugs, "asserts_per_function": fewest},
+    )._replace(functions=sharing(assignment.functions, for_functions))
 
 
 def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
@@ -123,69 +101,57 @@ def adopt(materials: Materials, runner: Runner) -> Files:
     """Return the files of an assignment that uses no pack."""
     blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
     assignment = with_solution(blank, materials)
-    functions = examples_in(assignment, materials, runner).functions
+    functions = examples_in(assignment, materials, runner)
     if not functions and not materials.inputs:
-        raise GraderError(
-            "there is nothing to grade: add asserts that call the functions, or .in files"
-        )
-    prompts = prompts_of(solution_of(assignment)) if materials.inputs else []
-    assignment = assignment._replace(
-        functions=functions, output=blank.output._replace(prompts=prompts)
-    )
+        advice = "add asserts that call the functions, or .in files"
+        raise GraderError(f"there is nothing to grade: {advice}")
+    files = own_files(assignment, materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
+    title = title_of(files["handout.md"].decode(), materials)
+    assignment = assignment._replace(title=title, functions=functions)
+    if materials.inputs:
+        assignment = with_prompts(assignment)
     assignment = assignment._replace(bugs=make_bugs(assignment, functions, runner))
     assignment = with_points(assignment, bool(materials.inputs))
-
-    files = own_files(assignment, materials) | own_cases(assignment, materials, runner)
-    files |= handout_files(materials.handout or TEMPLATES / "handout.md") | {"hidden/.keep": b""}
-    assignment = assignment._replace(title=title_of(files["handout.md"].decode(), materials))
+    # Unless the instructor has a hidden folder, every second case is hidden.
+    hidden = materials.hidden or set(list(materials.inputs)[1::2])
+    for place, inputs in materials.inputs_by_place(hidden).items():
+        files |= in_folder(place, case_files(assignment, inputs, runner))
     return with_settings(files, assignment, updated_settings(blank_settings(), blank, assignment))
 
 
 def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
     """Points for functions or bugs that this solution does not have go to its answers."""
-    tests = assignment.tests if assignment.bugs else assignment.tests._replace(bug_points=0)
-    assignment = assignment._replace(
-        tests=tests if assignment.functions else tests._replace(count_points=0)
-    )
+    if not assignment.bugs:
+        assignment = assignment.setting(tests={"bug_points": 0})
+    if not assignment.functions:
+        assignment = assignment.setting(tests={"count_points": 0})
     if not rule_names(assignment.rules):
-        assignment = assignment._replace(rules=assignment.rules._replace(points=0))
+        assignment = assignment.setting(rules={"points": 0})
     answers = rounded(assignment.output.answer_points + base.max_score - assignment.max_score)
-    return assignment._replace(output=assignment.output._replace(answer_points=answers))
+    return assignment.setting(output={"answer_points": answers})
 
 
 def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
     """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
     base = load_settings(folder)
     assignment = with_solution(base, materials)
-    asserted = examples_in(assignment, materials, runner).functions
+    asserted = examples_in(assignment, materials, runner)
     assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)
     assignment = with_fresh_calls(assignment, seed, {}, runner)
-    if helpers := {f.name for f in asserted} - {f.name for f in assignment.functions}:
-        print(
-            "Taken for helpers of your own, which students need not write: "
-            f"{listed(sorted(helpers))}."
-        )
-
-    author = author_for(assignment, runner)
-    public = {
-        name: given for name, given in materials.inputs.items() if name not in materials.hidden
-    }
-    public = public or {
-        pair.input.stem: read_text(pair.input) for pair in folder.pairs() if not pair.hidden
-    }
-    hidden = {name: materials.inputs[name] for name in sorted(materials.hidden)}
+    if helpers := sorted({f.name for f in asserted} - {f.name for f in assignment.functions}):
+        print(f"Taken for helpers of your own, which students need not write: {listed(helpers)}.")
+    author, places = author_for(assignment, runner), materials.inputs_by_place(materials.hidden)
+    if not places["public"]:
+        shown = [pair.input for pair in folder.pairs() if not pair.hidden]
+        places["public"] = {path.stem: read_text(path) for path in shown}
     if author.generates:
-        hidden |= author.inputs(Order(seed))
-        public["example"] = next(iter(author.inputs(Order(0, 1)).values()))
-    files = own_files(assignment, materials) | handout_files(
-        materials.handout or folder.path / "handout.md"
-    )
-    for place, inputs in (("public", public), ("hidden", hidden)):
+        places["hidden"] |= author.inputs(Order(seed))
+        [places["public"]["example"]] = author.inputs(Order(0, 1)).values()
+    files = own_files(assignment, materials, folder.path / "handout.md")
+    for place, inputs in places.items():
         clear = {name: author.unambiguous(given) for name, given in inputs.items()}
         for name in (name for name in inputs if clear[name] != inputs[name]):
             print(f"Took out of {name}.in what has more than one right answer in this version.")
-        files |= {
-            f"{place}/{name}": text for name, text in case_files(assignment, clear, runner).items()
-        }
+        files |= in_folder(place, case_files(assignment, clear, runner))
     settings = updated_settings(read_text(folder.settings), base, assignment, seed)
     return with_settings(files, assignment, settings)

@@ -59,22 +59,17 @@ def natural(path: Path) -> list[str]:
 
 
 def files_ending(folder: Path, suffix: str) -> list[Path]:
-    paths = folder.iterdir() if folder.is_dir() else []
-    return sorted(
-        (p for p in paths if p.suffix.lower() == suffix and not is_clutter(p.name)), key=natural
-    )
+    paths = sorted(folder.glob("*"), key=natural)
+    return [path for path in paths if path.suffix.lower() == suffix and not is_clutter(path.name)]
 
 
 def numbered_pairs(folder: Path) -> list[Pair]:
     """Some courses name their cases NAME0 and output0, with no ending."""
-    paths = sorted(folder.iterdir(), key=natural) if folder.is_dir() else []
+    paths = sorted(folder.glob("*"), key=natural)
     named = [(parts, p) for p in paths if p.is_file() and (parts := NUMBERED.fullmatch(p.name))]
     outputs = {parts[2]: path for parts, path in named if parts[1].lower() in OUTPUT_NAMES}
-    return [
-        Pair(path, outputs[parts[2]], False)
-        for parts, path in named
-        if parts[1].lower() not in OUTPUT_NAMES and parts[2] in outputs
-    ]
+    inputs = [(parts[2], path) for parts, path in named if parts[1].lower() not in OUTPUT_NAMES]
+    return [Pair(path, outputs[number], False) for number, path in inputs if number in outputs]
 
 
 def refuse(problem: str) -> None:
@@ -92,7 +87,4 @@ def pairs_in(
     answers = {path.stem.lower(): path for path in outputs}
     for stem in sorted(answers.keys() - {path.stem.lower() for path in inputs}):
         strays(f"{answers[stem]} has no .in file to go with it")
-    return [
-        Pair(path, answers.get(path.stem.lower(), path.with_suffix(".out")), hidden)
-        for path in inputs
-    ]
+    return [Pair(p, answers.get(p.stem.lower(), p.with_suffix(".out")), hidden) for p in inputs]

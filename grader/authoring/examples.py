@@ -88,9 +88,8 @@ def claims_in(statement: ast.stmt) -> list[Claim]:
         return [Claim(call.args[:2])]
     if called_name(call) == "assertAlmostEqual":
         places = argument(call, "places") or [*call.args, ast.Constant(7)][2:][0]
-        return [
-            Claim(call.args[:2], argument(call, "delta") or expression("0.5 / 10 ** {}", places))
-        ]
+        tolerance = argument(call, "delta") or expression("0.5 / 10 ** {}", places)
+        return [Claim(call.args[:2], tolerance)]
     return claims_of(call.args[0]) if called_name(call) in OF_ONE_VALUE else []
 
 
@@ -143,10 +142,8 @@ def reason_against(
         return "it does not check what a function of the solution returns"
     for _, _, name, arguments, result, _ in records:
         if not arguments or not result:
-            return (
-                f"{'an argument' if result else 'the result'} is not a Python literal, or is too "
-                "large"
-            )
+            what = "an argument" if result else "the result"
+            return f"{what} is not a Python literal, or is too large"
         if line in watching.truth_only and result not in ("True", "False", "None"):
             return "it checks only whether the result is true, not what it is"
         if name == "points":
@@ -167,7 +164,7 @@ def function_from(name: str, calls: list[Call], solution: Program) -> Function:
 
 def read_examples(assignment: Assignment, tests: Source, runner: Runner) -> Examples:
     solution = solution_of(assignment)
-    graded = assignment._replace(tests=assignment.tests._replace(file=tests.name, count_points=1))
+    graded = assignment.setting(tests={"file": tests.name, "count_points": 1})
     runs = solution_runner(graded, runner, {tests.name: tests.text.encode()})
     watching = Watching(set(solution.functions))
     tree = parsed(tests.text, tests.name)
@@ -175,17 +172,14 @@ def read_examples(assignment: Assignment, tests: Source, runner: Runner) -> Exam
     file = Instrumented(ast.fix_missing_locations(tree), tests.name)
     run = run_test_file(runs, "examples", file, 2)
     if not run.records or run.records[-1][0] != "trial":
-        raise GraderError(
-            f"{tests.name} does not run to its end on the solution: {run.early_ending.kind}"
-        )
+        why = run.early_ending.kind
+        raise GraderError(f"{tests.name} does not run to its end on the solution: {why}")
 
     calls: dict[str, dict[str, Call]] = {}
     unusable = []
     for line in watching.asserts:
         records = [record for record in run.records if record[:2] == ("example", line)]
-        verdicts = [
-            passed for number, passed in run.records[-1][1] if file.asserts[number].line == line
-        ]
+        verdicts = [passed for n, passed in run.records[-1][1] if file.asserts[n].line == line]
         if reason := reason_against(line, records, verdicts, watching):
             unusable.append(Unusable(line, tests.line(line), reason))
             continue

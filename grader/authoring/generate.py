@@ -13,7 +13,7 @@ from grader.packs import author_for
 from grader.packs.author import Author, Order
 from grader.run.runner import Runner
 from grader.run.solution import solve_all
-from grader.source.files import read_text, write_atomically
+from grader.source.files import Files, encoded, read_text, write_all
 from grader.text import counted
 
 
@@ -22,10 +22,10 @@ def fresh_seed() -> int:
     return secrets.randbits(62)
 
 
-def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> dict[str, bytes]:
+def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> Files:
     files = {f"{name}.in": text for name, text in inputs.items()}
     files |= {f"{name}.out": text for name, text in solve_all(assignment, inputs, runner).items()}
-    return {name: text.encode() for name, text in files.items()}
+    return encoded(files)
 
 
 def generated_pairs(folder: Folder, author: Author) -> list[Pair]:
@@ -33,11 +33,8 @@ def generated_pairs(folder: Folder, author: Author) -> list[Pair]:
     if not author.generates:
         return []
     made = set(author.inputs(Order(folder.seed)).values())
-    return [
-        pair
-        for pair in folder.pairs()
-        if pair.hidden and (folder.built_in or read_text(pair.input) in made)
-    ]
+    hidden = [pair for pair in folder.pairs() if pair.hidden]
+    return [pair for pair in hidden if folder.built_in or read_text(pair.input) in made]
 
 
 def generate(name: str, out: Path, order: Order, runner: Runner) -> int:
@@ -47,7 +44,6 @@ def generate(name: str, out: Path, order: Order, runner: Runner) -> int:
     for file, content in files.items():
         if (out / file).exists() and (out / file).read_bytes() != content:
             raise GraderError(f"{out / file} is already there: choose another folder, or remove it")
-    for file, content in files.items():
-        write_atomically(out / file, content)
+    write_all(out, files)
     print(f"Wrote {counted(len(files) // 2, 'case')} to {out} (seed {order.seed}).")
     return 0

@@ -41,17 +41,10 @@ def public_part(assignment: Assignment) -> Assignment:
     functions = [public_function(function) for function in assignment.functions]
     if (assignment.cases and not cases) or not all(function.calls for function in functions):
         raise GraderError("a handout needs a public case, and a public call for each function")
-    share, output = len(cases) / (len(assignment.cases) or 1), assignment.output
-    answer, exact = output.answer_points * share, output.exact_points * share
-    public = assignment._replace(
-        cases=cases,
-        functions=functions,
-        output=output._replace(answer_points=answer, exact_points=exact),
-        tests=assignment.tests._replace(bug_points=0),
-        bugs=[],
-        solution="",
-        modules={},
-    )
+    share, output = len(cases) / (len(assignment.cases) or 1), assignment.output._asdict()
+    scaled = {key: output[key] * share for key in ("answer_points", "exact_points")}
+    public = assignment._replace(cases=cases, functions=functions, bugs=[], solution="", modules={})
+    public = public.setting(output=scaled, tests={"bug_points": 0})
     calls = sum(call.hidden for function in assignment.functions for call in function.calls)
     hidden = {"hidden case": len(assignment.cases) - len(cases), "hidden call": calls}
     rest = [counted(count, name) for name, count in hidden.items() if count]

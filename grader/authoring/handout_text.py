@@ -49,9 +49,8 @@ def span(code: str) -> str:
 
 def as_prose(text: str) -> str:
     """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
-    return re.sub(
-        r"`[^`]*`|([*_\[\]<\\&])", lambda found: f"\\{found[1]}" if found[1] else found[0], text
-    )
+    marks = re.compile(r"`[^`]*`|([*_\[\]<\\&])")
+    return marks.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
 
 
 def fields_of(template: Path, **values: object) -> dict[str, str]:

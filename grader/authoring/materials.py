@@ -18,6 +18,7 @@ from grader.source.parsing import Source, called_name, own_nodes
 from grader.text import listed
 
 QUOTA = Quota(files=5000, megabytes=500)
+MARKDOWN = (".md", ".markdown")
 
 
 class Materials(NamedTuple):
@@ -27,6 +28,10 @@ class Materials(NamedTuple):
     inputs: dict[str, str]
     hidden: set[str]  # The inputs that were in a folder called hidden.
     handout: Path | None
+
+    def inputs_by_place(self, hidden: set[str]) -> dict[str, dict[str, str]]:
+        public = {name: given for name, given in self.inputs.items() if name not in hidden}
+        return {"public": public, "hidden": {name: self.inputs[name] for name in sorted(hidden)}}
 
 
 def source_of(path: Path) -> Source:
@@ -40,17 +45,14 @@ def is_tests(source: Source) -> bool:
     """A solution may have an assert too, but it has working functions and no telling name."""
     if not any(isinstance(node, ast.stmt) and is_assert(node) for node in source.nodes):
         return False
-    named = re.search(r"(?i)(?<!con)(?<!la)test|assert", source.name)
-    return bool(named) or all(
-        name.startswith("test") or name == "main" for name in source.functions
-    )
+    working = [name for name in source.functions if not name.startswith("test") and name != "main"]
+    return not working or bool(re.search(r"(?i)(?<!con)(?<!la)test|assert", source.name))
 
 
-def only(names: list[str], what: str, flag: str, folder: Path) -> str:
+def only(names: list[str], what: str, folder: Path) -> str:
     if len(names) > 1:
-        raise GraderError(
-            f"{listed(names)} in {folder} could each be {what}: choose one with {flag}"
-        )
+        advice = f"choose one with --{what}"
+        raise GraderError(f"{listed(names)} in {folder} could each be the {what}: {advice}")
     return "".join(names)
 
 
@@ -66,7 +68,7 @@ def find_program(sources: list[Source], folder: Path) -> str:
     imported = {f"{name}.py" for source in sources for name in source.imports}
     roots = [source for source in sources if source.name not in imported] or sources
     running = [s for s in roots if s.guarded or any(map(called_name, own_nodes(s.tree.body)))]
-    name = only([source.name for source in running or roots], "the program", "--program", folder)
+    name = only([source.name for source in running or roots], "program", folder)
     if not name:
         raise GraderError(f"there is no solution in {folder}: it needs at least one .py file")
     return name
@@ -84,12 +86,8 @@ def find_inputs(paths: list[Path], folder: Path) -> tuple[dict[str, str], set[st
 
 def find_handout(paths: list[Path]) -> Path | None:
     """Of several, a README is the least likely, and one called handout the most."""
-    pages = [path for path in paths if path.suffix.lower() in (".md", ".markdown")]
-    return min(
-        pages,
-        key=lambda p: ("handout" not in p.stem.lower(), p.stem.lower() == "readme"),
-        default=None,
-    )
+    stems = {path: path.stem.lower() for path in paths if path.suffix.lower() in MARKDOWN}
+    return min(stems, key=lambda p: ("handout" not in stems[p], stems[p] == "readme"), default=None)
 
 
 def read_materials(folder: Path, program: Path | None, tests: Path | None) -> Materials:
@@ -99,18 +97,13 @@ def read_materials(folder: Path, program: Path | None, tests: Path | None) -> Ma
     paths = [path for path in paths if path.is_file()]
     python = [path for path in paths if path.suffix == ".py"]
     program = program and named_file(folder, program)
-    home = (
-        program.parent
-        if program
-        else min((p.parent for p in python), key=lambda p: len(p.parts), default=folder)
-    )
+    homes = [program.parent] if program else [path.parent for path in python]
+    home = min(homes, key=lambda path: len(path.parts), default=folder)
     tests = tests and named_file(folder, tests)
     if tests is None:
-        sources = {path: Source(path.name, path.read_bytes()) for path in python if path != program}
-        likely = {
-            str(p.relative_to(folder)): p for p, source in sources.items() if is_tests(source)
-        }
-        tests = likely.get(only(list(likely), "the tests", "--tests", folder))
+        found = [p for p in python if p != program and is_tests(Source(p.name, p.read_bytes()))]
+        likely = {str(path.relative_to(folder)): path for path in found}
+        tests = likely.get(only(list(likely), "tests", folder))
     test_source = source_of(tests) if tests else None
     if program is None:
         code = [source_of(path) for path in python if path.parent == home and path != tests]
@@ -121,6 +114,5 @@ def read_materials(folder: Path, program: Path | None, tests: Path | None) -> Ma
         raise GraderError(f"move the asserts of {program} to a file of their own")
     needed = [f"{name}.py" for name in sorted(test_source.imports)] if test_source else []
     solution = read_solution(home, [program.name, *(n for n in needed if (home / n).is_file())])
-    return Materials(
-        program.name, solution, test_source, *find_inputs(paths, folder), find_handout(paths)
-    )
+    inputs, hidden = find_inputs(paths, folder)
+    return Materials(program.name, solution, test_source, inputs, hidden, find_handout(paths))

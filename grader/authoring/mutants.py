@@ -13,6 +13,7 @@ from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope
 from grader.run.jobs import ProgramRunner
 from grader.run.runner import Runner
+from grader.sandbox.values import same_output
 from grader.score.compare import judge
 from grader.source.edit import Edit
 from grader.source.program import Program, solution_of
@@ -49,13 +50,12 @@ class Mutant(NamedTuple):
 
 def with_bug(assignment: Assignment, bug: Bug) -> Program:
     """Return the solution with the bug put in, straight after the function that it replaces."""
-    files = assignment.solution_files
-    solution = Program(assignment, files)
+    solution = solution_of(assignment)
     home = solution.homes.get(bug.function, solution.main)
-    lines = home.text.split("\n")
+    lines = home.lines
     end = home.functions[bug.function].end_lineno if bug.function in home.functions else len(lines)
     seeded = "\n".join([*lines[:end], f"correct = {bug.function}", bug.code, *lines[end:]])
-    return Program(assignment, files | {home.name: seeded.encode()})
+    return Program(assignment, solution.files | {home.name: seeded.encode()})
 
 
 def mutants_of(function: Function, solution: Program) -> list[Mutant]:
@@ -68,9 +68,7 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     mutants: dict[str, Mutant] = {}
     for edit in sorted(edits, key=lambda edit: edit.cost):
         lines = edit.applied(original, top.lineno - 1)
-        if edit.kind in HINTS and "".join("".join(lines).split()) != "".join(
-            "".join(original).split()
-        ):
+        if edit.kind in HINTS and not same_output("".join(original), "".join(lines), True):
             code = "\n".join(lines) + "\n"
             mutants.setdefault(code, Mutant(function, home.name, edit, code))
     return list(mutants.values())[:MOST_TRIED]

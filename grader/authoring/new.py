@@ -18,23 +18,17 @@ from grader.model.result import rounded
 from grader.packs import BUILT_IN, DEFAULT, author_for
 from grader.packs.author import Author, Order
 from grader.run.runner import Runner
-from grader.source.files import Files, read_text, write_atomically
+from grader.source.files import Files, in_folder, read_text, write_all
 from grader.text import counted, listed
 
 
-def hand_written_calls(
-    folder: Folder, assignment: Assignment, author: Author
-) -> dict[str, list[Call]]:
+def hand_written_calls(folder: Folder, author: Author) -> dict[str, list[Call]]:
     """Return the hidden calls that are neither the built-in assignment's nor made from the seed."""
-    ours = load_settings(Folder(OURS + assignment.puzzle)).functions
-    known = [call for function in ours for call in function.calls]
-    return {
-        function.name: [
-            call for call in function.calls if call.hidden and call not in [*known, *made]
-        ]
-        for function in assignment.functions
-        for made in [author.fresh_calls(function, folder.seed)]
-    }
+    ours, own = load_settings(Folder(OURS + author.assignment.puzzle)).functions, {}
+    for function in author.assignment.functions:
+        known = [call for f in ours for call in f.calls] + author.fresh_calls(function, folder.seed)
+        own[function.name] = [call for call in function.calls if call.hidden and call not in known]
+    return own
 
 
 def copied(folder: Folder, seed: int, runner: Runner) -> Files:
@@ -46,40 +40,28 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
         originals[f"solution/{file}"] = folder.solution / file
     made = generated_pairs(folder, author)
     for pair in (pair for pair in folder.pairs() if pair not in made):
-        place = (
-            "public/"
-            if not pair.hidden
-            else "hidden/kept-"
-            if re.match(r"\d\d-", pair.input.name)
-            else "hidden/"
-        )
+        place = "hidden/" if pair.hidden else "public/"
+        if pair.hidden and re.match(r"\d\d-", pair.input.name):  # A fresh case may have its name.
+            place += "kept-"
         originals |= {place + path.name: path for path in (pair.input, pair.output)}
     files = {file: path.read_bytes() for file, path in originals.items() if path.exists()}
     if (folder.path / "handout.md").exists():
         files |= handout_files(folder.path / "handout.md")
     if not author.generates:
         return files | {"hidden/.keep": b"", "assignment.toml": settings.encode()}
-    fresh = case_files(assignment, author.inputs(Order(seed)), runner)
-    files |= {f"hidden/{file}": content for file, content in fresh.items()}
-    renewed = with_fresh_calls(
-        assignment, seed, hand_written_calls(folder, assignment, author), runner
-    )
+    files |= in_folder("hidden", case_files(assignment, author.inputs(Order(seed)), runner))
+    renewed = with_fresh_calls(assignment, seed, hand_written_calls(folder, author), runner)
     settings = updated_settings(settings, assignment, renewed, seed)
     return files | {"assignment.toml": settings.encode()}
 
 
 def print_summary(assignment: Assignment, target: Path) -> None:
-    calls = [call for function in assignment.functions for call in function.calls]
-    names = [function.name for function in assignment.functions]
+    cases = [check.hidden for check in assignment.checks if not check.steps]
+    calls = [check.hidden for check in assignment.checks if check.steps]
+    names = listed([function.name for function in assignment.functions] or [""])
     contents = {
-        "output": (
-            f"{counted(len(assignment.cases), 'case')}, {sum(c.hidden for c in assignment.cases)} "
-            "hidden"
-        ),
-        "functions": (
-            f"{counted(len(calls), 'call')} to {listed(names or [''])}, "
-            f"{sum(c.hidden for c in calls)} hidden"
-        ),
+        "output": f"{counted(len(cases), 'case')}, {sum(cases)} hidden",
+        "functions": f"{counted(len(calls), 'call')} to {names}, {sum(calls)} hidden",
         "tests": f"the students' own, against {counted(len(assignment.bugs), 'bug')}",
         "rules": "bans, imports and the main guard",
     }
@@ -110,7 +92,6 @@ def new(
         files = adopt(materials, runner)
     else:
         files = adopt_into_pack(Folder(name), materials, seed, runner)
-    for file, content in files.items():  # The settings come last, so a folder with them is whole.
-        write_atomically(target / file, content)
+    write_all(target, files)
     print_summary(load(str(target.resolve())), target)
     return 0

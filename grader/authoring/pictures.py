@@ -22,13 +22,9 @@ def pictures_in(markdown: str, folder: Path) -> dict[str, bytes]:
         if not name or re.match(r"(?i)(https?|data):|//", name):
             continue
         path = (folder / name).resolve()
-        if (
-            not path.is_file()
-            or not path.is_relative_to(folder.resolve())
-            or Path(name).is_absolute()
-        ):
-            raise GraderError(
-                f"the handout shows {name}, which is not a file in {folder} or below it"
-            )
+        inside = path.is_relative_to(folder.resolve()) and not Path(name).is_absolute()
+        if not (inside and path.is_file()):
+            where = f"in {folder} or below it"
+            raise GraderError(f"the handout shows {name}, which is not a file {where}")
         pictures[path.relative_to(folder.resolve()).as_posix()] = path.read_bytes()
     return pictures

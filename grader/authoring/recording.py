@@ -7,11 +7,12 @@ from grader.model.assignment import Assignment, Bug, Call, Function
 from grader.packs import author_for
 from grader.run.runner import Runner
 from grader.run.solution import recorded
-from grader.source.program import Program, solution_of
+from grader.source.program import solution_of
 
 
-def prompts_of(solution: Program) -> list[str]:
-    return list(dict.fromkeys(filter(str.strip, solution.prompts)))
+def with_prompts(assignment: Assignment) -> Assignment:
+    prompts = filter(str.strip, solution_of(assignment).prompts)
+    return assignment.setting(output={"prompts": list(dict.fromkeys(prompts))})
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
@@ -39,9 +40,8 @@ def follow(
 ) -> Assignment:
     """With a new solution, `asserted` holds the functions that the instructor's asserts call."""
     solution = solution_of(before)
-    assignment = before._replace(output=before.output._replace(prompts=prompts_of(solution)))
     wanted = {function.name for function in (before.functions if asserted is None else asserted)}
-    assignment = author_for(assignment, runner).followed(wanted, seed)
+    assignment = author_for(with_prompts(before), runner).followed(wanted, seed)
     functions = assignment.functions
     if asserted is not None:
         functions = [f for f in functions if f.name in solution.functions] or asserted

@@ -20,6 +20,9 @@ class Expectation(NamedTuple):
     accepts: Callable[[Any], object]
 
 
+is_file_name = re.compile(r"\w[\w-]*\.py").fullmatch
+
+
 def number(least: float, most: float, whole: bool = False) -> Expectation:
     types = (int,) if whole else (int, float)
     description = f"a {'whole ' if whole else ''}number from {least} to {most}"
@@ -39,10 +42,7 @@ def list_of(expected: Expectation) -> Expectation:
 
 TEXT = Expectation("text in quotes", lambda value: isinstance(value, str) and value.strip())
 NAME = Expectation("a Python name", lambda value: isinstance(value, str) and value.isidentifier())
-FILE = Expectation(
-    'a file name such as "program.py"',
-    lambda value: isinstance(value, str) and re.fullmatch(r"\w[\w-]*\.py", value),
-)
+FILE = Expectation('a file name such as "program.py"', lambda value: is_file_name(str(value)))
 FLAG = Expectation("true or false", lambda value: isinstance(value, bool))
 INTEGER = Expectation("a whole number", lambda value: type(value) is int)
 POINTS = number(0, 10_000)

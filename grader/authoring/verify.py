@@ -27,9 +27,7 @@ MOST_SURVIVORS = 10
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
     unforgiving = assignment._replace(mending=Forgiveness())  # A slip of our own must show.
-    return grade(
-        unforgiving, Submission(files, {assignment.tests.file: ""}, {}), runner, search=False
-    )
+    return grade(unforgiving, Submission(files, {}, {}), runner, search=False)
 
 
 def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> Result:
@@ -42,9 +40,8 @@ def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> R
     # Whoever brings another solution need not write its tests: the graded calls will do.
     asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
     head = imports(assignment, assignment.code_files)
-    result = grade_files(
-        assignment, files | {tests.name: "\n".join([head, *asserts]).encode()}, runner
-    )
+    files[tests.name] = "\n".join([head, *asserts]).encode()
+    result = grade_files(assignment, files, runner)
     own = solution_of(assignment).functions.keys()
     helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
     return result._replace(
@@ -68,10 +65,8 @@ def require_sound(name: str, assignment: Assignment, runner: Runner) -> None:
     """An assignment that marks its own solution down would misgrade everyone."""
     result = solution_result(assignment, Folder(name), runner)
     if failed := [check.name for check in result.checks if not check.full_marks]:
-        raise GraderError(
-            f"the assignment's own solution loses marks, first on {failed[0]}: see `wsgrade "
-            f"verify -a {name}`"
-        )
+        problem = f"the assignment's own solution loses marks, first on {failed[0]}"
+        raise GraderError(f"{problem}: see `wsgrade verify -a {name}`")
 
 
 def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
@@ -100,18 +95,13 @@ def note_survivors(name: str, runner: Runner) -> None:
     if found:
         print(f"note    nothing catches {counted(len(found), 'small change')} to the solution.")
         print("        Where one makes it wrong, add a call or a case that shows so:")
-    for mutant in found[:MOST_SURVIVORS]:
-        print(
-            f"        {mutant.file}, line {mutant.edit.line}:  {clip(mutant.edit.lines[0].strip())}"
-        )
+    for _, file, edit, _ in found[:MOST_SURVIVORS]:
+        print(f"        {file}, line {edit.line}:  {clip(edit.lines[0].strip())}")
 
 
 def place_problems(folder: Folder) -> Iterator[str]:
-    if not (folder.path / "hidden").is_dir():
-        yield (
-            f"there is no {folder.path / 'hidden'}. To have no hidden cases, make it and leave it "
-            "empty"
-        )
+    if not (hidden := folder.path / "hidden").is_dir():
+        yield f"there is no {hidden}. To have no hidden cases, make it and leave it empty"
     graded = {pair.input for pair in folder.pairs()}
     for place in ("public", "hidden"):
         for path in sorted((folder.path / place).rglob("*.[iI][nN]")):
@@ -128,8 +118,8 @@ def passes(claim: str, problems: Iterable[str]) -> bool:
 
 
 def verify(name: str, runner: Runner) -> bool:
-    assignment = load(name)
-    result = solution_result(assignment, Folder(name), runner)
+    assignment, folder = load(name), Folder(name)
+    result = solution_result(assignment, folder, runner)
     solved = passes(f"the solution scores {assignment.max_score}", solution_problems(result))
     if solved and result.notes:
         print(f"note    {result.notes[0]}")
@@ -140,9 +130,7 @@ def verify(name: str, runner: Runner) -> bool:
     elif assignment.bugs:
         print("skipped the seeded bugs, which can be tried only in a solution that passes")
     if assignment.cases:
-        results.append(
-            passes("every case is where it will be graded", place_problems(Folder(name)))
-        )
+        results.append(passes("every case is where it will be graded", place_problems(folder)))
     claims = author_for(assignment, runner).claims()
     results += [passes(claim, problems) for claim, problems in claims.items()]
     return all(results)

@@ -167,6 +167,11 @@ class Assignment(NamedTuple):
         checks = [case.check(self.points["output"] / len(cases)) for case in cases]
         return checks + [check for function in self.functions for check in function.checks]
 
+    def setting(self, **tables: Mapping[str, Any]) -> Assignment:
+        """Return a copy in which these keys of these tables are changed."""
+        changed = {name: getattr(self, name)._replace(**keys) for name, keys in tables.items()}
+        return self._replace(**changed)
+
     def function(self, name: str) -> Function:
         return next(function for function in self.functions if function.name == name)
 

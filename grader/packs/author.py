@@ -36,9 +36,8 @@ class Author:
 
     def inputs(self, order: Order) -> dict[str, str]:
         """Return new inputs, by name."""
-        raise GraderError(
-            "this assignment has no generator: write .in files, then `verify --rewrite`"
-        )
+        advice = "write .in files, then `verify --rewrite`"
+        raise GraderError(f"this assignment has no generator: {advice}")
 
     def answering(self) -> Assignment:
         """Return the assignment with the quickest solution that gives the same answers."""

@@ -44,7 +44,7 @@ def encoded(texts: Mapping[str, str]) -> Files:
     return {name: text.encode() for name, text in texts.items()}
 
 
-def within(folder: str, files: Files) -> Files:
+def in_folder(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 

@@ -68,9 +68,8 @@ def read_standard_answer(text: str, version: Version) -> Answer | None:
     labels = tuple(version.directions.values())
     if parts := pattern_of(version.found, labels).fullmatch(text):
         cell = int(parts["row"]) - version.first, int(parts["column"]) - version.first
-        return Answer(
-            parts["word"], cell, version.direction(parts.groupdict().get("direction", ""))
-        )
+        label = parts.groupdict().get("direction", "")
+        return Answer(parts["word"], cell, version.direction(label))
     if version.absent and (parts := pattern_of(version.absent, labels).fullmatch(text)):
         return Answer(parts["word"], None)
     return None
@@ -126,9 +125,7 @@ def is_right(given: Answer, expected: Answer, grid: Grid, counted: list[str]) ->
     if given.cell == expected.cell and given.direction in (expected.direction, ""):
         return True
     match = match_of(given, grid) if match_of(expected, grid) else None
-    return match is not None and (
-        match.direction in counted or given.direction == expected.direction
-    )
+    return bool(match and (match.direction in counted or given.direction == expected.direction))
 
 
 def spelling(word: str, line: str) -> str:

@@ -64,11 +64,8 @@ class Diagnosis:
 
     def found(self, direction: str) -> list[Sighting]:
         """Return a direction's words that were reported somewhere, but not at a decoy."""
-        return [
-            s
-            for s in self.present[direction]
-            if s.given.cell and s.given.whole and (s.right or not wrapped(s, s.given.direction))
-        ]
+        placed = [s for s in self.present[direction] if s.given.cell and s.given.whole]
+        return [s for s in placed if s.right or not wrapped(s, s.given.direction)]
 
     def fractions(self) -> None:
         wrong = [sighting for sighting in self.open if not sighting.given.whole]
@@ -80,14 +77,8 @@ class Diagnosis:
         for code in SLIP_CODES:
             directions = [d for d, slip in self.slips.items() if code in slip.codes]
             words = [s for d in directions for s in self.present[d]]
-            wrong = [
-                s
-                for d in directions
-                for s in self.present[d]
-                if not s.right
-                and s.given.cell != s.expected.cell
-                and self.slips[d].fits(s, s.match)
-            ]
+            fitting = [s for d in directions for s in self.present[d] if self.slips[d].explains(s)]
+            wrong = [s for s in fitting if s.given.cell != s.expected.cell]
             if wrong:
                 self.explain(self.slip_finding(code, directions, wrong, len(words)), wrong)
 
@@ -96,13 +87,8 @@ class Diagnosis:
         for direction, slip in self.slips.items():
             words = self.found(direction)
             label = Counter(s.given.direction for s in words).most_common(1)[0][0]
-            renamed = [
-                s
-                for s in words
-                if not s.right
-                and s.given.direction == label != s.expected.direction
-                and slip.fits(s, s.match)
-            ]
+            called = [s for s in words if s.given.direction == label != s.expected.direction]
+            renamed = list(filter(slip.explains, called))
             if label in STEPS and len(renamed) >= MOSTLY * len(words):
                 wrong += renamed
                 names.append(f"{direction} words are called {label}")

@@ -53,9 +53,7 @@ def word_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -> lis
         if answer:
             answers[position] = answer
     if [answer.word for answer in answers.values()] != order:
-        answers = {
-            p: answer for p, answer in answers.items() if read_answer(facts[p].text, words, version)
-        }
+        answers = {p: answers[p] for p in answers if read_answer(facts[p].text, words, version)}
     for position, answer in answers.items():
         facts[position] = facts[position]._replace(topic="word", subject=answer.word, value=answer)
     if not version.absent:  # Saying nothing is how this version says "not found".
@@ -95,9 +93,8 @@ def rectangle_facts(lines: list[str], puzzles: list[Puzzle], version: Version) -
         return row if fits and set(row) <= letters else ""
 
     letters = {".", *grid.text}
-    runs = [
-        list(run) for fits, run in groupby(range(len(facts)), lambda p: bool(as_row(p))) if fits
-    ]
+    groups = groupby(range(len(facts)), lambda position: bool(as_row(position)))
+    runs = [list(run) for fits, run in groups if fits]
     for row, position in enumerate(max(runs, key=len, default=[])[-grid.height :]):
         value = as_row(position)
         facts[position] = facts[position]._replace(topic="leftover", subject=str(row), value=value)

@@ -46,7 +46,8 @@ def answer_flaws(
 
 def numbered_from_0(want: Fact, got: Fact) -> bool:
     ours, theirs = (re.search(r"\d{1,9}", fact.text) for fact in (want, got))
-    return bool(ours and theirs and int(theirs[0]) == int(ours[0]) - 1)
+    numbered = want.topic in ("frozen", "heading")
+    return bool(numbered and ours and theirs and int(theirs[0]) == int(ours[0]) - 1)
 
 
 def pair_flaws(want: Fact, got: Fact, version: Version) -> Iterator[Flaw]:
@@ -56,11 +57,7 @@ def pair_flaws(want: Fact, got: Fact, version: Version) -> Iterator[Flaw]:
     for flaw in layout.line_flaws(want.text if want.value == got.value else None, got.text):
         if flaw.fault is Fault.WORDING and want.topic in GRID_TOPICS:
             yield flaw._replace(fault=Fault.OTHER, form="grid")
-        elif (
-            flaw.fault is Fault.WORDING
-            and want.topic in ("frozen", "heading")
-            and numbered_from_0(want, got)
-        ):
+        elif flaw.fault is Fault.WORDING and numbered_from_0(want, got):
             yield flaw._replace(fault=Fault.OTHER, form="numbered from 0")
         else:
             yield flaw

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice, product
 from typing import NamedTuple
 
 from grader.explain.evidence import shown_by
@@ -29,10 +30,8 @@ class Seen(NamedTuple):
     @property
     def at_corner(self) -> bool:
         rows, columns = zip(*self.frame.cells)
-        ends = self.frame.cells[0], self.frame.cells[-1]
-        return any(
-            r in (min(rows), max(rows)) and c in (min(columns), max(columns)) for r, c in ends
-        )
+        corners = set(product((min(rows), max(rows)), (min(columns), max(columns))))
+        return self.frame.cells[0] in corners or self.frame.cells[-1] in corners
 
 
 def pattern(missed: list[Seen], found: list[Seen]) -> Finding:
@@ -52,9 +51,7 @@ def frame_findings(judgement: Judgement, program: Program) -> list[Finding]:
     words = [(one, framed) for one in cases for framed in one.verdict.evidence.framed]
     if not any(framed.denial for _, framed in words):
         return []
-    seen = [
-        Seen(case, f, frame) for case, f in words if (frame := next(f.grid.frames(f.word), None))
-    ]
+    seen = [Seen(one, f, frame) for one, f in words for frame in islice(f.grid.frames(f.word), 1)]
     missed = [one for one in seen if one.framed.denial]
     if not missed:
         return []

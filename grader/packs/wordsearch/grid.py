@@ -47,6 +47,10 @@ def border(corner: Cell, height: int, width: int) -> list[Cell]:
     ]
 
 
+def in_rows(letters: str, width: int) -> list[str]:
+    return [letters[start : start + width] for start in range(0, len(letters), width)]
+
+
 class Grid:
     """A rectangle of capital letters."""
 
@@ -115,14 +119,12 @@ class Grid:
         """Yield each frame that the word fills, the one it claims first."""
         if len(word) % 2:
             return
-        half, ring, letters = len(word) // 2 + 2, word + word, set(word)
-        for index, letter in enumerate(self.text):
-            top, left = divmod(index, self.width)
-            for height in range(2, half - 1) if letter in letters else ():
+        half, rings = len(word) // 2 + 2, f"{word * 2} {word[::-1] * 2}"
+        corners = [divmod(at, self.width) for at, letter in enumerate(self.text) if letter in word]
+        for top, left in corners:
+            for height in range(2, half - 1):
                 right, bottom = left + half - height - 1, top + height - 1
-                if not self.holds((bottom, right)) or self.rows[top][left : right + 1] not in (
-                    ring + " " + ring[::-1]
-                ):
+                if not self.holds((bottom, right)) or self.rows[top][left : right + 1] not in rings:
                     continue
                 cells = border((top, left), height, half - height)
                 for direction, way in (("clockwise", cells), ("anticlockwise", cells[::-1])):

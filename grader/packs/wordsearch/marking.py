@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.model.verdict import Fault, Flaw
-from grader.packs.wordsearch.answers import Answer, is_right
+from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.facts import Fact, Pairing
 from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.puzzles import Puzzle
-from grader.packs.wordsearch.sighting import Sighting
+from grader.packs.wordsearch.sighting import Sighting, sighted
 from grader.packs.wordsearch.version import Version
 from grader.score.layout import NO_LINE
 
@@ -54,15 +54,7 @@ def mark_lines(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Mar
 def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     grid, facts = puzzles[0].grid, expected_on(pairing, "word")
     sightings = [
-        Sighting(
-            grid,
-            a.value,
-            b.value,
-            a.text,
-            b.text,
-            is_right(b.value, a.value, grid, version.counted),
-            version.first,
-        )
+        sighted(grid, a.value, b.value, a.text, b.text, version)
         for a, b in pairing.pairs
         if isinstance(a.value, Answer) and isinstance(b.value, Answer)
     ]

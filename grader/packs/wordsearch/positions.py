@@ -50,6 +50,9 @@ class Slip(NamedTuple):
         carried_down = divmod(column * size + row, size)[::-1]
         return sighting.given.cell in ((row, column), carried, carried_down)
 
+    def explains(self, sighting: Sighting) -> bool:
+        return not sighting.right and self.fits(sighting, sighting.match)
+
 
 def slips(direction: str, evidence: int) -> list[Slip]:
     """Return the slips worth trying. Two at once can fit anything, so they need more words."""

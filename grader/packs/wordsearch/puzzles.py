@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from grader.packs.wordsearch.grid import Grid
+from grader.packs.wordsearch.grid import Grid, in_rows
 
 
 class Puzzle(NamedTuple):
@@ -29,7 +29,7 @@ def read_square(text: str) -> list[Puzzle]:
     size = math.isqrt(len(letters)) or 1
     if size * size != len(letters):
         return []
-    return make_puzzle([letters[i : i + size] for i in range(0, len(letters), size)], words)
+    return make_puzzle(in_rows(letters, size), words)
 
 
 def read_rectangle(text: str) -> list[Puzzle]:

@@ -12,7 +12,7 @@ from grader.packs.wordsearch.answers import Answer
 from grader.packs.wordsearch.flaws import answer_flaws
 from grader.packs.wordsearch.grid import Grid
 from grader.packs.wordsearch.puzzles import Puzzle, make_puzzle, read_square
-from grader.packs.wordsearch.sighting import Sighting
+from grader.packs.wordsearch.sighting import sighted
 from grader.packs.wordsearch.version import Version
 
 
@@ -67,10 +67,9 @@ def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Versi
     want, got = check.expected.value or "", seen.value or ""
     if not (want or got or plain.same):
         return plain  # One gives None for an absent word, and the other "".
-    right = answers.is_right(given, expected, grid, version.counted)
-    sighting = Sighting(grid, expected, given, want, got, right, version.first)
+    sighting = sighted(grid, expected, given, want, got, version)
     flaws = [] if plain.same else answer_flaws(expected, given, want, got.strip("\n"), version)
     if got != got.strip("\n") and not plain.same:
         flaws.append(Flaw(Fault.BLANK_LINE, "returned"))
-    earnest = bool(given.cell) if given.cell or expected.cell else None
+    right, earnest = sighting.right, bool(given.cell) if given.cell or expected.cell else None
     return Verdict(right, plain.same, right and not flaws, flaws, earnest, evidence=sighting)

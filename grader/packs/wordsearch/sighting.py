@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from grader.model.check import Check
 from grader.model.finding import Finding
-from grader.packs.wordsearch.answers import Answer, match_of
+from grader.packs.wordsearch.answers import Answer, is_right, match_of
 from grader.packs.wordsearch.drawing import draw
 from grader.packs.wordsearch.grid import Grid, Match
+from grader.packs.wordsearch.version import Version
 from grader.score.layout import NO_LINE
 from grader.text import clip, contrast
 
@@ -32,6 +33,13 @@ class Sighting(NamedTuple):
     def match(self) -> Match | None:
         """Where the word is, if it is there and the assignment counts cells as we do."""
         return match_of(self.expected, self.grid)
+
+
+def sighted(
+    grid: Grid, want: Answer, got: Answer, line: str, own: str, version: Version
+) -> Sighting:
+    right = is_right(got, want, grid, version.counted)
+    return Sighting(grid, want, got, line, own, right, version.first)
 
 
 def smallest(sightings: list[Sighting]) -> Sighting:

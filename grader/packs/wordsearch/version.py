@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -48,17 +48,19 @@ class Version(NamedTuple):
 SETTINGS = Version._fields[:-1]
 
 
+def are_text(values: Iterable[object]) -> bool:
+    return all(isinstance(value, str) for value in values)
+
+
 def problem_with(key: str, value: object) -> str:
     """Return what is wrong with a setting, or nothing."""
     if key not in SETTINGS:
         return f"is not a setting. The settings here are {', '.join(SETTINGS)}"
     if key == "directions":
-        fits = isinstance(value, dict) and all(
-            w in STEPS and isinstance(t, str) for w, t in value.items()
-        )
+        fits = isinstance(value, dict) and value.keys() <= STEPS.keys() and are_text(value.values())
         return "" if fits else f"must give a label in quotes to each of some of {', '.join(STEPS)}"
     if key == "heading":
-        fits = isinstance(value, list) and all(isinstance(line, str) for line in value)
+        fits = isinstance(value, list) and are_text(value)
         return "" if fits else "must be a list of lines in quotes"
     if key == "first":
         return "" if type(value) is int and value in (0, 1) else "must be 0 or 1"
@@ -68,11 +70,8 @@ def problem_with(key: str, value: object) -> str:
         return "must be text in quotes"
     if key == "found" and not all(f"{{{name}}}" in value for name in FIELDS):
         return "must hold {word}, {row} and {column}"
-    return (
-        "must hold {word}, or be empty"
-        if key == "absent" and value and "{word}" not in value
-        else ""
-    )
+    lacks_word = key == "absent" and value and "{word}" not in value
+    return "must hold {word}, or be empty" if lacks_word else ""
 
 
 def filled(template: str, **values: object) -> str:

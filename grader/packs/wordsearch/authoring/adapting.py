@@ -10,8 +10,7 @@ from grader.model.errors import GraderError
 from grader.packs.wordsearch.authoring.bugs import search_bugs
 from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
 from grader.packs.wordsearch.authoring.new_calls import role_examples
-from grader.packs.wordsearch.authoring.roles import SHAPES, Example, find_roles
-from grader.packs.wordsearch.grid import STRAIGHT
+from grader.packs.wordsearch.authoring.roles import SHAPES, find_roles
 from grader.packs.wordsearch.version import SETTINGS, Version
 from grader.run.runner import Runner
 from grader.run.solution import results_of, solve_all
@@ -54,12 +53,8 @@ def rules_kept(rules: Rules, solution: Program) -> Rules:
 
 def wording(version: Version) -> tuple[object, ...]:
     """Return all that decides what the search function returns."""
-    return (
-        version.found,
-        version.absent,
-        dict(version.directions) or {w: w for w in STRAIGHT},
-        version.first,
-    )
+    labels = {way: version.label(way) for way in version.counted}
+    return version.found, version.absent, labels, version.first
 
 
 class Follower:
@@ -77,27 +72,22 @@ class Follower:
 
     def calls(self, role: str, seed: object, hidden: bool) -> list[Call]:
         """Leave out what the solution is not meant for, such as a puzzle of another size."""
-        own = self.roles[role]
-        examples: list[Example] = role_examples(
-            role, self.version, Random(f"{seed} {role} {hidden}"), hidden
-        )
-        calls = [(own.name, example.arguments(own.shape)) for example in examples]
-        outcomes = results_of(self.assignment, calls, self.runner)
+        name, shape = self.roles[role]
+        examples = role_examples(role, self.version, Random(f"{seed} {role} {hidden}"), hidden)
+        calls = [(name, example.arguments(shape)) for example in examples]
         return [
-            Call(example.arguments(own.shape), seen.value, hidden)
-            for example, seen in zip(examples, outcomes)
+            Call(example.arguments(shape), seen.value, hidden)
+            for example, seen in zip(examples, results_of(self.assignment, calls, self.runner))
             if seen.plain and example.agrees(seen.value)
         ]
 
     def still_fits(self, role: str, old: Function) -> bool:
-        own = self.roles[role]
+        name, shape = self.roles[role]
         same_words = role != "search" or wording(self.version) == wording(self.before)
-        if not same_words or len(old.parameters) != len(own.shape):
+        if not same_words or len(old.parameters) != len(shape):
             return False
-        outcomes = results_of(
-            self.assignment, [(own.name, call.args) for call in old.calls], self.runner
-        )
-        return all(outcome.value == call.returns for outcome, call in zip(outcomes, old.calls))
+        seen = results_of(self.assignment, [(name, call.args) for call in old.calls], self.runner)
+        return all(one.value == call.returns for one, call in zip(seen, old.calls))
 
     def function(self, role: str, seed: int) -> tuple[Function, list[Bug]]:
         """Keep a role's settings if the solution agrees with them, or else make them anew."""
@@ -127,17 +117,12 @@ class Follower:
         """`wanted` names the functions that should be graded, where we know. Empty means any."""
         was = {getattr(self.before, role): own.name for role, own in self.roles.items()}
         wanted = {was.get(name, name) for name in wanted}
-        made = [
-            self.function(role, seed)
-            for role, own in self.roles.items()
-            if not wanted or own.name in wanted or role == "search"
-        ]
-        others = [
-            f for f in self.assignment.functions if f.name not in was and f.name not in was.values()
-        ]
+        spare = {role for role, own in self.roles.items() if wanted and own.name not in wanted}
+        made = [self.function(r, seed) for r in self.roles if r not in spare or r == "search"]
+        others = [f for f in self.assignment.functions if f.name not in [*was, *was.values()]]
+        other_bugs = [bug for bug in self.assignment.bugs if bug.function not in was]
         return self.assignment._replace(
             version={key: getattr(self.version, key) for key in SETTINGS},
             functions=[function for function, _ in made] + others,
-            bugs=[bug for _, bugs in made for bug in bugs]
-            + [b for b in self.assignment.bugs if b.function not in was],
+            bugs=[bug for _, bugs in made for bug in bugs] + other_bugs,
         )

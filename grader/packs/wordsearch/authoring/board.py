@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import permutations
 from random import Random
 
-from grader.packs.wordsearch.grid import STEPS, Cell, Grid, Match, border, line_from
+from grader.packs.wordsearch.grid import STEPS, Cell, Grid, Match, border, in_rows, line_from
 
 # With no vowels, the filling cannot spell anything unfit for a classroom.
 FILLING = "BCDGHJLMNPQRTVWXZ"
@@ -36,9 +37,8 @@ class Board:
     def unused(self) -> Iterator[str]:
         """Yield words that are not part of a listed word, either way round, nor hold one."""
         for word in self.spare:
-            if not any(
-                a in b or a in b[::-1] for w in self.listed for a, b in [(w, word), (word, w)]
-            ):
+            pairs = [pair for other in self.listed for pair in [(other, word), (word, other)]]
+            if not any(inner in outer or inner in outer[::-1] for inner, outer in pairs):
                 yield word
 
     def plant(
@@ -109,9 +109,7 @@ class Board:
 
     def hide_one_inside_another(self, direction: str) -> None:
         unused = list(self.unused())[:500]
-        inner = {
-            long: short for long in unused for short in unused if short != long and short in long
-        }
+        inner = {long: short for long, short in permutations(unused, 2) if short in long}
         if inner and (long := self.hide(direction, inner)):
             start = long.index(inner[long])
             self.listed[inner[long]] = self.listed[long][start : start + len(inner[long])]
@@ -134,10 +132,7 @@ class Board:
         accidents = [cell for cell in every if cell not in letters]
         for _ in range(100):
             letters.update({cell: self.random.choice(FILLING) for cell in accidents})
-            text = "".join(letters[cell] for cell in every)
-            grid = Grid(
-                [text[i : i + self.shape.width] for i in range(0, len(text), self.shape.width)]
-            )
+            grid = Grid(in_rows("".join(letters[cell] for cell in every), self.shape.width))
             strays = [
                 [cell for cell in match.cells if cell not in self.letters]
                 for word, cells in self.listed.items()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from grader.model.assignment import Bug
 from grader.packs.wordsearch.authoring.roles import PUZZLE_FORMS, Role
 from grader.packs.wordsearch.version import Version, filled
@@ -13,16 +15,15 @@ def {name}(*given):
     missing = not line or line.upper() == absent.upper()
 {body}
 """
+MISSES = '    return absent if {!r} in f"\\n{{line}}\\n" else line'
 WRAPS = """\
     letters = "".join(map("".join, given[{puzzle}]))
     size = round(len(letters) ** 0.5)
     columns = "".join(letters[column::size] for column in range(size))
     seems_there = any(word in text or word[::-1] in text for text in (letters, columns))
     return found if missing and seems_there else line"""
-ABSENT, WRAPPED = (
-    "a word that is not in the puzzle",
-    "a word that only matches by running past an edge",
-)
+ABSENT = "a word that is not in the puzzle"
+WRAPPED = "a word that only matches by running past an edge"
 
 
 def marker(version: Version, label: str) -> str:
@@ -32,23 +33,13 @@ def marker(version: Version, label: str) -> str:
 
 
 def search_bugs(version: Version, role: Role) -> list[Bug]:
-    first = version.first
-    found = filled(
-        version.found, direction=version.label(version.counted[0]), row=first, column=first
-    )
+    first, label = version.first, version.label(version.counted[0])
+    found = filled(version.found, direction=label, row=first, column=first)
     puzzle = next(place for place, part in enumerate(role.shape) if part in PUZZLE_FORMS)
-    bodies = {
-        f"a word that runs {way}": (
-            f'    return absent if {marker(version, label)!r} in f"\\n{{line}}\\n" else line'
-        )
-        for label, way in {label: way for way, label in version.directions.items() if label}.items()
-    }
+    ways = {label: way for way, label in version.directions.items() if label}
+    bodies = {f"a word that runs {ways[own]}": MISSES.format(marker(version, own)) for own in ways}
     bodies[ABSENT] = "    return found if missing else line"
     bodies[WRAPPED] = WRAPS.format(puzzle=puzzle)
-    values = {
-        "name": role.name,
-        "word": role.shape.index("word"),
-        "absent": version.absent,
-        "found": found,
-    }
-    return [Bug(role.name, hint, BUG.format(body=body, **values)) for hint, body in bodies.items()]
+    name, word = role.name, role.shape.index("word")
+    code = partial(BUG.format, name=name, word=word, absent=version.absent, found=found)
+    return [Bug(name, hint, code(body=body)) for hint, body in bodies.items()]

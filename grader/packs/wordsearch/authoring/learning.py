@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.facts import letters_of
-from grader.packs.wordsearch.grid import STEPS, Cell, Grid, line_from
+from grader.packs.wordsearch.grid import Cell, Grid, line_from
 from grader.packs.wordsearch.version import Version
 from grader.score.layout import lines_of, peel_prompts
+from grader.text import shared_start
 
 SIZE = 10
 # A word for each direction. No first cell has its row and column within one of each other.
@@ -62,10 +63,10 @@ def with_fields(line: str, cell: Cell, first: int) -> str:
 
 def split_labels(lines: dict[str, str]) -> tuple[str, dict[str, str]]:
     """Return what the lines share, with {direction} in it, and what each has in that place."""
-    start = re.sub(r"[^\W_]+$", "", shared_start(list(lines.values())))
-    end = re.sub(
-        r"^[^\W_]+", "", shared_start([t[len(start) :][::-1] for t in lines.values()])[::-1]
-    )
+    one = min(lines.values())
+    start = re.sub(r"[^\W_]+$", "", one[: shared_start(*lines.values())])
+    shared = shared_start(*(line[len(start) :][::-1] for line in lines.values()))
+    end = re.sub(r"^[^\W_]+", "", one[len(one) - shared :])
     labels = {way: line[len(start) : len(line) - len(end)] for way, line in lines.items()}
     return start + ("{direction}" if any(labels.values()) else "") + end, labels
 
@@ -74,11 +75,8 @@ def learn_version(probe: Probe, printed: str, prompts: list[str]) -> Version | N
     """Return None if the output does not place the probe's words in a way that we can read."""
     lines = lines_of(peel_prompts(printed, printed, prompts, [], True)[0].replace("\r\n", "\n"))
     for first in (0, 1):
-        said = {
-            way: with_fields(line_about(PLANTED[way][0], lines), PLANTED[way][1], first)
-            for way in STEPS
-        }
-        found = {way: line for way, line in said.items() if line}
+        said = [with_fields(line_about(word, lines), at, first) for word, at in PLANTED.values()]
+        found = {way: line for way, line in zip(PLANTED, said) if line}
         if len(found) >= 2:
             break
     else:
@@ -87,17 +85,6 @@ def learn_version(probe: Probe, printed: str, prompts: list[str]) -> Version | N
     if any("{" in label for label in labels.values()):
         return None
     top = next((n for n, line in enumerate(lines) if letters_of(line) == probe.grid.rows[0]), None)
-    results = next(
-        n for n, line in enumerate(lines) if any(line_about(w, [line]) for w in probe.words)
-    )
+    results = min(n for n, line in enumerate(lines) for w in probe.words if line_about(w, [line]))
     heading = lines[: results if top is None else top]
     return Version(template, line_about(ABSENT, lines), labels, first, heading, top is not None)
-
-
-def shared_start(texts: list[str]) -> str:
-    shared = ""
-    for characters in zip(*texts):
-        if len(set(characters)) > 1:
-            break
-        shared += characters[0]
-    return shared

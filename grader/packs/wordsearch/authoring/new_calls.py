@@ -9,12 +9,11 @@ from typing import Any
 from grader.packs.wordsearch.authoring import roles
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.authoring.inputs import ATTEMPTS, make_lines, read_words
+from grader.packs.wordsearch.authoring.learning import SIZE
 from grader.packs.wordsearch.authoring.recipes import MAKERS
 from grader.packs.wordsearch.authoring.roles import Example
 from grader.packs.wordsearch.grid import STEPS, Grid, border
 from grader.packs.wordsearch.version import Version
-
-SIZE = 10
 
 
 def filled_board(plant: Callable[[Board], None], random: Random) -> tuple[Grid, list[str]]:
@@ -53,19 +52,13 @@ def role_examples(role: str, version: Version, random: Random, hidden: bool) -> 
         return search_examples(version, random, hidden)
     if role == "parse":
         places = [(4, 0), (4, 3), (5, 2), (1, 0), (6, 4)]
-        return [
-            roles.parse_example(" ".join(random.sample(words, count)), index)
-            for count, index in places
-        ]
+        return [roles.parse_example(" ".join(random.sample(words, n)), at) for n, at in places]
     if role == "reverse":
-        texts = (
-            [*words[:3], " ".join(words[3:5]), words[5][:2]] if hidden else [*words[:3], "A", ""]
-        )
-        return list(map(roles.reverse_example, texts))
+        unusual = [" ".join(words[3:5]), words[5][:2]] if hidden else ["A", ""]
+        return list(map(roles.reverse_example, words[:3] + unusual))
     sizes = [(3, 3), (3, 2), (2, 4), (SIZE, SIZE), (4, 4), (SIZE, SIZE)]
-    return [
-        roles.transpose_example("".join(random.sample(words, 40))[: w * h], w) for w, h in sizes
-    ]
+    texts = [("".join(random.sample(words, 40))[: w * h], w) for w, h in sizes]
+    return [roles.transpose_example(text, width) for text, width in texts]
 
 
 def small_puzzle(puzzle: str, random: Random) -> tuple[list[str], list[str]]:
@@ -84,10 +77,8 @@ def wordgrid_calls(random: Random) -> Iterator[tuple[str, list[Any]]]:
         for direction, cells in [*grid.matches(word)[:1], *grid.wrapped_matches(word, STEPS)[:1]]:
             yield "spells", [rows, word, *cells[0], *STEPS[direction]]
         letters = "".join(random.sample(word + words[0], len(word + words[0])))
-        yield (
-            "can_spell",
-            [word, letters if random.random() < 0.5 else letters.replace(word[-1], "")],
-        )
+        enough = random.random() < 0.5
+        yield "can_spell", [word, letters if enough else letters.replace(word[-1], "")]
         yield "longest", [random.sample(words, min(len(words), 4))]
     yield "strike_out", [rows, words]
     yield "strike_out", [[*rows, *rows[:2]], words[:4]]
@@ -96,15 +87,11 @@ def wordgrid_calls(random: Random) -> Iterator[tuple[str, list[Any]]]:
 def wordframe_calls(random: Random) -> Iterator[tuple[str, list[Any]]]:
     rows, words = small_puzzle("wordframe", random)
     for word in words:
-        turn, frame = (
-            random.randrange(len(word)),
-            [random.randint(*r) for r in ((0, 2), (0, 3), (2, 4), (2, 5))],
-        )
+        turn = random.randrange(len(word))
+        frame = [random.randint(*bounds) for bounds in ((0, 2), (0, 3), (2, 4), (2, 5))]
         yield "find_frame", [rows, word]
-        yield (
-            "fills",
-            [word, random.choice([word[turn:] + word[:turn], word[::-1], "".join(sorted(word))])],
-        )
+        rings = [word[turn:] + word[:turn], word[::-1], "".join(sorted(word))]
+        yield "fills", [word, random.choice(rings)]
         yield "border", frame
         yield "frozen_letters", [rows, border((frame[0], frame[1]), frame[2], frame[3])]
 

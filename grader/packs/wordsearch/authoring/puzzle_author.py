@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from grader.packs.wordsearch.expected import READERS
 from grader.packs.wordsearch.grid import DIAGONAL
 from grader.packs.wordsearch.marking import Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
+from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import filled
 from grader.run.solution import results_of
 from grader.score.compare import compare
@@ -63,15 +65,10 @@ class WordSearchAuthor(Author):
             roles = [role for role, own in self.follower.roles.items() if own.name == function.name]
             return self.follower.calls(roles[0], seed, hidden=True) if roles else []
         random, make = Random(seed), OTHER_CALLS[self.assignment.puzzle]
-        calls = [
-            call
-            for _ in range(ROUNDS_OF_CALLS)
-            for call in make(random)
-            if call[0] == function.name
-        ]
+        made = [call for _ in range(ROUNDS_OF_CALLS) for call in make(random)]
         public = sum(not call.hidden for call in function.calls)
-        outcomes = results_of(self.assignment, calls[: public + 2], self.runner)
-        answered = zip(calls, outcomes)
+        calls = [call for call in made if call[0] == function.name][: public + 2]
+        answered = zip(calls, results_of(self.assignment, calls, self.runner))
         return [Call(args, seen.value, True) for (_, args), seen in answered if seen.plain]
 
     def unambiguous(self, given: str) -> str:
@@ -79,11 +76,7 @@ class WordSearchAuthor(Author):
         if self.assignment.puzzle != "wordsearch":
             return given
         for word, _ in self.repeated_words(given, set(self.pack.version.counted)):
-            given = (
-                given.replace(f" {word} ", " ")
-                .replace(f"\n{word} ", "\n")
-                .replace(f" {word}\n", "\n")
-            )
+            given = re.sub(rf" {re.escape(word)}(?=[ \n])|(?<=\n){re.escape(word)} ", "", given)
         return given
 
     def repeated_words(self, given: str, directions: set[str]) -> Iterator[tuple[str, int]]:
@@ -96,37 +89,31 @@ class WordSearchAuthor(Author):
         marks: Marks | None = compare(self.pack, check, check.expected, []).evidence
         return marks if marks and marks.read else None
 
+    def describes(self, sighting: Sighting) -> bool:
+        """Return whether the version's settings would give an expected line."""
+        version, line, match = self.pack.version, sighting.expected_line, sighting.match
+        possible = match.direction in version.counted if match else not sighting.expected.cell
+        word = spelling(sighting.word, line)
+        return possible and line == standard_line(sighting.expected, word, version)
+
     def reading_problems(self) -> Iterator[str]:
-        version, puzzle = self.pack.version, self.assignment.puzzle
         for case in self.assignment.cases:
             marks = self.marks_of(case)
             if marks is None:
                 other = self.pack.belongs_to(case.input)
                 advice = f'set puzzle = "{other}"' if other else "correct `puzzle`, or leave it out"
-                yield f"{case.name} cannot be read as a {puzzle} case: {advice}"
+                yield f"{case.name} cannot be read as a {self.assignment.puzzle} case: {advice}"
                 continue
-            for sighting in marks.sightings if self.assignment.version else []:
-                line = sighting.expected_line
-                standard = standard_line(sighting.expected, spelling(sighting.word, line), version)
-                untrue = sighting.expected.cell and not sighting.match
-                if (
-                    line != standard
-                    or untrue
-                    or (sighting.match and sighting.match.direction not in version.counted)
-                ):
-                    yield (
-                        f'[version] does not describe "{clip(line)}" in {case.name}: correct it, '
-                        "or use --rewrite"
-                    )
-                    break
+            odd = [one.expected_line for one in marks.sightings if not self.describes(one)]
+            if odd and self.assignment.version:
+                advice = "correct it, or use --rewrite"
+                yield f'[version] does not describe "{clip(odd[0])}" in {case.name}: {advice}'
 
     def position_problems(self) -> Iterator[str]:
         """Where the settings do not say, the answers show whether a diagonal counts."""
         directions = set(self.pack.version.counted)
         for marks in filter(None, map(self.marks_of, self.assignment.cases)):
-            directions |= {
-                sighting.match.direction for sighting in marks.sightings if sighting.match
-            }
+            directions |= {one.match.direction for one in marks.sightings if one.match}
         for case in self.assignment.cases:
             for word, places in self.repeated_words(case.input, directions):
                 yield f"{word} has {places} positions in {case.name}"
@@ -136,10 +123,8 @@ class WordSearchAuthor(Author):
         unread = list(self.reading_problems())
         claims = {f"the answers of {cases} read as a {puzzle}'s": unread[:MOST_PROBLEMS]}
         # In the other two, the rules say what a word that is there twice does.
-        if not unread and (
-            puzzle == "wordsearch"
-            or (puzzle == "wordgrid" and self.assignment.output.all_or_nothing)
-        ):
+        as_diff = puzzle == "wordgrid" and self.assignment.output.all_or_nothing
+        if not unread and (puzzle == "wordsearch" or as_diff):
             claims[f"no word has two positions in {cases}"] = list(self.position_problems())
         return claims
 

@@ -48,9 +48,8 @@ def search_example(grid: Grid, word: str, version: Version) -> Example:
     match = next(iter(grid.matches(word, version.counted)), None)
     answer = Answer(word, match.cells[0], match.direction) if match else Answer(word, None)
     forms = {"puzzle": grid.text, "rows": grid.rows, "cells": [list(row) for row in grid.rows]}
-    return Example(
-        forms | {"word": word, "width": grid.width}, standard_line(answer, word, version)
-    )
+    line = standard_line(answer, word, version)
+    return Example(forms | {"word": word, "width": grid.width}, line)
 
 
 def parse_example(text: str, index: int) -> Example:
@@ -62,9 +61,8 @@ def reverse_example(text: str) -> Example:
 
 
 def transpose_example(text: str, width: int) -> Example:
-    return Example(
-        {"text": text, "width": width}, "".join(text[column::width] for column in range(width))
-    )
+    columns = [text[column::width] for column in range(width)]
+    return Example({"text": text, "width": width}, "".join(columns))
 
 
 def shapes_for(role: str, count: int) -> Iterator[Shape]:
@@ -81,14 +79,10 @@ def find_roles(
         "reverse": [reverse_example("ABC")],
         "transpose": [transpose_example(probe.grid.text, probe.grid.width)],
     }
-    functions = solution_of(assignment).functions
+    sizes = {name: len(f.args.args) for name, f in solution_of(assignment).functions.items()}
     roles = {}
     for role, own in examples.items():
-        tried = [
-            Role(name, shape)
-            for name, f in functions.items()
-            for shape in shapes_for(role, len(f.args.args))
-        ]
+        tried = [Role(name, shape) for name in sizes for shape in shapes_for(role, sizes[name])]
         calls = [(one.name, example.arguments(one.shape)) for one in tried for example in own]
         outcomes = iter(results_of(assignment, calls, runner))
         fits = []
@@ -97,9 +91,6 @@ def find_roles(
             if all(given.returned and example.agrees(given.value) for example, given in answers):
                 fits.append(one)
         if fits:
-            usual = getattr(version, role)
-            roles[role] = next(
-                (one for one in fits if one.name == usual),
-                next(o for o in fits if o.name == fits[-1].name),
-            )
+            names = getattr(version, role), fits[-1].name
+            roles[role] = next(one for name in names for one in fits if one.name == name)
     return roles
