@@ -5,7 +5,7 @@ A wording is a title and advice. Each {name} in it is one of the finding's facts
 
 from __future__ import annotations
 
-from grader.model.finding import Code, Finding
+from grader.model.finding import Code, Finding, coded
 from grader.text import line_numbers
 
 CRASHES = {
@@ -106,363 +106,257 @@ GUARD = 'Call main() only under if __name__ == "__main__": so that an import run
 WRONG_VALUE = "{function} returns the wrong value ({failed} of {calls})"
 TOO_FEW = "Each function needs {needed}: {short}"
 
-CODES = {
-    "missing-file": Code(
-        10,
-        "did not hand in a required file",
-        {
-            "": ("{file} was not found", "{problem}"),
-            "imported": ("{file} was not found", "Your program imports it, so hand it in too."),
-            "unusable": ("{file} cannot be graded", "{problem}"),
-        },
-    ),
-    "syntax-error": Code(
-        20,
-        "handed in a file that Python cannot read",
-        {
-            form: (f"Python cannot run {{file}}: it has {what}", advice)
-            for form, (what, advice) in UNREADABLE.items()
-        }
-        | {
-            f"mended {kind}": (f"{NOT_AS_HANDED_IN}: it has {what} ({{where}})", f"{advice} {COPY}")
-            for kind, (what, advice) in SLIPS.items()
-        },
-    ),
-    "misspelt-name": Code(
-        22,
-        "misspell* a name",
-        {
-            "": (
-                f"{NOT_AS_HANDED_IN}: {{name}} is misspelt ({{where}})",
-                f"Did you mean {{meant}}? {COPY}",
-            )
-        },
-    ),
-    "bad-import": Code(
-        24,
-        "import* something that is not there",
-        {
-            "unused import": (
-                f"{NOT_AS_HANDED_IN}: an import that it never uses fails ({{where}})",
-                f"An editor may have added it for you. {COPY}",
-            ),
-            "module": (
-                f"{NOT_AS_HANDED_IN}: there is no file called {{name}}.py ({{where}})",
-                f"Did you mean {{meant}}? {COPY}",
-            ),
-        },
-    ),
-    "no-output": Code(
-        30,
-        "print* nothing",
-        {
-            "": (
-                "Your program prints nothing",
-                "Does main print the results? A value that is only returned is never seen.",
-            ),
-            "no main": (
-                "Your program prints nothing",
-                "When the file is run, something must read the input and print the results.",
-            ),
-            "exits": ("Your program prints nothing", "It exits here, before any print."),
-            "never called": (
-                "main is never called, so your program prints nothing",
-                'End the file by calling main() under if __name__ == "__main__":'
-                " (two underscores each side).",
-            ),
-            "guard": (
-                f"{NOT_AS_HANDED_IN}: its main guard never calls main ({{where}})",
-                f"Take out what you were trying there, and call main(). {COPY}",
-            ),
-            "not started": (
-                "{file} has no code of yours yet",
-                "Start with the smallest function, and try it before you write the next.",
-            ),
-        },
-    ),
-    "timeout": Code(
-        40,
-        "run* out of time",
-        {
-            "": (
-                "{subject} ran out of time",
-                "A loop probably never ends. Does what its condition tests change on every trip"
-                " round?",
-            ),
-            "outer loop": (
-                "{subject} ran out of time",
-                "Either the loop here never ends, or the work inside it is too slow.",
-            ),
-            "slow": (
-                "{subject} ran out of time: it is too slow",
-                "We saw no loop that was stuck. Look for work that is done again and again, or"
-                " that goes on after the answer is known.",
-            ),
-            "waiting": (
-                "{subject} ran out of time",
-                "It was waiting, not working. Remove any sleep or pause.",
-            ),
-        },
-    ),
-    "memory-limit": Code(
-        50,
-        "run* out of memory",
-        {"": ("{subject} ran out of memory", "Look for a value that grows in an endless loop.")},
-    ),
-    "output-limit": Code(
-        60,
-        "print* without end",
-        {
-            "": (
-                "{subject} printed or wrote more than the limit of {kilobytes} KB",
-                "Look for a print or a write in a loop that never ends.",
-            ),
-            "files": (
-                "{subject} made more than the limit of {most_files} files",
-                "This assignment needs no files of its own.",
-            ),
-        },
-    ),
-    "missing-function": Code(
-        70,
-        "lack* a required function",
-        {
-            "": (
-                "There is no function called {cause}",
-                "Define it at the top level of the file, with exactly that name.",
-            ),
-            "misnamed": (
-                "There is no function called {cause}",
-                "You have one called {theirs}. The name must match.",
-            ),
-        },
-    ),
-    "wrong-signature": Code(
-        80,
-        "give* a function the wrong parameters",
-        {
-            "": ("{function} must take {wanted}", "The handout has {signature}."),
-            "fewer": (
-                "{function} must take {wanted}, and yours takes {taken}",
-                "The handout has {signature}.",
-            ),
-            "more": (
-                "{function} must take {wanted}, and yours takes {taken}",
-                "The handout has {signature}. Work out anything else that you need inside the"
-                " function.",
-            ),
-        },
-    ),
-    "crash": Code(
-        90,
-        "hit* an error while running",
-        {error: ("{subject} crashed with {name}", advice) for error, advice in CRASHES.items()},
-    ),
-    "extra-input": Code(
-        100,
-        "call* input() too often",
-        {
-            "": (
-                "{subject} asks for input when there is none left",
-                "Each input() uses up one line. Read each line once, and pass it on.",
-            )
-        },
-    ),
-    "prints-not-returns": Code(
-        110,
-        "print* a result instead of returning it",
-        {
-            "": (
-                "{function} prints its result instead of returning it",
-                "print shows a value to a person; return hands it to the code that called you.",
-            )
-        },
-    ),
-    "wrong-type": Code(
-        120,
-        "return* the wrong type",
-        {
-            "": ("{function} does not return a value of type {wanted}", "{about}"),
-            "none": (
-                "{function} returns nothing (None)",
-                "Does every path through the function end by returning a value?",
-            ),
-        },
-    ),
-    "no-strip": Code(
-        130,
-        "forget* to strip the input",
-        {
-            "": (
-                "Your program goes wrong when the input's lines end the Windows way",
-                "Such a line keeps an invisible \\r at its end, which counts as a character. What"
-                " does strip() do to the lines that you read?",
-            )
-        },
-    ),
-    "prompt": Code(
-        140,
-        "get* the prompt wrong",
-        {
-            "": (
-                "Your program prints a prompt",
-                "Text given to input() becomes part of the output, and diff sees it. Call input()"
-                " with nothing between the brackets.",
-            ),
-            "printed": ("Your program prints a prompt", "Read the input without printing this."),
-            "different": (
-                "Your prompt is not the expected one",
-                "Copy each prompt from the handout, spaces included.",
-            ),
-            "missing": (
-                "Your program prints no prompt",
-                "This assignment has one. Copy it from the handout into the brackets of input().",
-            ),
-        },
-    ),
-    "wrong-answer": Code(
-        300,
-        "give* some other wrong answer",
-        {
-            "": (WRONG_VALUE, "{about}"),
-            "knock-on": (WRONG_VALUE, "{about} Other checks fail because of this."),
-            "output": ("Your output is not the expected output", ""),
-            "unexplained": ("Some checks fail", "Compare what each expects with what you give."),
-            "line missing": ("Your output lacks a line", ""),
-        },
-    ),
-    "wording": Code(
-        320,
-        "word* a line differently",
-        {
-            "": (
-                "A line is not worded as the handout has it",
-                "Capitals, spaces and punctuation all count.",
-            ),
-            "absent": (
-                "An expected line is missing or worded differently",
-                "Compare with the handout.",
-            ),
-        },
-    ),
-    "extra-output": Code(
-        330,
-        "print* extra lines",
-        {
-            "": (
-                "Your output has extra lines",
-                "Remove headings and debugging prints: diff counts every line.",
-            ),
-            "none": (
-                "Your output has a stray None",
-                "That is what you get by printing the result of a function that returns nothing."
-                " Look for a print() around a function that does its own printing.",
-            ),
-        },
-    ),
-    "trailing-space": Code(
-        340,
-        "end* a line with a space",
-        {
-            "": (
-                "A line ends in a space that you cannot see",
-                'diff counts it. Look for a space just inside a closing quote, or for end=" ".',
-            )
-        },
-    ),
-    "blank-line": Code(
-        350,
-        "add* or drop* a blank line",
-        {
-            "missing": ("A blank line is missing", "print() with nothing in it prints one."),
-            "extra": (
-                "There is an extra blank line",
-                'print() adds a line break of its own, so printing a "\\n" makes two.',
-            ),
-            "unended": (
-                "The last line has no line break at its end",
-                'Look for an end="" in your last print.',
-            ),
-            "returned": (
-                "What {function} returns has a line break in it",
-                "print() adds one: do not add your own.",
-            ),
-        },
-    ),
-    "wrong-order": Code(
-        360,
-        "print* lines out of order",
-        {"": ("Your lines are in a different order", "Keep the order that the handout gives.")},
-    ),
-    "no-main-guard": Code(
-        370,
-        "leave* out the main guard",
-        {
-            "outside": ("main() or input() is called outside a main guard", GUARD),
-            "absent": ("There is no main guard", GUARD),
-        },
-    ),
-    "banned-construct": Code(
-        380,
-        "use* something that is banned",
-        {
-            form: (f"{{file}} may not use {what} ({{where}})", advice)
-            for form, (what, advice) in BANNED.items()
-        },
-    ),
-    "missing-construct": Code(
-        390,
-        "leave* out a construct that is required",
-        {
-            "": (
-                "{function} must use {construct}",
-                "The handout asks for it, even if another way gives the same results.",
-            )
-        },
-    ),
-    "hard-coded": Code(
-        395,
-        "write* the public answers into the code",
-        {
-            "": (
-                "Answers to the public checks are written into your code",
-                "Those checks earn nothing. Your code has to work each answer out.",
-            )
-        },
-    ),
-    "wrong-test": Code(
-        400,
-        "write* a test that is itself wrong",
-        {
-            "": (
-                "An assert is itself wrong: it fails on a correct function ({where})",
-                "Work out the expected value by hand, from the handout, not from what your code"
-                " gives.",
-            )
-        },
-    ),
-    "too-few-tests": Code(
-        410,
-        "write* too few tests",
-        {
-            "": (
-                TOO_FEW,
-                "An assert counts if it runs, checks what the function returns, and is not a copy.",
-            ),
-            "broken": (
-                TOO_FEW,
-                "This line stops with {error} before it tests anything. Check your import, and"
-                " the spelling.",
-            ),
-        },
-        {"broken": "write* tests that stop on an error, such as an undefined name"},
-    ),
-    "weak-tests": Code(
-        420,
-        "write* tests that let bugs through",
-        {"": ("Your tests let {bugs} of ours through", "{tips}")},
-    ),
+# Each code's rank, and the habit that staff see counted.
+RANKS = {
+    "missing-file": (10, "did not hand in a required file"),
+    "syntax-error": (20, "handed in a file that Python cannot read"),
+    "misspelt-name": (22, "misspell* a name"),
+    "bad-import": (24, "import* something that is not there"),
+    "no-output": (30, "print* nothing"),
+    "timeout": (40, "run* out of time"),
+    "memory-limit": (50, "run* out of memory"),
+    "output-limit": (60, "print* without end"),
+    "missing-function": (70, "lack* a required function"),
+    "wrong-signature": (80, "give* a function the wrong parameters"),
+    "crash": (90, "hit* an error while running"),
+    "extra-input": (100, "call* input() too often"),
+    "prints-not-returns": (110, "print* a result instead of returning it"),
+    "wrong-type": (120, "return* the wrong type"),
+    "no-strip": (130, "forget* to strip the input"),
+    "prompt": (140, "get* the prompt wrong"),
+    "wrong-answer": (300, "give* some other wrong answer"),
+    "wording": (320, "word* a line differently"),
+    "extra-output": (330, "print* extra lines"),
+    "trailing-space": (340, "end* a line with a space"),
+    "blank-line": (350, "add* or drop* a blank line"),
+    "wrong-order": (360, "print* lines out of order"),
+    "no-main-guard": (370, "leave* out the main guard"),
+    "banned-construct": (380, "use* something that is banned"),
+    "missing-construct": (390, "leave* out a construct that is required"),
+    "hard-coded": (395, "write* the public answers into the code"),
+    "wrong-test": (400, "write* a test that is itself wrong"),
+    "too-few-tests": (410, "write* too few tests"),
+    "weak-tests": (420, "write* tests that let bugs through"),
 }
+# The title and the advice for each form of each code.
+WORDINGS = {
+    ("missing-file", ""): ("{file} was not found", "{problem}"),
+    ("missing-file", "imported"): (
+        "{file} was not found",
+        "Your program imports it, so hand it in too.",
+    ),
+    ("missing-file", "unusable"): ("{file} cannot be graded", "{problem}"),
+    **{
+        ("syntax-error", form): (f"Python cannot run {{file}}: it has {what}", advice)
+        for form, (what, advice) in UNREADABLE.items()
+    },
+    **{
+        ("syntax-error", f"mended {kind}"): (
+            f"{NOT_AS_HANDED_IN}: it has {what} ({{where}})",
+            f"{advice} {COPY}",
+        )
+        for kind, (what, advice) in SLIPS.items()
+    },
+    ("misspelt-name", ""): (
+        f"{NOT_AS_HANDED_IN}: {{name}} is misspelt ({{where}})",
+        f"Did you mean {{meant}}? {COPY}",
+    ),
+    ("bad-import", "unused import"): (
+        f"{NOT_AS_HANDED_IN}: an import that it never uses fails ({{where}})",
+        f"An editor may have added it for you. {COPY}",
+    ),
+    ("bad-import", "module"): (
+        f"{NOT_AS_HANDED_IN}: there is no file called {{name}}.py ({{where}})",
+        f"Did you mean {{meant}}? {COPY}",
+    ),
+    ("no-output", ""): (
+        "Your program prints nothing",
+        "Does main print the results? A value that is only returned is never seen.",
+    ),
+    ("no-output", "no main"): (
+        "Your program prints nothing",
+        "When the file is run, something must read the input and print the results.",
+    ),
+    ("no-output", "exits"): ("Your program prints nothing", "It exits here, before any print."),
+    ("no-output", "never called"): (
+        "main is never called, so your program prints nothing",
+        'End the file by calling main() under if __name__ == "__main__":'
+        " (two underscores each side).",
+    ),
+    ("no-output", "guard"): (
+        f"{NOT_AS_HANDED_IN}: its main guard never calls main ({{where}})",
+        f"Take out what you were trying there, and call main(). {COPY}",
+    ),
+    ("no-output", "not started"): (
+        "{file} has no code of yours yet",
+        "Start with the smallest function, and try it before you write the next.",
+    ),
+    ("timeout", ""): (
+        "{subject} ran out of time",
+        "A loop probably never ends. Does what its condition tests change on every trip round?",
+    ),
+    ("timeout", "outer loop"): (
+        "{subject} ran out of time",
+        "Either the loop here never ends, or the work inside it is too slow.",
+    ),
+    ("timeout", "slow"): (
+        "{subject} ran out of time: it is too slow",
+        "We saw no loop that was stuck. Look for work that is done again and again, or"
+        " that goes on after the answer is known.",
+    ),
+    ("timeout", "waiting"): (
+        "{subject} ran out of time",
+        "It was waiting, not working. Remove any sleep or pause.",
+    ),
+    ("memory-limit", ""): (
+        "{subject} ran out of memory",
+        "Look for a value that grows in an endless loop.",
+    ),
+    ("output-limit", ""): (
+        "{subject} printed or wrote more than the limit of {kilobytes} KB",
+        "Look for a print or a write in a loop that never ends.",
+    ),
+    ("output-limit", "files"): (
+        "{subject} made more than the limit of {most_files} files",
+        "This assignment needs no files of its own.",
+    ),
+    ("missing-function", ""): (
+        "There is no function called {cause}",
+        "Define it at the top level of the file, with exactly that name.",
+    ),
+    ("missing-function", "misnamed"): (
+        "There is no function called {cause}",
+        "You have one called {theirs}. The name must match.",
+    ),
+    ("wrong-signature", ""): ("{function} must take {wanted}", "The handout has {signature}."),
+    ("wrong-signature", "fewer"): (
+        "{function} must take {wanted}, and yours takes {taken}",
+        "The handout has {signature}.",
+    ),
+    ("wrong-signature", "more"): (
+        "{function} must take {wanted}, and yours takes {taken}",
+        "The handout has {signature}. Work out anything else that you need inside the function.",
+    ),
+    **{
+        ("crash", error): ("{subject} crashed with {name}", advice)
+        for error, advice in CRASHES.items()
+    },
+    ("extra-input", ""): (
+        "{subject} asks for input when there is none left",
+        "Each input() uses up one line. Read each line once, and pass it on.",
+    ),
+    ("prints-not-returns", ""): (
+        "{function} prints its result instead of returning it",
+        "print shows a value to a person; return hands it to the code that called you.",
+    ),
+    ("wrong-type", ""): ("{function} does not return a value of type {wanted}", "{about}"),
+    ("wrong-type", "none"): (
+        "{function} returns nothing (None)",
+        "Does every path through the function end by returning a value?",
+    ),
+    ("no-strip", ""): (
+        "Your program goes wrong when the input's lines end the Windows way",
+        "Such a line keeps an invisible \\r at its end, which counts as a character. What"
+        " does strip() do to the lines that you read?",
+    ),
+    ("prompt", ""): (
+        "Your program prints a prompt",
+        "Text given to input() becomes part of the output, and diff sees it. Call input()"
+        " with nothing between the brackets.",
+    ),
+    ("prompt", "printed"): (
+        "Your program prints a prompt",
+        "Read the input without printing this.",
+    ),
+    ("prompt", "different"): (
+        "Your prompt is not the expected one",
+        "Copy each prompt from the handout, spaces included.",
+    ),
+    ("prompt", "missing"): (
+        "Your program prints no prompt",
+        "This assignment has one. Copy it from the handout into the brackets of input().",
+    ),
+    ("wrong-answer", ""): (WRONG_VALUE, "{about}"),
+    ("wrong-answer", "knock-on"): (WRONG_VALUE, "{about} Other checks fail because of this."),
+    ("wrong-answer", "output"): ("Your output is not the expected output", ""),
+    ("wrong-answer", "unexplained"): (
+        "Some checks fail",
+        "Compare what each expects with what you give.",
+    ),
+    ("wrong-answer", "line missing"): ("Your output lacks a line", ""),
+    ("wording", ""): (
+        "A line is not worded as the handout has it",
+        "Capitals, spaces and punctuation all count.",
+    ),
+    ("wording", "absent"): (
+        "An expected line is missing or worded differently",
+        "Compare with the handout.",
+    ),
+    ("extra-output", ""): (
+        "Your output has extra lines",
+        "Remove headings and debugging prints: diff counts every line.",
+    ),
+    ("extra-output", "none"): (
+        "Your output has a stray None",
+        "That is what you get by printing the result of a function that returns nothing."
+        " Look for a print() around a function that does its own printing.",
+    ),
+    ("trailing-space", ""): (
+        "A line ends in a space that you cannot see",
+        'diff counts it. Look for a space just inside a closing quote, or for end=" ".',
+    ),
+    ("blank-line", "missing"): (
+        "A blank line is missing",
+        "print() with nothing in it prints one.",
+    ),
+    ("blank-line", "extra"): (
+        "There is an extra blank line",
+        'print() adds a line break of its own, so printing a "\\n" makes two.',
+    ),
+    ("blank-line", "unended"): (
+        "The last line has no line break at its end",
+        'Look for an end="" in your last print.',
+    ),
+    ("blank-line", "returned"): (
+        "What {function} returns has a line break in it",
+        "print() adds one: do not add your own.",
+    ),
+    ("wrong-order", ""): (
+        "Your lines are in a different order",
+        "Keep the order that the handout gives.",
+    ),
+    ("no-main-guard", "outside"): ("main() or input() is called outside a main guard", GUARD),
+    ("no-main-guard", "absent"): ("There is no main guard", GUARD),
+    **{
+        ("banned-construct", form): (f"{{file}} may not use {what} ({{where}})", advice)
+        for form, (what, advice) in BANNED.items()
+    },
+    ("missing-construct", ""): (
+        "{function} must use {construct}",
+        "The handout asks for it, even if another way gives the same results.",
+    ),
+    ("hard-coded", ""): (
+        "Answers to the public checks are written into your code",
+        "Those checks earn nothing. Your code has to work each answer out.",
+    ),
+    ("wrong-test", ""): (
+        "An assert is itself wrong: it fails on a correct function ({where})",
+        "Work out the expected value by hand, from the handout, not from what your code gives.",
+    ),
+    ("too-few-tests", ""): (
+        TOO_FEW,
+        "An assert counts if it runs, checks what the function returns, and is not a copy.",
+    ),
+    ("too-few-tests", "broken"): (
+        TOO_FEW,
+        "This line stops with {error} before it tests anything. Check your import, and"
+        " the spelling.",
+    ),
+    ("weak-tests", ""): ("Your tests let {bugs} of ours through", "{tips}"),
+}
+CODES = coded(RANKS, WORDINGS)
+BROKEN_TESTS = {"broken": "write* tests that stop on an error, such as an undefined name"}
+CODES["too-few-tests"] = CODES["too-few-tests"]._replace(habits=BROKEN_TESTS)
 
 
 # What a student is told about a line: the kind of thing to check, and never the edit.
@@ -523,7 +417,6 @@ def catalogue(added: dict[str, Code]) -> dict[str, Code]:
 
 def worded(finding: Finding, codes: dict[str, Code]) -> Finding:
     values = finding._asdict() | {"where": line_numbers(finding.lines)} | dict(finding.facts)
-    title, advice = (
-        t.format_map(values).strip() for t in codes[finding.code].wordings[finding.form]
-    )
+    wording = codes[finding.code].wordings[finding.form]
+    title, advice = (text.format_map(values).strip() for text in wording)
     return finding._replace(title=title, advice=advice)

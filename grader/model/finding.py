@@ -71,3 +71,14 @@ class Code(NamedTuple):
     habit: str  # Finishes "41 students ...". A * is the s of "1 student ...", and a + its es.
     wordings: dict[str, tuple[str, str]]  # By the finding's form.
     habits: Mapping[str, str] = {}  # For a form that staff should count apart.
+
+
+def coded(
+    ranks: Mapping[str, tuple[int, str]], wordings: Mapping[tuple[str, str], tuple[str, str]]
+) -> dict[str, Code]:
+    """A pack gives no rank to one of the core's codes, to which it only adds wordings."""
+    codes: dict[str, Code] = {}
+    for (name, form), words in wordings.items():
+        rank, habit = ranks.get(name, (0, ""))
+        codes.setdefault(name, Code(rank, habit, {})).wordings[form] = words
+    return codes
