@@ -13,9 +13,8 @@ from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
 from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
-from grader.authoring.recording import follow, sharing, with_fresh_calls, with_prompts
-from grader.authoring.rubric import read_settings
-from grader.authoring.settings import FILE, Table
+from grader.authoring.rewrite import follow, sharing, with_fresh_calls, with_prompts
+from grader.authoring.settings import FILE, Table, read_settings
 from grader.authoring.toml_editing import toml
 from grader.authoring.writing import updated_bugs, updated_settings
 from grader.model.assignment import TABLES, Assignment, Function

@@ -5,8 +5,7 @@ from __future__ import annotations
 import secrets
 from pathlib import Path
 
-from grader.authoring.cases import Pair
-from grader.authoring.folder import Folder, load_settings
+from grader.authoring.folder import Folder, Pair, load_settings
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import author_for

@@ -7,8 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.cases import natural
-from grader.authoring.folder import read_solution
+from grader.authoring.folder import natural, read_solution
 from grader.authoring.settings import FILE
 from grader.model.errors import GraderError
 from grader.source.archives import Quota, folder_entries

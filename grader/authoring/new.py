@@ -10,7 +10,7 @@ from grader.authoring.adopt import adopt, adopt_into_pack, handout_files
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.materials import Materials
-from grader.authoring.recording import with_fresh_calls
+from grader.authoring.rewrite import with_fresh_calls
 from grader.authoring.writing import updated_settings
 from grader.model.assignment import Assignment, Call
 from grader.model.errors import GraderError

@@ -1,16 +1,22 @@
-"""Read a TOML table key by key, naming any key that is unknown, missing or wrong."""
+"""Read `assignment.toml` and `bugs.toml`, naming any key that is unknown, missing or wrong."""
 
 from __future__ import annotations
 
+import ast
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.model.assignment import FORMAT, is_simple
+from grader.model.assignment import FORMAT, TABLES, Assignment, Bug, Call, Function, is_simple
 from grader.model.errors import GraderError
+from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
+from grader.run.jobs import read_literal
+from grader.score.rules import BANS
 from grader.source.files import read_text
+from grader.source.parsing import Source
 
 
 class Expectation(NamedTuple):
@@ -91,3 +97,178 @@ def read_toml(file: Path) -> Table:
         given = table.values["format"]
         raise table.error("format", f"is {given}, and this kit reads format {FORMAT}")
     return table
+
+
+def is_moment(value: Any) -> bool:
+    try:
+        moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+    except ValueError:
+        return False
+    return isinstance(moment, datetime) and moment.tzinfo is not None
+
+
+MOMENT = Expectation("a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment)
+TOLERANCE = number(0, 1_000_000)
+CONSTRUCTS = list_of(one_of(*BANS))
+SECTIONS = {
+    "limits": {
+        "cpu_seconds": number(0.1, 60),
+        "wait_seconds": number(0.1, 60),
+        "memory_mb": number(64, 16_000, whole=True),
+        "output_kb": number(16, 100_000, whole=True),
+        "repeat_seconds": number(0, 60),
+    },
+    "output": {
+        "answer_points": POINTS,
+        "exact_points": POINTS,
+        "all_or_nothing": FLAG,
+        "ignore_whitespace": FLAG,
+        "aligned_lines": FLAG,
+        "prompts": list_of(TEXT),
+    },
+    "values": {"exact_types": FLAG, "tolerance": TOLERANCE},
+    "tests": {
+        "file": FILE,
+        "count_points": POINTS,
+        "bug_points": POINTS,
+        "asserts_per_function": number(1, 100, whole=True),
+        "pytest": FLAG,
+        "bare_asserts": FLAG,
+    },
+    "rules": {
+        "points": POINTS,
+        "banned": CONSTRUCTS,
+        "banned_calls": list_of(NAME),
+        "allowed_imports": list_of(TEXT),
+        "main_guard": FLAG,
+        "required": TABLE,
+    },
+    "mending": {"enabled": FLAG, "slip_points": POINTS, "test_slip_points": POINTS},
+    "late": {
+        "percent_per_day": number(0, 100),
+        "due": MOMENT,
+        "grace_minutes": number(0, 10_000),
+        "max_percent": number(0, 100),
+    },
+    "manual": {"points": POINTS},
+    "fairness": {
+        "cap": POINTS,
+        "forfeit_functions": FLAG,
+        "catch_hard_coding": FLAG,
+        "whole_numbers": FLAG,
+    },
+    "hints": {"detail": one_of("symptom", "line", "fix")},
+    "gradescope": {"visibility": one_of("visible", "hidden", "after_due_date", "after_published")},
+}
+TOP = {
+    "format": INTEGER,
+    "title": TEXT,
+    "puzzle": one_of(*BUILT_IN),
+    "program": FILE,
+    "files": list_of(FILE),
+    "seed": INTEGER,
+    **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
+}
+FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
+EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
+
+
+def literal_arguments(text: str, name: str) -> list[Any] | None:
+    try:
+        call = ast.parse(text.strip(), mode="eval").body
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == name and not call.keywords:
+            return [ast.literal_eval(argument) for argument in call.args]
+    except (SyntaxError, ValueError, TypeError):
+        return None
+    return None
+
+
+def read_call(name: str, parameters: list[str], row: Table, tolerance: float) -> Call:
+    """TOML has no tuples and no None, so a call may also be written as Python."""
+    usual: dict[str, Any] = {"tolerance": tolerance}
+    if "call" not in row.values:
+        given = row.read({"args": list_of(VALUE), "returns": VALUE} | EXTRAS, "args", "returns")
+        if len(given["args"]) != len(parameters):
+            raise row.error("args", f"must hold one value for each of {', '.join(parameters)}")
+        return Call(**usual | given)
+    given = row.read({"call": TEXT, "gives": TEXT} | EXTRAS, "gives")
+    arguments, gives = literal_arguments(given.pop("call"), name), given.pop("gives")
+    is_literal, returns = read_literal(gives.strip())
+    if arguments is None or len(arguments) > len(parameters):
+        raise row.error("call", f"must be {name}({', '.join(parameters)}) with literal values")
+    if not is_literal:
+        raise row.error("gives", f"must be a Python literal, not {gives}")
+    return Call(arguments, returns, **usual | given)
+
+
+def read_function(name: str, table: Table, points: float, tolerance: float) -> Function:
+    given = table.read(FUNCTION, "parameters", "calls")
+    calls = [read_call(name, given["parameters"], row, tolerance) for row in table.tables("calls")]
+    if not calls:
+        raise table.error("calls", "must hold at least one call")
+    return Function(name, **{"about": "", **given, "calls": calls, "points": points})
+
+
+def read_functions(table: Table, tolerance: float) -> list[Function]:
+    names = [name for name in table.values if name != "points"]
+    points = table.get("points", POINTS, 0)
+    if points and not names:
+        raise table.error("points", "must be 0 when there are no functions")
+    return [read_function(n, table.table(n), points / len(names), tolerance) for n in names]
+
+
+def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
+    table = read_toml(file)
+    table.read({"format": INTEGER, "bug": list_of(TABLE)}, "bug")
+    names, bugs = one_of(*(function.name for function in functions)), []
+    for row in table.tables("bug"):
+        bug = Bug(**row.read({"function": names, "hint": TEXT, "code": TEXT}, *Bug._fields))
+        source = Source("bugs.toml", bug.code.encode())
+        if source.error:
+            problem = f"({bug.function}: {bug.hint}) does not compile: {source.error}"
+            raise row.error("code", problem)
+        if bug.function not in source.functions:
+            raise row.error("code", f"must define {bug.function}")
+        bugs.append(bug)
+    if not bugs:
+        raise table.error("bug", "must hold at least one bug, or set tests.bug_points to 0")
+    return bugs
+
+
+def read_sections(table: Table) -> dict[str, Any]:
+    """Return the fields of an Assignment that its sections set."""
+    given = {name: table.table(name).read(keys) for name, keys in SECTIONS.items()}
+    if given["output"]:
+        table.table("output").read(SECTIONS["output"], "answer_points", "exact_points")
+    if "due" in given["late"]:
+        given["late"]["due"] = datetime.fromisoformat(str(given["late"]["due"])).isoformat()
+    given["tests"].setdefault("file", DEFAULT_TESTS)
+    fields = {name: row(**given[name]) for name, row in TABLES.items()}
+    manual = {f"manual_{key}": value for key, value in given["manual"].items()}
+    return fields | manual | given["hints"] | given["gradescope"]
+
+
+def read_settings(table: Table) -> Assignment:
+    """Return the assignment without its cases, bugs and solution."""
+    top, sections = table.read(TOP, "title", "program"), read_sections(table)
+    functions = read_functions(table.table("functions"), sections["values"].tolerance)
+    table.table("rules").table("required").read({f.name: CONSTRUCTS for f in functions})
+    homes = [f.file for f in functions if f.file not in ("", top["program"])]
+    assignment = Assignment(
+        top["title"],
+        top.get("puzzle", ""),
+        top["program"],
+        cases=[],
+        functions=functions,
+        bugs=[],
+        solution="",
+        files=list(dict.fromkeys([*top.get("files", []), *homes])),
+        version=table.table("version").values,
+        **sections,
+    )
+    if assignment.has_tests and not functions:
+        raise table.error("tests", "can have points only when there are functions to test")
+    if problems := pack_for(assignment).setting_problems():
+        key = min(problems)
+        raise table.error(f"version.{key}", problems[key])
+    return assignment

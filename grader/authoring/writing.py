@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from grader.authoring.rubric import FUNCTION
+from grader.authoring.settings import FUNCTION
 from grader.authoring.toml_editing import Document, Key, comments_in, statements, toml
 from grader.model.assignment import Assignment, Bug, Call, Function, is_simple
 from grader.model.result import rounded

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from grader.course import summary
+from grader.course import overview
 from grader.course.adjustments import read_adjustments, write_template
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
@@ -20,6 +20,7 @@ from grader.course.gradebook import (
     ABSENT,
     FAULT,
     SIMILAR,
+    Roster,
     Row,
     adjusted,
     graded_row,
@@ -30,7 +31,6 @@ from grader.course.handin import Handin
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
 from grader.course.pages import Pages
-from grader.course.roster import Roster
 from grader.course.similar import FLAGGED_FROM, Pair, fingerprint, similar_csv, similar_pairs
 from grader.course.sites.canvas import ANONYMOUS, NO_FEEDBACK, CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
@@ -212,9 +212,9 @@ def grade_class(
         aside = run.outputs.commit(extras.replace)
     if template:
         write_template(template, handins)
-    summary.print_class(run.rows, run.overview, download.site, kept)
-    summary.print_lateness(run.rows, assignment)
-    summary.print_list("Grades that moved since the last run (also in changes.txt):", moved)
-    summary.print_list("Notes:", run.remarks)
-    summary.print_files(run.outputs, aside, template)
-    return summary.exit_status(run.rows)
+    overview.print_class(run.rows, run.overview, download.site, kept)
+    overview.print_lateness(run.rows, assignment)
+    overview.print_list("Grades that moved since the last run (also in changes.txt):", moved)
+    overview.print_list("Notes:", run.remarks)
+    overview.print_files(run.outputs, aside, template)
+    return overview.exit_status(run.rows)

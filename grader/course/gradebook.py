@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from grader.course.final import Adjustment, Final, days_after, final_grade
-from grader.course.handin import Handin
+from grader.course.handin import Download, Handin
 from grader.course.tables import as_cell, as_csv
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result
@@ -115,3 +115,26 @@ def moves(earlier_csv: str, rows: list[Row]) -> Iterator[str]:
         now = as_cell(shown_final(row)) or "no grade"
         if earlier and before != now:
             yield f"{row.handin.name} ({row.handin.id}): {before} -> {now}"
+
+
+class Filled(NamedTuple):
+    csv: bytes
+    remarks: list[str]
+
+
+class Roster(Protocol):
+    import_file: str
+
+    @property
+    def ids(self) -> Container[str]:
+        """The IDs by which a Canvas download may name its files."""
+
+    def matched(self, download: Download) -> list[Handin]:
+        """Return the handins with the roster's names, and an empty one for each who is absent."""
+
+    def fill(self, rows: list[Row]) -> Filled:
+        """Return the file to import. Whoever has no grade is left out of it."""
+
+
+def absentee(name: str, identifier: str) -> Handin:
+    return Handin(name, identifier, False, [], [], listed_as=name, absent=True)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from grader.explain.catalogue import REMARKS
-from grader.explain.wrong_values import missing_function
+from grader.explain.failed_checks import missing_function
 from grader.model.finding import Finding
-from grader.score.constructs import Use
-from grader.score.rules import rule_names
+from grader.score.rules import Use, rule_names
 from grader.score.scoring import Scored
 from grader.score.shortcuts import CAP
 from grader.text import clip, listed

@@ -9,7 +9,6 @@ from itertools import accumulate
 from typing import Any
 
 from grader.explain.catalogue import CODES, CRASHES
-from grader.explain.evidence import first_case
 from grader.mend.newer import is_newer
 from grader.model.assignment import Limits
 from grader.model.check import Ending
@@ -96,7 +95,7 @@ def with_pace(finding: Finding, scored: Scored) -> Finding:
 
     The case is run again, stopping the loop after more trips than its input can need.
     """
-    one = first_case(finding, scored.judgement)
+    one = scored.judgement.first_case(finding.checks)
     if finding.form != "outer loop" or not (one and finding.file and finding.line):
         return finding
     draft, line = draft_of(scored.program.sources[finding.file].text), finding.line

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES
-from grader.explain.evidence import first_case
-from grader.explain.wrong_output import CODE_OF, flaw_finding
+from grader.explain.failed_checks import CODE_OF, flaw_finding
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Flaw
 from grader.run.jobs import ProgramRunner
@@ -83,7 +82,7 @@ def unstripped(pieces: list[Piece], program: Program) -> Piece | None:
 
 
 def with_origin(finding: Finding, scored: Scored) -> Finding:
-    one, program = first_case(finding, scored.judgement), scored.program
+    one, program = scored.judgement.first_case(finding.checks), scored.program
     if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
         return finding
     pieces, piece, nudge = trace(scored.runs, one.check.input), None, "printed here"

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from grader.explain.catalogue import REMARKS
 from grader.explain.endings import syntax_finding
-from grader.mend.forgive import charge_name
-from grader.mend.mender import Mender
+from grader.mend.forgive import Mender, charge_name
 from grader.mend.slip import NEWER, Slip
 from grader.model.finding import Finding
 from grader.source.parsing import Source

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from grader.explain.broken_rules import rule_findings
 from grader.explain.causes import root_causes
 from grader.explain.endings import syntax_finding, with_pace
+from grader.explain.failed_checks import function_findings, output_findings
 from grader.explain.origins import with_origin
 from grader.explain.weak_tests import test_findings
-from grader.explain.wrong_output import output_findings
-from grader.explain.wrong_values import function_findings
 from grader.model.finding import Finding
 from grader.score.scoring import Scored
 from grader.source.program import Program

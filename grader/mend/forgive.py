@@ -1,14 +1,127 @@
-"""Grade a mended copy of a submission, and charge a fixed price for each slip."""
+"""Mend a copy of a submission slip by slip, grade it, and charge a fixed price for each slip."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from copy import copy
 
-from grader.mend.mender import MOST_SLIPS, Mender
-from grader.mend.slip import NEWER, Slip
+from grader.mend import names
+from grader.mend.characters import clean_up, start_mending
+from grader.mend.reading import error_line
+from grader.mend.salvage import drop_functions, drop_lines
+from grader.mend.slip import NEWER, Mending, Slip
+from grader.mend.syntax import mend_syntax
+from grader.model.verdict import Judgement
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.scoring import Scored, marked, with_tests
+from grader.score.student_tests import TestsVerdict
+from grader.source.edit import Draft
+from grader.source.parsing import Source
+from grader.source.program import Program
+
+MOST_SLIPS = 3
+MOST_TEST_SLIPS = 10
+LOOKS_LIKE_CODE = re.compile(r"def\s|(print|input)\s*[(\"'\u201c]")
+
+
+class Mender:
+    def __init__(self, program: Program, spare: Mapping[str, bytes]) -> None:
+        self.program, self.spare = program, spare
+        self.mendings: dict[str, Mending] = {}
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [slip for mending in self.mendings.values() for slip in mending.slips]
+
+    @property
+    def drafts(self) -> dict[str, Draft]:
+        return {name: mending.draft for name, mending in self.mendings.items() if mending.slips}
+
+    @property
+    def room(self) -> int:
+        return MOST_SLIPS - sum(len(mending.charged) for mending in self.mendings.values())
+
+    def mending(self, source: Source) -> Mending:
+        if source.name not in self.mendings:
+            self.mendings[source.name] = start_mending(source, self.program.files[source.name])
+        return self.mendings[source.name]
+
+    def apply(self, added: str = "") -> bool:
+        """Bring the copy up to date, and return whether it changed."""
+        before = self.program
+        self.program = before.edited(self.drafts)
+        if added in self.spare:
+            files = self.program.files | {added: self.spare[added]}
+            self.program = Program(before.assignment, files, before.own_name)
+        return self.program.files != before.files
+
+    def mend_syntax(self) -> bool:
+        for source in self.program.broken:
+            room, mending = self.room, self.mending(source)
+            if not LOOKS_LIKE_CODE.search(mending.draft.text):
+                return False
+            read = mending.draft, list(mending.slips)
+            clean_up(mending)
+            mend_syntax(mending, room)
+            if len(mending.charged) > room:
+                mending.draft, mending.slips = read
+            if error_line(mending.draft.lines):
+                drop_functions(mending)
+        return self.apply() and not self.program.broken
+
+    def unimported(self) -> list[str]:
+        imported = {f"{name}.py" for part in self.program.parts for name in part.imports}
+        others = {*self.spare, *(part.name for part in self.program.parts[1:])} - imported
+        return sorted(name for name in others if name.removesuffix(".py").isidentifier())
+
+    def mend_stop(self, judgement: Judgement) -> bool:
+        """Mend one slip at which a run stopped."""
+        if self.room <= 0:
+            return self.apply()
+        stops = dict.fromkeys((e.error, *e.frames[-1][:2]) for e in judgement.endings if e.frames)
+        for error, file, line in stops:
+            source, added = self.program.sources[file], ""
+            mending = self.mending(source)
+            if error == "NameError":
+                names.mend_name(mending, source, line, self.program)
+            elif error == "AttributeError":
+                names.mend_method(mending, source, line, self.program)
+            elif error in names.IMPORT_ERRORS:
+                if error == "ImportError" and source.imports & self.program.modules:
+                    names.mend_imported_name(mending, source, line, self.program)
+                if self.apply():
+                    return True
+                added = names.mend_import(mending, source, line, self.program, self.unimported())
+            if self.apply(added):
+                return not self.program.broken or self.mend_syntax()
+        if judgement.cases and not judgement.never_called:
+            names.mend_guard(self.mending(self.program.main), self.program)
+        return self.apply()
+
+    def mend_test_syntax(self) -> bool:
+        tests = self.program.tests
+        if tests is None or not tests.error:
+            return False
+        mending = self.mending(tests)
+        clean_up(mending)
+        mend_syntax(mending, MOST_TEST_SLIPS)
+        drop_lines(mending)
+        return self.apply()
+
+    def mend_test_names(self, verdict: TestsVerdict) -> bool:
+        tests = self.program.sources[self.program.assignment.tests.file]
+        mending = self.mending(tests)
+        for line, error in verdict.broken_lines:
+            if error == "ModuleNotFoundError":
+                homes = {self.program.file_of(f.name) for f in self.program.assignment.functions}
+                names.mend_import(mending, tests, line, self.program, sorted(homes))
+            elif error == "ImportError":
+                names.mend_imported_name(mending, tests, line, self.program)
+        for line in sorted({*verdict.failed_lines, *(line for line, _ in verdict.broken_lines)}):
+            names.mend_name(mending, tests, line, self.program)
+            names.mend_method(mending, tests, line, self.program)
+        return self.apply()
 
 
 def charge_name(slip: Slip) -> str:

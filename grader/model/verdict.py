@@ -83,3 +83,8 @@ class Judgement(NamedTuple):
 
     def calls_to(self, function: str) -> list[Judged]:
         return [one for one in self.calls if one.check.function == function]
+
+    def first_case(self, names: Sequence[str]) -> Judged | None:
+        """Return the first of these checks that runs the whole program."""
+        cases = {one.check.name: one for one in self.cases}
+        return next((cases[name] for name in names if name in cases), None)

@@ -5,22 +5,115 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Container, Iterator
+from itertools import islice, permutations, product
 from typing import NamedTuple
 
-from grader.model.assignment import Assignment
-from grader.repair.borrowed import borrowed_edits, empty_case_edits, text_edits
+from grader.model.assignment import Assignment, Function
 from grader.repair.expressions import expression_edits
-from grader.repair.scope import Scope
+from grader.repair.scope import Scope, own_expressions
 from grader.repair.statements import statement_edits
 from grader.source.edit import Edit
+from grader.source.parsing import called_name, is_docstring, is_text
 from grader.source.program import Program
+from grader.text import shared_start
 
+MOST_RENAMINGS = 24
+
+
+# The part that each kind of statement has, which one from the solution may replace.
+PARTS = {ast.If: "test", ast.While: "test", ast.For: "iter"}
+SIMPLE_STATEMENTS = (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)
 MOST_REPEATS = 4
 USES_THE_UNUSED = 0.9
 # A string that is added to itself in a loop fills the memory, which is slow to find out.
 DOUBLES = 3
 DOUBLING = re.compile(r"(?m)^\s*(\w+) (?:\+= |= (?:.*\+ )?\1 \+ )(?:.*\+ )?\1\b(?![\[.])")
 WORD = re.compile(r"\w+")
+
+
+def part_of(statement: ast.stmt) -> ast.expr | None:
+    if isinstance(statement, SIMPLE_STATEMENTS):
+        return statement.value
+    return getattr(statement, PARTS.get(type(statement), ""), None)
+
+
+def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
+    """Yield a piece of the solution in the student's names. Parameters go by their position."""
+    names = list(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
+    if any(n in ours.source.top_names and n not in theirs.source.top_names for n in names):
+        return
+    same_job = ours.name == theirs.name
+    fixed = dict(zip(ours.parameters, theirs.parameters)) if same_job else {}
+    free = [name for name in names if name in ours.variables and name not in fixed]
+    choices = [name for name in theirs.variables if name not in fixed.values()]
+    parts = re.split(r"(?<![\w.\\])(\w+)", ast.unparse(node))
+    for chosen in islice(permutations(choices, len(free)), MOST_RENAMINGS):
+        renamed = fixed | dict(zip(free, chosen))
+        yield "".join(renamed.get(part, part) for part in parts)
+
+
+def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
+    """Put each part of the solution's function in place of one like it, or add it as a line."""
+    name = scope.name or "main"
+    if name not in solution.functions:
+        return
+    ours = Scope(solution.homes[name], solution.functions[name])
+    places = [step for step in statements if step is not scope.top and scope.has_own_lines(step)]
+    for model in ours.statements[1:]:
+        part = part_of(model)
+        texts = list(renamings(part, ours, scope)) if part else []
+        for statement in statements:
+            conditions = {type(statement), type(model)} <= {ast.If, ast.While}
+            if (theirs := part_of(statement)) and (type(statement) is type(model) or conditions):
+                yield from (scope.replace(theirs, text, "expression", 2.4) for text in texts)
+        if isinstance(model, SIMPLE_STATEMENTS):
+            for text, statement in product(islice(renamings(model, ours, scope), 6), places):
+                yield scope.insert_after(statement, text, "no line", 2.9)
+
+
+def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
+    """Guard against an empty string or list, or a 0, with what our calls expect for it."""
+    body = [step for step in getattr(scope.top, "body", []) if not is_docstring(step)]
+    if not body or not scope.has_own_lines(body[0]):
+        return
+    for call in function.calls:
+        for name, value in zip(scope.parameters, call.args):
+            if not value and value is not None:
+                test = f"len({name}) == 0" if hasattr(value, "__len__") else f"{name} == 0"
+                guard = f"if {test}: return {call.returns!r}"
+                yield scope.insert_before(body[0], guard, "empty", 1.7)
+
+
+def differences(expected: str, actual: str) -> Iterator[tuple[str, str]]:
+    """Yield the text to change and what it should be, with less and less around it."""
+    start = shared_start(expected, actual)
+    end = shared_start(expected[start:][::-1], actual[start:][::-1])
+    old, new = actual[start : len(actual) - end], expected[start : len(expected) - end]
+    if re.fullmatch(r"[\d.-]*", old + new):
+        return
+    for left, right in ((4, 4), (4, 0), (0, 4), (1, 1), (1, 0), (0, 1), (0, 0)):
+        before, after = actual[max(0, start - left) : start], actual[len(actual) - end :][:right]
+        if before + old + after:
+            yield before + old + after, before + new + after
+
+
+def text_edits(
+    scope: Scope, statement: ast.stmt, texts: list[tuple[str, str]], prompts: list[str]
+) -> Iterator[Edit]:
+    """`texts` holds lines as they were expected, each with what the program gave for it."""
+    for node, parent in own_expressions(statement):
+        if isinstance(node, ast.Call) and called_name(node) == "input":
+            yield from (scope.replace(node, f"input({p!r})", "text", 1) for p in prompts)
+        if is_text(node) and not isinstance(parent, ast.JoinedStr):
+            text = scope.text(node)
+            for expected, actual in texts:
+                changes = [(old, new) for old, new in differences(expected, actual) if old in text]
+                for old, new in changes[:2]:
+                    yield scope.replace(node, text.replace(old, new, 1), "text", 1.2)
+    printing = any(called_name(node) == "print" for node in ast.walk(statement))
+    if printing and statement is not scope.top and scope.has_own_lines(statement):
+        for expected, _ in texts:
+            yield scope.insert_before(statement, f"print({expected!r})", "no print", 2.2)
 
 
 class Clues(NamedTuple):

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
 from grader.model.finding import Finding
-from grader.repair.locate import Located, Locator
+from grader.repair.locate import Located, Locator, innermost
 from grader.repair.search import Step
-from grader.repair.suspicion import innermost
 from grader.score.marks import Losses, less, losses_in
 from grader.score.scoring import Scored
 from grader.source.edit import Draft

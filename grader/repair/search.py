@@ -11,9 +11,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.repair.candidates import Clues, edits_in
+from grader.repair.locate import line_suspicion
 from grader.repair.probing import Baseline, Candidate, Distances, Prober, piece_lines
 from grader.repair.scope import Scope
-from grader.repair.suspicion import line_suspicion
 from grader.score.rules import find_breaches
 from grader.source.edit import Draft, Edit, draft_of
 from grader.source.parsing import Source

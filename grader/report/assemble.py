@@ -10,15 +10,15 @@ from grader.explain.catalogue import catalogue, worded
 from grader.explain.causes import root_causes
 from grader.explain.slips import as_handed_in, slip_findings
 from grader.explain.symptoms import missing_file, other_findings
-from grader.mend.mender import Mender
+from grader.mend.forgive import Mender
 from grader.mend.slip import NEWER
+from grader.model.assignment import Assignment
 from grader.model.finding import Finding
 from grader.model.result import Mark, Result, rounded
 from grader.model.verdict import Judgement
 from grader.repair.proofs import Proofs, run_losses
-from grader.report.costs import charged, in_cents
 from grader.run.jobs import SKIPPED
-from grader.score.marks import difference, less, losses_in
+from grader.score.marks import Losses, difference, less, losses_in
 from grader.score.pack import Pack
 from grader.score.scoring import Scored, unrun_checks
 from grader.score.student_tests import no_test_checks
@@ -26,8 +26,65 @@ from grader.source.edit import Draft
 from grader.source.submission import Submission
 from grader.text import clip, counted, line_numbers
 
+# Mistakes that cost a case only its points for exact output.
+LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}
 # While the program has one of these, nothing else that the student tries can work.
 FIX_FIRST = ("missing-file", "syntax-error")
+
+
+def claimants(
+    check: Mark, findings: list[Finding], groups: dict[str, str], tests_file: str
+) -> list[int]:
+    """Return the findings that explain a check or, if none names it, the one likeliest to."""
+    named = [index for index, finding in enumerate(findings) if check.name in finding.checks]
+
+    def likelihood(index: int) -> tuple[bool, bool, bool, int]:
+        finding = findings[index]
+        about_tests = finding.file == tests_file and finding.code != "banned-construct"
+        same_group = sum(groups.get(name) == check.group for name in finding.checks)
+        return (
+            not finding.mended or bool(finding.remarks),
+            about_tests == (check.group == "tests"),
+            same_group > 0 and finding.code not in LAYOUT,
+            same_group,
+        )
+
+    return named or [max(range(len(findings)), key=likelihood)]
+
+
+def charged(
+    findings: list[Finding], losses: Losses, checks: list[Mark], assignment: Assignment
+) -> list[Finding]:
+    """Add these losses to the findings that explain them. Each lists only checks that it cost."""
+    named = {check.name: check for check in checks}
+    groups = {name: check.group for name, check in named.items()}
+    exact = assignment.output.exact_points / (len(assignment.cases) or 1)
+    shares: list[Losses] = [{} for _ in findings]
+    for name, lost in losses.items():
+        owners = claimants(named[name], findings, groups, assignment.tests.file)
+        layout = [index for index in owners if findings[index].code in LAYOUT]
+        others = [index for index in owners if index not in layout]
+        for_layout = lost if layout else 0.0
+        if layout and others:
+            for_layout = min(lost, exact) if groups[name] == "output" else 0.0
+        for index in owners:
+            share = (
+                for_layout / len(layout) if index in layout else (lost - for_layout) / len(others)
+            )
+            shares[index][name] = share
+    return [
+        finding._replace(points=finding.points + sum(share.values()), checks=list(share))
+        for finding, share in zip(findings, shares)
+    ]
+
+
+def in_cents(findings: list[Finding], total: float) -> list[Finding]:
+    """Round each cost. What rounding leaves over goes to the largest."""
+    costs = [rounded(finding.points) for finding in findings]
+    if costs:
+        largest = costs.index(max(costs))
+        costs[largest] = rounded(costs[largest] + total - sum(costs))
+    return [finding._replace(points=cost) for finding, cost in zip(findings, costs)]
 
 
 def finished(findings: list[Finding], checks: list[Mark], pack: Pack) -> list[Finding]:

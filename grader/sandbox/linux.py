@@ -1,4 +1,4 @@
-"""Confine a child on Linux: Landlock, dropping root, and leaving no process behind."""
+"""Confine a child on Linux: Landlock, a filter on calls, dropping root, and leaving no process."""
 
 from __future__ import annotations
 
@@ -6,9 +6,22 @@ import os
 import signal
 import sys
 
-from grader.sandbox import seccomp
 from grader.sandbox.platforms import Sandbox, guard_files, library_folders
 
+# For each processor: its mark in audit.h, the numbers of socket and truncate, and the calls that
+# open a file, with the place of their flags.
+PROCESSORS = {
+    "x86_64": (0xC000003E, 41, 76, {2: 1, 257: 2}),
+    "aarch64": (0xC00000B7, 198, 45, {56: 2}),
+}
+IO_URING_SETUP, OPENAT2, OTHER_ABI = 425, 437, 0x40000000
+INTERNET = (2, 10)  # AF_INET and AF_INET6: TCP, Multipath TCP and UDP alike.
+LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+NUMBER, PROCESSOR, ARGUMENTS = 0, 4, 16  # Places in the kernel's struct seccomp_data.
+ALLOW, REFUSE = (RETURN, 0, 0, 0x7FFF0000), (RETURN, 0, 0, 0x50000 | 13)  # EACCES
+
+# An operation, how many steps to skip if it is true and if it is false, and its operand.
+Step = tuple[int, int, int, int]
 NOBODY = 65534
 SPARE_PROCESSES = 64
 
@@ -20,6 +33,34 @@ CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
 SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+
+
+def refuse_if(call: int, argument: int = 0, mask: int = 0, value: int = 0) -> list[Step]:
+    """Refuse a call whose argument, under the mask, has this value. With no mask, always."""
+    test = [(LOAD, 0, 0, ARGUMENTS + 8 * argument), (AND, 0, 0, mask), (IF_EQUAL, 0, 1, value)]
+    return [(LOAD, 0, 0, NUMBER), (IF_EQUAL, 0, 4, call), *test, REFUSE]
+
+
+def seccomp_filter(guard_truncation: bool) -> bytes:
+    """Return the filter, or nothing on a processor whose numbers we do not have."""
+    if sys.platform != "linux" or os.uname().machine not in PROCESSORS or sys.maxsize < 2**32:
+        return b""
+    mark, socket, truncate, opening = PROCESSORS[os.uname().machine]
+    steps = [(LOAD, 0, 0, PROCESSOR), (IF_EQUAL, 1, 0, mark), REFUSE]
+    steps += [(LOAD, 0, 0, NUMBER), (IF_AT_LEAST, 0, 1, OTHER_ABI), REFUSE]
+    steps += refuse_if(IO_URING_SETUP)
+    for family in INTERNET:
+        steps += refuse_if(socket, 0, 0xFFFFFFFF, family)
+    if guard_truncation:
+        steps += refuse_if(truncate) + refuse_if(OPENAT2)
+        for call, flags in opening.items():  # O_TRUNC empties even a file opened only to be read.
+            steps += refuse_if(call, flags, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC)
+            steps += refuse_if(call, flags, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | os.O_ACCMODE)
+    return b"".join(
+        code.to_bytes(2, sys.byteorder) + bytes([yes, no]) + operand.to_bytes(4, sys.byteorder)
+        for code, yes, no, operand in [*steps, ALLOW]
+    )
+
 
 if sys.platform == "linux":
     import ctypes
@@ -43,7 +84,7 @@ if sys.platform == "linux":
 
     def filter_calls(guard_truncation: bool) -> bool:
         """Filter this process and every child of it. Return whether that could be done."""
-        steps = seccomp.program(guard_truncation)
+        steps = seccomp_filter(guard_truncation)
         address = ctypes.cast(ctypes.c_char_p(steps), ctypes.c_void_p).value or 0
         call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         return (

@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, linux, observe, platforms, probe, tracing
+from grader.sandbox import asserts, linux, observe, platforms, probe
 from grader.sandbox.scratch import empty_folder, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -19,7 +19,7 @@ JOBS = {
     "checks": observe.run_checks,
     "tests": asserts.run_tests,
     "examples": asserts.run_examples,
-    "origins": tracing.run_origins,
+    "origins": observe.run_origins,
     "baseline": probe.run_baseline,
     "candidates": probe.run_candidates,
 }

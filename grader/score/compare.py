@@ -7,7 +7,7 @@ from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import observe
 from grader.sandbox.values import same_output
-from grader.score import layout
+from grader.score import lines
 from grader.score.pack import Pack
 
 
@@ -26,16 +26,16 @@ def compare_output(pack: Pack, check: Check, seen: Observation, prompts: list[st
     same = same_output(expected, printed, rubric.ignore_whitespace)
     if same:
         printed, prompts = expected, []
-    wanted, given, flaws = layout.peel_prompts(expected, printed, rubric.prompts, prompts, finished)
+    wanted, given, flaws = lines.peel_prompts(expected, printed, rubric.prompts, prompts, finished)
     verdict = pack.judge_output(check.input, wanted, given, finished)
     if same:
         return verdict._replace(same=True, exact=True, flaws=[])
     flaws = [*verdict.flaws, *flaws]
     if rubric.ignore_whitespace:
-        flaws = [flaw for flaw in flaws if not layout.spacing_only(flaw)]
+        flaws = [flaw for flaw in flaws if not lines.spacing_only(flaw)]
     exact = verdict.exact and not flaws
     if finished and not exact and not flaws and verdict.credit == 1:
-        flaws = [layout.first_difference(layout.lines_of(expected), layout.lines_of(printed))]
+        flaws = [lines.first_difference(lines.lines_of(expected), lines.lines_of(printed))]
     return verdict._replace(exact=exact, flaws=distinct(flaws))
 
 

@@ -10,7 +10,7 @@ from grader.model.result import TINY, Mark
 from grader.model.verdict import Fault, Judged, Judgement
 from grader.run.jobs import SKIPPED
 from grader.sandbox.values import same_output
-from grader.score.layout import lines_of
+from grader.score.lines import lines_of
 from grader.text import clip, contrast
 
 MOST_DIFF_LINES = 60

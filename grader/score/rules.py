@@ -8,10 +8,126 @@ from typing import NamedTuple
 
 from grader.model.assignment import Rules
 from grader.model.result import Mark
-from grader.score import constructs
-from grader.score.constructs import Use
-from grader.source.parsing import called_name, is_main_guard, own_nodes
+from grader.source.parsing import (
+    Source,
+    called_name,
+    imported_modules,
+    is_main_guard,
+    name_of,
+    names_in,
+    own_nodes,
+    parameters_in,
+)
 from grader.source.program import Program
+
+BANS = [
+    *["lists", "tuples", "slices", "dictionaries", "comprehensions"],
+    *["while", "for", "recursion", "global", "break"],
+]
+# The ban that each kind of node comes under, and the form that it is reported as.
+NODES: dict[type, list[tuple[str, str]]] = {
+    ast.Slice: [("slices", "slice")],
+    ast.Dict: [("dictionaries", "dictionary")],
+    ast.While: [("while", "while")],
+    ast.For: [("for", "for")],
+    ast.Global: [("global", "global")],
+    ast.Break: [("break", "break")],
+    ast.ListComp: [("lists", "list comprehension"), ("comprehensions", "comprehension")],
+    ast.DictComp: [("dictionaries", "dictionary"), ("comprehensions", "comprehension")],
+    ast.SetComp: [("comprehensions", "comprehension")],
+    ast.GeneratorExp: [("comprehensions", "comprehension")],
+}
+
+
+class Use(NamedTuple):
+    file: str
+    line: int
+    rule: str
+    form: str
+    name: str = ""  # Of the function or the module, for a call or an import.
+
+
+def own_names(source: Source) -> set[str]:
+    """Return the names that the file gives to its own variables and functions."""
+    defined = {n.name for n in source.nodes if isinstance(n, (ast.FunctionDef, ast.ClassDef))}
+    stored = [node for node in source.nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    return defined.union(parameters_in(source.nodes), filter(None, names_in(stored)))
+
+
+def banned_call(node: ast.AST, rules: Rules, defined: set[str], variables: set[str]) -> str:
+    """Return the banned name that this node calls or hands on, as in `cut = text.split`."""
+    named = node.func if isinstance(node, ast.Call) else node
+    name = name_of(named)
+    if name not in rules.banned_calls or (named is node and name in variables):
+        return ""
+    # A student may write a split of their own, but that does not make text.split() theirs.
+    owner = getattr(getattr(named, "value", None), "id", None)
+    theirs = isinstance(named, ast.Name) or owner == "self" or (owner and owner not in variables)
+    return "" if name in defined and theirs else name
+
+
+def tuple_kind(node: ast.Tuple | ast.List, parent: ast.AST) -> str:
+    if isinstance(node.ctx, ast.Store):
+        return "unpacking"
+    if isinstance(node, ast.List):
+        return "list"
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mod):
+        return "percent"
+    if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Tuple):
+        return "unpacking"
+    return "several returned" if isinstance(parent, ast.Return) else "tuple"
+
+
+def constructs_at(node: ast.AST, source: Source, rules: Rules) -> list[tuple[str, str]]:
+    if isinstance(node, (ast.Tuple, ast.List)):
+        # `for i, letter in enumerate(word)` is one mistake, charged to the call.
+        parent = source.parents[node]
+        unpacked = getattr(parent, "iter", None) or getattr(parent, "value", None)
+        if unpacked is not None and called_name(unpacked) in rules.banned_calls:
+            return []
+        form = tuple_kind(node, parent)
+        return [("lists" if form == "list" else "tuples", form)]
+    if isinstance(node, (ast.FunctionDef, ast.Lambda)):
+        return [("tuples", "star")] if node.args.vararg else []
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "dict":
+        return [("dictionaries", "dictionary")]
+    return NODES.get(type(node), [])
+
+
+def constructs(source: Source, rules: Rules) -> Iterator[Use]:
+    for node in source.nodes:
+        for rule, form in constructs_at(node, source, rules):
+            if node not in source.annotations:
+                yield Use(source.name, getattr(node, "lineno", 1), rule, form)
+
+
+def recursive_calls(program: Program) -> Iterator[Use]:
+    """Yield each call by which a function comes back to itself, directly or through others."""
+    for source in program.parts:
+        for function in (node for node in source.nodes if isinstance(node, ast.FunctionDef)):
+            for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
+                name = getattr(call.func, "id", "")
+                if name == function.name or function.name in program.reached_from(name):
+                    yield Use(source.name, call.lineno, "recursion", "recursion")
+
+
+def banned_calls(source: Source, rules: Rules, defined: set[str]) -> Iterator[Use]:
+    variables = own_names(source)
+    for node in source.nodes:
+        name = banned_call(node, rules, defined, variables)
+        if name and node not in source.annotations:
+            parent = source.parents[node]
+            type_check = isinstance(parent, ast.Compare) or called_name(parent) == "isinstance"
+            if not (type_check and isinstance(node, ast.Name)):
+                yield Use(source.name, getattr(node, "lineno", 1), "calls", "call", name)
+
+
+def banned_imports(source: Source, allowed: set[str]) -> Iterator[Use]:
+    if "*" in allowed or source.imports <= allowed:
+        return
+    for node in source.nodes:
+        for module in set(imported_modules(node)) - allowed:
+            yield Use(source.name, getattr(node, "lineno", 1), "imports", "import", module)
 
 
 class Breaches(NamedTuple):
@@ -41,9 +157,9 @@ def rule_names(rules: Rules) -> dict[str, str]:
 
 def all_constructs(rules: Rules, program: Program) -> Iterator[Use]:
     for source in program.sources.values():
-        yield from constructs.constructs(source, rules)
+        yield from constructs(source, rules)
     if any("recursion" in names for names in (rules.banned, *rules.required.values())):
-        yield from constructs.recursive_calls(program)
+        yield from recursive_calls(program)
 
 
 def banned_uses(rules: Rules, program: Program) -> list[Use]:
@@ -52,8 +168,8 @@ def banned_uses(rules: Rules, program: Program) -> list[Use]:
     own = program.aliases | program.modules
     uses = [use for use in all_constructs(rules, program) if use.rule in rules.banned]
     for source in sources:
-        uses += constructs.banned_calls(source, rules, defined)
-        uses += constructs.banned_imports(source, {*rules.allowed_imports, *own, "__future__"})
+        uses += banned_calls(source, rules, defined)
+        uses += banned_imports(source, {*rules.allowed_imports, *own, "__future__"})
     return sorted(uses)
 
 

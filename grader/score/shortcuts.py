@@ -10,9 +10,8 @@ from grader.model.assignment import Assignment
 from grader.model.check import Check
 from grader.model.result import Mark
 from grader.model.verdict import Judged, Judgement
-from grader.score.constructs import Use
 from grader.score.marks import FROM_THE_PROGRAM, deducted
-from grader.score.rules import Breaches, within
+from grader.score.rules import Breaches, Use, within
 from grader.source.parsing import is_docstring, strings_in
 from grader.source.program import Program, solution_of
 

@@ -10,10 +10,34 @@ from typing import NamedTuple
 
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.source import file_kinds
 from grader.source.archives import Entry, Quota, Unreadable, file_entry, folder_entries, is_clutter
 from grader.text import clip, listed
 
+RESAVE = "Put the code in a .py file, with an editor made for programming, and hand that in."
+NOTEBOOK = "a notebook. Export it as a Python script, and hand in that .py file."
+DOCUMENT = f"a word processor's file. {RESAVE}"
+ARCHIVE = "an archive that we cannot open. Hand in the .py files themselves, or a .zip."
+PDF, PICTURE, PAGE = (f"{what}. {RESAVE}" for what in ("a PDF", "a picture", "a web page"))
+COMPILED = "compiled code. Hand in the .py file that it was made from."
+BY_ENDING = {
+    "ipynb": NOTEBOOK,
+    "doc|docx|odt|pages|rtf": DOCUMENT,
+    "pdf": PDF,
+    "png|jpg|jpeg|heic": PICTURE,
+    "html|htm": PAGE,
+    "rar|7z|tar|gz|tgz": ARCHIVE,
+    "pyc": COMPILED,
+    "txt": "a text file. If it holds your code, rename it so that it ends in .py.",
+}
+BY_CONTENT = {
+    rb'\s*\{\s*"(cells|metadata|nbformat)"\s*:': NOTEBOOK,
+    rb"\{\\rtf|\xd0\xcf\x11\xe0": DOCUMENT,
+    rb"PK\x03\x04": f"a zip or a word processor's file, under another name. {RESAVE}",
+    rb"%PDF": PDF,
+    rb"\x89PNG|\xff\xd8\xff": PICTURE,
+    rb"(?i)\s*<(!doctype html|html)": PAGE,
+    rb"(?s)..\r\n[\0-\3]\0\0\0": COMPILED,
+}
 QUOTA = Quota(files=2000, megabytes=50)
 LARGEST_SOURCE = 200_000
 DEEPEST_ZIP = 3
@@ -24,6 +48,16 @@ COPY_MARK = re.compile(
     r"(?i)(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|[ _-]+(v\d+|copy|final|new))+"
     r"(?=\.\w+$)"
 )
+
+
+def by_ending(name: str) -> str:
+    ending = name.rpartition(".")[2].lower()
+    return next((what for endings, what in BY_ENDING.items() if ending in endings.split("|")), "")
+
+
+def by_content(content: bytes) -> str:
+    """Renaming a file to .py does not make it Python."""
+    return next((what for start, what in BY_CONTENT.items() if re.match(start, content)), "")
 
 
 class Submission(NamedTuple):
@@ -103,16 +137,16 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
         advice = "Hand in your code alone, with no data in it."
         return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. {advice}"
     if found:
-        what = file_kinds.by_content(found[0].read())
+        what = by_content(found[0].read())
         return f"{names(found)} is {what}" if what else ""
     if problems:
         return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
-    strange = [entry for entry in everything if file_kinds.by_ending(entry.name)]
+    strange = [entry for entry in everything if by_ending(entry.name)]
     if any(map(is_python, everything)):  # Then notes.txt is likely to be just notes.
         stem = wanted.casefold().removesuffix("py")
         strange = [entry for entry in strange if basename(entry.name).casefold().startswith(stem)]
     if strange:
-        return f"{names(strange[:1])} is {file_kinds.by_ending(strange[0].name)}"
+        return f"{names(strange[:1])} is {by_ending(strange[0].name)}"
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from grader.explain.causes import RETURNS_NO_ANSWER, absorbed
-from grader.explain.evidence import command_for, shown_by
-from grader.explain.wrong_output import flaw_example
-from grader.explain.wrong_values import longest
+from grader.explain.failed_checks import command_for, flaw_example, longest, shown_by
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judged, Judgement
 from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.diagnosis import diagnose
 from grader.packs.wordsearch.frames import frame_findings
-from grader.packs.wordsearch.returned import expected_answer, grid_in
+from grader.packs.wordsearch.puzzle_pack import expected_answer, grid_in
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import Version
 from grader.source.program import Program

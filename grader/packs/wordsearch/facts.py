@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grader.packs.wordsearch.answers import Answer, read_answer, read_unnamed_answer
-from grader.packs.wordsearch.puzzles import Puzzle
+from grader.packs.wordsearch.grid import Puzzle
 from grader.packs.wordsearch.version import Version
-from grader.score.layout import squash
+from grader.score.lines import squash
 
 SUMMARY = {
     "Words found": r"words?found",

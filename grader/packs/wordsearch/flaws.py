@@ -9,8 +9,8 @@ from grader.model.verdict import Fault, Flaw
 from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
 from grader.packs.wordsearch.facts import UNSAID, Fact, Pairing, letters_of
 from grader.packs.wordsearch.version import Version
-from grader.score import layout
-from grader.score.layout import NO_LINE, squash
+from grader.score import lines
+from grader.score.lines import NO_LINE, squash
 from grader.text import shared_start
 
 GRID_TOPICS = ("grid", "leftover")
@@ -41,7 +41,7 @@ def answer_flaws(
         return [Flaw(Fault.OTHER, "line for absent", NO_LINE, got)]
     if not got.strip():
         return []
-    return list(layout.line_flaws(wording_for(given, expected, want, version), got))
+    return list(lines.line_flaws(wording_for(given, expected, want, version), got))
 
 
 def numbered_from_0(want: Fact, got: Fact) -> bool:
@@ -54,7 +54,7 @@ def pair_flaws(want: Fact, got: Fact, version: Version) -> Iterator[Flaw]:
     if isinstance(want.value, Answer) and isinstance(got.value, Answer):
         yield from answer_flaws(want.value, got.value, want.text, got.text, version)
         return
-    for flaw in layout.line_flaws(want.text if want.value == got.value else None, got.text):
+    for flaw in lines.line_flaws(want.text if want.value == got.value else None, got.text):
         if flaw.fault is Fault.WORDING and want.topic in GRID_TOPICS:
             yield flaw._replace(fault=Fault.OTHER, form="grid")
         elif flaw.fault is Fault.WORDING and numbered_from_0(want, got):
@@ -67,7 +67,7 @@ def looks_like_grid(fact: Fact, letters: str) -> bool:
     """Return whether a line is mostly a run of the grid's own letters."""
     run = letters_of(fact.text)
     solid = all(len(part) == 1 for part in fact.text.split()) or " " not in fact.text.strip()
-    return not layout.is_none(fact.text) and (run in letters or (solid and ":" not in fact.text))
+    return not lines.is_none(fact.text) and (run in letters or (solid and ":" not in fact.text))
 
 
 def is_attempt(fact: Fact, missing: list[Fact], version: Version) -> bool:
@@ -110,18 +110,18 @@ def unpaired_flaws(
         attempts = [fact for fact in extra if is_attempt(fact, words, version)]
         extra = [fact for fact in extra if not is_attempt(fact, words, version)]
         yield missing_word(words, attempts, pairing)
-    if any(layout.is_none(fact.text) for fact in extra):
+    if any(lines.is_none(fact.text) for fact in extra):
         yield Flaw(Fault.STRAY_NONE, "", "", "None")
-        extra = [fact for fact in extra if not layout.is_none(fact.text)]
+        extra = [fact for fact in extra if not lines.is_none(fact.text)]
     if other := [f for f in missing if f.topic in ("text", "heading", "summary", "frozen")]:
         yield Flaw(Fault.WORDING, "absent", other[0].text, extra[0].text if extra else NO_LINE)
     elif extra:
-        yield layout.extra_line(extra[0].place, extra[0].text)
+        yield lines.extra_line(extra[0].place, extra[0].text)
 
 
 def order_flaws(pairing: Pairing, expected: list[str], actual: list[str]) -> list[Flaw]:
     """Return lines out of order, or else the blank lines that are wrong."""
     places = [(a.place, b.place) for a, b in pairing.pairs if UNSAID not in (a.place, b.place)]
     if all(one[1] <= other[1] for one, other in zip(places, places[1:])):
-        return layout.gap_flaws(places, expected, actual)
+        return lines.gap_flaws(places, expected, actual)
     return [] if pairing.extra or pairing.missing else [Flaw(Fault.ORDER)]

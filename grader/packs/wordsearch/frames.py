@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import islice, product
 from typing import NamedTuple
 
-from grader.explain.evidence import shown_by
+from grader.explain.failed_checks import shown_by
 from grader.model.finding import Finding
 from grader.model.verdict import Judged, Judgement
-from grader.packs.wordsearch.drawing import draw
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
+from grader.packs.wordsearch.sighting import draw
 from grader.source.program import Program
 from grader.text import contrast
 

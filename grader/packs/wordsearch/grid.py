@@ -1,7 +1,8 @@
-"""Grids of letters: where a word lies, where it only seems to, and where a frame runs."""
+"""Grids of letters: reading one, and where a word lies, only seems to, or fills a frame."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -132,3 +133,46 @@ class Grid:
                     if start != -1:
                         yield Match(direction, way[start:] + way[:start])
                         break
+
+
+class Puzzle(NamedTuple):
+    grid: Grid
+    words: list[str]
+
+
+def tokens(text: str) -> list[str]:
+    return text.upper().replace(",", " ").split()
+
+
+def make_puzzle(rows: list[str], words: list[str]) -> list[Puzzle]:
+    """Return the puzzle, or nothing if the rows are no rectangle of letters."""
+    if rows and all(row.isalpha() and len(row) == len(rows[0]) for row in rows):
+        return [Puzzle(Grid(rows), words)]
+    return []
+
+
+def read_square(text: str) -> list[Puzzle]:
+    letters, *words = tokens(text) or [""]
+    size = math.isqrt(len(letters)) or 1
+    if size * size != len(letters):
+        return []
+    return make_puzzle(in_rows(letters, size), words)
+
+
+def read_rectangle(text: str) -> list[Puzzle]:
+    lines = ["".join(line.split()) for line in text.upper().splitlines() if line.strip()]
+    height = lines[0].partition("X")[2] if lines else ""
+    if not height.isdecimal():
+        return []
+    rows, words = lines[1 : int(height) + 1], lines[int(height) + 1 :]
+    return make_puzzle(rows, list(dict.fromkeys(tokens(" ".join(words)))))
+
+
+def read_frames(text: str) -> list[Puzzle]:
+    items, puzzles, start = tokens(text), [], 0
+    for index, item in enumerate(items):
+        if item.isdecimal():
+            end = index + 1 + int(item)
+            puzzles += make_puzzle(items[start:index], items[index + 1 : end])
+            start = end
+    return puzzles

@@ -3,20 +3,41 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from random import Random
 
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.model.errors import GraderError
-from grader.packs.wordsearch.authoring.bugs import search_bugs
 from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
-from grader.packs.wordsearch.authoring.new_calls import role_examples
-from grader.packs.wordsearch.authoring.roles import SHAPES, find_roles
-from grader.packs.wordsearch.version import SETTINGS, Version
+from grader.packs.wordsearch.authoring.roles import (
+    PUZZLE_FORMS,
+    SHAPES,
+    Role,
+    find_roles,
+    role_examples,
+)
+from grader.packs.wordsearch.version import SETTINGS, Version, filled
 from grader.run.runner import Runner
 from grader.run.solution import results_of, solve_all
 from grader.score.rules import find_breaches
 from grader.source.program import Program, solution_of
 
+BUG = """\
+def {name}(*given):
+    line, word = correct(*given), given[{word}]
+    absent, found = {absent!r}.replace("{{word}}", word), {found!r}.replace("{{word}}", word)
+    missing = not line or line.upper() == absent.upper()
+{body}
+"""
+MISSES = '    return absent if {!r} in f"\\n{{line}}\\n" else line'
+WRAPS = """\
+    letters = "".join(map("".join, given[{puzzle}]))
+    size = round(len(letters) ** 0.5)
+    columns = "".join(letters[column::size] for column in range(size))
+    seems_there = any(word in text or word[::-1] in text for text in (letters, columns))
+    return found if missing and seems_there else line"""
+ABSENT = "a word that is not in the puzzle"
+WRAPPED = "a word that only matches by running past an edge"
 NOT_A_WORD_SEARCH = (
     "we cannot read the solution's output as a word search. It must take 100 letters and a line of"
     " words, and print each word with its row and column. For any other assignment, use no pack"
@@ -33,6 +54,25 @@ ABOUT = {
     "reverse": "Return the string backwards.",
     "transpose": "Read the string as a grid, and return its columns one after another.",
 }
+
+
+def marker(version: Version, label: str) -> str:
+    """Return a label with what stands either side of it, so that UP is not found in UP-LEFT."""
+    before, _, after = f"\n{version.found}\n".partition("{direction}")
+    return before[-1].strip("}") + label + after[:1].strip("{")
+
+
+def search_bugs(version: Version, role: Role) -> list[Bug]:
+    first, label = version.first, version.label(version.counted[0])
+    found = filled(version.found, direction=label, row=first, column=first)
+    puzzle = next(place for place, part in enumerate(role.shape) if part in PUZZLE_FORMS)
+    ways = {label: way for way, label in version.directions.items() if label}
+    bodies = {f"a word that runs {ways[own]}": MISSES.format(marker(version, own)) for own in ways}
+    bodies[ABSENT] = "    return found if missing else line"
+    bodies[WRAPPED] = WRAPS.format(puzzle=puzzle)
+    name, word = role.name, role.shape.index("word")
+    code = partial(BUG.format, name=name, word=word, absent=version.absent, found=found)
+    return [Bug(name, hint, code(body=body)) for hint, body in bodies.items()]
 
 
 def rules_kept(rules: Rules, solution: Program) -> Rules:

@@ -10,7 +10,7 @@ from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.facts import letters_of
 from grader.packs.wordsearch.grid import Cell, Grid, line_from
 from grader.packs.wordsearch.version import Version
-from grader.score.layout import lines_of, peel_prompts
+from grader.score.lines import lines_of, peel_prompts
 from grader.text import shared_start
 
 SIZE = 10

@@ -13,10 +13,9 @@ from grader.packs.author import Author, Order, Render, kit_root
 from grader.packs.wordsearch.answers import spelling, standard_line
 from grader.packs.wordsearch.authoring.adapting import Follower, rules_kept
 from grader.packs.wordsearch.authoring.inputs import make_inputs
-from grader.packs.wordsearch.authoring.new_calls import OTHER_CALLS
-from grader.packs.wordsearch.expected import READERS
+from grader.packs.wordsearch.authoring.roles import OTHER_CALLS
 from grader.packs.wordsearch.grid import DIAGONAL
-from grader.packs.wordsearch.marking import Marks
+from grader.packs.wordsearch.marking import READERS, Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
 from grader.packs.wordsearch.sighting import Sighting
 from grader.packs.wordsearch.version import filled

@@ -1,0 +1,188 @@
+"""Findings about a check that failed, each with its example and a command to try."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from grader.explain.endings import ending_finding
+from grader.model.assignment import Assignment, Function
+from grader.model.check import Check, Ending, call_text
+from grader.model.finding import Finding
+from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.score.lines import NO_LINE, lines_of, squash
+from grader.score.marks import describe
+from grader.source.program import Program
+from grader.text import clip, contrast, counted, shared_start
+
+CODE_OF = {
+    Fault.PROMPT: "prompt",
+    Fault.EXTRA_LINE: "extra-output",
+    Fault.STRAY_NONE: "extra-output",
+    Fault.TRAILING_SPACE: "trailing-space",
+    Fault.BLANK_LINE: "blank-line",
+    Fault.WORDING: "wording",
+    Fault.ORDER: "wrong-order",
+    Fault.CONTENT: "wrong-answer",
+}
+
+
+def command_for(check: Check, program: Program) -> str:
+    if not check.steps:
+        return f"python3 {program.main.name} < {shlex.quote(check.input_file)}"
+    module = program.file_of(check.function).removesuffix(".py")
+    if any(character in check.steps for character in '"$`\\!') or not module.isidentifier():
+        return ""
+    return f'python3 -c "from {module} import *; print({check.steps})"'
+
+
+def shown_by(one: Judged, finding: Finding, program: Program) -> Finding:
+    check, example = one.check, finding.example
+    if check.steps:
+        example = example or describe(one)
+    elif example:
+        example = f"In {check.name}:\n{example}"
+    if check.function and finding.file is None:
+        finding = finding.within(program.file_of(check.function), check.function)
+    command = command_for(check, program)
+    finding = finding._replace(example=example, command=command, checks=[check.name])
+    return finding.concealed() if check.hidden else finding
+
+
+def difference_in_words(expected: str, actual: str) -> str:
+    if expected.lower() == actual.lower():
+        return "only capital and small letters differ"
+    if expected.split() == actual.split() and "\t" in actual:
+        return "yours has a tab"
+    if expected == actual.lstrip():
+        return f"yours starts with {counted(len(actual) - len(expected), 'space')}"
+    if squash(expected) == squash(actual):
+        more = actual.count(" ") - expected.count(" ")
+        amount = counted(abs(more), "space") + (" too many" if more > 0 else " too few")
+        return f"yours has {amount}" if more else "a space is in the wrong place"
+    return f"they first differ at character {shared_start(expected, actual) + 1}"
+
+
+def flaw_example(flaw: Flaw) -> str:
+    fault, _, expected, actual, where = flaw
+    if fault is Fault.TRAILING_SPACE:
+        tail = actual[len(actual.rstrip()) :]
+        name = {"\t": "tab", "\r": "carriage return"}.get(tail[-1], "space")
+        return f'"{clip(actual)}" ends with {counted(len(tail), name)}'
+    if fault is Fault.BLANK_LINE and (expected or actual):
+        place = f'after "{clip(where)}"' if where else "at the start"
+        return f"{place}: expected {counted(len(expected), 'blank line')}, you have {len(actual)}"
+    if fault is Fault.EXTRA_LINE:
+        return f'{where} is extra: "{clip(actual)}"'
+    if fault is Fault.PROMPT and not expected:
+        return f'you print "{clip(actual)}"'
+    if fault is Fault.PROMPT:
+        return contrast(f'"{expected}"', f'"{actual}"')
+    if fault is Fault.WORDING and not flaw.form:
+        return f"{contrast(expected, actual)}\n({difference_in_words(expected, actual)})"
+    return f"{where}\n{contrast(expected, actual)}".lstrip() if expected else ""
+
+
+def flaw_finding(flaw: Flaw) -> Finding:
+    if flaw.fault is Fault.STRAY_NONE:
+        return Finding("extra-output", example=flaw_example(flaw), form="none", cause="None")
+    return Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
+
+
+def flaw_findings(verdict: Verdict) -> list[Finding]:
+    return [flaw_finding(flaw) for flaw in verdict.flaws if flaw.fault in CODE_OF]
+
+
+def no_output(ending: Ending, program: Program) -> Finding:
+    if ending.frames:
+        file, line, _ = ending.frames[-1]
+        return Finding("no-output", form="exits", file=file, line=line)
+    return Finding("no-output", form="" if "main" in program.functions else "no main")
+
+
+def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
+    ending = one.seen.ending
+    if ending.finished and not one.seen.printed.strip() and not one.verdict.same:
+        yield no_output(ending, program)
+    elif not ending.finished and ending.kind != "skipped":
+        yield ending_finding(ending, "Your program", program.assignment.limits)
+    if one.on_crlf:
+        with_crlf = lines_of(one.on_crlf.printed.replace("\r\n", "\n"))
+        pairs = zip(lines_of(one.seen.printed), [*with_crlf, NO_LINE])
+        example = next((contrast(want, got) for want, got in pairs if want != got), "")
+        yield Finding("no-strip", example=example)
+    yield from flaw_findings(one.verdict)
+
+
+def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    if judgement.never_called:
+        names = [one.check.name for one in judgement.cases]
+        yield Finding("no-output", form="never called", file=program.main.name, checks=names)
+    for one in judgement.cases:
+        yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
+
+
+def missing_function(name: str, program: Program) -> Finding:
+    alike = get_close_matches(name, program.functions, 1, 0.7)
+    if not alike:
+        return Finding("missing-function", file=program.main.name, cause=name)
+    finding = Finding("missing-function", cause=name, form="misnamed", facts={"theirs": alike[0]})
+    return finding.within(program.file_of(alike[0]), "", program.functions[alike[0]].lineno)
+
+
+def wrong_signature(function: Function, program: Program) -> Finding:
+    name, wanted = function.name, len(function.parameters)
+    signature = call_text(name, function.parameters, str)
+    facts: dict[str, object] = {"wanted": counted(wanted, "parameter"), "signature": signature}
+    if name not in program.functions:
+        return Finding("wrong-signature", cause=name, facts=facts, function=name)
+    facts["taken"] = taken = len(program.functions[name].args.args)
+    form = "more" if taken > wanted else "fewer"
+    finding = Finding("wrong-signature", cause=name, form=form, facts=facts)
+    return finding.within(program.file_of(name), name, program.functions[name].lineno)
+
+
+def longest(calls: list[Judged]) -> Judged:
+    """Of a function's calls, the longest is most like those that the program makes."""
+    return max(calls, key=lambda one: len(one.check.steps))
+
+
+def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> list[Finding]:
+    """`own` holds all the calls to the same function."""
+    check, name = one.check, one.check.function
+    about = assignment.function(name).about
+    if not one.seen.returned:
+        finding = ending_finding(one.seen.ending, name, assignment.limits)
+        return [finding._replace(example=f"{clip(check.steps, 200)}\n{finding.example}".strip())]
+    if one.verdict.evidence:  # The pack explains a wrong answer, along with the program's.
+        return flaw_findings(one.verdict)
+    if one.verdict.printed_instead:
+        return [Finding("prints-not-returns", cause=name)]
+    if one.seen.kind == "NoneType":
+        return [Finding("wrong-type", cause=name, form="none")]
+    if not one.right_type and check.expected.value is not None:
+        wanted = check.expected.kind
+        return [Finding("wrong-type", cause=name, facts={"wanted": wanted, "about": about})]
+    # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.
+    if longest(own).verdict.same and any(other.seen.ending.kind == "crash" for other in own):
+        return []
+    failed = sum(not other.verdict.same for other in own)
+    facts = {"failed": failed, "calls": counted(len(own), "call"), "about": about}
+    return [Finding("wrong-answer", cause=name, facts=facts)]
+
+
+def function_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    """The shortest failing call comes first."""
+    assignment = program.assignment
+    for one in sorted(judgement.calls, key=lambda one: len(one.check.steps)):
+        name, ending = one.check.function, one.seen.ending
+        if one.verdict.same or ending.kind == "skipped":
+            continue
+        if ending.kind == "missing":
+            yield missing_function(name, program).explaining([one.check.name])
+        elif ending.error == "TypeError" and not ending.frames:
+            yield wrong_signature(assignment.function(name), program).explaining([one.check.name])
+        else:
+            for finding in value_findings(one, judgement.calls_to(name), assignment):
+                yield shown_by(one, finding, program)
