@@ -1,10 +1,17 @@
-"""The `wsgrade` command. Each subcommand imports only what it needs, to start quickly."""
+"""The `wsgrade` command.
+
+The worker that runs student code starts first, and loads on another core while this process does.
+So each command imports what it needs only when it runs. That also lets most run with no install.
+"""
 
 from __future__ import annotations
 
 import gc
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, HelpFormatter, Namespace
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from grader.command import add_report_options, run_command
 from grader.model.errors import GraderError
@@ -40,11 +47,10 @@ def new(options: Namespace, runner: Runner) -> int:
     from grader.authoring.materials import read_materials
     from grader.authoring.new import new
 
-    if (options.program or options.tests) and not options.materials:
+    folder, program, tests = options.materials, options.program, options.tests
+    if (program or tests) and not folder:
         raise GraderError("--program and --tests name files in the folder given by --from")
-    materials = options.materials and read_materials(
-        options.materials, options.program, options.tests
-    )
+    materials = folder and read_materials(folder, program, tests)
     return new(options.assignment, options.dir, options.seed, runner, materials)
 
 
@@ -87,11 +93,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def make_parser() -> ArgumentParser:
-    from argparse import ArgumentParser, HelpFormatter
-    from functools import partial
-    from pathlib import Path
+def option(parser: ArgumentParser, name: str, takes: str, about: str, **more: Any) -> None:
+    """`takes` names its value, which is a path unless `more` says otherwise. A flag has none."""
+    kind: Any = {"metavar": takes, "type": Path} if takes else {"action": "store_true"}
+    parser.add_argument(name, help=about, **kind | more)
 
+
+def make_parser() -> ArgumentParser:
     from grader.packs import BUILT_IN, DEFAULT
 
     # Asking the terminal for its width would import shutil, on every run.
@@ -106,79 +114,61 @@ def make_parser() -> ArgumentParser:
         choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
         sub.add_argument("-a", "--assignment", default=DEFAULT, metavar="A", help=choices)
         if out:
-            sub.add_argument("--out", type=Path, required=True, metavar=out, help="where to write")
+            option(sub, "--out", out, "where to write", required=True)
         return sub
 
     quick = "give the same scores, but do not search for the faulty line"
     sub = command("check", check, "grade one submission")
     sub.add_argument("path", type=Path, help="a file, a folder or a zip")
-    sub.add_argument("--cases", type=Path, metavar="DIR", help="use the .in and .out pairs in DIR")
-    sub.add_argument("--quick", action="store_true", help=quick)
+    option(sub, "--cases", "DIR", "use the .in and .out pairs in DIR")
+    option(sub, "--quick", "", quick)
     add_report_options(sub)
 
     sub = command("class", grade_class, "grade a whole class", "DIR")
     sub.add_argument("path", type=Path, help="a folder of submissions, or a course site's download")
-    sub.add_argument(
-        "--roster",
-        type=Path,
-        metavar="CSV",
-        help="Canvas's gradebook export, or Moodle's grading worksheet",
-    )
-    sub.add_argument(
-        "--adjust",
-        type=Path,
-        metavar="CSV",
-        help="late days, manual points and overrides; made if it is not there",
-    )
-    sub.add_argument(
-        "--replace", action="store_true", help="let an earlier run's students and files be dropped"
-    )
-    sub.add_argument("--quick", action="store_true", help=quick)
-    sub.add_argument("--column", metavar="TITLE", help="the gradebook column to fill")
-    sub.add_argument("--jobs", type=positive, metavar="N", help="how many to grade at once")
+    option(sub, "--roster", "CSV", "Canvas's gradebook export, or Moodle's grading worksheet")
+    option(sub, "--adjust", "CSV", "late days, manual points and overrides; made if not there")
+    option(sub, "--replace", "", "let an earlier run's students and files be dropped")
+    option(sub, "--quick", "", quick)
+    option(sub, "--column", "TITLE", "the gradebook column to fill", type=str)
+    option(sub, "--jobs", "N", "how many to grade at once", type=positive)
 
     sub = command("new", new, "make an editable assignment, from yours or from one of ours")
     sub.set_defaults(assignment=None)
-    sub.add_argument(
-        "--from",
-        dest="materials",
-        type=Path,
-        metavar="FOLDER",
-        help="your solution, with any asserts, .in files and handout",
-    )
-    sub.add_argument("--program", type=Path, metavar="FILE", help="which file there is the program")
-    sub.add_argument("--tests", type=Path, metavar="FILE", help="which file there has the asserts")
     sub.add_argument("dir", type=Path, help="the folder to make")
-    sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
+    materials = "your solution, with any asserts, .in files and handout"
+    option(sub, "--from", "FOLDER", materials, dest="materials")
+    option(sub, "--program", "FILE", "which file there is the program")
+    option(sub, "--tests", "FILE", "which file there has the asserts")
+    option(sub, "--seed", "N", "default: a random one", type=int)
 
     sub = command("generate", generate, "write new cases and their answers", "DIR")
-    sub.add_argument("--seed", type=int, metavar="N", help="default: a random one")
-    sub.add_argument("--count", type=positive, metavar="N", help="default: one of each kind")
-    sub.add_argument("--words", type=Path, metavar="FILE", help="one a line, or with commas")
-    sub.add_argument("--size", metavar="WxH", help="width and height, such as 10x10")
+    option(sub, "--seed", "N", "default: a random one", type=int)
+    option(sub, "--count", "N", "default: one of each kind", type=positive)
+    option(sub, "--words", "FILE", "one a line, or with commas")
+    option(sub, "--size", "WxH", "width and height, such as 10x10", type=str)
 
     sub = command("verify", verify, "prove an assignment sound")
-    sub.add_argument(
-        "--rewrite", action="store_true", help="first record the answers anew from the solution"
-    )
-
+    option(sub, "--rewrite", "", "first record the answers anew from the solution")
     command("handout", handout, "build the zip that students download", "ZIP")
     command("gradescope", gradescope, "build the zip to upload to Gradescope", "ZIP")
     return parser
 
 
-def main() -> int:
-    gc.set_threshold(100_000)  # Loading makes many objects and no garbage.
+def main(argv: list[str] | None = None) -> int:
+    """With no `argv`, this is the whole of the process, and takes its arguments."""
 
     def command() -> int:
-        # The runner's worker starts up on another core while this process loads the grader.
         with Runner() as runner:
-            options = make_parser().parse_args()
+            options = make_parser().parse_args(argv)
             return int(options.run(options, runner))
 
     if sys.version_info < (3, 11):
         print("wsgrade: needs Python 3.11 or newer", file=sys.stderr)
         return 2
+    if argv is None:
+        gc.set_threshold(100_000)  # Loading makes many objects and no garbage.
     status = run_command("wsgrade", command)
-    gc.freeze()  # The process is ending: searching it for garbage first would only take time.
+    if argv is None:
+        gc.freeze()  # The process is ending: searching it for garbage first would only take time.
     return status

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug, Function
-from grader.model.check import Check
 from grader.model.verdict import Judged
 from grader.packs import pack_for
 from grader.repair.expressions import expression_edits
@@ -20,6 +19,7 @@ from grader.source.program import Program, solution_of
 
 MOST_TRIED = 40
 MOST_KEPT = 4
+MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
 EVERYDAY = 1.2  # Dearer edits, such as a swap of two operands, too often change nothing.
 # The kinds of edit that we make, and what a student who misses one is told they never check.
 HINTS = {
@@ -74,20 +74,29 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     return list(mutants.values())[:MOST_TRIED]
 
 
+class BugTrial(NamedTuple):
+    """How checks went on the solution with a bug put in. None ran if it does not compile."""
+
+    judged: Sequence[Judged]
+
+    @property
+    def catches(self) -> set[str]:
+        return {one.check.name for one in self.judged if not one.verdict.exact}
+
+    @property
+    def runs(self) -> bool:
+        return any(one.seen.returned for one in self.judged)
+
+
 def judge_bug(
-    assignment: Assignment, bug: Bug, checks: list[Check], runner: Runner, **limits: float
-) -> Sequence[Judged]:
-    """Perform checks on the solution with the bug put in. One that does not compile gives none."""
-    runs = ProgramRunner(runner, with_bug(assignment, bug), **limits)
-    return [] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged
-
-
-def judge_mutant(
-    assignment: Assignment, mutant: Mutant, checks: list[Check], runner: Runner
-) -> Sequence[Judged]:
-    """Many mutants never end, so they get little time."""
-    seconds = assignment.limits.cpu_seconds / 10
-    return judge_bug(assignment, mutant.bug, checks, runner, cpu_seconds=seconds)
+    assignment: Assignment, bug: Bug, runner: Runner, on_cases: bool = False, share: float = 1
+) -> BugTrial:
+    """Perform its function's calls, or else the cases, with a share of the usual time."""
+    checks, seconds = assignment.function(bug.function).checks, assignment.limits.cpu_seconds
+    if on_cases:
+        checks = [check for check in assignment.checks if not check.steps]
+    runs = ProgramRunner(runner, with_bug(assignment, bug), cpu_seconds=seconds * share)
+    return BugTrial([] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged)
 
 
 def tried(
@@ -97,10 +106,9 @@ def tried(
     for mutant in mutants_of(function, solution_of(assignment)):
         if mutant.edit.cost > dearest:
             break
-        judged = judge_mutant(assignment, mutant, function.checks, runner)
-        endless = any(one.seen.ending.hit_limit for one in judged)
-        if any(one.seen.returned for one in judged) and not endless:
-            yield mutant, {one.check.name for one in judged if not one.verdict.exact}
+        trial = judge_bug(assignment, mutant.bug, runner, share=MUTANTS_SHARE)
+        if trial.runs and not any(one.seen.ending.hit_limit for one in trial.judged):
+            yield mutant, trial.catches
 
 
 def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner) -> list[Bug]:
@@ -120,12 +128,9 @@ def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner)
 
 def survivors(assignment: Assignment, runner: Runner) -> Iterator[Mutant]:
     """Yield the mutants that no check catches."""
-    cases = [check for check in assignment.checks if not check.steps]
     for function in assignment.functions:
         for mutant, calls in tried(assignment, function, runner, EVERYDAY):
-            if not calls and all_exact(judge_mutant(assignment, mutant, cases, runner)):
+            if not (
+                calls or judge_bug(assignment, mutant.bug, runner, True, MUTANTS_SHARE).catches
+            ):
                 yield mutant
-
-
-def all_exact(judged: Sequence[Judged]) -> bool:
-    return all(one.verdict.exact for one in judged)

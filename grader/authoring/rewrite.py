@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.authoring.folder import OURS, Folder, load_settings
 from grader.authoring.generate import generated_pairs
-from grader.authoring.mutants import all_exact, judge_bug, make_bugs
+from grader.authoring.mutants import judge_bug, make_bugs
 from grader.authoring.toml_editing import toml
 from grader.authoring.writing import updated_bugs, updated_settings, written
 from grader.model.assignment import Assignment, Bug, Call, Function
@@ -25,8 +25,8 @@ def with_prompts(assignment: Assignment) -> Assignment:
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
-    judged = judge_bug(assignment, bug, assignment.function(bug.function).checks, runner)
-    return not all_exact(judged) and any(one.seen.returned for one in judged)
+    trial = judge_bug(assignment, bug, runner)
+    return trial.runs and bool(trial.catches)
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from grader.authoring.folder import Folder, load
-from grader.authoring.mutants import all_exact, judge_bug, survivors, with_bug
+from grader.authoring.mutants import judge_bug, survivors, with_bug
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.grade import grade
 from grader.model.assignment import Assignment, Forgiveness
@@ -78,11 +78,11 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
     for number, bug in enumerate(assignment.bugs, 1):
         name = f"bug {number} ({bug.function}: {bug.hint})"
-        judged = judge_bug(assignment, bug, assignment.function(bug.function).checks, runner)
-        errors = [one.seen.ending.error for one in judged] or ["SyntaxError"]
+        trial = judge_bug(assignment, bug, runner)
+        errors = [one.seen.ending.error for one in trial.judged] or ["SyntaxError"]
         if all(error in ("NameError", "TypeError", "SyntaxError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"
-        elif all_exact(judged):
+        elif not trial.catches:
             runs = ProgramRunner(runner, with_bug(assignment, bug))
             marks = score_program(pack_for(assignment), runs).checks
             if all(mark.passed for mark in marks if mark.group != "rules"):

@@ -10,23 +10,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from grader.course import overview
+from grader.course import gradebook, overview
 from grader.course.adjustments import read_adjustments, write_template
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
 from grader.course.feedback import FILES, Feedback
 from grader.course.final import Adjustment
-from grader.course.gradebook import (
-    ABSENT,
-    FAULT,
-    SIMILAR,
-    Roster,
-    Row,
-    adjusted,
-    graded_row,
-    grades_csv,
-    moves,
-)
+from grader.course.gradebook import Roster, Row
 from grader.course.handin import Handin
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
@@ -119,18 +109,24 @@ class ClassRun:
         store.keep_only(set(paths))
         for handin, submission, path in zip(present, submissions, paths):
             if result := stored(path):
-                self.rows.append(graded_row(handin, path, result, submission))
+                self.rows.append(gradebook.graded_row(handin, path, result, submission))
                 self.overview.add(self.rows[-1], result)
             else:
                 why = f"not graded, through a fault of the grader: {faults.get(path)}"
-                self.rows.append(Row(handin, path, why, None, flags=[FAULT], submission=submission))
-        self.rows += [Row(h, None, ABSENT, None, flags=[ABSENT]) for h in self.handins if h.absent]
+                self.rows.append(
+                    Row(handin, path, why, None, flags=[gradebook.FAULT], submission=submission)
+                )
+        self.rows += [
+            Row(h, None, gradebook.ABSENT, None, flags=[gradebook.ABSENT])
+            for h in self.handins
+            if h.absent
+        ]
         return sum(path not in work for path in paths)
 
     def adjust(self, adjustments: dict[str, Adjustment]) -> None:
         for place, row in enumerate(self.rows):
             own = adjustments.get(comparable(row.handin.id), Adjustment())
-            self.rows[place] = adjusted(row, own, self.assignment)
+            self.rows[place] = gradebook.adjusted(row, own, self.assignment)
 
     def find_similar(self) -> list[Pair]:
         """A group is compared once, under its first member."""
@@ -144,7 +140,9 @@ class ClassRun:
         pairs = [pair._replace(one=firsts[pair.one], other=firsts[pair.other]) for pair in found]
         self.outputs.stage("similar.csv", [similar_csv(pairs, self.rows)])
         for place in {place for pair in pairs if pair.share >= FLAGGED_FROM for place in pair[:2]}:
-            self.rows[place] = self.rows[place]._replace(flags=[*self.rows[place].flags, SIMILAR])
+            self.rows[place] = self.rows[place]._replace(
+                flags=[*self.rows[place].flags, gradebook.SIMILAR]
+            )
         return pairs
 
     def sections(self, returned: Feedback | None) -> Iterator[Markup]:
@@ -161,7 +159,7 @@ class ClassRun:
     def stage_all(self, site: str, roster: Roster | None) -> None:
         pairs, returned, stage = self.find_similar(), None, self.outputs.stage
         for name in (GRADES, GRADES_COPY):
-            stage(name, [grades_csv(self.rows, self.assignment)])
+            stage(name, [gradebook.grades_csv(self.rows, self.assignment)])
         if roster:
             filled, self.remarks = roster.fill(self.rows)
             stage(roster.import_file, [filled])
@@ -206,7 +204,7 @@ def grade_class(
         kept = run.grade(jobs or cores())
         run.adjust(adjustments)
         run.stage_all(download.site, roster)
-        moved = list(moves(run.outputs.earlier_grades(), run.rows))
+        moved = list(gradebook.moves(run.outputs.earlier_grades(), run.rows))
         if moved:
             run.outputs.stage("changes.txt", [f"{clip(move, 200)}\n".encode() for move in moved])
         aside = run.outputs.commit(extras.replace)

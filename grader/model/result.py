@@ -34,6 +34,9 @@ class Mark(NamedTuple):
     def title(self) -> str:
         return self.label or (f"{self.name} (hidden)" if self.hidden else self.name)
 
+    def failed(self, why: str) -> Mark:
+        return self._replace(score=0, passed=False, detail=why)
+
 
 class Result(NamedTuple):
     title: str
@@ -70,9 +73,7 @@ class Result(NamedTuple):
         return shown._replace(findings=findings, quotes=quotes, repaired={})
 
     def checks_of(self, finding: Finding) -> list[Mark]:
-        return [
-            check for check in self.checks if check.name in finding.checks and not check.full_marks
-        ]
+        return [c for c in self.checks if c.name in finding.checks and not c.full_marks]
 
     def quote(self, finding: Finding) -> str:
         return self.quotes.get(f"{finding.file}:{finding.line}", "")
@@ -100,11 +101,7 @@ def to_dict(result: Result) -> dict[str, Any]:
     def scores(group: str | None = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
 
-    for_staff = {
-        "repaired": result.repaired,
-        "one_edit_gain": result.one_edit_gain,
-        "flags": result.flags,
-    }
+    for_staff = {name: getattr(result, name) for name in ("repaired", "one_edit_gain", "flags")}
     return {
         "format": FORMAT,
         "title": result.title,
@@ -123,15 +120,7 @@ def to_dict(result: Result) -> dict[str, Any]:
 
 
 def from_dict(data: dict[str, Any]) -> Result:
-    return Result(
-        data["title"],
-        [Mark(**check) for check in data["checks"]],
-        [finding_from_dict(finding) for finding in data["findings"]],
-        data["notes"],
-        data["protections"],
-        data["quotes"],
-        data.get("repaired", {}),
-        data.get("one_edit_gain", 0),
-        data.get("flags", []),
-        data.get("hidden_details", {}),
-    )
+    checks = [Mark(**check) for check in data["checks"]]
+    findings = [finding_from_dict(finding) for finding in data["findings"]]
+    data = data | {"checks": checks, "findings": findings}
+    return Result(**{name: value for name, value in data.items() if name in Result._fields})

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, product
+from typing import Any
 
 from grader.repair.scope import ATOMS, Scope, own_expressions
 from grader.source.edit import Edit
@@ -278,37 +279,6 @@ def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
             yield scope.replace(node, f"{text}[::-1]", "order", 2.4)
 
 
-def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    yield from exchanged(scope, statement)
-    for node, parent in own_expressions(statement):
-        if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
-            continue
-        if isinstance(node, ast.FormattedValue) or node is getattr(parent, "annotation", None):
-            continue
-        if isinstance(node, ast.Compare):
-            yield from comparison_edits(scope, node)
-        elif isinstance(node, ast.BinOp):
-            yield from arithmetic_edits(scope, node)
-        elif isinstance(node, ast.BoolOp):
-            yield from logic_edits(scope, node)
-        elif isinstance(node, ast.Constant):
-            yield from constant_edits(scope, node)
-        elif isinstance(node, ast.Name):
-            yield from variable_edits(scope, node)
-        elif isinstance(node, ast.Call):
-            yield from call_edits(scope, node)
-        elif isinstance(node, ast.UnaryOp):
-            yield from unary_edits(scope, node)
-        elif isinstance(node, ast.IfExp):
-            yield from choice_edits(scope, node)
-        if isinstance(node, (ast.Constant, ast.JoinedStr)):
-            yield from spacing_edits(scope, node)
-        if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
-            yield from shifted(scope, node, parent)
-            yield from scaled(scope, node, parent)
-            yield from converted(scope, node, parent)
-
-
 def unary_edits(scope: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
     value = getattr(node.operand, "value", None)
     if isinstance(node.op, ast.USub) and isinstance(value, (int, float)):
@@ -322,3 +292,32 @@ def choice_edits(scope: Scope, node: ast.IfExp) -> Iterator[Edit]:
     """A special case that is not needed. Dropping it is plainer than making its test never hold."""
     for kept in (node.orelse, node.body):
         yield scope.replace(node, scope.text(kept), "expression", 1)
+
+
+BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
+    ast.Compare: comparison_edits,
+    ast.BinOp: arithmetic_edits,
+    ast.BoolOp: logic_edits,
+    ast.Constant: constant_edits,
+    ast.Name: variable_edits,
+    ast.Call: call_edits,
+    ast.UnaryOp: unary_edits,
+    ast.IfExp: choice_edits,
+}
+
+
+def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    yield from exchanged(scope, statement)
+    for node, parent in own_expressions(statement):
+        if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
+            continue
+        if isinstance(node, ast.FormattedValue) or node is getattr(parent, "annotation", None):
+            continue
+        if type(node) in BY_KIND:
+            yield from BY_KIND[type(node)](scope, node)
+        if isinstance(node, (ast.Constant, ast.JoinedStr)):
+            yield from spacing_edits(scope, node)
+        if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
+            yield from shifted(scope, node, parent)
+            yield from scaled(scope, node, parent)
+            yield from converted(scope, node, parent)

@@ -67,11 +67,9 @@ def charged(
         for_layout = lost if layout else 0.0
         if layout and others:
             for_layout = min(lost, exact) if groups[name] == "output" else 0.0
-        for index in owners:
-            share = (
-                for_layout / len(layout) if index in layout else (lost - for_layout) / len(others)
-            )
-            shares[index][name] = share
+        for group, points in ((layout, for_layout), (others, lost - for_layout)):
+            for index in group:
+                shares[index][name] = points / len(group)
     return [
         finding._replace(points=finding.points + sum(share.values()), checks=list(share))
         for finding, share in zip(findings, shares)

@@ -15,6 +15,7 @@ from grader.text import counted, listed, visible
 WIDTH = 80
 SCREEN = 48
 FEW_CHECKS = 3
+PYTHON = "py" if sys.platform == "win32" else "python3"
 COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
 HIDDEN = "Only a hidden check shows this, so there is no example."
 
@@ -64,19 +65,12 @@ def finding_lines(
     if brief:
         return lines
     if finding.fix:
-        lines += [
-            ("faint", "   The fix:"),
-            *diff_lines(finding.fix, "     ", {"-": "added", "+": "wanted"}),
-        ]
+        lines.append(("faint", "   The fix:"))
+        lines += diff_lines(finding.fix, "     ", {"-": "added", "+": "wanted"})
     checks = lost_checks(result, finding, sys.maxsize if every_check else FEW_CHECKS)
     lines += [("faint", text) for text in wrapped(checks)]
     if finding.command:
-        command = (
-            finding.command.replace("python3", "py", 1)
-            if sys.platform == "win32"
-            else finding.command
-        )
-        lines.append(("faint", f"   Try it: {command}"))
+        lines.append(("faint", f"   Try it: {finding.command.replace('python3', PYTHON, 1)}"))
     return lines
 
 

@@ -87,10 +87,8 @@ if sys.platform == "linux":
         steps = seccomp_filter(guard_truncation)
         address = ctypes.cast(ctypes.c_char_p(steps), ctypes.c_void_p).value or 0
         call("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-        return (
-            bool(steps)
-            and call("prctl", SET_SECCOMP, SECCOMP_FILTER, packed(len(steps) // 8, address)) == 0
-        )
+        program = packed(len(steps) // 8, address)
+        return bool(steps) and call("prctl", SET_SECCOMP, SECCOMP_FILTER, program) == 0
 
     def landlock_rules(version: int) -> int:
         """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
@@ -151,12 +149,13 @@ if sys.platform == "linux":
             self.needs_guard = self.rules < 0 or (version < REFUSES_TRUNCATION and not filtered)
             # Leave to read any file is safe only where Landlock decides what may be read.
             choices = [0, READ_ANY_FILE] if self.rules >= 0 else [0]
-            choices = choices if os.getuid() == 0 else []
-            self.capabilities = next(filter(nobody_can_import, choices), None)
-            if self.capabilities is not None:
-                self.protections.append("root dropped")
-            elif choices:
-                os.chown(".", 0, 0)
+            self.capabilities = None
+            if os.getuid() == 0:
+                self.capabilities = next(filter(nobody_can_import, choices), None)
+                if self.capabilities is None:
+                    os.chown(".", 0, 0)
+                else:
+                    self.protections.append("root dropped")
             if call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0:
                 self.protections.append("no process left behind")
 

@@ -10,6 +10,7 @@ import sys
 LINUX = sys.platform == "linux" and os.environ.get("WSGRADE_PORTABLE") != "1"
 BINARY = getattr(os, "O_BINARY", 0)
 MEGABYTE = 1 << 20
+DEVICES = (os.devnull, "/dev/stdin")
 KILLED, OUT_OF_QUOTA = -9, 1816  # Exit statuses. The second is from a Windows job object.
 
 
@@ -190,10 +191,7 @@ def guard_files() -> None:
         flags = arguments[2] if event == "open" and isinstance(arguments[2], int) else 0
         writing = event in changes or flags & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
         for path in arguments[: 1 if event == "open" else 2]:
-            if isinstance(path, (str, bytes, os.PathLike)) and path not in (
-                os.devnull,
-                "/dev/stdin",
-            ):
+            if isinstance(path, (str, bytes, os.PathLike)) and path not in DEVICES:
                 real = os.path.realpath(os.fsdecode(path)) + os.sep
                 if not real.startswith(work if writing else readable) or "-packages" in real:
                     raise PermissionError(13, "Permission denied", path)

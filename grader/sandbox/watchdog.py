@@ -64,9 +64,8 @@ class Watchdog:
         files = self.job["files"]
         own = [(f.f_code.co_filename, line or 0, f.f_code.co_name) for f, line in frames]
         own = [frame for frame in own if frame[0] in files]
-        return (
-            own if len(own) <= MOST_FRAMES else own[: MOST_FRAMES // 2] + own[-MOST_FRAMES // 2 :]
-        )
+        del own[MOST_FRAMES // 2 : -MOST_FRAMES // 2]
+        return own
 
     def sample(self) -> None:
         frames: list[tuple[FrameType, int]] = []

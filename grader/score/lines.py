@@ -161,8 +161,9 @@ def unpaired_flaws(
             yield Flaw(Fault.WORDING, "", want, got)
         elif finished:
             yield Flaw(Fault.CONTENT, "output", want, got, f"line {place + 1} of the output")
-    for place, want in missing[len(extra) :] if finished else []:
-        yield Flaw(Fault.CONTENT, "line missing", want, NO_LINE, f"line {place + 1}")
+    for place, want in missing[len(extra) :]:
+        if finished:
+            yield Flaw(Fault.CONTENT, "line missing", want, NO_LINE, f"line {place + 1}")
     for place, got in extra[len(missing) :]:
         yield extra_line(place, got)
 

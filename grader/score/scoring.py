@@ -10,19 +10,13 @@ from grader.model.result import Mark
 from grader.model.verdict import Judgement
 from grader.run.jobs import ProgramRunner
 from grader.run.trials import run_trials
+from grader.score import student_tests
 from grader.score.compare import judge
 from grader.score.marks import function_marks, output_marks, unrun_mark
 from grader.score.pack import Pack
 from grader.score.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
-from grader.score.student_tests import (
-    TestsVerdict,
-    assert_checks,
-    functions_to_test,
-    judge_tests,
-    no_test_checks,
-    reword_asserts,
-)
+from grader.score.student_tests import TestsVerdict, reword_asserts
 from grader.source.program import Program
 
 
@@ -95,11 +89,13 @@ def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
 def with_tests(scored: Scored) -> Scored:
     """The tests run last, since their child is given the solution."""
     pack, assignment, program = scored.pack, scored.pack.assignment, scored.program
-    verdict, marks = None, no_test_checks(assignment)
+    verdict, marks = None, student_tests.no_test_checks(assignment)
     if program.tests and not program.tests.error:
-        tested = functions_to_test(assignment, program)
+        tested = student_tests.functions_to_test(assignment, program)
         reword = partial(reword_asserts, pack, scored.judgement)
-        verdict = judge_tests(pack, run_trials(scored.runs, program.tests, tested, reword), tested)
-        marks = assert_checks(assignment, verdict.counts, verdict.caught)
+        verdict = student_tests.judge_tests(
+            pack, run_trials(scored.runs, program.tests, tested, reword), tested
+        )
+        marks = student_tests.assert_checks(assignment, verdict.counts, verdict.caught)
     marks = capped(scored.checks + marks, assignment, scored.breaches)
     return scored._replace(checks=marks, tests=verdict)

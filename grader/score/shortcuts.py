@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment
@@ -12,7 +12,7 @@ from grader.model.result import Mark
 from grader.model.verdict import Judged, Judgement
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.rules import Breaches, Use, within
-from grader.source.parsing import is_docstring, strings_in
+from grader.source.parsing import is_docstring, strings_in, walk
 from grader.source.program import Program, solution_of
 
 CAP = "the cap for breaking a ban"
@@ -42,19 +42,13 @@ def forfeited(assignment: Assignment, program: Program, breaches: Breaches) -> d
     return {function: [] for function, _ in breaches.lacking} | found
 
 
-def working_nodes(program: Program) -> Iterator[ast.AST]:
-    """Yield the code, but not the asserts and docstrings in which an answer may honestly stand."""
-    waiting: list[ast.AST] = [top for part in program.parts for top in part.tree.body]
-    for node in waiting:
-        if not is_docstring(node) and not isinstance(node, ast.Assert):
-            yield node
-            waiting += ast.iter_child_nodes(node)
-
-
 class Literals:
     def __init__(self, program: Program) -> None:
+        """An answer may honestly stand in an assert or a docstring."""
+        trees = [part.tree for part in program.parts]
+        working = walk(trees, lambda node: is_docstring(node) or isinstance(node, ast.Assert))
         kinds = (ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Set, ast.UnaryOp)
-        nodes = [node for node in working_nodes(program) if isinstance(node, kinds)]
+        nodes = [node for node in working if isinstance(node, kinds)]
         self.values = {ast.unparse(node) for node in nodes}
         self.text = "\n".join(strings_in(nodes))
 
@@ -118,12 +112,8 @@ def find_shortcuts(
 def without_shortcuts(checks: list[Mark], shortcuts: Shortcuts, judgement: Judgement) -> list[Mark]:
     lost = [one for name in shortcuts.forfeited for one in judgement.calls_to(name)]
     reasons = {one.check.name: FORFEITED for one in lost} | dict.fromkeys(shortcuts.copied, COPIED)
-    return [
-        check._replace(score=0, passed=False, detail=reasons[check.name])
-        if check.name in reasons and check.score
-        else check
-        for check in checks
-    ]
+    lose = {check.name for check in checks if check.score} & reasons.keys()
+    return [c.failed(reasons[c.name]) if c.name in lose else c for c in checks]
 
 
 def capped(checks: list[Mark], assignment: Assignment, breaches: Breaches) -> list[Mark]:

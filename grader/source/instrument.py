@@ -95,7 +95,7 @@ class Instrumented:
         self.stalls = stalls
         self.asserts: list[Assert] = []
         tree.body = [new for old in tree.body for new in self.steps(False, old)]
-        self.code = compiled(tree, name)
+        self.code = compiled(ast.fix_missing_locations(tree), name)
 
     def steps(self, watched: bool, node: ast.stmt) -> list[ast.stmt]:
         """In a `watched` block, such as a try, the student is waiting to catch an error."""
@@ -106,17 +106,13 @@ class Instrumented:
             return node
         number = self.register(node) if is_assert(node) else None
         if self.stalls(node):
-            node = ast.fix_missing_locations(ast.copy_location(ast.Raise(), node))
+            node = ast.copy_location(ast.Raise(), node)
         elif number is None:
             rewrite_blocks(node, partial(self.steps, watched or isinstance(node, ast.Try)))
         if watched and number is None:
             return node
-        name, argument = ast.Name(STEP, ast.Load()), ast.Constant(number)
-        call = ast.Call(name, [argument], [])
-        wrapped = ast.With([ast.withitem(call, None)], [node])
-        for new in (name, argument, call, wrapped):
-            ast.copy_location(new, node)
-        return wrapped
+        call = ast.Call(ast.Name(STEP, ast.Load()), [ast.Constant(number)], [])
+        return ast.copy_location(ast.With([ast.withitem(call, None)], [node]), node)
 
     def register(self, node: ast.stmt) -> int:
         parts = list(ast.walk(getattr(node, "test", node)))

@@ -5,7 +5,7 @@ import __future__
 
 import ast
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from importlib.util import decode_source
 from types import CodeType
@@ -77,14 +77,18 @@ def blocks_in(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
                 yield getattr(holder, name)
 
 
-def own_nodes(body: list[ast.stmt]) -> Iterator[ast.AST]:
-    """Yield the nodes that run with a block, leaving out those inside its definitions."""
-    waiting: list[ast.AST] = list(body)
-    while waiting:
-        node = waiting.pop()
-        if not isinstance(node, DEFINITIONS):
+def walk(roots: Iterable[ast.AST], skip: Callable[[ast.AST], bool]) -> Iterator[ast.AST]:
+    """Yield these nodes and all below them, but for those to skip and what they hold."""
+    waiting = list(roots)
+    for node in waiting:
+        if not skip(node):
             yield node
             waiting += ast.iter_child_nodes(node)
+
+
+def own_nodes(body: list[ast.stmt]) -> Iterator[ast.AST]:
+    """Yield the nodes that run with a block, leaving out those inside its definitions."""
+    return walk(body, lambda node: isinstance(node, DEFINITIONS))
 
 
 def is_main_guard(node: ast.AST) -> bool:
@@ -124,15 +128,8 @@ def lines_of_node(node: ast.stmt | ast.expr) -> range:
 
 def does_something(function: ast.FunctionDef) -> bool:
     """Return whether a function is more than a starter's placeholder."""
-    return not all(
-        isinstance(step, (ast.Pass, ast.Raise))
-        or (isinstance(step, (ast.Expr, ast.Return)) and is_constant(step.value))
-        for step in function.body
-    )
-
-
-def is_constant(node: ast.expr | None) -> bool:
-    return node is None or isinstance(node, ast.Constant)
+    steps = [s.value if isinstance(s, (ast.Expr, ast.Return)) else s for s in function.body]
+    return any(step and not isinstance(step, (ast.Pass, ast.Raise, ast.Constant)) for step in steps)
 
 
 class Source:
@@ -150,6 +147,7 @@ class Source:
         except UNREADABLE as error:
             self.error = error
             self.code = compiled("", name)
+        self.lines = self.text.split("\n")
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -220,10 +218,6 @@ class Source:
         flags = self.code.co_flags & LAZY_ANNOTATIONS
         kept = filter(self.is_definition, self.tree.body)
         return [compiled(ast.Module([node], []), self.name, flags) for node in kept]
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
 
     def calls_on(self, line: int) -> list[ast.Call]:
         return [call for call in self.calls if line in lines_of_node(call)]
