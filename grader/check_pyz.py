@@ -1,7 +1,5 @@
 """The whole of check.pyz: grade a student's own files on the public checks."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What `wsgrade` and the students' `check.pyz` share as commands."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

@@ -1,7 +1,5 @@
 """The whole way from a submission to its result. Each stage is a folder, in this order."""
 
-from __future__ import annotations
-
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.packs import pack_for

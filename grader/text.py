@@ -1,7 +1,5 @@
 """Put text, a student's or our own, into a form fit for a report."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 LONGEST_QUOTE = 140

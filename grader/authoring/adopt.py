@@ -1,7 +1,5 @@
 """`wsgrade new --from`: make an assignment from what an instructor already has."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Turn an instructor's asserts into graded calls, by running them on the solution."""
 
-from __future__ import annotations
-
 import ast
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Load an assignment from its folder: the settings, the solution, and the .in and .out pairs."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable, Iterator

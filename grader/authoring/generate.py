@@ -1,7 +1,5 @@
 """`wsgrade generate`: inputs from a seed, with answers from the assignment's own solution."""
 
-from __future__ import annotations
-
 import secrets
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`wsgrade handout`: what students download. It holds no solution, bug, hidden case or seed."""
 
-from __future__ import annotations
-
 import html
 import re
 import shlex

@@ -1,7 +1,5 @@
 """Sort out what an instructor already has: the solution, its asserts, inputs and a handout."""
 
-from __future__ import annotations
-
 import ast
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Make bugs by changing the solution a little, to score students' tests and to test our own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

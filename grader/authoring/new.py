@@ -1,7 +1,5 @@
 """`wsgrade new`: an editable assignment, copied from another or made from a solution."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The pictures that a handout shows, which must travel with it."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from urllib.parse import unquote

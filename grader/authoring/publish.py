@@ -1,7 +1,5 @@
 """Build a zip, but only of an assignment that verifies."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Record what follows from the solution, for `new` and `verify --rewrite`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from grader.authoring.folder import OURS, Folder, load_settings

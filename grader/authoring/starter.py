@@ -1,7 +1,5 @@
 """The files that a student starts from, written from the assignment's settings."""
 
-from __future__ import annotations
-
 import json
 import textwrap
 from collections.abc import Sequence

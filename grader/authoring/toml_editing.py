@@ -1,7 +1,5 @@
 """Change values in a TOML file, and leave the rest as it was typed, comments and all."""
 
-from __future__ import annotations
-
 import json
 import re
 import tomllib

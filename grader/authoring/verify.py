@@ -1,7 +1,5 @@
 """`wsgrade verify`: prove that an assignment can be passed, but not for free, and is fair."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from grader.authoring.folder import Folder, load

@@ -1,7 +1,5 @@
 """Write down what an assignment takes from its solution, changing only what differs."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Mapping

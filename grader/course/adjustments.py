@@ -1,7 +1,5 @@
 """The instructor's file of decisions: late days, extensions, manual points, overrides, excuses."""
 
-from __future__ import annotations
-
 import re
 from difflib import get_close_matches
 from pathlib import Path

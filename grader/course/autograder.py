@@ -1,7 +1,5 @@
 """What runs on Gradescope: grade submission/, and write results/results.json."""
 
-from __future__ import annotations
-
 import io
 import json
 import time

@@ -1,7 +1,5 @@
 """Grade many submissions at once, keeping each result so that it is never worked out twice."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import multiprocessing

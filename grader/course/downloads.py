@@ -1,7 +1,5 @@
 """Sort a class's files by student, recognising a course site's download by its shape."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Container

@@ -1,7 +1,5 @@
 """Reports packed so that a course site takes them all back in one upload."""
 
-from __future__ import annotations
-
 import re
 import zipfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`wsgrade class`: from a download to final grades, a report for each student, and one page."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """One row for each student, and the CSV that holds them. Every other output reads these rows."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Container, Iterator, Sequence

@@ -1,7 +1,5 @@
 """What one student handed in."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple

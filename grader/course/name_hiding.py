@@ -1,7 +1,5 @@
 """Mark what "Hide names" hides in a student's text: comments, docstrings and names, never code."""
 
-from __future__ import annotations
-
 import builtins
 import keyword
 import re

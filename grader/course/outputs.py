@@ -1,7 +1,5 @@
 """The output folder: replace what an earlier run wrote there, and nothing that a person did."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import shutil

@@ -1,7 +1,5 @@
 """The class as a whole: its scores and commonest mistakes, and what is printed of them."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from pathlib import Path

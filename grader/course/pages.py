@@ -1,7 +1,5 @@
 """The instructor's page, and a page for each student. Jinja escapes all that goes into them."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator

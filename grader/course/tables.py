@@ -1,7 +1,5 @@
 """Read and write CSV files the way that spreadsheets and course sites do."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

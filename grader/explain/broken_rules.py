@@ -1,7 +1,5 @@
 """Findings about the rules that the code must keep."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from grader.explain.catalogue import REMARKS

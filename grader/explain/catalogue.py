@@ -3,8 +3,6 @@
 A wording is a title and advice. Each {name} in it is one of the finding's facts or fields.
 """
 
-from __future__ import annotations
-
 from grader.model.finding import Code, Finding, coded
 from grader.text import line_numbers
 

@@ -1,7 +1,5 @@
 """One cause gives one finding: fold in whatever only follows from another mistake."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

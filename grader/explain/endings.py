@@ -1,7 +1,5 @@
 """Findings for a file that would not start, and for a run that did not finish."""
 
-from __future__ import annotations
-
 import builtins
 import platform
 import re

@@ -1,7 +1,5 @@
 """Findings about a check that failed, each with its example and a command to try."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator
 from difflib import get_close_matches

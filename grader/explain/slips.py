@@ -1,7 +1,5 @@
 """Findings for the slips that were mended, and the lines of the file as it was handed in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from grader.explain.catalogue import REMARKS

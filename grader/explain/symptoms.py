@@ -1,7 +1,5 @@
 """Everything that can be said of a scored program without trying any edit on it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from grader.explain.broken_rules import rule_findings

@@ -1,7 +1,5 @@
 """Findings about a student's own tests."""
 
-from __future__ import annotations
-
 import builtins
 from collections.abc import Iterator
 

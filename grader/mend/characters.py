@@ -1,7 +1,5 @@
 """Undo what word processors, web pages, terminals and editors do to a whole file."""
 
-from __future__ import annotations
-
 import codecs
 import html
 import re

@@ -1,7 +1,5 @@
 """Every small change that might make a line readable. Most are nonsense, weeded out later."""
 
-from __future__ import annotations
-
 import keyword
 import re
 from collections.abc import Iterator, Sequence

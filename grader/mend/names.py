@@ -1,7 +1,5 @@
 """Mend what stops a program that compiles: a misspelt name, a bad import, a guard without main."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 import math

@@ -1,7 +1,5 @@
 """Code that is right on a newer Python than the grader's: recognise it, and respell what we can."""
 
-from __future__ import annotations
-
 import re
 import sys
 

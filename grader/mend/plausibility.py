@@ -1,7 +1,5 @@
 """How unlike real code a mended line is, judged from the rest of the student's own file."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 import keyword

@@ -1,7 +1,5 @@
 """Leave out what cannot be mended, so that the rest of a file can still be graded."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """A slip, and a file that is being mended."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.source.edit import Draft, Edit

@@ -1,7 +1,5 @@
 """Find the one name that a misspelt name was plainly meant to be."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

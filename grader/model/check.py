@@ -1,7 +1,5 @@
 """The one kind of check, and what is seen when it is performed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The only place outside a pack that names one. A pack is loaded only when it is used."""
 
-from __future__ import annotations
-
 from grader.model.assignment import Assignment
 from grader.packs.author import Author
 from grader.run.runner import Runner

@@ -1,7 +1,5 @@
 """Small edits inside one line: what beginners get wrong in an expression."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Callable, Iterator

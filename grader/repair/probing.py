@@ -1,7 +1,5 @@
 """Send a program and its edited copies to the probe, and keep count of the work done."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple

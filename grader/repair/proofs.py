@@ -1,7 +1,5 @@
 """Turn the edits that were found into findings: one for each mistake, with its line and cost."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What there is to make an edit from: a function's text, variables and statements."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Gather one Result: each mistake named once, placed, costed, ranked and worded."""
 
-from __future__ import annotations
-
 import platform
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping

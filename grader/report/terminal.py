@@ -1,7 +1,5 @@
 """The report that a student reads: on a terminal, on Gradescope, or in a file."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -1,7 +1,5 @@
 """Run a student's asserts against right, senseless and buggy versions of each function."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterable

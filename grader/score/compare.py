@@ -1,7 +1,5 @@
 """Compare what was seen with what was expected, and give a verdict."""
 
-from __future__ import annotations
-
 from grader.model.check import Check, Observation
 from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.run.jobs import ProgramRunner

@@ -1,7 +1,5 @@
 """The points that each check earns, and those that are taken off afterwards."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from grader.model.assignment import Function, Output

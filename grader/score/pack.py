@@ -3,8 +3,6 @@
 A pack is a subclass that knows more. `grader.packs` says which one an assignment uses.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from grader.model.assignment import Assignment

@@ -1,7 +1,5 @@
 """The `tests` group: are there enough asserts, are they right, and do they catch our bugs?"""
 
-from __future__ import annotations
-
 import ast
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Read and write the user's files, with a plain message for whatever goes wrong."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

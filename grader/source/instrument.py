@@ -4,8 +4,6 @@ Statements are wrapped in the syntax tree. Loops are counted by a change to the 
 search does that to thousands of copies, and parsing each would take longer than running it.
 """
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Callable

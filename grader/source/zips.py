@@ -1,5 +1,7 @@
 """Read and write zips. Few submissions are zipped, so this is loaded only for one that is."""
 
+from __future__ import annotations
+
 import hashlib
 import io
 import re

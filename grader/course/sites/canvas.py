@@ -1,7 +1,5 @@
 """Canvas: its download, named NAME[_LATE]_USERID_ATTACHMENTID_FILE, and its gradebook export."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Gradescope's export: who made each submission, and when."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import datetime

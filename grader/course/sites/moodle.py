@@ -1,7 +1,5 @@
 """Moodle: its download, and its grading worksheet, whose headers are in the user's language."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Add the word puzzles' own symptoms to the findings, and blame a wrong helper for what follows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Flaws in the lines of a puzzle's output, once each has been read as a fact and paired."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

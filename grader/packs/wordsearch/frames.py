@@ -1,7 +1,5 @@
 """Name why words that fill a frame are missed, from what the missed and found ones share."""
 
-from __future__ import annotations
-
 from itertools import islice, product
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Grids of letters: reading one, and where a word lies, only seems to, or fills a frame."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """How one version of the word search words its answers. The defaults are the course's own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache

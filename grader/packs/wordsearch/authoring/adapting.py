@@ -1,7 +1,5 @@
 """Bring a word search's version, functions and seeded bugs into line with its solution."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from random import Random

@@ -1,7 +1,5 @@
 """What each function of a puzzle does: find that out by calling it, and make new calls for it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import permutations
 from random import Random
