@@ -13,8 +13,7 @@ from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
 from grader.authoring.rewrite import follow, sharing, with_fresh_calls, with_prompts
 from grader.authoring.settings import FILE, Table, read_settings
-from grader.authoring.toml_editing import toml
-from grader.authoring.writing import updated_bugs, updated_settings
+from grader.authoring.writing import toml, updated_bugs, updated_settings
 from grader.model.assignment import TABLES, Assignment, Function
 from grader.model.errors import GraderError
 from grader.model.result import rounded
@@ -49,8 +48,8 @@ def examples_in(assignment: Assignment, materials: Materials, runner: Runner) ->
     if unusable:
         asserts = counted(len(unusable), "assert")
         print(f"{asserts} in {materials.tests.name} could not be made into a check:")
-    for line, text, reason in unusable:
-        print(f"  line {line}: {clip(text, 80)}\n    {reason}")
+    for line, reason in unusable:
+        print(f"  line {line}: {clip(materials.tests.line(line), 80)}\n    {reason}")
     return functions
 
 

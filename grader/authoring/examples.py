@@ -18,12 +18,6 @@ EQUAL |= {"assertDictEqual", "assertSetEqual", "assertSequenceEqual", "assertMul
 OF_ONE_VALUE = {"assertTrue", "assertFalse", "assertIsNone"}
 
 
-class Unusable(NamedTuple):
-    line: int
-    text: str
-    reason: str
-
-
 class Claim(NamedTuple):
     """What an assert says: that one of these sides, a function's result, has a certain value."""
 
@@ -118,11 +112,6 @@ class Watching(ast.NodeTransformer):
         return self.watched.get(node) or self.generic_visit(node)
 
 
-class Examples(NamedTuple):
-    functions: list[Function]
-    unusable: list[Unusable]
-
-
 def reason_against(
     line: int, records: list[Record], verdicts: list[bool], watching: Watching
 ) -> str:
@@ -160,7 +149,10 @@ def function_from(name: str, calls: list[Call], solution: Program) -> Function:
     return Function(name, parameters, about, calls, 0, "" if home == solution.main.name else home)
 
 
-def read_examples(assignment: Assignment, tests: Source, runner: Runner) -> Examples:
+def read_examples(
+    assignment: Assignment, tests: Source, runner: Runner
+) -> tuple[list[Function], list[tuple[int, str]]]:
+    """Return the functions with their calls, and the line of each other assert, with why."""
     solution = solution_of(assignment)
     graded = assignment.setting(tests={"file": tests.name, "count_points": 1})
     runs = solution_runner(graded, runner, {tests.name: tests.text.encode()})
@@ -179,11 +171,11 @@ def read_examples(assignment: Assignment, tests: Source, runner: Runner) -> Exam
         records = [record for record in run.records if record[:2] == ("example", line)]
         verdicts = [passed for n, passed in run.records[-1][1] if file.asserts[n].line == line]
         if reason := reason_against(line, records, verdicts, watching):
-            unusable.append(Unusable(line, tests.line(line), reason))
+            unusable.append((line, reason))
             continue
         for _, _, name, arguments, result, tolerance in records:
             tolerance = max(tolerance, assignment.values.tolerance)
             call = Call(read_literal(arguments)[1], read_literal(result)[1], False, tolerance)
             calls.setdefault(name, {}).setdefault(arguments, call)
     functions = [function_from(name, list(own.values()), solution) for name, own in calls.items()]
-    return Examples(functions, unusable)
+    return functions, unusable

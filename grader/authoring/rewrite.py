@@ -5,8 +5,7 @@ from pathlib import Path
 from grader.authoring.folder import OURS, Folder, load_settings
 from grader.authoring.generate import generated_pairs
 from grader.authoring.mutants import judge_bug, make_bugs
-from grader.authoring.toml_editing import toml
-from grader.authoring.writing import updated_bugs, updated_settings, written
+from grader.authoring.writing import toml, updated_bugs, updated_settings, written
 from grader.model.assignment import Assignment, Bug, Call, Function
 from grader.packs import author_for
 from grader.packs.author import Order

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from grader.course.final import Adjustment
-from grader.course.handin import Handin
+from grader.course.gradebook import Handin
 from grader.course.tables import as_csv, comparable, read_number, read_sheet
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tqdm import tqdm
@@ -75,20 +75,14 @@ def grade_all(
     assignment: Assignment, work: dict[Path, Submission], jobs: int, search: bool
 ) -> dict[Path, str]:
     """Store a result at each path. Return why any is missing."""
-    running: dict[Future[None], Path] = {}
     faults = {}
     jobs = max(1, min(jobs, len(work), MOST_ON_WINDOWS if os.name == "nt" else jobs))
     with ProcessPoolExecutor(jobs, initializer=follow_parent) as pool:
-        pool.submit(int).result()  # Start the workers before the progress bar's thread exists.
-        with tqdm(total=len(work), unit=" students", disable=None, leave=False) as progress:
-            waiting = list(reversed(work))
-            while waiting or running:
-                while waiting and len(running) <= jobs:  # So that Ctrl-C has few to wait for.
-                    path = waiting.pop()
-                    running[pool.submit(grade_into, path, assignment, work[path], search)] = path
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    path = running.pop(future)
-                    if error := future.exception():
-                        faults[path] = str(error) or repr(error)
-                    progress.update()
+        futures = {p: pool.submit(grade_into, p, assignment, work[p], search) for p in work}
+        try:
+            for path in tqdm(work, unit=" students", disable=None, leave=False):
+                if error := futures[path].exception():
+                    faults[path] = str(error) or repr(error)
+        finally:
+            pool.shutdown(cancel_futures=True)  # So that Ctrl-C has few to wait for.
     return faults

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from pathlib import Path
 
-from grader.course.handin import Download, Handin
+from grader.course.gradebook import Download, Handin
 from grader.course.sites.canvas import canvas, readings
 from grader.course.sites.gradescope import GRADESCOPE, METADATA, gradescope
 from grader.course.sites.moodle import MOODLE, moodle

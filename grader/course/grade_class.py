@@ -14,8 +14,7 @@ from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
 from grader.course.feedback import FILES, Feedback
 from grader.course.final import Adjustment
-from grader.course.gradebook import Roster, Row
-from grader.course.handin import Handin
+from grader.course.gradebook import Handin, Roster, Row
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
 from grader.course.pages import Pages

@@ -1,17 +1,17 @@
-"""One row for each student, and the CSV that holds them. Every other output reads these rows."""
+"""A row for each student, from what they handed in to their grade. Every output reads these."""
 
 import csv
 import io
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from grader.course.final import Adjustment, Final, days_after, final_grade
-from grader.course.handin import Download, Handin
 from grader.course.tables import as_cell, as_csv
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result
+from grader.source.archives import Entry
 from grader.source.files import Files
 from grader.source.submission import Submission
 from grader.text import clip
@@ -22,6 +22,36 @@ ABSENT, UNGRADABLE = "handed in nothing", "nothing gradable"
 RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
 FAULT, NO_MANUAL = "grader fault", "no manual points yet"
 MUCH_HIGHER = 0.15  # Of the whole score.
+
+
+class Handin(NamedTuple):
+    """One row of the gradebook. The members of a group each have one, with the same files."""
+
+    student: str  # As the download names them.
+    id: str
+    late: bool
+    entries: list[Entry]
+    notes: list[str]
+    submitted: datetime | None = None  # Where the download has true times.
+    attachments: Mapping[str, str] = {}  # Canvas's number for each file.
+    listed_as: str = ""  # As the roster names them.
+    absent: bool = False  # On the roster, but not in the download.
+    ignored: Sequence[str] = ()  # Uploads that a later one replaces.
+    lateness: str = ""  # How late the course site says it is, in its own words.
+
+    @property
+    def name(self) -> str:
+        return self.listed_as or self.student
+
+    @property
+    def files(self) -> tuple[int, ...]:
+        """The same for all the members of a group."""
+        return tuple(map(id, self.entries))
+
+
+class Download(NamedTuple):
+    site: str  # Canvas, Moodle, Gradescope, or nothing for a plain folder.
+    handins: list[Handin]
 
 
 class Row(NamedTuple):

@@ -6,7 +6,7 @@ import re
 
 from markupsafe import Markup
 
-from grader.course.handin import Handin
+from grader.course.gradebook import Handin
 from grader.course.tables import folded
 from grader.mend.reading import TEXT
 from grader.text import visible

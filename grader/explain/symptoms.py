@@ -1,17 +1,105 @@
 """Everything that can be said of a scored program without trying any edit on it."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from grader.explain.broken_rules import rule_findings
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.explain.catalogue import NUDGES
 from grader.explain.causes import root_causes
 from grader.explain.endings import syntax_finding, with_pace
-from grader.explain.failed_checks import function_findings, output_findings
-from grader.explain.origins import with_origin
-from grader.explain.weak_tests import test_findings
+from grader.explain.failed_checks import CODE_OF, flaw_finding, function_findings, output_findings
+from grader.explain.rules_and_tests import rule_findings, test_findings
 from grader.model.finding import Finding
+from grader.model.verdict import Fault, Flaw
+from grader.run.jobs import ProgramRunner
 from grader.score.scoring import Scored
+from grader.source.parsing import called_name, strings_in
 from grader.source.program import Program
 from grader.source.submission import Submission
+
+TRACED = ("prompt", "extra-output", "trailing-space", "no-strip")
+
+
+class Piece(NamedTuple):
+    kind: str  # printed, prompt or read
+    file: str
+    line: int
+    text: str
+
+
+def trace(runs: ProgramRunner, given: str) -> list[Piece]:
+    run = runs.run("origins", given.replace("\r\n", "\n"))
+    pieces = [Piece(*piece) for [recorded] in run.recorded("origins") for piece in recorded]
+    return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
+
+
+def printed_lines(pieces: list[Piece]) -> list[list[Piece]]:
+    """Return the pieces that make up each line of output."""
+    lines: list[list[Piece]] = [[]]
+    for piece in (piece for piece in pieces if piece.kind == "printed"):
+        for index, text in enumerate(piece.text.split("\n")):
+            if index:
+                lines.append([])
+            if text:
+                lines[-1].append(piece._replace(text=text))
+    return lines
+
+
+def nodes_on(piece: Piece, program: Program) -> list[ast.AST]:
+    calls = program.sources[piece.file].calls_on(piece.line)
+    return [node for call in calls for node in ast.walk(call)]
+
+
+def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str]) -> Piece | None:
+    for piece in pieces:
+        if piece.kind == "prompt" and piece.text not in wanted and (piece.text or wanted):
+            return piece
+    return next((p for p in pieces if p.text.strip() and p.text.strip() in flaw.actual), None)
+
+
+def adds_space(piece: Piece, program: Program) -> bool:
+    """A space at the end of some value was put there by another line."""
+    nodes = nodes_on(piece, program)
+    if any(called_name(node) in program.functions for node in nodes):
+        return not piece.text.strip()
+    return not piece.text.strip() or any(text.endswith(" ") for text in strings_in(nodes))
+
+
+def culprit(flaw: Flaw, pieces: list[Piece], program: Program) -> Piece | None:
+    if flaw.fault is Fault.PROMPT:
+        return prompter(flaw, pieces, program.assignment.output.prompts)
+    for line in printed_lines(pieces):
+        if line and "".join(piece.text for piece in line) == flaw.actual:
+            if flaw.fault is not Fault.TRAILING_SPACE:
+                return line[0]
+            return line[-1] if adds_space(line[-1], program) else None
+    return None
+
+
+def unstripped(pieces: list[Piece], program: Program) -> Piece | None:
+    for piece in (piece for piece in pieces if piece.kind == "read"):
+        if not any("strip" in called_name(node) for node in nodes_on(piece, program)):
+            return piece
+    return None
+
+
+def with_origin(finding: Finding, scored: Scored) -> Finding:
+    one, program = scored.judgement.first_case(finding.checks), scored.program
+    if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
+        return finding
+    pieces, piece, nudge = trace(scored.runs, one.check.input), None, "printed here"
+    if finding.code == "no-strip":
+        piece, nudge = unstripped(pieces, program), "read here"
+    for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
+        named = flaw_finding(flaw)
+        if (named.code, named.form) == (finding.code, finding.form):
+            piece = culprit(flaw, pieces, program)
+    if piece is None:
+        return finding
+    function = program.sources[piece.file].function_at(piece.line)
+    return finding.within(piece.file, function, piece.line)._replace(nudge=NUDGES[nudge])
 
 
 def missing_file(name: str, submission: Submission) -> Finding:

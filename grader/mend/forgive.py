@@ -9,9 +9,8 @@ from copy import copy
 from grader.mend import names
 from grader.mend.characters import clean_up, start_mending
 from grader.mend.reading import error_line
-from grader.mend.salvage import drop_functions, drop_lines
 from grader.mend.slip import NEWER, Mending, Slip
-from grader.mend.syntax import mend_syntax
+from grader.mend.syntax import drop_functions, drop_lines, mend_syntax
 from grader.model.verdict import Judgement
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.scoring import Scored, marked, with_tests

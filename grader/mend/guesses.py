@@ -4,8 +4,7 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.mend.reading import code_of, has_code, is_unbalanced
-from grader.mend.spelling import typing_errors
+from grader.mend.reading import code_of, has_code, is_unbalanced, typing_errors
 from grader.source.edit import Edit, indent_of
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from grader.mend.guesses import in_code
+from grader.mend.reading import plainly_meant
 from grader.mend.slip import Mending, blanking
-from grader.mend.spelling import plainly_meant
 from grader.score.student_tests import input_readers
 from grader.source.edit import Edit, indent_of
 from grader.source.parsing import (

@@ -6,8 +6,7 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.mend.reading import TEXT, alone, code_of
-from grader.mend.spelling import plainly_meant
+from grader.mend.reading import TEXT, alone, code_of, plainly_meant
 from grader.source.parsing import called_name, is_text, parameters_in, variables_in
 
 # The fewest and the most arguments.

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ast
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from grader.model.check import Check
@@ -86,19 +85,6 @@ def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
     places = (p for p in baseline.ran.get(index, ()) if p[0] in program.sources)
     inside = ((program.sources[file].function_at(line), line) for file, line in places)
     return {name for name, line in inside if name and line > program.functions[name].lineno}
-
-
-def line_suspicion(baseline: Baseline) -> dict[Place, float]:
-    """Rate each line from 0 to 1, by how much more failing checks run it than passing ones.
-
-    This is the Ochiai measure.
-    """
-    failing, passing = Counter[Place](), Counter[Place]()
-    for index, distance in baseline.distances.items():
-        (failing if distance else passing).update(baseline.ran.get(index, ()))
-    ratings = {place: count / math.sqrt(count + passing[place]) for place, count in failing.items()}
-    highest = max(ratings.values(), default=1)
-    return {place: rating / highest for place, rating in ratings.items()}
 
 
 def lines_behind(finding: Finding, program: Program) -> set[Place]:

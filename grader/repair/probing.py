@@ -1,5 +1,7 @@
 """Send a program and its edited copies to the probe, and keep count of the work done."""
 
+import math
+from collections import Counter
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
@@ -42,6 +44,19 @@ class Baseline(NamedTuple):
         """Return the failing checks to try first on an edit there. All are about as quick."""
         own = [index for index in self.failing if place in self.ran.get(index, ())]
         return [i for i in own if self.steps[i] < 3 * self.steps[own[0]] + 1000][:TARGETS]
+
+
+def line_suspicion(baseline: Baseline) -> dict[Place, float]:
+    """Rate each line from 0 to 1, by how much more failing checks run it than passing ones.
+
+    This is the Ochiai measure.
+    """
+    failing, passing = Counter[Place](), Counter[Place]()
+    for index, distance in baseline.distances.items():
+        (failing if distance else passing).update(baseline.ran.get(index, ()))
+    ratings = {place: count / math.sqrt(count + passing[place]) for place, count in failing.items()}
+    highest = max(ratings.values(), default=1)
+    return {place: rating / highest for place, rating in ratings.items()}
 
 
 class Candidate(NamedTuple):

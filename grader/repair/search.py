@@ -11,8 +11,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.repair.candidates import Clues, edits_in
-from grader.repair.locate import line_suspicion
-from grader.repair.probing import Baseline, Candidate, Distances, Prober, piece_lines
+from grader.repair.probing import (
+    Baseline,
+    Candidate,
+    Distances,
+    Prober,
+    line_suspicion,
+    piece_lines,
+)
 from grader.repair.scope import Scope
 from grader.score.rules import find_breaches
 from grader.source.edit import Draft, Edit, draft_of

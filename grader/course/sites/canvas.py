@@ -6,8 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from grader.course.gradebook import Filled, Row, absentee
-from grader.course.handin import Download, Handin
+from grader.course.gradebook import Download, Filled, Handin, Row, absentee
 from grader.course.tables import Sheet, as_csv, comparable, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from grader.course.handin import Handin
+from grader.course.gradebook import Handin
 from grader.model.errors import GraderError
 from grader.source.archives import Entry
 

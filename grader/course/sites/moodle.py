@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course.gradebook import Filled, Row, absentee
-from grader.course.handin import Download, Handin
+from grader.course.gradebook import Download, Filled, Handin, Row, absentee
 from grader.course.tables import Sheet, as_csv, folded, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError

@@ -7,16 +7,93 @@ What no step explains is a plain `wrong-answer`: a confident wrong hint is worse
 from __future__ import annotations
 
 from collections import Counter
+from itertools import compress, product
+from typing import NamedTuple
 
 from grader.model.finding import Finding
-from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Match
-from grader.packs.wordsearch.positions import MOSTLY, Slip, choose_slips
+from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match
 from grader.packs.wordsearch.sighting import Sighting, illustrated, smallest
 from grader.text import listed
 
+# A few words may go astray for some other reason without hiding the pattern in the rest.
+MOSTLY = 0.8
 # Looking for decoys takes a pass over the grid, so only this many wrong words are studied.
 MOST_STUDIED = 300
 SLIP_CODES = ["end-not-start", "mirrored-index", "row-column-swapped", "off-by-one"]
+
+
+class Slip(NamedTuple):
+    """A way to get from a word's true cells to the cell that is reported."""
+
+    end: bool = False
+    mirror: str = ""  # What was reversed: the word's own "line", or the whole "grid".
+    swap: bool = False
+    shift: Cell = (0, 0)
+
+    @property
+    def codes(self) -> list[str]:
+        return list(compress(SLIP_CODES, [self.end, self.mirror, self.swap, any(self.shift)]))
+
+    def reports(self, match: Match, grid: Grid) -> Cell:
+        row, column = match.cells[-1 if self.end else 0]
+        if self.mirror == "grid" or (self.mirror and match.direction == "UP"):
+            row = grid.height - 1 - row
+        if self.mirror == "grid" or (self.mirror and match.direction == "BACKWARD"):
+            column = grid.width - 1 - column
+        if self.swap:
+            row, column = column, row
+        return row + self.shift[0], column + self.shift[1]
+
+    def fits(self, sighting: Sighting, match: Match | None) -> bool:
+        if match is None or sighting.given.cell is None:
+            return False
+        row, column = self.reports(match, sighting.grid)
+        # An index that is out by one lands in the next row when it passes a row's end.
+        carried = divmod(row * sighting.grid.width + column, sighting.grid.width)
+        size = sighting.grid.height
+        carried_down = divmod(column * size + row, size)[::-1]
+        return sighting.given.cell in ((row, column), carried, carried_down)
+
+    def explains(self, sighting: Sighting) -> bool:
+        return not sighting.right and self.fits(sighting, sighting.match)
+
+
+def slips(direction: str, evidence: int) -> list[Slip]:
+    """Return the slips worth trying. Two at once can fit anything, so they need more words."""
+    mirrors = ["", "line", "grid"] if direction in ("BACKWARD", "UP") else [""]
+    shifts = product((0, -1, 1), (0, -1, 1))
+    every = [Slip(*parts) for parts in product((False, True), mirrors, (False, True), shifts)]
+    return [slip for slip in every if len(slip.codes) <= (2 if evidence >= 3 else 1)]
+
+
+def best_slips(direction: str, found: list[Sighting]) -> list[Slip]:
+    """Return the simplest slips that fit best, if they fit most words. The empty slip may."""
+    if all(sighting.right for sighting in found):
+        return [Slip()]
+    # Words at some other true position say nothing about how positions are worked out.
+    evidence = [(s, s.match) for s in found if not s.right or s.given.cell == s.expected.cell][:60]
+    scores = {
+        slip: (sum(slip.fits(*item) for item in evidence), -len(slip.codes))
+        for slip in slips(direction, len(evidence))
+    }
+    best = max(scores.values())
+    if best[0] < MOSTLY * len(evidence):
+        return []
+    return [slip for slip, score in scores.items() if score == best]
+
+
+def choose_slips(found: dict[str, list[Sighting]]) -> dict[str, Slip]:
+    """Return each direction's slip. A tie is settled by the other directions, or left open."""
+    candidates = {direction: best_slips(direction, words) for direction, words in found.items()}
+    certain = [options[0].codes for options in candidates.values() if len(options) == 1]
+    chosen = {}
+    for direction, options in candidates.items():
+        if len(found[direction]) == 1 and not all(candidates.values()):
+            continue  # Where other words fit nothing, one that does is likely to be chance.
+        options = [slip for slip in options if slip.codes in certain] or options
+        if len({tuple(slip.codes) for slip in options}) == 1:
+            chosen[direction] = options[0]
+    return chosen
 
 
 class Diagnosis:

@@ -6,9 +6,8 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.packs.wordsearch.answers import Answer, read_answer, read_unnamed_answer
+from grader.packs.wordsearch.answers import Answer, Version, read_answer, read_unnamed_answer
 from grader.packs.wordsearch.grid import Puzzle
-from grader.packs.wordsearch.version import Version
 from grader.score.lines import squash
 
 SUMMARY = {

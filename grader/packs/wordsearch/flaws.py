@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from grader.model.verdict import Fault, Flaw
-from grader.packs.wordsearch.answers import Answer, read_any_answer, wording_for
+from grader.packs.wordsearch.answers import Answer, Version, read_any_answer, wording_for
 from grader.packs.wordsearch.facts import UNSAID, Fact, Pairing, letters_of
-from grader.packs.wordsearch.version import Version
 from grader.score import lines
 from grader.score.lines import NO_LINE, squash
 from grader.text import shared_start

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.packs.wordsearch import facts, grid, marking
-from grader.packs.wordsearch.answers import Answer
+from grader.packs.wordsearch.answers import Answer, Version
 from grader.packs.wordsearch.facts import Fact, Pairing, pair_up, plain_facts
 from grader.packs.wordsearch.flaws import order_flaws, pair_flaws, unglue, unpaired_flaws
 from grader.packs.wordsearch.grid import Grid, Puzzle
 from grader.packs.wordsearch.sighting import Sighting, sighted
-from grader.packs.wordsearch.version import Version
 from grader.score import lines
 from grader.score.lines import NO_LINE
 

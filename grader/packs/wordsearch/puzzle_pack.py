@@ -10,13 +10,12 @@ from grader.model.check import Check, Observation
 from grader.model.finding import Code, Finding
 from grader.model.verdict import Fault, Flaw, Judgement, Verdict
 from grader.packs.wordsearch import answers
-from grader.packs.wordsearch.answers import Answer
+from grader.packs.wordsearch.answers import Answer, Version, problem_with
 from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.flaws import answer_flaws
 from grader.packs.wordsearch.grid import STEPS, Grid, Puzzle, make_puzzle, read_square
 from grader.packs.wordsearch.marking import READERS, UNREAD, Expected
 from grader.packs.wordsearch.sighting import sighted
-from grader.packs.wordsearch.version import Version, problem_with
 from grader.score.pack import Pack
 from grader.source.program import Program
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from grader.model.check import Check
 from grader.model.finding import Finding
-from grader.packs.wordsearch.answers import Answer, is_right, match_of
+from grader.packs.wordsearch.answers import Answer, Version, is_right, match_of
 from grader.packs.wordsearch.grid import Cell, Grid, Match
-from grader.packs.wordsearch.version import Version
 from grader.score.lines import NO_LINE
 from grader.text import clip, contrast
 

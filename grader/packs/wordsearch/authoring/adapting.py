@@ -6,6 +6,7 @@ from random import Random
 
 from grader.model.assignment import Assignment, Bug, Call, Function, Rules
 from grader.model.errors import GraderError
+from grader.packs.wordsearch.answers import SETTINGS, Version, filled
 from grader.packs.wordsearch.authoring.learning import learn_version, make_probe
 from grader.packs.wordsearch.authoring.roles import (
     PUZZLE_FORMS,
@@ -14,7 +15,6 @@ from grader.packs.wordsearch.authoring.roles import (
     find_roles,
     role_examples,
 )
-from grader.packs.wordsearch.version import SETTINGS, Version, filled
 from grader.run.runner import Runner
 from grader.run.solution import results_of, solve_all
 from grader.score.rules import find_breaches

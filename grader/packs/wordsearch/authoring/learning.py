@@ -6,10 +6,10 @@ import re
 from random import Random
 from typing import NamedTuple
 
+from grader.packs.wordsearch.answers import Version
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.facts import letters_of
 from grader.packs.wordsearch.grid import Cell, Grid, line_from
-from grader.packs.wordsearch.version import Version
 from grader.score.lines import lines_of, peel_prompts
 from grader.text import shared_start
 

@@ -10,7 +10,7 @@ from random import Random
 
 from grader.model.assignment import Assignment, Call, Case, Function
 from grader.packs.author import Author, Order, Render, kit_root
-from grader.packs.wordsearch.answers import spelling, standard_line
+from grader.packs.wordsearch.answers import filled, spelling, standard_line
 from grader.packs.wordsearch.authoring.adapting import Follower, rules_kept
 from grader.packs.wordsearch.authoring.inputs import make_inputs
 from grader.packs.wordsearch.authoring.roles import OTHER_CALLS
@@ -18,7 +18,6 @@ from grader.packs.wordsearch.grid import DIAGONAL
 from grader.packs.wordsearch.marking import READERS, Marks
 from grader.packs.wordsearch.puzzle_pack import WordSearch
 from grader.packs.wordsearch.sighting import Sighting
-from grader.packs.wordsearch.version import filled
 from grader.run.solution import results_of
 from grader.score.compare import compare
 from grader.source.files import read_text

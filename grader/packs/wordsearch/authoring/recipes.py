@@ -25,15 +25,11 @@ def mixed(board: Board, directions: list[str]) -> None:
     board.absent()
 
 
-def edges(turn: int, board: Board, directions: list[str]) -> None:
+def edges(turn: int, own: list[str], board: Board, directions: list[str]) -> None:
     """Over four turns, each direction comes to lie in each corner, so on every edge."""
-    for number, direction in enumerate(directions[:4]):
+    for number, direction in enumerate(own or directions[:4]):
         board.hide_in_corner(direction, (number + turn) % 4)
     board.absent()
-
-
-def diagonal_edges(turn: int, board: Board, directions: list[str]) -> None:
-    edges(turn, board, DIAGONAL)
 
 
 def across_edges(same_line: bool, board: Board, directions: list[str]) -> None:
@@ -81,7 +77,7 @@ def in_every_direction(recipe: Recipe, board: Board, directions: list[str]) -> N
 
 def frames(board: Board, directions: list[str]) -> None:
     for _ in range(min(40, 2 + len(board.shape.text) // 30)):
-        board.plant(lambda word: [board.frame(word)], True)
+        one_frame(board, directions)
         if len(board.listed) in (1, 5):
             board.absent()
 
@@ -99,11 +95,11 @@ def false_frames(board: Board, directions: list[str]) -> None:
         across = line_from(board.any_cell(), "FORWARD", len(word) // 2 + 1)
         return [across[:-1] + line_from(across[-1], "DOWN", len(word) // 2)]
 
-    board.plant(lambda word: [board.frame(word)], True)
+    one_frame(board, directions)
     board.plant(lambda word: [board.line(word, "FORWARD")], False)
     board.plant(bent, False)
     board.plant(lambda word: [board.frame(word)[:-1]], False)
-    board.plant(lambda word: [board.frame(word)], True)
+    one_frame(board, directions)
 
 
 def one_frame(board: Board, directions: list[str]) -> None:
@@ -134,15 +130,13 @@ LINES: dict[str, Recipe] = {
     "across-edges": partial(across_edges, False),
     "false-match-first": partial(false_match, True),
     "false-match-last": partial(false_match, False),
-    **{f"edges{turn + 1}": partial(edges, turn) for turn in range(4)},
+    **{f"edges{turn + 1}": partial(edges, turn, []) for turn in range(4)},
     "word-in-word": word_in_word,
     "round-the-edge": partial(across_edges, True),
     "one-word": one_word,
     "crlf": mixed,
 }
-CORNERS: dict[str, Recipe] = {
-    f"corners{turn + 1}": partial(diagonal_edges, turn) for turn in range(4)
-}
+CORNERS: dict[str, Recipe] = {f"corners{n + 1}": partial(edges, n, DIAGONAL) for n in range(4)}
 MAKERS = {
     "wordsearch": PuzzleMaker(
         (10, 10),

@@ -6,13 +6,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from grader.model.assignment import Assignment
-from grader.packs.wordsearch.answers import Answer, standard_line
+from grader.packs.wordsearch.answers import Answer, Version, standard_line
 from grader.packs.wordsearch.authoring.board import Board
 from grader.packs.wordsearch.authoring.inputs import ATTEMPTS, make_lines, read_words
 from grader.packs.wordsearch.authoring.learning import SIZE, Probe
 from grader.packs.wordsearch.authoring.recipes import MAKERS
 from grader.packs.wordsearch.grid import STEPS, Grid, border
-from grader.packs.wordsearch.version import Version
 from grader.run.runner import Runner
 from grader.run.solution import results_of
 from grader.source.program import solution_of
