@@ -15,9 +15,10 @@ settings.load_profile("seeded")
 def term(tmp_path_factory):
     """An instructor's folder with its two zips, each also unpacked. Tests must not change it."""
     home = tmp_path_factory.mktemp("term")
-    assert wsgrade("new", home / "p2", "--seed", 86753091).returncode == 0
+    assert wsgrade("new", home / "p2", "--seed", 86753091, process=True).returncode == 0
     for command in ("handout", "gradescope"):
-        assert wsgrade(command, "-a", home / "p2", "--out", home / f"{command}.zip").returncode == 0
+        done = wsgrade(command, "-a", home / "p2", "--out", home / f"{command}.zip", process=True)
+        assert done.returncode == 0
         with zipfile.ZipFile(home / f"{command}.zip") as archive:
             archive.extractall(home / command)
     return home

@@ -1,6 +1,7 @@
-"""Drive the real commands."""
+"""Drive the commands, in this process unless the process is the point. Children are real."""
 
 import atexit
+import contextlib
 import csv
 import functools
 import io
@@ -10,11 +11,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from mistakes import SOLUTIONS, THOROUGH, edited
 
+from grader import cli
 from grader import grade as grading
 from grader.authoring.folder import load
 from grader.model.result import to_dict
@@ -29,15 +33,24 @@ ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE":
 LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
-def wsgrade(*arguments, cwd=ROOT, **variables):
-    done = subprocess.run(
-        [*WSGRADE, *map(str, arguments)],
-        cwd=cwd,
-        env=ENVIRONMENT | variables,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=600,
+def as_process(*arguments, cwd=ROOT, **variables):
+    command, environment = [*WSGRADE, *map(str, arguments)], ENVIRONMENT | variables
+    return subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600
     )
+
+
+def in_process(*arguments, cwd=ROOT):
+    out, err = io.StringIO(), io.StringIO()
+    runner = mock.patch.object(cli, "Runner", lambda: contextlib.nullcontext(shared_runner()))
+    with runner, contextlib.chdir(cwd), redirect_stdout(out), redirect_stderr(err):
+        status = cli.main(list(map(str, arguments)))
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
+def wsgrade(*arguments, cwd=ROOT, process=False, **variables):
+    """Only a process of its own can have other environment variables."""
+    done = (as_process if process or variables else in_process)(*arguments, cwd=cwd, **variables)
     assert "Traceback" not in done.stderr
     assert "a fault in the grader" not in done.stderr
     return done
@@ -51,8 +64,8 @@ def refusal(*arguments):
     return done.stderr
 
 
-def check(path, *arguments, search=False, **variables):
-    done = wsgrade("check", path, "--json", *arguments, *[] if search else ["--quick"], **variables)
+def check(path, *arguments, search=False, **options):
+    done = wsgrade("check", path, "--json", *arguments, *[] if search else ["--quick"], **options)
     assert done.returncode in (0, 1), done.stderr
     result = json.loads(done.stdout)
     assert (done.returncode == 0) == (result["score"] == result["max_score"])
@@ -121,6 +134,7 @@ def change(path, old, new):
     path.write_text(edited(path.read_text(), (old, new)))
 
 
+@functools.cache
 def old_python(version):
     """Return Python 3.9 or 3.10. CI installs both, and fails rather than skip."""
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
@@ -155,3 +169,9 @@ def new(target, materials, *arguments):
     done = wsgrade("new", target, "--from", source, *arguments)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def section(page, heading):
+    text = (ROOT / page).read_text().partition(f"## {heading}")[2].partition("\n## ")[0]
+    assert text
+    return text

@@ -35,7 +35,7 @@ def test_new_assignments_verify(tmp_path, name):
 
 def test_the_recorded_seed_makes_the_same_cases_again(term, tmp_path):
     assert "\nseed = 86753091 " in (term / "p2/assignment.toml").read_text()
-    wsgrade("generate", "--out", tmp_path / "hidden", "--seed", 86753091)
+    wsgrade("generate", "--out", tmp_path / "hidden", "--seed", 86753091, process=True)
     assert hidden(tmp_path) == hidden(term / "p2")
 
 

@@ -95,7 +95,15 @@ def test_only_what_changed_is_graded_again(brief, tmp_path):
 
     def summary():
         return wsgrade(
-            "class", folder, "--out", folder / "out", "-a", assignment, "--quick", cwd=kit
+            "class",
+            folder,
+            "--out",
+            folder / "out",
+            "-a",
+            assignment,
+            "--quick",
+            cwd=kit,
+            process=True,
         ).stdout
 
     assert "Graded 4 students." in summary()

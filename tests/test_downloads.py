@@ -1,8 +1,11 @@
 """Each shape of download, zipped and unpacked, with and without a wrapper folder."""
 
 import pytest
-from helpers import grade_class, refusal, write, wsgrade, zip_of
+from helpers import built_in, grade_class, refusal, write, wsgrade, zip_of
 from mistakes import SOLUTIONS, THOROUGH
+
+from grader.course.downloads import read_download
+from grader.source.submission import locate
 
 RIGHT, WRONG = SOLUTIONS["find"], SOLUTIONS["find"].replace("input()", 'input("? ")')
 OWN_ZIP = zip_of({"p2/wordsearch.py": RIGHT, "p2/wstests.py": THOROUGH})
@@ -102,18 +105,29 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("wrapper", ["", "export/assignment 2/"])
-@pytest.mark.parametrize("zipped", [False, True])
+def described(handin, assignment):
+    files = locate(handin.entries, assignment).files
+    return handin.student, handin.id, handin.late, handin.notes, files
+
+
+@pytest.mark.parametrize(("zipped", "wrapper"), [(True, ""), (False, "a/b 2/"), (True, "a/b 2/")])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_student_gets_a_row(brief, tmp_path, shape, zipped, wrapper):
+def test_a_zip_or_a_wrapper_folder_changes_nothing(tmp_path, shape, zipped, wrapper):
+    assignment, files = built_in("wordsearch"), SHAPES[shape][0]
+    wrapped = {wrapper + name: content for name, content in files.items()}
+    other = write(tmp_path / "other", {"d.zip": zip_of(wrapped)} if zipped else {})
+    paths = write(tmp_path / "d", files), other / "d.zip" if zipped else write(other / "d", wrapped)
+    plain, packed = (read_download(path, assignment, []) for path in paths)
+    assert plain.site == packed.site
+    assert [described(h, assignment) for h in packed.handins] == [
+        described(h, assignment) for h in plain.handins
+    ]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_student_gets_a_row(brief, tmp_path, shape):
     files, expected = SHAPES[shape]
-    files = {wrapper + name: content for name, content in files.items()}
-    path = (
-        write(tmp_path, {"d.zip": zip_of(files)}) / "d.zip"
-        if zipped
-        else write(tmp_path / "d", files)
-    )
-    rows = grade_class(path, tmp_path / "out", "-a", brief)
+    rows = grade_class(write(tmp_path / "d", files), tmp_path / "out", "-a", brief)
     assert "|".join(f"{r['student']} {r['id']} {r['late']} {r['score']}" for r in rows) == expected
     assert all(r["status"].startswith("not graded: ") == (r["score"] == "0") for r in rows)
     assert len(list((tmp_path / "out/reports").iterdir())) == len(rows)

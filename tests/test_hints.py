@@ -15,6 +15,7 @@ from helpers import (
     files_in,
     finding,
     grade,
+    scores,
     submission,
     write,
     wsgrade,
@@ -50,7 +51,20 @@ def test_a_right_solution_gets_no_finding(solution):
     assert (result["score"], result["findings"]) == (100, [])
 
 
-@each(SEARCH + ERRORS + LAYOUT)
+@each(LAYOUT)
+def test_a_layout_fault_gives_one_finding_and_costs_only_the_exact_points(code, solution, edit):
+    result = graded(edit, solution=solution)
+    assert codes(result) == [code]
+    assert 40 <= scores(result)["output"] < 50
+    assert scores(result) | {"output": 50} == {
+        "output": 50,
+        "functions": 25,
+        "tests": 15,
+        "rules": 10,
+    }
+
+
+@each(SEARCH + ERRORS)
 def test_one_mistake_gives_one_finding(code, solution, edit):
     assert codes(graded(edit, solution=solution)) == [code]
 

@@ -6,10 +6,13 @@ import re
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from itertools import groupby
 
 import pytest
-from helpers import ROOT, submission, write
+from helpers import ROOT, built_in, section, submission, write
 
+from grader.authoring.publish import grader_files
 from grader.explain.catalogue import catalogue
 from grader.packs.wordsearch.codes import CODES
 
@@ -23,50 +26,66 @@ def imports(path):
 
 
 def sources():
+    """Yield each module's name within the package, and its file."""
     for path in sorted((ROOT / "grader").rglob("*.py")):
-        yield ".".join(path.relative_to(ROOT / "grader").with_suffix("").parts), path
+        parts = path.relative_to(ROOT / "grader").with_suffix("").parts
+        yield ".".join(parts).removesuffix(".__init__"), path
 
 
-# What a module may import of ours, by the longest prefix of its name.
-SCORING = ["grading", "sandbox", "text"]
-EXPLAINING = [*SCORING, "hints"]
-MAY_IMPORT = {
-    "sandbox": ["sandbox"],
-    "text": [],
-    "grading": SCORING,
-    # These four meet the findings, and make no score.
-    "grading.result": [*SCORING, "hints.finding"],
-    "grading.report": [*SCORING, "hints.finding"],
-    "grading.pack": [*SCORING, "hints.finding", "hints.catalogue"],
-    "grading.flawed": EXPLAINING,
-    "grading.grade": [*SCORING, "packs"],
-    "hints": EXPLAINING,
-    "packs.wordsearch": [*EXPLAINING, "packs"],
-    "packs.wordsearch.authoring": [*EXPLAINING, "packs", "authoring"],
-    "packs.__init__": [*SCORING, "packs", "authoring.author"],
-    "authoring": [*EXPLAINING, "packs", "authoring"],
-    "course": [*EXPLAINING, "packs", "course"],
-}
-
-
-def test_imports_flow_one_way_and_what_ships_to_students_needs_nothing():
-    standard = sys.stdlib_module_names - {"tomllib"}
+def import_graph():
+    """Return the modules of ours that each one imports, wherever in the file it does so."""
+    names, graph = {name for name, _ in sources()}, {}
     for name, path in sources():
-        layer = max((layer for layer in MAY_IMPORT if name.startswith(layer)), key=len, default="")
-        for top, *rest in imports(path) if layer else []:
-            if top == "grader":
-                assert ".".join(rest).startswith(tuple(MAY_IMPORT[layer])), (name, rest)
-                assert name.startswith("packs") or rest[:2] != ["packs", "wordsearch"], name
-            elif "authoring" not in name and not name.startswith("course"):
-                assert top in standard, name
-    for path in ROOT.glob("word*.py"):
-        assert {top for top, *_ in imports(path)} <= standard
+        ours = [rest for top, *rest in imports(path) if top == "grader"]
+        # The last part may be a module, or a name in one.
+        graph[name] = {".".join(r if ".".join(r) in names else r[:-1]) for r in ours}
+        assert graph[name] <= names, name
+    return graph
+
+
+def test_there_is_no_import_circle():
+    graph = import_graph()
+    assert "mend.forgive" in graph["grade"]  # That import is inside a function.
+    TopologicalSorter(graph).prepare()
+
+
+ORDER = [
+    *["text", "model", "source", "sandbox", "run", "score", "mend", "explain", "repair", "report"],
+    *["packs", "grade", "authoring", "course"],
+    *["command", "check_pyz", "cli", "__main__", "forwarding", "__init__"],
+]
+
+
+def test_a_folder_imports_only_from_those_before_it():
+    for name, imported in import_graph().items():
+        own = name.partition(".")[0]
+        allowed = [own] if own == "sandbox" else ORDER[: ORDER.index(own) + 1]
+        assert {other.partition(".")[0] for other in imported} <= set(allowed), name
+        assert own == "packs" or not any(other.startswith("packs.wordsearch") for other in imported)
+
+
+def test_the_manual_takes_the_folders_in_that_order():
+    named = re.findall(r"`(\w+)/\w*(?:\.py)?`", section("docs/design.md", "One submission"))
+    stages = ORDER[ORDER.index("model") : ORDER.index("report") + 1]
+    assert [folder for folder, _ in groupby(named) if folder in stages] == stages
+
+
+def test_no_file_name_is_used_twice():
+    names = [path.name for _, path in sources() if path.name != "__init__.py"]
+    assert len(names) == len(set(names))
+
+
+def test_what_ships_to_students_needs_nothing():
+    shipped = [ROOT / name for name in grader_files(built_in("wordsearch")) if name.endswith(".py")]
+    for path in [*shipped, *ROOT.glob("word*.py")]:
+        needed = {top for top, *_ in imports(path)} - {"grader"}
+        assert needed <= sys.stdlib_module_names - {"tomllib"}, path
 
 
 def test_the_core_knows_nothing_of_word_search():
-    subject = re.compile(r"(?i)word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos")
-    knowing = {name for name, path in sources() if subject.search(path.read_text())}
-    assert {name for name in knowing if not name.startswith("packs.")} == {"forwarding"}
+    subject = r"word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos|\bgrid|sighting"
+    knowing = {name for name, path in sources() if re.search(subject, path.read_text(), re.I)}
+    assert {name for name in knowing if not name.startswith("packs")} == set()
 
 
 def test_no_logic_reads_the_words_of_a_finding():
@@ -91,9 +110,7 @@ def test_every_finding_that_the_code_makes_has_a_wording():
 
 
 def test_every_finding_code_is_documented():
-    table = (
-        (ROOT / "docs/findings.md").read_text().partition("## The codes")[2].partition("\n## ")[0]
-    )
+    table = section("docs/findings.md", "The codes")
     assert sorted(catalogue(CODES)) == sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", table))
 
 

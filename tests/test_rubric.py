@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import ROOT, check, codes, finding, grade, refusal, scores, submission, write, wsgrade
-from mistakes import LAYOUT, SOLUTIONS, THOROUGH, planted
+from mistakes import SOLUTIONS, THOROUGH
 
 from grader.model.result import rounded
 
@@ -24,13 +24,6 @@ def test_the_model_solution_scores_100(name):
     assert result["findings"] == []
     assert all(entry["passed"] for entry in result["checks"])
     assert {entry["hidden"] for entry in result["checks"]} == {True, False}
-
-
-@pytest.mark.parametrize(("solution", "edit"), [row[2:] for row in planted(LAYOUT)])
-def test_a_layout_fault_costs_only_the_exact_points(solution, edit):
-    result = graded(edit, solution=solution)
-    assert 40 <= scores(result)["output"] < 50
-    assert scores(result) | {"output": 50} == FULL
 
 
 def test_wording_that_is_also_in_the_function_and_the_tests_is_charged_once():

@@ -203,13 +203,32 @@ def test_installed_packages_are_out_of_reach(graded, tmp_path, module, portable)
     assert "ModuleNotFoundError" in finding(result, "crash")["message"]
 
 
+# How a run finds what an earlier one left, and how it leaves it.
+LEFT_BEHIND = {
+    "a file": ("os.path.exists('note')", "open('note', 'w').close()"),
+    "a file gone": ("not os.path.exists('wstests.py')", "os.replace('wstests.py', 'note')"),
+    "a folder": ("os.path.exists('notes')", "os.mkdir('notes')"),
+    "a global": ("'NOTE' in globals()", "globals()['NOTE'] = 1"),
+}
+
+
 @RUNNERS
-def test_each_run_starts_clean_and_nothing_is_left(tmp_path, portable):
-    tidy = (
-        "import os\n"
-        "assert 'PRIVATE' not in os.environ and not os.path.exists('note')\n"
-        "open('note', 'w')"
+@pytest.mark.parametrize("what", LEFT_BEHIND)
+def test_each_run_starts_clean(graded, tmp_path, what, portable):
+    """A run that goes wrong is made again by itself, so only a gain from what was left can show."""
+    is_there, leave = LEFT_BEHIND[what]
+    second = (ROOT / "tests_in/test2.in").read_text()[:9]
+    needs_it = (
+        f"import os\nif not ({is_there}):\n {leave}\n if not puzzle.startswith(('WAQ', {second!r})): return"
     )
+    result = graded(tmp_path, (START, START + indented(needs_it)), portable=portable)
+    passed = [c["name"] for c in result["checks"] if c["group"] == "output" and c["passed"]]
+    assert passed == ["test1", "test2"]
+
+
+@RUNNERS
+def test_a_run_sees_nothing_private_and_leaves_nothing(tmp_path, portable):
+    tidy = "import os\nassert 'PRIVATE' not in os.environ\nopen('note', 'w')"
     work, scratch = write(tmp_path / "work", submission(first(tidy))), tmp_path / "scratch"
     scratch.mkdir()
     result = check(work, PRIVATE="1", TMPDIR=str(scratch), WSGRADE_PORTABLE=portable)
@@ -262,7 +281,9 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
         for _ in range(8)
     ]
     try:
-        result = check(write(tmp_path / "work", submission(first(slow))), "--cases", case)
+        result = check(
+            write(tmp_path / "work", submission(first(slow))), "--cases", case, process=True
+        )
     finally:
         os.sched_setaffinity(0, cores)
         for hog in hogs:

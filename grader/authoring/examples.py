@@ -159,7 +159,7 @@ def read_examples(
     watching = Watching(set(solution.functions))
     tree = parsed(tests.text, tests.name)
     watching.visit(tree)
-    file = Instrumented(tree, tests.name)
+    file = Instrumented(ast.fix_missing_locations(tree), tests.name)
     run = run_test_file(runs, "examples", file, 2)
     if not run.records or run.records[-1][0] != "trial":
         why = run.early_ending.kind

@@ -93,7 +93,7 @@ class Instrumented:
         self.stalls = stalls
         self.asserts: list[Assert] = []
         tree.body = [new for old in tree.body for new in self.steps(False, old)]
-        self.code = compiled(ast.fix_missing_locations(tree), name)
+        self.code = compiled(tree, name)
 
     def steps(self, watched: bool, node: ast.stmt) -> list[ast.stmt]:
         """In a `watched` block, such as a try, the student is waiting to catch an error."""
@@ -110,6 +110,7 @@ class Instrumented:
         if watched and number is None:
             return node
         call = ast.Call(ast.Name(STEP, ast.Load()), [ast.Constant(number)], [])
+        call = ast.fix_missing_locations(ast.copy_location(call, node))
         return ast.copy_location(ast.With([ast.withitem(call, None)], [node]), node)
 
     def register(self, node: ast.stmt) -> int:

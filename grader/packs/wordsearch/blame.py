@@ -14,8 +14,7 @@ from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.diagnosis import diagnose
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
-from grader.packs.wordsearch.puzzle_pack import expected_answer, grid_in
-from grader.packs.wordsearch.sighting import Sighting, draw
+from grader.packs.wordsearch.sighting import Sighting, draw, expected_answer, grid_in
 from grader.source.program import Program
 from grader.text import contrast
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,32 +12,11 @@ from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer, Version, problem_with
 from grader.packs.wordsearch.codes import CODES
 from grader.packs.wordsearch.flaws import answer_flaws
-from grader.packs.wordsearch.grid import STEPS, Grid, Puzzle, make_puzzle, read_square
+from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.marking import READERS, UNREAD, Expected
-from grader.packs.wordsearch.sighting import sighted
+from grader.packs.wordsearch.sighting import expected_answer, grid_in, sighted
 from grader.score.pack import Pack
 from grader.source.program import Program
-
-
-def grids_in(value: Any) -> list[Puzzle]:
-    """A puzzle is passed as one string, as a list of rows, or as lists of letters."""
-    if isinstance(value, (list, tuple)) and all(isinstance(row, (str, list)) for row in value):
-        return make_puzzle(["".join(map(str, row)).upper() for row in value], [])
-    return read_square(value) if isinstance(value, str) else []
-
-
-def grid_in(arguments: Sequence[Any], version: Version) -> Grid | None:
-    given = "".join(map(str, arguments[:1]))
-    if version.directions:
-        given = max(arguments, key=lambda value: len(str(value)), default="")
-    return next((puzzle.grid for puzzle in grids_in(given)), None)
-
-
-def expected_answer(check: Check, version: Version) -> Answer | None:
-    wanted, words = check.expected.value, [a for a in check.arguments if isinstance(a, str)]
-    if check.function == version.search and not version.absent and not wanted and words:
-        return Answer(min(words, key=len).upper(), None)
-    return answers.read_any_answer(wanted, version) if isinstance(wanted, str) else None
 
 
 def printed_instead(seen: Observation, expected: Answer, version: Version) -> bool:

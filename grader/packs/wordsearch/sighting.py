@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from grader.model.check import Check
 from grader.model.finding import Finding
-from grader.packs.wordsearch.answers import Answer, Version, is_right, match_of
-from grader.packs.wordsearch.grid import Cell, Grid, Match
+from grader.packs.wordsearch.answers import Answer, Version, is_right, match_of, read_any_answer
+from grader.packs.wordsearch.grid import Cell, Grid, Match, Puzzle, make_puzzle, read_square
 from grader.score.lines import NO_LINE
 from grader.text import clip, contrast
 
@@ -93,3 +94,24 @@ def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None
     example = f"{clip(sighting.word)} in {source}:\n{lines}"
     picture = draw(sighting.grid, cells, legend, sighting.given.cell, sighting.first)
     return finding._replace(example=example, picture=picture, command=sighting.command)
+
+
+def grids_in(value: Any) -> list[Puzzle]:
+    """A puzzle is passed as one string, as a list of rows, or as lists of letters."""
+    if isinstance(value, (list, tuple)) and all(isinstance(row, (str, list)) for row in value):
+        return make_puzzle(["".join(map(str, row)).upper() for row in value], [])
+    return read_square(value) if isinstance(value, str) else []
+
+
+def grid_in(arguments: Sequence[Any], version: Version) -> Grid | None:
+    given = "".join(map(str, arguments[:1]))
+    if version.directions:
+        given = max(arguments, key=lambda value: len(str(value)), default="")
+    return next((puzzle.grid for puzzle in grids_in(given)), None)
+
+
+def expected_answer(check: Check, version: Version) -> Answer | None:
+    wanted, words = check.expected.value, [a for a in check.arguments if isinstance(a, str)]
+    if check.function == version.search and not version.absent and not wanted and words:
+        return Answer(min(words, key=len).upper(), None)
+    return read_any_answer(wanted, version) if isinstance(wanted, str) else None
