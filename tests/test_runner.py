@@ -218,9 +218,8 @@ def test_each_run_starts_clean(graded, tmp_path, what, portable):
     """A run that goes wrong is made again by itself, so only a gain from what was left can show."""
     is_there, leave = LEFT_BEHIND[what]
     second = (ROOT / "tests_in/test2.in").read_text()[:9]
-    needs_it = (
-        f"import os\nif not ({is_there}):\n {leave}\n if not puzzle.startswith(('WAQ', {second!r})): return"
-    )
+    give_up = f"if not puzzle.startswith(('WAQ', {second!r})): return"
+    needs_it = f"import os\nif not ({is_there}):\n {leave}\n {give_up}"
     result = graded(tmp_path, (START, START + indented(needs_it)), portable=portable)
     passed = [c["name"] for c in result["checks"] if c["group"] == "output" and c["passed"]]
     assert passed == ["test1", "test2"]

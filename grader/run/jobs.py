@@ -85,6 +85,8 @@ class ProgramRunner:
         self.runner, self.assignment, self.program = runner, program.assignment, program
         self.limits = program.assignment.limits._replace(**limits)
         self.protections: list[str] | None = None
+        shown = [case.input for case in self.assignment.cases if not case.hidden]
+        self.sample = "".join(shown[:1]).replace("\r\n", "\n")  # For an import that reads input.
         self.importable = True
         self.call_main = False  # Whether we call main for a program that never does.
         self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
@@ -101,6 +103,7 @@ class ProgramRunner:
             "limits": tuple(self.limits),
             "files": self.program.files,
             "pieces": {part.name: pieces_to_import(part, True) for part in self.program.parts},
+            "whole": True,
             "call_main": self.call_main,
             **details,
         }
@@ -122,12 +125,10 @@ class ProgramRunner:
 
     def run_imported(self, kind: str, steps: int, **details: object) -> Run:
         """Run a job that imports the program. If that fails, import its definitions alone."""
-        shown = [case.input for case in self.assignment.cases if not case.hidden]
-        sample = "".join(shown[:1]).replace("\r\n", "\n")
         while True:
             whole = self.importable
             pieces = {part.name: pieces_to_import(part, whole) for part in self.program.parts}
-            run = self.run(kind, sample, steps + 1, pieces=pieces, whole=whole, **details)
+            run = self.run(kind, self.sample, steps + 1, pieces=pieces, whole=whole, **details)
             if run.records[:1] == [("imported",)] or not whole:
                 return run
             self.importable = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from itertools import groupby
 from types import CodeType
 from typing import NamedTuple
 
@@ -32,11 +33,19 @@ def steps_of(check: Check) -> CodeType | None:
     return compile(tree, "<check>", "eval")
 
 
+def batches(checks: list[Check]) -> list[list[Check]]:
+    """Group the checks that share one loading of the program: shown steps, and hidden ones."""
+    groups = groupby(checks, lambda check: check.hidden if check.steps else object())
+    return [list(batch) for _, batch in groups]
+
+
 def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list[Observation]:
-    """Perform checks of one group in one child, and return what was seen as far as it got."""
-    imports = bool(checks[0].steps)
-    planned = [(steps_of(check), check.function, check.input) for check in checks]
-    job = {"checks": planned, "imports": imports, "share": 1, "longest": LONGEST_PRINTED} | details
+    """Perform checks in one child, and return what was seen as far as it got."""
+    imports, planned = bool(checks[0].steps), []
+    for batch in batches(checks):
+        given = runs.sample if batch[0].steps else batch[0].input
+        planned.append((given, [(steps_of(check), check.function) for check in batch]))
+    job = {"batches": planned, "share": 1, "longest": LONGEST_PRINTED} | details
     if imports:
         run = runs.run_imported("checks", len(checks), **job)
     else:
@@ -66,6 +75,8 @@ def subject(check: Check) -> str:
 
 
 def is_as_expected(check: Check, seen: Observation) -> bool:
+    if check.steps:
+        return repr(seen) == repr(check.expected)  # With ==, [1.0] would pass for [1].
     return seen.ending.finished and seen.printed == check.expected.printed
 
 
@@ -75,6 +86,7 @@ class Observer:
     def __init__(self, runs: ProgramRunner) -> None:
         self.runs = runs
         self.stops: Counter[str] = Counter()
+        self.passed: list[Check] = []  # Those that need not be performed again.
 
     def together(self, checks: list[Check]) -> list[Observation]:
         """Use one child, and carry on in another whenever a check ends it.
@@ -84,6 +96,8 @@ class Observer:
         seen: dict[int, Observation] = {}
         for hidden in (False, True):
             waiting = [index for index, check in enumerate(checks) if check.hidden == hidden]
+            if all(checks[i] in self.passed and self.may_run(checks[i]) for i in waiting):
+                seen |= {index: checks[index].expected for index in waiting}
             while waiting := [i for i in waiting if i not in seen and self.may_run(checks[i])]:
                 for index, one in zip(waiting, perform(self.runs, [checks[i] for i in waiting])):
                     seen[index] = one
@@ -120,9 +134,9 @@ class Observer:
         return retry if self.runs.call_main else run
 
     def passing_in_a_row(self, checks: list[Check]) -> list[Check]:
-        """Starting a child takes longer than most runs, so first try them all in one.
+        """Starting a child takes longer than most checks, so first try them all in one.
 
-        Only a flawless run is taken from there. Any other is made again in a child of its own.
+        Only a flawless batch is taken from there. Any other is performed again without the rest.
         """
         longest = max(len(check.expected.printed.encode()) for check in checks) + 1
         if longest > self.runs.limits.output_kb * 1024:
@@ -130,15 +144,18 @@ class Observer:
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
         seen = perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest)
-        return [c for c, one in zip(checks, seen) if one.returned and is_as_expected(c, one)]
+        good = [c for c, one in zip(checks, seen) if one.returned and is_as_expected(c, one)]
+        return [c for batch in batches(checks) if all(c in good for c in batch) for c in batch]
 
-    def programs(self, checks: list[Check]) -> list[Performed]:
-        first, passed = self.first(checks[0]), []
+    def programs(self, checks: list[Check], stepped: list[Check]) -> list[Performed]:
+        first = self.first(checks[0])
         if checks[2:] and first.seen == checks[0].expected and not self.runs.call_main:
-            passed = self.passing_in_a_row(checks[1:])
+            self.passed = self.passing_in_a_row(
+                checks[1:] + sorted(stepped, key=lambda c: c.hidden)
+            )
         done = [first]
         for check in checks[1:]:
-            if check in passed and max(self.stops.values()) < MOST_STOPS:
+            if check in self.passed and max(self.stops.values()) < MOST_STOPS:
                 done.append(Performed(check, check.expected))
             else:
                 done.append(self.alone(check))
@@ -152,5 +169,5 @@ def observe(runs: ProgramRunner, checks: list[Check]) -> list[Performed]:
     observer = Observer(runs)
     programs = [check for check in checks if not check.steps]
     stepped = [check for check in checks if check.steps]
-    done = observer.programs(programs) if programs else []
+    done = observer.programs(programs, stepped) if programs else []
     return [*done, *map(Performed, stepped, observer.together(stepped))]

@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.sandbox import pytest_standin
 from grader.sandbox.collect import Collector, Trial
-from grader.sandbox.loader import allow, load_apart, new_module
+from grader.sandbox.loader import Loader, allow, load_apart, new_module
 from grader.sandbox.observe import import_program, open_streams
 from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Watchdog
@@ -49,7 +49,8 @@ class TestFile:
 
     def __init__(self, job: Job, watchdog: Watchdog) -> None:
         self.job, self.watchdog = job, watchdog
-        loader = import_program(job, watchdog)
+        loader = Loader(job["pieces"], job["whole"])
+        import_program(loader, watchdog)
         self.modules = list(loader.imported)
         self.trial = Trial(watchdog)
         self.theirs = {name: loader.function(name) for name in job["tested"]}

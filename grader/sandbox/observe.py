@@ -81,16 +81,14 @@ def wind_down() -> None:
         sys.modules["atexit"]._run_exitfuncs()
 
 
-def import_program(job: Job, watchdog: Watchdog) -> Loader:
+def import_program(loader: Loader, watchdog: Watchdog) -> None:
     """Import each file, the program first, with a sample input waiting in case it has no guard."""
     open_streams(watchdog, with_input=True)
-    loader = Loader(job["pieces"], job["whole"])
     try:
         loader.import_all()
     except BaseException:
         watchdog.quit()
     watchdog.record("imported")
-    return loader
 
 
 def give_input(watchdog: Watchdog, text: str) -> None:
@@ -127,19 +125,19 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
 
 
 def run_checks(job: Job, watchdog: Watchdog) -> None:
-    """Runs of the program share this child only while none can have left anything behind."""
-    loader = import_program(job, watchdog) if job["imports"] else Loader(job["pieces"])
+    """Each batch gets fresh modules. They share this child only while none leaves a trace."""
+    loader = Loader(job["pieces"], job["whole"])
     if job.get("trips"):
         allow(job["trips"])
-    for number, (steps, function, given) in enumerate(job["checks"]):
-        if steps:
-            observe(loader, steps, function, watchdog)
-            continue
+    for number, (given, checks) in enumerate(job["batches"]):
         if number:
             give_input(watchdog, given)
         files = scratch_state()
-        ended_well = observe(loader, None, "", watchdog)
-        if not ended_well or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
+        if checks[0][0]:
+            watchdog.begin(job["share"])
+            import_program(loader, watchdog)
+        ended_well = [observe(loader, steps, function, watchdog) for steps, function in checks]
+        if not all(ended_well) or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
             return
 
 
