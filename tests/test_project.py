@@ -120,35 +120,14 @@ def run(command, folder, **options):
 
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
-    """A repository of today's files, committed or not."""
+    """A fresh clone of today's files, committed or not."""
     home = tmp_path_factory.mktemp("clone")
     unwanted = (ROOT / ".gitignore").read_text().replace("/benchmarks", "").replace("/", "").split()
-    shutil.copytree(
-        ROOT, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", *unwanted)
-    )
-    commit = (
-        "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
-    )
-    run(commit, home, shell=True, check=True)
-    return home
-
-
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_installed_outside_the_checkout(clone, tmp_path, way):
-    run([sys.executable, "-m", "venv", "--without-pip", "env"], tmp_path, check=True)
-    pip = [sys.executable, "-m", "pip", "--python", "env/bin/python"]
-    source = f"git+{clone.as_uri()}"
-    if way == "wheel":
-        run([*pip, "wheel", "--no-deps", clone], tmp_path, check=True)
-        [source] = tmp_path.glob("wordsearch_kit-*.whl")
-    run([*pip, "install", source], tmp_path, check=True)
-    write(tmp_path / "class/right", submission())
-    write(tmp_path / "class/wrong", submission(("input()", "input('? ')")))
-    for name, score in (("right", 100), ("wrong", 90)):
-        done = run(["env/bin/wsgrade", "check", f"class/{name}", "--json"], tmp_path)
-        assert json.loads(done.stdout)["score"] == score
-    for command in ("new p2", "handout -a p2 --out h.zip", "class class --out out"):
-        run(f"env/bin/wsgrade {command}", tmp_path, shell=True, check=True)
+    shutil.copytree(ROOT, home / "origin", ignore=shutil.ignore_patterns(".git", *unwanted))
+    commit = "git -c user.name=t -c user.email=t@example.com commit -qm t"
+    run(f"git init -q && git add -A && {commit}", home / "origin", shell=True, check=True)
+    run("git clone origin kit", home, shell=True, check=True)
+    return home / "kit"
 
 
 def blocks(page, language):
@@ -156,24 +135,27 @@ def blocks(page, language):
 
 
 def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
-    home = shutil.copytree(clone, tmp_path / "kit")
     first, *rest = (line for block in blocks("README.md", "sh") for line in block.splitlines())
     # -S: the first command must work with nothing installed.
-    assert (
-        run(first.replace("python3", f"{sys.executable} -S"), home, shell=True).stdout
-        == blocks("README.md", "text")[0]
-    )
+    report = run(first.replace("python3", f"{sys.executable} -S"), clone, shell=True).stdout
+    assert report == blocks("README.md", "text")[0]
     # `check` exits with 1 when points are lost, as they are in the examples.
     lines = [f"{line} || test $? = 1" if " check " in line else line for line in rest]
     script = "\n".join(line for line in lines if not line.startswith("make "))
-    done = run(
-        ["bash", "-e", "-o", "pipefail", "-c", script.replace("python3", sys.executable)], home
-    )
+    script = script.replace("python3", sys.executable)
+    done = run(["bash", "-e", "-o", "pipefail", "-c", script], clone)
     assert done.returncode == 0, done.stderr
-    assert all(
-        (home / name).exists()
-        for name in ("handout.zip", "autograder.zip", "class-report/index.html")
-    )
+    made = ["handout.zip", "autograder.zip", "class-report/index.html"]
+    assert all((clone / name).exists() for name in made)
+
+    # The README installed the kit, which must now work with its source gone.
+    for name in ("grader", "assignments", "tests_in", "tests_out"):
+        shutil.rmtree(clone / name)
+    write(tmp_path / "class/right", submission())
+    write(tmp_path / "class/wrong", submission(("input()", "input('? ')")))
+    for name, score in (("right", 100), ("wrong", 90)):
+        done = run([clone / ".venv/bin/wsgrade", "check", f"class/{name}", "--json"], tmp_path)
+        assert json.loads(done.stdout)["score"] == score
 
 
 def test_links_in_the_manual_lead_somewhere():

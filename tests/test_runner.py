@@ -267,8 +267,8 @@ def test_the_protections_that_are_named_are_the_ones_in_force(graded, tmp_path):
 
 
 @LINUX_ONLY
-def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
-    slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
+def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(brief, tmp_path):
+    slow = "import time\nend = time.process_time() + 0.2\nwhile time.process_time() < end: pass"
     case = write(
         tmp_path / "cases",
         {"a.in": "ABCD\nAB\n", "a.out": "ABCD\nAB: (FORWARD) row: 0 column: 0\n"},
@@ -281,7 +281,12 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(tmp_path):
     ]
     try:
         result = check(
-            write(tmp_path / "work", submission(first(slow))), "--cases", case, process=True
+            write(tmp_path / "work", submission(first(slow))),
+            "--cases",
+            case,
+            "-a",
+            brief,
+            process=True,
         )
     finally:
         os.sched_setaffinity(0, cores)

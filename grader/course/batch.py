@@ -8,6 +8,8 @@ import signal
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 from tqdm import tqdm
@@ -52,9 +54,16 @@ def stored(path: Path) -> Result | None:
         return None
 
 
+@cache
+def own_runner() -> Runner:
+    """Starting one takes as long as grading a right submission, so each process keeps its own."""
+    runner = Runner().__enter__()
+    Finalize(None, runner.__exit__, exitpriority=0)  # A pool's process skips atexit.
+    return runner
+
+
 def grade_into(path: Path, assignment: Assignment, submission: Submission, search: bool) -> None:
-    with Runner() as runner:
-        result = grade(assignment, submission, runner, search)
+    result = grade(assignment, submission, own_runner(), search)
     data = to_dict(result) | {"hidden_details": result.hidden_details}
     write_atomically(path, json.dumps(data).encode())
 

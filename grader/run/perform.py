@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import Counter
 from itertools import groupby
 from types import CodeType
@@ -10,10 +11,12 @@ from typing import NamedTuple
 
 from grader.model.check import Check, Ending, Observation
 from grader.run.jobs import MOST_STOPS, ProgramRunner, read_literal
+from grader.source.program import Program
 
 NOT_RUN = Observation(ending=Ending("skipped"))
 LONGEST_PRINTED = 2000  # Of what is printed by steps, which is only ever a hint.
 SHARE_IN_A_ROW = 0.1
+PURE = {"math", "string", "typing"}
 
 
 class Performed(NamedTuple):
@@ -80,13 +83,19 @@ def is_as_expected(check: Check, seen: Observation) -> bool:
     return seen.ending.finished and seen.printed == check.expected.printed
 
 
+def leaves_no_trace(program: Program) -> bool:
+    """Return whether one run cannot change the next, as it could through sys or the built-ins."""
+    special = any(re.search(r"__(?!name__|main__)\w", part.text) for part in program.parts)
+    return not special and all(part.imports <= program.modules | PURE for part in program.parts)
+
+
 class Observer:
     """Decides which checks share a child, and skips those whose subject keeps hitting a limit."""
 
     def __init__(self, runs: ProgramRunner) -> None:
         self.runs = runs
         self.stops: Counter[str] = Counter()
-        self.passed: list[Check] = []  # Those that need not be performed again.
+        self.known: list[tuple[Check, Observation]] = []  # These need not be performed again.
 
     def together(self, checks: list[Check]) -> list[Observation]:
         """Use one child, and carry on in another whenever a check ends it.
@@ -96,8 +105,7 @@ class Observer:
         seen: dict[int, Observation] = {}
         for hidden in (False, True):
             waiting = [index for index, check in enumerate(checks) if check.hidden == hidden]
-            if all(checks[i] in self.passed and self.may_run(checks[i]) for i in waiting):
-                seen |= {index: checks[index].expected for index in waiting}
+            seen |= {i: known for i in waiting if (known := self.foreseen(checks[i]))}
             while waiting := [i for i in waiting if i not in seen and self.may_run(checks[i])]:
                 for index, one in zip(waiting, perform(self.runs, [checks[i] for i in waiting])):
                     seen[index] = one
@@ -133,32 +141,41 @@ class Observer:
         self.runs.call_main = bool((retry.with_lf or retry.seen).printed)
         return retry if self.runs.call_main else run
 
-    def passing_in_a_row(self, checks: list[Check]) -> list[Check]:
-        """Starting a child takes longer than most checks, so first try them all in one.
-
-        Only a flawless batch is taken from there. Any other is performed again without the rest.
-        """
-        longest = max(len(check.expected.printed.encode()) for check in checks) + 1
-        if longest > self.runs.limits.output_kb * 1024:
+    def in_a_row(self, checks: list[Check], longest: int) -> list[tuple[Check, Observation]]:
+        """Starting a child takes longer than most checks, so try many in one."""
+        if len(checks) < 2 or longest > self.runs.limits.output_kb * 1024:
             return []
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
-        seen = perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest)
-        good = [c for c, one in zip(checks, seen) if one.returned and is_as_expected(c, one)]
-        return [c for batch in batches(checks) if all(c in good for c in batch) for c in batch]
+        seen = zip(checks, perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest))
+        whole = [(c, one) for c, one in seen if len(one.printed.encode()) < longest]
+        return [(c, one) for c, one in whole if one.returned and "\ufffd" not in one.printed]
+
+    def look_ahead(self, checks: list[Check], promising: bool) -> None:
+        """Shown and hidden checks share a child only to pass: else one could show the other."""
+        longest = (
+            2 * max(len(check.expected.printed.encode()) for check in checks) + LONGEST_PRINTED
+        )
+        if promising:
+            good = [c for c, seen in self.in_a_row(checks, longest) if is_as_expected(c, seen)]
+            passed = [batch for batch in batches(checks) if all(check in good for check in batch)]
+            self.known = [(check, check.expected) for batch in passed for check in batch]
+        if leaves_no_trace(self.runs.program):
+            rest = [check for check in checks if not check.steps and not self.foreseen(check)]
+            for hidden in (False, True):
+                self.known += self.in_a_row([c for c in rest if c.hidden == hidden], longest)
+
+    def foreseen(self, check: Check) -> Observation | None:
+        if max(self.stops.values(), default=0) >= MOST_STOPS:
+            return None
+        return next((seen for other, seen in self.known if other == check), None)
 
     def programs(self, checks: list[Check], stepped: list[Check]) -> list[Performed]:
         first = self.first(checks[0])
-        if checks[2:] and first.seen == checks[0].expected and not self.runs.call_main:
-            self.passed = self.passing_in_a_row(
-                checks[1:] + sorted(stepped, key=lambda c: c.hidden)
-            )
-        done = [first]
-        for check in checks[1:]:
-            if check in self.passed and max(self.stops.values()) < MOST_STOPS:
-                done.append(Performed(check, check.expected))
-            else:
-                done.append(self.alone(check))
+        if checks[2:] and first.seen.returned and not self.runs.call_main:
+            later = checks[1:] + sorted(stepped, key=lambda check: check.hidden)
+            self.look_ahead(later, promising=first.seen == checks[0].expected)
+        done = [first, *map(self.alone, checks[1:])]
         if first.seen.ending.hit_limit and not self.runs.program.main.guarded:
             self.runs.importable = False  # Importing it would only hit the same limit again.
         return done

@@ -25,7 +25,7 @@ PATIENCE = 10
 
 
 class Runner:
-    """One scratch folder, used for one submission."""
+    """One scratch folder, which is emptied after each child."""
 
     def __init__(self) -> None:
         self.scratch = ""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from grader.model.verdict import Fault, Flaw, Verdict
-from grader.packs.wordsearch import facts, grid, marking
+from grader.packs.wordsearch import facts, grid
 from grader.packs.wordsearch.answers import Answer, Version
 from grader.packs.wordsearch.facts import Fact, Pairing, pair_up, plain_facts
 from grader.packs.wordsearch.flaws import order_flaws, pair_flaws, unglue, unpaired_flaws
@@ -115,15 +115,15 @@ class Reader(NamedTuple):
 
     input: Callable[[str], list[Puzzle]]
     output: Callable[[list[str], list[Puzzle], Version], list[Fact]]
-    mark: Callable[[Pairing, list[Puzzle], Version], marking.Marks]
+    mark: Callable[[Pairing, list[Puzzle], Version], Marks]
 
 
 READERS = {
-    "wordsearch": Reader(grid.read_square, facts.square_facts, marking.mark_words),
-    "wordgrid": Reader(grid.read_rectangle, facts.rectangle_facts, marking.mark_rectangle),
-    "wordframe": Reader(grid.read_frames, facts.frame_facts, marking.mark_frames),
+    "wordsearch": Reader(grid.read_square, facts.square_facts, mark_words),
+    "wordgrid": Reader(grid.read_rectangle, facts.rectangle_facts, mark_rectangle),
+    "wordframe": Reader(grid.read_frames, facts.frame_facts, mark_frames),
 }
-UNREAD = Reader(lambda given: [], lambda lines, *_: plain_facts(lines), marking.mark_lines)
+UNREAD = Reader(lambda given: [], lambda lines, *_: plain_facts(lines), mark_lines)
 
 
 class Expected:
@@ -139,7 +139,7 @@ class Expected:
         # How much of the first line must be right for the rest of it to be taken for a prompt.
         self.width = self.puzzles[0].grid.width if self.puzzles and kind == "wordsearch" else 1000
 
-    def mark(self, pairing: Pairing) -> marking.Marks:
+    def mark(self, pairing: Pairing) -> Marks:
         return self.reader.mark(pairing, self.puzzles, self.version)
 
     def flaws(self, pairing: Pairing, printed: list[str], finished: bool) -> list[Flaw]:
