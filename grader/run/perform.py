@@ -83,6 +83,12 @@ def is_as_expected(check: Check, seen: Observation) -> bool:
     return seen.ending.finished and seen.printed == check.expected.printed
 
 
+def is_whole(check: Check, seen: Observation) -> bool:
+    """Return whether what was printed is too short to have been cut, and is all text."""
+    most = len(check.expected.printed.encode()) + LONGEST_PRINTED
+    return len(seen.printed.encode()) < most and "\ufffd" not in seen.printed
+
+
 def leaves_no_trace(program: Program) -> bool:
     """Return whether one run cannot change the next, as it could through sys or the built-ins."""
     special = any(re.search(r"__(?!name__|main__)\w", part.text) for part in program.parts)
@@ -141,44 +147,41 @@ class Observer:
         self.runs.call_main = bool((retry.with_lf or retry.seen).printed)
         return retry if self.runs.call_main else run
 
-    def in_a_row(self, checks: list[Check], longest: int) -> list[tuple[Check, Observation]]:
-        """Starting a child takes longer than most checks, so try many in one."""
-        if len(checks) < 2 or longest > self.runs.limits.output_kb * 1024:
-            return []
+    def look_ahead(self, checks: list[Check]) -> bool:
+        """Starting a child takes longer than most checks, so first try them all in one.
+
+        Whatever might have gone otherwise in a child of its own is left to be performed again.
+        Return whether it got through them without meeting a limit.
+        """
+        longest = max(len(check.expected.printed.encode()) for check in checks) + LONGEST_PRINTED
+        if longest > self.runs.limits.output_kb * 1024:
+            return False
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
-        seen = zip(checks, perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest))
-        whole = [(c, one) for c, one in seen if len(one.printed.encode()) < longest]
-        return [(c, one) for c, one in whole if one.returned and "\ufffd" not in one.printed]
-
-    def look_ahead(self, checks: list[Check], promising: bool) -> None:
-        """Shown and hidden checks share a child only to pass: else one could show the other."""
-        longest = (
-            2 * max(len(check.expected.printed.encode()) for check in checks) + LONGEST_PRINTED
-        )
-        if promising:
-            good = [c for c, seen in self.in_a_row(checks, longest) if is_as_expected(c, seen)]
-            passed = [batch for batch in batches(checks) if all(check in good for check in batch)]
-            self.known = [(check, check.expected) for batch in passed for check in batch]
-        if leaves_no_trace(self.runs.program):
-            rest = [check for check in checks if not check.steps and not self.foreseen(check)]
-            for hidden in (False, True):
-                self.known += self.in_a_row([c for c in rest if c.hidden == hidden], longest)
-
-    def foreseen(self, check: Check) -> Observation | None:
-        if max(self.stops.values(), default=0) >= MOST_STOPS:
-            return None
-        return next((seen for other, seen in self.known if other == check), None)
+        seen = list(zip(checks, perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest)))
+        if self.runs.protections is None:
+            self.runs.protections = runs.protections
+        sound = is_whole if leaves_no_trace(runs.program) else is_as_expected
+        for batch in batches(checks):
+            own = [(c, one) for c, one in seen if c in batch and one.returned and sound(c, one)]
+            if len(own) == len(batch):
+                self.known += own
+        return not any(one.ending.hit_limit for _, one in seen)
 
     def programs(self, checks: list[Check], stepped: list[Check]) -> list[Performed]:
-        first = self.first(checks[0])
-        if checks[2:] and first.seen.returned and not self.runs.call_main:
-            later = checks[1:] + sorted(stepped, key=lambda check: check.hidden)
-            self.look_ahead(later, promising=first.seen == checks[0].expected)
-        done = [first, *map(self.alone, checks[1:])]
-        if first.seen.ending.hit_limit and not self.runs.program.main.guarded:
+        for hidden in (False, True):
+            row = [check for check in checks + stepped if check.hidden == hidden]
+            if row[1:] and not row[0].steps and not self.look_ahead(row):
+                break
+        done = [self.first(checks[0]), *map(self.alone, checks[1:])]
+        if done[0].seen.ending.hit_limit and not self.runs.program.main.guarded:
             self.runs.importable = False  # Importing it would only hit the same limit again.
         return done
+
+    def foreseen(self, check: Check) -> Observation | None:
+        if self.runs.call_main or max(self.stops.values(), default=0) >= MOST_STOPS:
+            return None
+        return next((seen for other, seen in self.known if other == check), None)
 
 
 def observe(runs: ProgramRunner, checks: list[Check]) -> list[Performed]:

@@ -102,7 +102,7 @@ def give_input(watchdog: Watchdog, text: str) -> None:
 
 def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Watchdog) -> bool:
     """Record what one check does. Return whether it ended well."""
-    job, kind, value = watchdog.job, "", ""
+    job, kind, value, ended_well = watchdog.job, "", "", False
     watchdog.begin(job["share"])
     open_streams(watchdog, with_input=steps is None)
     try:
@@ -110,8 +110,10 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
             watchdog.record("missing")
         else:
             result = loader.perform(steps, function, job["call_main"])
-            kind = type(result).__name__
-            value = literal(result[:LONGEST_STRING] if type(result) is str else result)
+            ended_well = True
+            if steps:
+                kind = type(result).__name__
+                value = literal(result[:LONGEST_STRING] if type(result) is str else result)
     except BaseException as error:
         watchdog.record("raised", *describe(error, watchdog))
     if steps is None:
@@ -121,7 +123,7 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
         watchdog.quit()
     watchdog.check_output()
     watchdog.record("observed", kind, value, printed(watchdog, job["longest"]))
-    return bool(kind)
+    return ended_well
 
 
 def run_checks(job: Job, watchdog: Watchdog) -> None:
