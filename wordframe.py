@@ -11,12 +11,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 MAX_SIDE = 500
 MAX_WORDS = 10_000
 
 # A frame is its top-left cell, its height and its width. The smallest is the one a word claims.
 Frame = tuple[int, int, int]
+Cell = tuple[int, int]  # A row and a column.
 
 
 class Grid:
@@ -81,7 +83,7 @@ def close_frames(grid: Grid, reading: str, corners: int, height: int, width: int
     return corners
 
 
-def find_frame(grid: Grid, word: str) -> Frame | None:
+def claimed_frame(grid: Grid, word: str) -> Frame | None:
     """Return the frame that the word claims, if it has one."""
     too_long = len(word) > 2 * (grid.height + grid.width - 2)
     if len(word) % 2 or too_long or not set(word) <= grid.cells.keys():
@@ -89,25 +91,54 @@ def find_frame(grid: Grid, word: str) -> Frame | None:
     return min((frame for way in readings(word) for frame in frames(grid, way)), default=None)
 
 
+def border(top: int, left: int, height: int, width: int) -> list[Cell]:
+    """Return the cells round a rectangle, clockwise from its top-left corner."""
+    shape = Grid([" " * width])
+    steps = (divmod(offset, shape.stride) for offset in shape.border(height, width))
+    return [(top + down, left + right) for down, right in steps]
+
+
+def fills(word: str, letters: str) -> bool:
+    """Return whether the word is this ring of letters, read either way from any of them."""
+    return letters in readings(word)
+
+
+def find_frame(rows: list[str] | Grid, word: str) -> Any:
+    """Return the border of the frame that the word claims, or an empty list.
+
+    Given a Grid, it is another name for `claimed_frame`.
+    """
+    if isinstance(rows, Grid):
+        return claimed_frame(rows, word)
+    grid = Grid(rows)
+    frame = claimed_frame(grid, word)
+    return border(*divmod(frame[0], grid.stride), *frame[1:]) if frame else []
+
+
+def frozen_letters(rows: list[str], thawed: list[Cell]) -> list[str]:
+    """Return each row without the letters in the thawed cells."""
+    letters = [list(row) for row in rows]
+    for row, column in thawed:
+        letters[row][column] = ""
+    return ["".join(row) for row in letters]
+
+
 def solve(rows: list[str], words: list[str]) -> Iterator[str]:
     """Yield a line for each missing word, then each row's frozen letters."""
-    grid = Grid(rows)
-    frozen = list(grid.text)
+    grid, thawed = Grid(rows), set[Cell]()
     for word in words:
-        frame = find_frame(grid, word)
+        frame = claimed_frame(grid, word)
         if frame is None:
             yield f"{word} - not found"
         else:
-            corner, height, width = frame
-            for offset in grid.border(height, width):
-                frozen[corner + offset] = ""
-    for number, letters in enumerate("".join(frozen).split("\n"), 1):
+            thawed.update(border(*divmod(frame[0], grid.stride), *frame[1:]))
+    for number, letters in enumerate(frozen_letters(rows, list(thawed)), 1):
         yield f"Frozen Letters in Row #{number:2}: {letters}".rstrip()
 
 
 def read_tokens() -> Iterator[tuple[int, str]]:
     """Yield each row, count and word on standard input, with its line number."""
-    with open(0, encoding="utf-8-sig") as text:
+    with open(sys.stdin.fileno(), encoding="utf-8-sig") as text:
         for number, line in enumerate(text, 1):
             for token in line.upper().replace(",", " ").split():
                 if not (token.isalpha() or token.isdecimal()):

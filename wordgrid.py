@@ -13,6 +13,7 @@ import sys
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 MAX_SIDE = 4000
 MAX_WORDS = 1_000_000
@@ -107,7 +108,7 @@ def lines(width: int, height: int, down: int, right: int) -> Iterator[range]:
         yield range(start, start + min(rows_left, columns_left) * step, step)
 
 
-def strike_out(leftover: list[str], cells: range, matches: list[tuple[int, str]]) -> None:
+def strike_line(leftover: list[str], cells: range, matches: list[tuple[int, str]]) -> None:
     """Replace the matches on one line with dots, visiting no cell twice."""
     done_from = len(cells)
     for end, word in reversed(matches):
@@ -128,7 +129,7 @@ def find_places(
         for cells in lines(width, len(grid) // width, down, right):
             stop = cells.stop if cells.stop >= 0 else None
             matches = prefixes.matches(grid[cells.start : stop : cells.step])
-            strike_out(leftover, cells, matches)
+            strike_line(leftover, cells, matches)
             for index, word in matches:
                 if word not in places and cells[index] < first_end.get(word, len(grid)):
                     first_end[word] = cells[index]
@@ -153,6 +154,39 @@ def search(grid: str, width: int, words: list[str]) -> tuple[dict[str, str], str
     return places, "".join(leftover)
 
 
+def spells(rows: list[str], word: str, row: int, column: int, down: int, right: int) -> bool:
+    """Return whether the word starts at this cell, and goes on in steps of down and right."""
+    cells = [(row + step * down, column + step * right) for step in range(len(word))]
+    inside = [(r, c) for r, c in cells if 0 <= r < len(rows) and 0 <= c < len(rows[0])]
+    return "".join(rows[r][c] for r, c in inside) == word
+
+
+def find_word(rows: list[str], word: str) -> str:
+    """Return the line that says where one word is."""
+    return solve("".join(rows), len(rows[0]), [word])[0]
+
+
+def strike_out(rows: list[str], words: Any, matches: list[tuple[int, str]] | None = None) -> Any:
+    """Return the rows with a dot in every cell of every occurrence of the words.
+
+    Given three arguments, it is another name for `strike_line`.
+    """
+    if matches is not None:
+        return strike_line(rows, words, matches)
+    _, leftover = search("".join(rows), len(rows[0]), words)
+    return in_rows(leftover, len(rows[0]))
+
+
+def in_rows(grid: str, width: int) -> list[str]:
+    """Return the grid cut into its rows."""
+    return [grid[start : start + width] for start in range(0, len(grid), width)]
+
+
+def can_spell(word: str, letters: str) -> bool:
+    """Return whether the word can be made from the letters, using each at most once."""
+    return all(word.count(letter) <= letters.count(letter) for letter in word)
+
+
 def longest(words: list[str]) -> str:
     """Return the longest word; of two as long, the one listed first."""
     return max(words, key=len, default="(none)")
@@ -162,7 +196,10 @@ def summary(found: list[str], missing: list[str], leftover: str) -> list[str]:
     """Return the seven summary lines."""
     spare = Counter(leftover.replace(".", ""))
     letters = "".join(letter * spare[letter] for letter in sorted(spare))
-    spellable = [word for word in missing if all(word.count(c) <= spare[c] for c in set(word))]
+    # No word needs more of one letter than it has letters, and counting a million would be slow.
+    most = len(longest(missing))
+    enough = "".join(letter * min(spare[letter], most) for letter in spare)
+    spellable = [word for word in missing if can_spell(word, enough)]
     return [
         f"Words found: {len(found)}",
         f"Total length: {sum(map(len, found))}",
@@ -178,10 +215,9 @@ def solve(grid: str, width: int, words: list[str]) -> list[str]:
     """Return the lines of output: the results, the leftover grid and the summary."""
     places, leftover = search(grid, width, words)
     results = [f"{word}: {places.get(word, 'word not found')}" for word in words]
-    rows = [leftover[start : start + width] for start in range(0, len(grid), width)]
     found = [word for word in words if word in places]
     missing = [word for word in words if word not in places]
-    return [*results, "", *rows, "", *summary(found, missing, leftover)]
+    return [*results, "", *in_rows(leftover, width), "", *summary(found, missing, leftover)]
 
 
 def read_size(number: int, line: str) -> tuple[int, int]:
@@ -225,7 +261,7 @@ def read_words(numbered: Iterator[tuple[int, str]]) -> list[str]:
 
 def read_puzzle() -> tuple[str, int, list[str]]:
     """Return the grid, its width and the words from standard input."""
-    with open(0, encoding="utf-8-sig") as text:
+    with open(sys.stdin.fileno(), encoding="utf-8-sig") as text:
         squeezed = ("".join(line.lower().split()) for line in text)
         numbered = ((number, line) for number, line in enumerate(squeezed, 1) if line)
         first = next(numbered, None)

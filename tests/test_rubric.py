@@ -195,8 +195,9 @@ def test_cases_for_another_puzzle_are_left_out():
 
 
 @pytest.mark.parametrize("name", ["wordgrid", "wordframe"])
-def test_the_fast_solvers_print_what_the_model_solutions_do(name):
-    assert scores(check(ROOT / f"{name}.py", "-a", name))["output"] == 55
+def test_the_fast_solvers_score_100_too(name):
+    result = check(ROOT / f"{name}.py", "-a", name)
+    assert (result["score"], result["findings"]) == (100, [])
 
 
 def test_cases_may_be_numbered_and_a_stray_answer_is_skipped(tmp_path):

@@ -141,3 +141,10 @@ def test_wordgrid_gives_the_same_when_the_words_need_several_tables(puzzle):
     with mock.patch.object(wordgrid, "MAX_TABLE", 10):
         lines = wordgrid.solve("".join(rows), len(rows[0]), list(dict.fromkeys(words)))
     assert lines == brute_force.wordgrid(rows, words)
+
+
+def test_the_released_forms_of_two_functions_still_work():
+    leftover = list("abcd")
+    wordgrid.strike_out(leftover, range(4), [(2, "bc")])
+    assert leftover == list("a..d")
+    assert wordframe.find_frame(wordframe.Grid(["AB", "DC"]), "BCDA") == (0, 2, 2)
