@@ -1,83 +1,115 @@
-"""What worked with the first release still does. stored/ holds its settings, as they were."""
+"""What worked with each release still does. stored/ holds files as those releases wrote them."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, grade, submission, write
+from helpers import ROOT, files_in, grade, section, submission, write, wsgrade
 from mistakes import THOROUGH
 
 from grader.authoring.folder import load
 from grader.model.assignment import from_json, to_json
-from grader.model.result import from_dict
+from grader.model.result import from_dict, to_dict
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"
     "def test_it(text):\n    assert reverse_string(text) == text\n"
 )
-# Each would score differently under a setting that came later. The scores are the release's.
+STORED = ROOT / "tests/stored"
+
+
+RELEASES = ["271736d", "4b8d58a"]
+
+
+# Each scores differently under some setting. The scores are those that the two releases gave.
 SAMPLES = [
-    (submission(("def main():", "def main()")), 15),
-    (submission(("\n    main()", "\n    mian()")), 50),
-    (submission(("    return backwards", "    return string[::-1]")), 98.33),
-    (submission(("str(row)", "str(row / 1)")), 90),
-    (submission(tests=THOROUGH + "assert ("), 85),
-    (submission(tests=PARAMETRIZED), 85),
-    (submission(("at = len(text) - 1 - at", "pass")), 72.75),
+    (submission(("def main():", "def main()")), [15, 95]),
+    (submission(("\n    main()", "\n    mian()")), [50, 95]),
+    (submission(("    return backwards", "    return string[::-1]")), [98.33, 92.08]),
+    (submission(("str(row)", "str(row / 1)")), [90, 56.97]),
+    (submission(tests=THOROUGH + "assert ("), [85, 97]),
+    (submission(tests=PARAMETRIZED), [85, 86.81]),
+    (submission(("at = len(text) - 1 - at", "pass")), [72.75, 72.75]),
 ]
 
 
-@pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    folder = shutil.copytree(
-        ROOT / "assignments/wordsearch", tmp_path_factory.mktemp("stored") / "a"
-    )
-    shutil.copy(ROOT / "tests/stored/assignment.toml", folder)
-    files = {f"public/{path.name}": path.read_bytes() for path in ROOT.glob("tests_*/test*")}
-    return write(folder, files | {"solution/wordsearch.py": (ROOT / "wordsearch.py").read_text()})
+@pytest.fixture(scope="module", params=RELEASES)
+def stored(request, tmp_path_factory):
+    """The release's word search, as loaded from its folder and from its zip's JSON."""
+    home, folder = STORED / request.param, tmp_path_factory.mktemp("stored")
+    text = (home / "assignment.json").read_text()
+    data = json.loads(text)
+    files = {"solution/wordsearch.py": data["solution"]}
+    for case in data["cases"]:
+        stem = f"{'hidden' if case['hidden'] else 'public'}/{case['name']}"
+        files |= {f"{stem}.in": case["input"], f"{stem}.out": case["expected"]}
+    shutil.copy(home / "assignment.toml", folder)
+    shutil.copy(ROOT / "assignments/wordsearch/bugs.toml", folder)
+    return RELEASES.index(request.param), [load(str(write(folder, files))), from_json(text)]
 
 
-@pytest.mark.parametrize(("files", "score"), SAMPLES)
-def test_a_stored_assignment_gives_the_same_scores(stored, files, score):
-    assert grade(files, stored)["score"] == score
+@pytest.mark.parametrize(("files", "scores"), SAMPLES)
+def test_a_stored_assignment_gives_the_same_scores(stored, files, scores):
+    release, assignments = stored
+    assert [grade(files, one)["score"] for one in assignments] == [scores[release]] * 2
 
 
-def test_a_stored_assignment_json_opens_whole(stored):
-    assignment = load(str(stored))
-    data = json.loads(to_json(assignment))
-    data = {key: data[key] for key in list(data)[:14]}
-    for table, size in {"limits": 4, "output": 3, "tests": 4, "rules": 5}.items():
-        data[table] = dict(list(data[table].items())[:size])
-    assert to_json(from_json(json.dumps(data))) == to_json(assignment)
+def test_a_folder_that_new_made_gives_the_same_score_and_verifies():
+    folder = STORED / "4b8d58a/change"
+    assert grade(files_in("examples/change/student"), folder)["score"] == 75.42
+    assert wsgrade("verify", "-a", folder).returncode == 0
 
 
-def test_a_stored_result_opens_whole():
-    result = from_dict(json.loads((ROOT / "tests/stored/result.json").read_text()))
-    assert result.total() == (80.26, 100)
-    assert (result.findings[0].code, result.findings[0].line) == ("mirrored-index", 55)
+def kept_of(now, then):
+    """Return today's data without the keys that have been added since."""
+    if isinstance(then, dict):
+        return {key: kept_of(now[key], then[key]) for key in then}
+    if isinstance(then, list) and len(now) == len(then):
+        return list(map(kept_of, now, then))
+    return now
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_stored_assignment_json_opens_whole(release):
+    text = (STORED / release / "assignment.json").read_text()
+    assert kept_of(json.loads(to_json(from_json(text))), json.loads(text)) == json.loads(text)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_stored_result_opens_whole(release):
+    data = json.loads((STORED / release / "result.json").read_text())
+    assert kept_of(json.loads(json.dumps(to_dict(from_dict(data)))), data) == data
+
+
+def printed_by(program):
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
+    assert done.stderr == ""
+    return done.stdout
+
+
+def test_the_released_program_in_the_manual_runs():
+    [program] = re.findall(r"(?s)```python\n(.*?)```", section("docs/design.md", "From Python"))
+    assert "from grader.grading.grade import grade" in program
+    assert printed_by(program) == "(80.26, 100) mirrored-index 70\n"
 
 
 def test_released_names_can_still_be_imported():
     program = """
-from pathlib import Path
+from importlib import import_module
 from grader.cli import main
-from grader.authoring.folder import load, read_bugs
-from grader.grading.grade import grade
-from grader.grading.runner import Runner
-from grader.grading.result import Result
-from grader.grading.submission import read_submission
+from grader.authoring.folder import read_bugs
+from grader.grading.result import Check, Result
 from grader.hints.finding import Finding, clip
 from grader.hints.grid import Grid
 from grader.grading.child.platforms import LINUX
-import grader.forwarding as old
-for name in old.MOVED:
-    assert not hasattr(__import__(name, fromlist=["*"]), "no_such_name")
-assignment = load("wordsearch")
-with Runner() as runner:
-    result = grade(assignment, read_submission(Path("examples/right"), assignment), runner)
-print(result.total(), Finding("crash", "Title", "Advice.").message, clip("a"), Grid(["AB"]).width)
+from grader.forwarding import MOVED
+for name, homes in MOVED.items():
+    assert not hasattr(import_module(name), "no_such_name")  # This looks in each of its homes.
+    renamed = [home.partition("=")[0] for home in homes if "=" in home]
+    assert all(hasattr(import_module(name), old) for old in renamed)
+print(Finding("crash", "Title", "Advice.").message, clip("a"), Grid(["AB"]).width)
 """
-    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("(100, 100) Title. Advice. a 2\n", "")
+    assert printed_by(program) == "Title. Advice. a 2\n"
