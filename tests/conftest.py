@@ -1,3 +1,4 @@
+import gc
 import shutil
 import zipfile
 
@@ -9,6 +10,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As the command does for itself. Grading makes many objects and little garbage."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")

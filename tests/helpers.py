@@ -85,15 +85,16 @@ def shared_runner():
     return runner
 
 
-def grade(files, assignment="wordsearch", search=False):
-    """Return what `wsgrade check --json` prints, without the time that starting it takes."""
+def grade(files, assignment="wordsearch", search=False, runner=None):
+    """Return what `wsgrade check --json` prints, for files that are not on disk."""
     loaded = built_in(assignment) if isinstance(assignment, str) else assignment
     loaded = load(str(loaded)) if isinstance(loaded, Path) else loaded
     contents = {
         name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()
     }
     entries = [Entry(name, len(data), lambda data=data: data) for name, data in contents.items()]
-    result = to_dict(grading.grade(loaded, locate(entries, loaded), shared_runner(), search))
+    handed_in = locate(entries, loaded)
+    result = to_dict(grading.grade(loaded, handed_in, runner or shared_runner(), search))
     lost = result["max_score"] - result["score"]
     assert sum(found["points"] for found in result["findings"]) == pytest.approx(lost)
     return json.loads(json.dumps(result))
@@ -106,9 +107,9 @@ def write(folder, files):
     return folder
 
 
-def zip_of(files):
+def zip_of(files, compression=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()

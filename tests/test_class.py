@@ -1,5 +1,6 @@
 """Grading a class: the gradebook, the roster, resuming, and what is never overwritten."""
 
+import csv
 import os
 import random
 import shutil
@@ -13,6 +14,7 @@ from helpers import (
     ENVIRONMENT,
     ROOT,
     WSGRADE,
+    built_in,
     change,
     codes,
     files_in,
@@ -26,6 +28,13 @@ from helpers import (
     wsgrade,
 )
 from mistakes import ERRORS, LAYOUT, SEARCH, planted
+
+from grader.course.downloads import read_download
+from grader.course.final import Final
+from grader.course.grade_class import read_roster
+from grader.course.gradebook import Row
+
+pytestmark = pytest.mark.xdist_group("class")  # So that the whole class is graded once.
 
 CLASS = ROOT / "examples/class"
 LOOP = ("text.find(word, at + 1)", "text.find(word, at)")
@@ -44,9 +53,16 @@ def make_class(folder, size, loops=0):
     return folder
 
 
-def test_a_class_scores_as_check_does_with_1_job_and_with_4(brief, tmp_path):
-    folder = make_class(tmp_path / "class", 24, loops=2)
-    rows = grade_class(folder, tmp_path / "one", "--jobs", 1, "-a", brief)
+@pytest.fixture(scope="module")
+def whole_class(brief, tmp_path_factory):
+    """A class, and its rows from one unbroken run."""
+    home = tmp_path_factory.mktemp("whole")
+    folder = make_class(home / "class", 24, loops=2)
+    return folder, grade_class(folder, home / "out", "--jobs", 1, "-a", brief)
+
+
+def test_a_class_scores_as_check_does_with_1_job_and_with_4(brief, whole_class, tmp_path):
+    folder, rows = whole_class
     assert grade_class(folder, tmp_path / "four", "--jobs", 4, "-a", brief) == rows
     results = [grade(files_in(student), brief) for student in sorted(folder.iterdir())]
     assert len(rows) == 24
@@ -62,8 +78,8 @@ def finished(out):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_run_that_is_stopped_half_way_resumes(brief, tmp_path, stop):
-    folder, out = make_class(tmp_path / "class", 20), tmp_path / "out"
+def test_a_run_that_is_stopped_half_way_resumes(brief, whole_class, tmp_path, stop):
+    (folder, rows), out = whole_class, tmp_path / "out"
     command = [*WSGRADE, "class", folder, "--out", out, "--jobs", "2", "--quick", "-a", brief]
     # A test run in the background of a shell inherits a Ctrl-C that is ignored.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -78,11 +94,9 @@ def test_a_run_that_is_stopped_half_way_resumes(brief, tmp_path, stop):
         run.send_signal(stop)
         assert b"Traceback" not in run.communicate(timeout=60)[1]  # Waits for the workers too.
     before = finished(out)
-    assert 4 <= len(before) < 20
+    assert 4 <= len(before) < 24
     assert not (out / "grades.csv").exists()
-    assert grade_class(folder, out, "-a", brief) == grade_class(
-        folder, tmp_path / "whole", "-a", brief
-    )
+    assert grade_class(folder, out, "-a", brief) == rows
     assert before.items() <= finished(out).items()
 
 
@@ -191,29 +205,27 @@ SAVED = {
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_a_roster_gives_a_file_to_import(brief, tmp_path, way):
-    roster = SAVED[way].replace("1003", "1999")
-    write(tmp_path, {"roster.csv": roster})
-    done = wsgrade(
-        "class",
-        CLASS,
-        "--out",
-        tmp_path / "out",
-        "--roster",
-        tmp_path / "roster.csv",
-        "--quick",
-        "-a",
-        brief,
-    )
-    expected = {
-        row["id"]: row["score"]
-        for row in read_csv(tmp_path / "out/grades.csv")
-        if row["id"] != "1003" and row["score"]
-    }
-    filled = {
-        row["ID"]: row["Word search (4242)"] for row in read_csv(tmp_path / "out/canvas-import.csv")
-    }
-    assert filled == expected | {"": "100"}
+def test_a_roster_reads_the_same_however_it_is_saved(tmp_path, way):
+    def read(text):
+        roster = read_roster(
+            write(tmp_path, {"r.csv": text}) / "r.csv", built_in("wordsearch"), None
+        )
+        handins = roster.matched(read_download(CLASS, built_in("wordsearch"), [], roster.ids))
+        rows = [Row(handin, None, "", 50, final=Final(50)) for handin in handins]
+        filled = csv.DictReader(roster.fill(rows).csv.decode("utf-8-sig").splitlines())
+        return [h.name for h in handins], [(row["ID"], row["Word search (4242)"]) for row in filled]
+
+    assert read(SAVED[way]) == read(ROSTER)
+    assert ("1001", "50") in read(SAVED[way])[1]
+
+
+def test_a_roster_gives_a_file_to_import(brief, tmp_path):
+    roster = write(tmp_path, {"roster.csv": ROSTER.replace("1003", "1999")}) / "roster.csv"
+    out = tmp_path / "out"
+    done = wsgrade("class", CLASS, "--out", out, "--roster", roster, "--quick", "-a", brief)
+    rows = [row for row in read_csv(out / "grades.csv") if row["id"] != "1003" and row["score"]]
+    filled = {row["ID"]: row["Word search (4242)"] for row in read_csv(out / "canvas-import.csv")}
+    assert filled == {row["id"]: row["score"] for row in rows} | {"": "100"}
     assert "no submission: Demo, Koala (1011)" in done.stdout
     assert "not on the roster: democheetah (1003)" in done.stdout
 

@@ -1,5 +1,7 @@
 """Each shape of download, zipped and unpacked, with and without a wrapper folder."""
 
+import zipfile
+
 import pytest
 from helpers import built_in, grade_class, refusal, write, wsgrade, zip_of
 from mistakes import SOLUTIONS, THOROUGH
@@ -150,7 +152,7 @@ def test_nothing_is_unpacked_and_one_bad_zip_spoils_nothing(tmp_path):
 
 
 def test_a_download_that_cannot_be_used_is_refused(tmp_path):
-    many = zip_of({str(number): "" for number in range(100_001)})
+    many = zip_of({str(number): "" for number in range(100_001)}, zipfile.ZIP_STORED)
     write(tmp_path, {"many.zip": many, "cut.zip": OWN_ZIP[:50], "empty.zip": zip_of({})})
     for name, why in [("many", "100,000 files"), ("cut", "damaged"), ("empty", "no submissions")]:
         assert why in refusal("class", tmp_path / f"{name}.zip", "--out", tmp_path / "out")

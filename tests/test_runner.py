@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from helpers import (
@@ -22,6 +23,9 @@ from helpers import (
     write,
     wsgrade,
 )
+
+from grader.run.runner import Runner
+from grader.sandbox import platforms
 
 RUNNERS = pytest.mark.parametrize("portable", ["0", "1"], ids=["native", "portable"])
 START, END = "    puzzle = input().strip()\n", "parse_word(words, i)))\n"
@@ -48,11 +52,13 @@ def in_parse_word(code):
 
 @pytest.fixture
 def graded(brief):
-    def run(folder, *edits, portable="0", **options):
+    def run(*edits, portable="0", **options):
         files = submission(*edits, **options)
         if portable == "0":
             return grade(files, brief)
-        return check(write(folder, files), "-a", brief, WSGRADE_PORTABLE=portable)
+        variable = mock.patch.dict(os.environ, WSGRADE_PORTABLE=portable)
+        with variable, mock.patch.object(platforms, "LINUX", False), Runner() as runner:
+            return grade(files, brief, runner=runner)
 
     return run
 
@@ -107,9 +113,9 @@ PROGRAMS = {
 
 @RUNNERS
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_a_misbehaving_program_keeps_its_other_marks(graded, tmp_path, name, portable):
+def test_a_misbehaving_program_keeps_its_other_marks(graded, name, portable):
     edit, output, code = PROGRAMS[name]
-    result = graded(tmp_path, edit, portable=portable)
+    result = graded(edit, portable=portable)
     assert (scores(result)["output"], scores(result)["functions"], scores(result)["tests"]) == (
         output,
         25,
@@ -136,17 +142,15 @@ FUNCTIONS = {
 
 @RUNNERS
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_misbehaving_function_leaves_the_others_their_marks(graded, tmp_path, name, portable):
+def test_a_misbehaving_function_leaves_the_others_their_marks(graded, name, portable):
     code, expected = FUNCTIONS[name]
-    result = graded(tmp_path, *in_parse_word(code), solution="walk", portable=portable)
+    result = graded(*in_parse_word(code), solution="walk", portable=portable)
     assert (scores(result)["output"], scores(result)["functions"]) == (50, 18.75)
     assert codes(result)[0] == expected
 
 
-def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(graded, tmp_path):
-    result = graded(
-        tmp_path, ("    size = int(", "    while word:\n        word = word\n    size = int(")
-    )
+def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(graded):
+    result = graded(("    size = int(", "    while word:\n        word = word\n    size = int("))
     skipped = [c for c in result["checks"] if "skipped" in c["detail"]]
     assert len(skipped) == (3 - 2) + (10 - 2)
     assert "9 checks skipped" in result["notes"][0]
@@ -155,8 +159,8 @@ def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(graded, 
 
 @RUNNERS
 @pytest.mark.parametrize("code", ["x = input()", "while True: pass", "import os; os._exit(0)"])
-def test_work_at_import_leaves_the_functions_their_marks(graded, tmp_path, code, portable):
-    result = graded(tmp_path, ("def parse_word", f"{code}\ndef parse_word"), portable=portable)
+def test_work_at_import_leaves_the_functions_their_marks(graded, code, portable):
+    result = graded(("def parse_word", f"{code}\ndef parse_word"), portable=portable)
     assert (scores(result)["functions"], scores(result)["tests"]) == (25, 15)
 
 
@@ -187,7 +191,6 @@ def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(
     answers = write(tmp_path / "keys", {"test1.out": "DUMMY ANSWER"}) / "test1.out"
     answers.chmod(0o666)
     result = graded(
-        tmp_path / "work",
         first(f"print(open({str(answers)!r}, {mode!r}).read())"),
         portable=portable,
     )
@@ -198,8 +201,8 @@ def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(
 
 @RUNNERS
 @pytest.mark.parametrize("module", ["grader", "pytest"])
-def test_installed_packages_are_out_of_reach(graded, tmp_path, module, portable):
-    result = graded(tmp_path, first(f"import {module}; {module}"), portable=portable)
+def test_installed_packages_are_out_of_reach(graded, module, portable):
+    result = graded(first(f"import {module}; {module}"), portable=portable)
     assert "ModuleNotFoundError" in finding(result, "crash")["message"]
 
 
@@ -214,13 +217,13 @@ LEFT_BEHIND = {
 
 @RUNNERS
 @pytest.mark.parametrize("what", LEFT_BEHIND)
-def test_each_run_starts_clean(graded, tmp_path, what, portable):
+def test_each_run_starts_clean(graded, what, portable):
     """A run that goes wrong is made again by itself, so only a gain from what was left can show."""
     is_there, leave = LEFT_BEHIND[what]
     second = (ROOT / "tests_in/test2.in").read_text()[:9]
     give_up = f"if not puzzle.startswith(('WAQ', {second!r})): return"
     needs_it = f"import os\nif not ({is_there}):\n {leave}\n {give_up}"
-    result = graded(tmp_path, (START, START + indented(needs_it)), portable=portable)
+    result = graded((START, START + indented(needs_it)), portable=portable)
     passed = [c["name"] for c in result["checks"] if c["group"] == "output" and c["passed"]]
     assert passed == ["test1", "test2"]
 
@@ -259,11 +262,11 @@ def test_no_process_is_left_behind(tmp_path, portable, escape):
 
 
 @LINUX_ONLY
-def test_the_protections_that_are_named_are_the_ones_in_force(graded, tmp_path):
-    result = graded(tmp_path, first("import os; print('uid', os.getuid())"))
+def test_the_protections_that_are_named_are_the_ones_in_force(graded):
+    result = graded(first("import os; print('uid', os.getuid())"))
     dropped = "root dropped" in result["protections"]
     assert f"uid {65534 if dropped else os.getuid()}" in finding(result, "extra-output")["example"]
-    assert not {"landlock", "root dropped"} & set(graded(tmp_path, portable="1")["protections"])
+    assert not {"landlock", "root dropped"} & set(graded(portable="1")["protections"])
 
 
 @LINUX_ONLY
@@ -304,33 +307,32 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(brief, tmp_
         "import atexit\n    atexit.register(main)",
     ],
 )
-def test_a_program_ends_when_python_would_end_it(graded, tmp_path, ending):
-    assert scores(graded(tmp_path, ("\n    main()", f"\n    {ending}")))["output"] == 50
+def test_a_program_ends_when_python_would_end_it(graded, ending):
+    assert scores(graded(("\n    main()", f"\n    {ending}")))["output"] == 50
 
 
-def test_random_gives_the_same_grade_each_time(graded, tmp_path):
+def test_random_gives_the_same_grade_each_time(graded):
     dice = first("import random\nrandom.seed()\nprint(random.random(), random.Random().random())")
-    assert graded(tmp_path, dice) == graded(tmp_path, dice)
+    assert graded(dice) == graded(dice)
 
 
-def test_slow_code_is_told_from_a_loop_that_never_ends(graded, tmp_path):
+def test_slow_code_is_told_from_a_loop_that_never_ends(graded):
     busy = "for _ in range(10**9): pass"
-    slow = graded(tmp_path, first(f"while True:\n {busy}\n break"))
-    stuck = graded(tmp_path, first("while True:\n reverse_string('x' * 200)"))
+    slow = graded(first(f"while True:\n {busy}\n break"))
+    stuck = graded(first("while True:\n reverse_string('x' * 200)"))
     assert "too slow" in finding(slow, "timeout")["title"]
     assert "probably never ends" in finding(stuck, "timeout")["advice"]
 
 
-def test_too_many_files_names_the_limit(graded, tmp_path):
-    result = graded(tmp_path, first("for n in range(201): open(str(n), 'w').close()"))
+def test_too_many_files_names_the_limit(graded):
+    result = graded(first("for n in range(201): open(str(n), 'w').close()"))
     assert "limit of 200 files" in finding(result, "output-limit")["title"]
 
 
 @LINUX_ONLY
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_STREAM, 262", "SOCK_DGRAM"])
-def test_no_internet_socket_can_be_made(graded, tmp_path, kind):
+def test_no_internet_socket_can_be_made(graded, kind):
     result = graded(
-        tmp_path,
         first(
             f"from socket import *\nsocket(AF_INET, {kind})".replace(
                 "*", "AF_INET, SOCK_STREAM, SOCK_DGRAM, socket"
