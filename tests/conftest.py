@@ -1,10 +1,14 @@
 import gc
+import os
 import shutil
 import zipfile
 
 import pytest
 from helpers import ROOT, change, write, wsgrade
 from hypothesis import settings
+
+# With no compiled code to start from, every process that a test starts would take twice as long.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200
@@ -23,6 +27,7 @@ def term(tmp_path_factory):
     """An instructor's folder with its two zips, each also unpacked. Tests must not change it."""
     home = tmp_path_factory.mktemp("term")
     assert wsgrade("new", home / "p2", "--seed", 86753091, process=True).returncode == 0
+    change(home / "p2/assignment.toml", "cpu_seconds = 1", "cpu_seconds = 0.4")
     for command in ("handout", "gradescope"):
         done = wsgrade(command, "-a", home / "p2", "--out", home / f"{command}.zip", process=True)
         assert done.returncode == 0

@@ -28,7 +28,6 @@ from grader.source.submission import locate
 
 ROOT = Path(__file__).resolve().parent.parent
 WSGRADE = [sys.executable, "-m", "grader"]
-# With no compiled copy of the grader to start from, every command would take twice as long.
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
 LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

@@ -11,16 +11,18 @@ import gradescope_utils
 import pytest
 from helpers import LINUX_ONLY, ROOT, change, check, old_python, submission, write, wsgrade
 
-pytestmark = LINUX_ONLY
+pytestmark = [LINUX_ONLY, pytest.mark.xdist_group("gradescope")]
 
 
 @pytest.fixture(scope="module")
-def image(tmp_path_factory):
+def image(tmp_path_factory, term):
     """The bin folder of a Python 3.10 that has gradescope-utils and nothing else."""
     home = tmp_path_factory.mktemp("image")
     subprocess.run([old_python("3.10"), "-m", "venv", "--without-pip", home], check=True)
     package = Path(gradescope_utils.__file__).parent
     shutil.copytree(package, home / "lib/python3.10/site-packages" / package.name)
+    # Each copy of the zip's files then starts without compiling them.
+    subprocess.run([home / "bin/python", "-m", "compileall", "-q", term / "gradescope"], check=True)
     return home / "bin"
 
 

@@ -80,15 +80,18 @@ def with_few_cases():
     )
 
 
-@each(SEARCH + ERRORS)
-def test_a_mistake_is_still_named_under_a_layout_fault(code, solution, edit):
-    faults = [fault for _, _, name, fault in planted(LAYOUT) if name == solution]
-    source = submission(edit, solution=solution)["wordsearch.py"]
-    usable = [fault for fault in faults if fault[0] in source]
-    for fault in usable:
-        result = graded(edit, fault, solution=solution, assignment=with_few_cases())
-        assert code in codes(result)[:3], fault
-    assert len(usable) >= 3
+@pytest.mark.parametrize("mistake", SEARCH + ERRORS, ids=lambda row: f"{row[0]} ({row[1]})")
+def test_a_mistake_is_still_named_under_a_layout_fault(mistake):
+    """It meets each kind of fault once. The two solutions take turns, where both can."""
+    met = 0
+    for turn, kind in enumerate(LAYOUT, (SEARCH + ERRORS).index(mistake)):
+        pairs = zip(map(edited, SOLUTIONS.values(), mistake[2:]), kind[2:])
+        usable = [edited(text, fault) for text, fault in pairs if fault[0] in text]
+        if usable:
+            result = grade({"wordsearch.py": usable[turn % len(usable)]}, with_few_cases())
+            assert mistake[0] in codes(result)[:3], kind
+            met += 1
+    assert met >= 8
 
 
 def test_several_faults_are_each_reported(tmp_path):

@@ -1,5 +1,6 @@
 """Students' tests count however pytest or unittest would run them."""
 
+import os
 import re
 import subprocess
 import sys
@@ -99,19 +100,10 @@ FILES = {"wordsearch.py": SOLUTIONS["find"], "wstests.py": TESTS}
 
 
 def test_we_agree_with_pytest_on_which_pass(tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-v",
-        "-p",
-        "no:xdist",
-        "-p",
-        "no:hypothesispytest",
-        "wstests.py",
-    ]
+    command = [sys.executable, "-m", "pytest", "-v", "wstests.py"]
+    plain = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
     printed = subprocess.run(
-        command, cwd=write(tmp_path, FILES), capture_output=True, text=True
+        command, cwd=write(tmp_path, FILES), env=plain, capture_output=True, text=True
     ).stdout
     theirs = re.findall(r"(?m)^wstests.py::(?:\w+::)?(\w+)\S* (PASSED|FAILED)", printed)
 
