@@ -4,6 +4,7 @@ A wording is a title and advice. Each {name} in it is one of the finding's facts
 """
 
 from grader.model.finding import Code, Finding, coded
+from grader.score.rules import OPERATORS
 from grader.text import line_numbers
 
 CRASHES = {
@@ -96,6 +97,10 @@ BANNED = {
     "recursion": ("recursion", "No function may call itself, even through another."),
     "global": ("global", "Pass the value in as a parameter, and return the new one."),
     "break": ("break", "Put the reason to stop into the loop's own condition."),
+    **{
+        sign: (f"the {sign} operator", "The handout asks you to work that step out another way.")
+        for sign in OPERATORS.values()
+    },
     "call": ("{name}()", "The handout rules it out. Write that step yourself."),
     "import": ("import {name}", "You may import only {allowed}."),
     "any import": ("import {name}", "Import nothing but your own files."),

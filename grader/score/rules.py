@@ -13,6 +13,7 @@ from grader.source.parsing import (
     called_name,
     imported_modules,
     is_main_guard,
+    is_text,
     name_of,
     names_in,
     own_nodes,
@@ -20,9 +21,21 @@ from grader.source.parsing import (
 )
 from grader.source.program import Program
 
+OPERATORS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.In: "in",
+    ast.NotIn: "in",
+}
 BANS = [
     *["lists", "tuples", "slices", "dictionaries", "comprehensions"],
     *["while", "for", "recursion", "global", "break"],
+    *dict.fromkeys(OPERATORS.values()),
 ]
 # The ban that each kind of node comes under, and the form that it is reported as.
 NODES: dict[type, list[tuple[str, str]]] = {
@@ -78,7 +91,17 @@ def tuple_kind(node: ast.Tuple | ast.List, parent: ast.AST) -> str:
     return "several returned" if isinstance(parent, ast.Return) else "tuple"
 
 
+def operators_at(node: ast.BinOp | ast.AugAssign | ast.Compare) -> list[str]:
+    """The % of "%d" % n works out no remainder."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and is_text(node.left):
+        return []
+    used = node.ops if isinstance(node, ast.Compare) else [node.op]
+    return [OPERATORS[type(operator)] for operator in used if type(operator) in OPERATORS]
+
+
 def constructs_at(node: ast.AST, source: Source, rules: Rules) -> list[tuple[str, str]]:
+    if isinstance(node, (ast.BinOp, ast.AugAssign, ast.Compare)):
+        return [(operator, operator) for operator in operators_at(node)]
     if isinstance(node, (ast.Tuple, ast.List)):
         # `for i, letter in enumerate(word)` is one mistake, charged to the call.
         parent = source.parents[node]
@@ -157,7 +180,10 @@ def rule_names(rules: Rules) -> dict[str, str]:
 
 def all_constructs(rules: Rules, program: Program) -> Iterator[Use]:
     for source in program.sources.values():
-        yield from constructs(source, rules)
+        for use in constructs(source, rules):
+            # A test may well check the student's own product against Python's.
+            if source is not program.tests or use.rule not in OPERATORS.values():
+                yield use
     if any("recursion" in names for names in (rules.banned, *rules.required.values())):
         yield from recursive_calls(program)
 
