@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import ast
 import json
+import re
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.model.check import Check, Observation, call_text
+from grader.model.check import Check, Observation, Test, call_text
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.text import abridged
 
 FORMAT = 1
+BYTES = "/base64"  # No file has this name.
 
 
 class Limits(NamedTuple):
@@ -24,17 +27,22 @@ class Limits(NamedTuple):
 
 
 class Case(NamedTuple):
-    """A pair of .in and .out files, as stored."""
+    """A run of the program, as stored: its .in and .args files, and what should come of them."""
 
     name: str
     input: str
     expected: str
     hidden: bool
     file: str = ""  # What its input is called, if not NAME.in.
+    argv: Sequence[str] = ()
+    has_input: bool = True
+    written: Mapping[str, bytes] = {}
+    status: int = 0
 
     def check(self, points: float = 0) -> Check:
-        file = self.file or f"{self.name}.in"
-        return Check(self.name, Observation(self.expected), self.hidden, points, self.input, file)
+        file = (self.file or f"{self.name}.in") if self.has_input else ""
+        expected = Observation(self.expected, written=self.written, status=self.status)
+        return Check(self.name, expected, self.hidden, points, self.input, file, argv=self.argv)
 
 
 class Call(NamedTuple):
@@ -47,12 +55,21 @@ class Call(NamedTuple):
 
 
 class Function(NamedTuple):
+    """What students write, and points are shared by: a function, a class or a Class.method."""
+
     name: str
     parameters: list[str]
     about: str
     calls: list[Call]
     points: float
     file: str = ""  # Where the starter has it, if not in the program.
+    tests: Sequence[Test] = ()
+    asserts: bool = True  # Whether students' own tests must cover it.
+    signature: str = ""  # As the solution has it, with its defaults.
+
+    @property
+    def share(self) -> float:
+        return self.points / (len(self.calls) + len(self.tests) or 1)
 
     def call_text(self, call: Call) -> str:
         return call_text(self.name, call.args)
@@ -63,7 +80,7 @@ class Function(NamedTuple):
             f"{self.name} {number}",
             Observation(kind=type(call.returns).__name__, value=call.returns, plain=True),
             call.hidden,
-            self.points / len(self.calls),
+            self.share,
             steps=self.call_text(call),
             function=self.name,
             arguments=call.args,
@@ -71,9 +88,27 @@ class Function(NamedTuple):
             label=f"{self.name}, hidden call {number}" if call.hidden else label,
         )
 
+    def test_check(self, number: int, test: Test) -> Check:
+        return Check(
+            f"{self.name} {number}",
+            hidden=test.hidden,
+            points=self.share,
+            steps=test.code,
+            function=self.name,
+            label=f"{self.name}, hidden test {number}" if test.hidden else test.label,
+            test=test,
+        )
+
     @property
     def checks(self) -> list[Check]:
-        return [self.check(number, call) for number, call in enumerate(self.calls, 1)]
+        tests = [self.test_check(number, test) for number, test in enumerate(self.tests, 1)]
+        return tests + [self.check(n, call) for n, call in enumerate(self.calls, len(tests) + 1)]
+
+
+def sharing(functions: list[Function], points: float) -> list[Function]:
+    """A function that is needed only on the way to others has no checks, and so no points."""
+    checked = [function.name for function in functions if function.calls or function.tests]
+    return [f._replace(points=points / len(checked) if f.name in checked else 0) for f in functions]
 
 
 class Bug(NamedTuple):
@@ -91,11 +126,35 @@ class Output(NamedTuple):
     ignore_whitespace: bool = False
     aligned_lines: bool = False
     prompts: Sequence[str] = ()
+    files_written: bool = False
+    exit_status: bool = False
 
 
 class Values(NamedTuple):
     exact_types: bool = True
     tolerance: float = 0  # For each call that has none of its own.
+
+
+class Checking(NamedTuple):
+    """How the instructor's tests and calls are run."""
+
+    fresh_calls: bool = False  # Whether each call gets fresh modules.
+    left_out: Sequence[str] = ()
+    failing: Sequence[str] = ()  # On the solution, so they are not graded.
+    definitions_only: bool = False  # For a solution that does its work as it is imported.
+    recorded: str = ""  # A digest of the tests as they were when they were listed.
+
+    def leaves_out(self, test: str) -> bool:
+        """An entry names a test, or the file, the class or the function that it is a part of."""
+        return any(re.match(rf"{re.escape(own)}($|::|\.|__\d+$)", test) for own in self.left_out)
+
+    def is_partial(self, file: str) -> bool:
+        """Whether a file may hold steps that only an ungraded test needs, and that may fail."""
+        return any(test.startswith(f"{file}::") for test in [*self.failing, *self.left_out])
+
+    @property
+    def undecided(self) -> list[str]:
+        return [test for test in self.failing if not self.leaves_out(test)]
 
 
 class Tests(NamedTuple):
@@ -159,6 +218,10 @@ class Assignment(NamedTuple):
     mending: Forgiveness = Forgiveness()
     detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
+    given: Mapping[str, bytes] = {}  # Data and supplied modules, which every check starts with.
+    suites: Mapping[str, str] = {}  # The instructor's test files, with each test set apart.
+    helpers: Mapping[str, str] = {}  # The modules that only those import.
+    checking: Checking = Checking()
 
     @property
     def checks(self) -> list[Check]:
@@ -171,6 +234,18 @@ class Assignment(NamedTuple):
         """Return a copy in which these keys of these tables are changed."""
         changed = {name: getattr(self, name)._replace(**keys) for name, keys in tables.items()}
         return self._replace(**changed)
+
+    @property
+    def asserted(self) -> list[Function]:
+        """The functions that students must write tests for."""
+        return [function for function in self.functions if function.asserts]
+
+    @property
+    def given_modules(self) -> set[str]:
+        return {name.removesuffix(".py") for name in self.given if name.endswith(".py")}
+
+    def tests_of(self, file: str) -> list[Test]:
+        return [test for own in self.functions for test in own.tests if test.file == file]
 
     def function(self, name: str) -> Function:
         return next(function for function in self.functions if function.name == name)
@@ -214,6 +289,7 @@ class Assignment(NamedTuple):
 TABLES = {
     "limits": Limits,
     "output": Output,
+    "checking": Checking,
     "tests": Tests,
     "rules": Rules,
     "values": Values,
@@ -229,6 +305,10 @@ def plain(value: Any) -> Any:
         return call_to_json(value)
     if hasattr(value, "_asdict"):
         return {name: plain(field) for name, field in value._asdict().items()}
+    if isinstance(value, bytes):
+        return {BYTES: b2a_base64(value, newline=False).decode()}
+    if isinstance(value, dict):
+        return {name: plain(item) for name, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, list) else value
 
 
@@ -255,11 +335,12 @@ def to_json(assignment: Assignment) -> str:
 
 
 def from_json(text: str) -> Assignment:
-    data = json.loads(text)
+    data = json.loads(text, object_hook=lambda d: a2b_base64(d[BYTES]) if BYTES in d else d)
     if data.pop("format") != FORMAT:
         raise GraderError("this assignment was saved by a newer grader")
     for function in data["functions"]:
         function["calls"] = [call_from_json(call) for call in function["calls"]]
+        function["tests"] = [Test(**test) for test in function.get("tests", [])]
     for key, table in TABLES.items():
         data[key] = table(**data.get(key, {}))
     for key, row in {"cases": Case, "functions": Function, "bugs": Bug}.items():

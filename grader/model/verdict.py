@@ -20,6 +20,8 @@ class Fault(Enum):
     WORDING = auto()
     ORDER = auto()
     CONTENT = auto()  # What a line says is wrong.
+    FILE = auto()
+    STATUS = auto()
     OTHER = auto()  # Only the assignment's pack can explain it.
 
 
@@ -31,6 +33,23 @@ class Flaw(NamedTuple):
     where: str = ""  # Its place, in the terms of whoever found it.
 
 
+class Mismatch(NamedTuple):
+    """How one of the instructor's tests failed. Its texts are Python, fit to be shown."""
+
+    form: str
+    subject: str = ""  # What the test looked at.
+    wanted: str = ""
+    got: str = ""
+    relation: str = "be"  # Finishes "it should ...".
+    where: Sequence[tuple[str, str]] = ()  # Its loop variables and parameters, with their values.
+    steps: Sequence[str] = ()  # What the test had done before.
+    after: str = ""  # The last of those that used the student's code.
+    line: int = 0  # Of the test's own statement that failed.
+    note: str = ""  # The instructor's message.
+    site: int = -1  # Which assert failed, if one did, and which of its operands is the subject.
+    operand: int = 0
+
+
 class Verdict(NamedTuple):
     credit: float  # How much of the answer is right, from 0 to 1, whatever the layout.
     same: bool  # As diff or == would have it.
@@ -40,6 +59,9 @@ class Verdict(NamedTuple):
     earnest: bool | None = True
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
+    mismatch: Mismatch | None = None
+    only_in_a_row: bool = False  # For a test: it fails after the others, and passes by itself.
+    trusted: bool = False  # For a test: it passed, on the word of the child alone.
 
     @property
     def faults(self) -> set[Fault]:
@@ -61,6 +83,8 @@ class Judged(NamedTuple):
         """Whether its function came back with nothing that could be a result, right or wrong."""
         if self.verdict.same or not self.seen.returned:
             return False
+        if self.verdict.mismatch:
+            return self.verdict.mismatch.form == "none"
         return self.verdict.printed_instead or not self.right_type
 
 
