@@ -132,6 +132,16 @@ def does_something(function: ast.FunctionDef) -> bool:
     return any(step and not isinstance(step, (ast.Pass, ast.Raise, ast.Constant)) for step in steps)
 
 
+def is_outline(statement: ast.stmt) -> bool:
+    """Return whether a starter might have this statement, leaving aside any block under it."""
+    value = getattr(statement, "value", None)
+    if isinstance(statement, (ast.Assign, ast.Return)):
+        return value is None or constants_in([value]) in ([None], [...])
+    if isinstance(statement, ast.Expr):
+        return is_docstring(statement) or called_name(statement.value) == "main"
+    return isinstance(statement, (*DEFINITIONS, ast.Pass, ast.Import, ast.ImportFrom))
+
+
 class Source:
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
@@ -167,6 +177,21 @@ class Source:
         return {node.name: node for node in self.tree.body if isinstance(node, ast.FunctionDef)}
 
     @cached_property
+    def classes(self) -> dict[str, ast.ClassDef]:
+        return {node.name: node for node in self.tree.body if isinstance(node, ast.ClassDef)}
+
+    @cached_property
+    def methods(self) -> list[tuple[str, ast.FunctionDef]]:
+        """Each under a name such as Tank.fill, which a property shares with its setter."""
+        members = ((name, node) for name, own in self.classes.items() for node in own.body)
+        return [(f"{name}.{n.name}", n) for name, n in members if isinstance(n, ast.FunctionDef)]
+
+    @cached_property
+    def routines(self) -> dict[str, ast.FunctionDef]:
+        """The functions and the methods."""
+        return self.functions | dict(reversed(self.methods))
+
+    @cached_property
     def calls(self) -> list[ast.Call]:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
 
@@ -186,7 +211,8 @@ class Source:
 
     @cached_property
     def owners(self) -> dict[int, str]:
-        return {line: name for name, f in self.functions.items() for line in lines_of_node(f)}
+        named = [*self.functions.items(), *self.methods]
+        return {line: name for name, node in named for line in lines_of_node(node)}
 
     def function_at(self, line: int) -> str:
         return self.owners.get(line, "")
@@ -201,6 +227,13 @@ class Source:
         classes = any(isinstance(node, ast.ClassDef) for node in self.tree.body)
         working = any(map(does_something, self.functions.values()))
         return bool(self.error or loose or classes or working)
+
+    @cached_property
+    def begun(self) -> bool:
+        """Whether anything at all has been added to an outline, even a constant."""
+        guards = list(filter(is_main_guard, self.tree.body))
+        steps = (n for n in self.nodes if isinstance(n, ast.stmt) and n not in guards)
+        return bool(self.error) or not all(map(is_outline, steps))
 
     def loops_at(self, line: int) -> list[ast.For | ast.While]:
         """Return the loops around a line, outermost first."""

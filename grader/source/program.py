@@ -60,16 +60,31 @@ class Program:
 
     @cached_property
     def attempted(self) -> bool:
+        """Where there are tests, they say whether `return 42` is right."""
+        if self.assignment.suites:
+            return any(part.begun for part in self.parts)
         return any(part.attempted for part in self.parts)
 
     @cached_property
+    def may_use_chance(self) -> bool:
+        ours = self.assignment
+        texts = [*ours.suites.values(), *ours.helpers.values()]
+        texts += [ours.given[f"{name}.py"].decode(errors="replace") for name in ours.given_modules]
+        theirs = any("random" in source.imports for source in self.sources.values())
+        return theirs or any("random" in text for text in texts)
+
+    @cached_property
     def homes(self) -> dict[str, Source]:
-        """The file that each function is in."""
-        return {name: part for part in reversed(self.parts) for name in part.functions}
+        """The file that each function, class and method is in."""
+        return {n: part for part in reversed(self.parts) for n in [*part.classes, *part.routines]}
+
+    @cached_property
+    def routines(self) -> dict[str, ast.FunctionDef]:
+        return {n: node for part in reversed(self.parts) for n, node in part.routines.items()}
 
     @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:
-        return {name: home.functions[name] for name, home in self.homes.items()}
+        return {name: node for name, node in self.routines.items() if "." not in name}
 
     @cached_property
     def called(self) -> set[str]:
@@ -93,9 +108,12 @@ class Program:
 
     def uses(self, function: str) -> set[str]:
         """Return the student's functions that this one names."""
-        nodes = ast.walk(self.functions[function]) if function in self.functions else []
-        names = {getattr(node, "id", "") or called_name(node) for node in nodes}
-        return names & self.functions.keys()
+        if function not in self.routines:
+            return set()
+        names = {getattr(n, "id", "") or called_name(n) for n in ast.walk(self.routines[function])}
+        owner = function.rpartition(".")[0]
+        methods = {f"{owner}.{name}" for name in names} & self.routines.keys()
+        return methods | (names & self.functions.keys())
 
     def reached_from(self, function: str, stop_at: Container[str] = ()) -> set[str]:
         """Return the functions that this one calls, itself or through others."""

@@ -203,7 +203,9 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
         raise Unreadable(f"What was handed in is past the limit of {QUOTA.megabytes} MB")
     problems: list[str] = []
     everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
-    python = list(filter(is_python, everything))
+    # Our own copy of a supplied module is the one that runs.
+    supplied = {name.lower() for name in assignment.given}
+    python = [e for e in everything if is_python(e) and uncopied(e.name) not in supplied]
     programs = [program] if program else programs_among(python, assignment)
     rest = [entry for entry in python if entry not in programs]
     siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
