@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import signal
 from collections import Counter
+from functools import partial
 from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.check import LIMITS, Ending, Frame
 from grader.run.runner import Runner
-from grader.sandbox.platforms import killed_for_time
+from grader.sandbox.platforms import MEGABYTE, killed_for_time
 from grader.source.parsing import Source, lines_of_node
 from grader.source.program import Program
 
@@ -22,11 +23,14 @@ SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 Record = tuple[Any, ...]
 Stack = list[tuple[str, int, str]]
 STACK = [(str, int, str)]
+CLAIM = (int, bool, [(str, str)], [str], [int])
 SHAPES: dict[str, Record] = {
     "started": ([str],),
     "imported": (),
     "missing": (),
+    "enough": (),
     "observed": (str, str, str),
+    "left": (int, [(str, bytes)]),
     "raised": (str, str, STACK),
     "stopped": (str, str, [STACK]),
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
@@ -34,7 +38,10 @@ SHAPES: dict[str, Record] = {
     "origins": ([(str, str, int, str)],),
     "covered": (int, float, int, [(str, [int])]),
     "tried": (int, [(int, float)]),
-    "example": (int, str, str, str, float),
+    "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
+    "traced": (str, [str], [str], [(str, str, str)]),
+    "found": ([str],),
+    "row": (),
 }
 
 
@@ -55,9 +62,9 @@ def read_literal(text: str) -> tuple[bool, Any]:
         return False, None
 
 
-def read_record(line: bytes) -> Record | None:
+def read_record(line: bytes, longest: int = MEGABYTE // 2) -> Record | None:
     """Student code can write anything here, so take only plain values in a shape that we know."""
-    _, record = read_literal(line[:500_000].decode(errors="replace"))
+    _, record = read_literal(line[:longest].decode(errors="replace"))
     if not (isinstance(record, tuple) and record and isinstance(record[0], str)):
         return None
     return record if record[0] in SHAPES and has_shape(record[1:], SHAPES[record[0]]) else None
@@ -90,15 +97,30 @@ class ProgramRunner:
         self.importable = True
         self.call_main = False  # Whether we call main for a program that never does.
         self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
+        self.other_seed = 0  # To find out what depends on chance.
+        # Looking for files takes time, and most assignments have none.
+        cases, output = self.assignment.cases, self.assignment.output
+        self.writes = output.files_written and any(
+            self.assignment.given or c.written for c in cases
+        )
+
+    @property
+    def bytes_to_write(self) -> int:
+        return self.limits.output_kb * 1024 + sum(map(len, self.assignment.given.values()))
 
     def on(self, program: Program, **limits: Any) -> ProgramRunner:
         return ProgramRunner(self.runner, program, **limits)
 
     def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
-        job = {
+        job: dict[str, Any] = {
             "kind": kind,
             "steps": steps,
-            "random": any("random" in source.imports for source in self.program.sources.values()),
+            "random": self.program.may_use_chance,
+            "other_seed": self.other_seed,
+            "given": dict(self.assignment.given),
+            "writes": self.writes,
+            # For its records. A byte of a file that it wrote may take four there.
+            "room": MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
             "stuck_lines": self.stuck_lines if self.limits.repeat_seconds else set(),
             "limits": tuple(self.limits),
             "files": self.program.files,
@@ -108,7 +130,8 @@ class ProgramRunner:
             **details,
         }
         status, printed, lines = self.runner.run(job, stdin)
-        records = list(filter(None, map(read_record, lines[: steps + MOST_RECORDS])))
+        read = partial(read_record, longest=job["room"] - MEGABYTE // 2)
+        records = list(filter(None, map(read, lines[: 3 * steps + MOST_RECORDS])))
         started = records.pop(0)[1] if records and records[0][0] == "started" else []
         if self.protections is None:  # Only from the first run, which is never a hidden one.
             self.protections = started

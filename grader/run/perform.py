@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from itertools import groupby
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.model.check import Check, Ending, Observation
-from grader.run.jobs import MOST_STOPS, ProgramRunner, read_literal
+from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
 from grader.source.program import Program
 
 NOT_RUN = Observation(ending=Ending("skipped"))
@@ -36,18 +36,25 @@ def steps_of(check: Check) -> CodeType | None:
     return compile(tree, "<check>", "eval")
 
 
-def batches(checks: list[Check]) -> list[list[Check]]:
+def batches(checks: list[Check], fresh: bool) -> list[list[Check]]:
     """Group the checks that share one loading of the program: shown steps, and hidden ones."""
-    groups = groupby(checks, lambda check: check.hidden if check.steps else object())
+    groups = groupby(checks, lambda check: check.hidden if check.steps and not fresh else object())
     return [list(batch) for _, batch in groups]
+
+
+def left_by(records: list[Record], runs: ProgramRunner) -> dict[str, Any]:
+    """Return a run's files and exit status, as far as the assignment grades them."""
+    status, files = records[-1] if records else (0, [])
+    return {"written": dict(files), "status": status if runs.assignment.output.exit_status else 0}
 
 
 def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list[Observation]:
     """Perform checks in one child, and return what was seen as far as it got."""
     imports, planned = bool(checks[0].steps), []
-    for batch in batches(checks):
+    for batch in batches(checks, runs.assignment.checking.fresh_calls):
         given = runs.sample if batch[0].steps else batch[0].input
-        planned.append((given, [(steps_of(check), check.function) for check in batch]))
+        steps = [(steps_of(check), check.function) for check in batch]
+        planned.append((given, list(batch[0].argv), steps))
     job = {"batches": planned, "share": 1, "longest": LONGEST_PRINTED} | details
     if imports:
         run = runs.run_imported("checks", len(checks), **job)
@@ -56,19 +63,26 @@ def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list
     if not imports and len(checks) == 1:  # However it ended, the child's output is this run's.
         raised = [runs.raised(*record) for record in run.recorded("raised")]
         ending = raised[0] if raised and not run.ending.hit_limit else run.ending
-        return [Observation(run.printed, ending)]
+        return [Observation(run.printed, ending, **left_by(run.recorded("left"), runs))]
 
-    seen, ending = [], Ending()
+    seen: list[Observation] = []
+    ending, left = Ending(), []
     for kind, *fields in run.records:
         if kind == "missing":
             ending = Ending("missing")
         elif kind == "raised":
             ending = runs.raised(*fields)
+        elif kind == "left":
+            left = [tuple(fields)]
         elif kind == "observed":
             type_name, literal, printed = fields
             plain, value = read_literal(literal)
-            seen.append(Observation(printed, ending, type_name, value, plain))
-            ending = Ending()
+            seen.append(
+                Observation(printed, ending, type_name, value, plain, **left_by(left, runs))
+            )
+            ending, left = Ending(), []
+    if run.records[-1:] == [("enough",)]:
+        return seen[: len(checks)] or [Observation(ending=run.early_ending)]
     return [*seen, Observation(ending=run.early_ending)][: len(checks)]
 
 
@@ -80,7 +94,7 @@ def subject(check: Check) -> str:
 def is_as_expected(check: Check, seen: Observation) -> bool:
     if check.steps:
         return repr(seen) == repr(check.expected)  # With ==, [1.0] would pass for [1].
-    return seen.ending.finished and seen.printed == check.expected.printed
+    return seen.ending.finished and seen._replace(ending=Ending()) == check.expected
 
 
 def is_whole(check: Check, seen: Observation) -> bool:
@@ -144,7 +158,8 @@ class Observer:
             return run
         self.runs.call_main = True
         retry = self.alone(check)
-        self.runs.call_main = bool((retry.with_lf or retry.seen).printed)
+        done = retry.with_lf or retry.seen
+        self.runs.call_main = bool(done.printed or done.written)
         return retry if self.runs.call_main else run
 
     def look_ahead(self, checks: list[Check]) -> bool:
@@ -162,7 +177,7 @@ class Observer:
         if self.runs.protections is None:
             self.runs.protections = runs.protections
         sound = is_whole if leaves_no_trace(runs.program) else is_as_expected
-        for batch in batches(checks):
+        for batch in batches(checks, runs.assignment.checking.fresh_calls):
             own = [(c, one) for c, one in seen if c in batch and one.returned and sound(c, one)]
             if len(own) == len(batch):
                 self.known += own

@@ -86,7 +86,7 @@ class Runner:
             empty_folder(self.path("work"))
         if not os.path.exists(self.path("trouble")):
             raise GraderError("the worker that runs student code stopped unexpectedly")
-        records = self.take("records", 4 * platforms.MEGABYTE).splitlines()
+        records = self.take("records", 4 * job["room"]).splitlines()
         if not records and (trouble := self.read("trouble", 10_000).decode(errors="replace")):
             raise GraderError(f"cannot start a child process: {trouble.splitlines()[-1]}")
         printed = self.take("stdout", output_kb * 1024)

@@ -2,42 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from grader.model.assignment import Assignment, Function
+from grader.model.assignment import Assignment, Case, Function
 from grader.model.check import Check, Observation, call_text
 from grader.model.errors import GraderError
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import Observer, perform
 from grader.run.runner import Runner
 from grader.sandbox.values import matches
-from grader.source.program import Program
+from grader.source.program import solution_of
 from grader.text import clip
 
 QUICK_SECONDS = 0.5
+LARGEST_KB = 100_000
 
 
-def solution_runner(
-    assignment: Assignment, runner: Runner, more: dict[str, bytes] | None = None
-) -> ProgramRunner:
+def solution_runner(assignment: Assignment, runner: Runner) -> ProgramRunner:
     """Whether the solution keeps to the students' limits is for `verify` to say."""
-    program = Program(assignment, assignment.solution_files | (more or {}))
+    program = solution_of(assignment)
     for source in program.sources.values():
         if source.error:
             raise GraderError(f"Python cannot read the solution's {source.name}: {source.error}")
-    return ProgramRunner(runner, program, cpu_seconds=30, output_kb=100_000)
+    return ProgramRunner(runner, program, cpu_seconds=30, wait_seconds=30, output_kb=LARGEST_KB)
+
+
+def answered(assignment: Assignment, questions: Iterable[Case], runner: Runner) -> list[Case]:
+    """Return each case with what the solution prints, writes and exits with."""
+    runs, graded, cases = solution_runner(assignment, runner), assignment.output, []
+    runs.writes = graded.files_written
+    for case in questions:
+        [seen] = perform(runs, [case.check()])
+        ending = seen.ending
+        refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
+        silent = not (seen.printed.strip() or graded.exit_status or graded.files_written)
+        if (refused and not graded.exit_status) or silent or not ending.finished:
+            why = ending.kind if ending.hit_limit else ending.detail or ending.error or "no output"
+            raise GraderError(f"the solution cannot answer {case.name}: {why}")
+        cases.append(case._replace(expected=seen.printed, written=seen.written, status=seen.status))
+    return cases
 
 
 def solve_all(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> dict[str, str]:
-    runs, outputs = solution_runner(assignment, runner), {}
-    for name, text in inputs.items():
-        [(printed, ending, *_)] = perform(runs, [Check(name, input=text)])
-        refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
-        if refused or not printed.strip() or not ending.finished:
-            why = ending.kind if ending.hit_limit else ending.detail or ending.error or "no output"
-            raise GraderError(f"the solution cannot answer {name}: {why}")
-        outputs[name] = printed
-    return outputs
+    questions = [Case(name, given, "", False) for name, given in inputs.items()]
+    return {case.name: case.expected for case in answered(assignment, questions, runner)}
 
 
 def results_of(

@@ -16,6 +16,7 @@ MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.
 SENSELESS = ["def {}(*given): return '?'", "def {}(*given): return given[0]"]
 NEVER = ["def {}(*given): return False"]
+OF_ANY_KIND = [f"def {{}}(*given, **named): return {value}" for value in ("'?'", None, "given[0]")]
 # A helper may return anything, so no value is sure to be wrong for it.
 BROKEN = ["def {}(*given, **named): raise RuntimeError"]
 
@@ -77,7 +78,7 @@ def run_test_file(
 ) -> Run:
     """Run a job on the test file. With no `details`, it meets the student's own functions."""
     program, tests = runs.program, runs.program.sources[file.code.co_filename]
-    own = program.modules
+    own = program.modules | runs.assignment.given_modules
     imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
     imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
     job = {
@@ -87,6 +88,7 @@ def run_test_file(
         "aliases": program.aliases - own,
         "tested": list(program.functions),
         "swapped": {},
+        "classes": [],
         "pytest": runs.assignment.tests.pytest,
         "versions": [],
     }
@@ -95,11 +97,14 @@ def run_test_file(
 
 def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
     codes = dict.fromkeys(tested, BROKEN)
-    for function in assignment.functions:
+    for function in assignment.asserted:
         codes[function.name] = SENSELESS
         if assignment.tests.bare_asserts and any(call.returns is True for call in function.calls):
             codes[function.name] = SENSELESS + NEVER
-    return [Bug(name, "", code.format(name)) for name in tested for code in codes[name]]
+        if function.signature:  # It may return anything, and be given its arguments by name.
+            codes[function.name] = OF_ANY_KIND
+    bugs = ((name, code) for name in tested for code in codes[name])
+    return [Bug(name, "", code.format(name.rpartition(".")[2])) for name, code in bugs]
 
 
 def solution_job(assignment: Assignment) -> dict[str, object]:
@@ -108,7 +113,13 @@ def solution_job(assignment: Assignment) -> dict[str, object]:
         return {}
     parts = solution_of(assignment).parts
     return {
-        "swapped": {function.name: len(function.parameters) for function in assignment.functions},
+        # With how many arguments each takes, unless students were told its whole signature.
+        "swapped": {
+            f.name: None if f.signature else len(f.parameters) for f in assignment.asserted
+        },
+        "classes": [
+            f.name for f in assignment.functions if any(f.name in p.classes for p in parts)
+        ],
         "solution": {part.name: pieces_to_import(part, part.guarded) for part in parts},
     }
 

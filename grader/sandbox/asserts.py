@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.sandbox import pytest_standin
 from grader.sandbox.collect import Collector, Trial
-from grader.sandbox.loader import Loader, allow, load_apart, new_module
+from grader.sandbox.loader import Loader, allow, load_apart, loader_for, new_module
 from grader.sandbox.observe import import_program, open_streams
 from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Watchdog
@@ -44,20 +44,27 @@ def in_order(theirs: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> 
     return [*arguments, *(values[name] for name in needed if name in values)]
 
 
+def routine(loader: Loader, name: str) -> Any:
+    owner, _, method = name.rpartition(".")
+    return getattr(loader.function(owner), method, None) if owner else loader.function(name)
+
+
 class TestFile:
     """Shows the test file stand-ins for the student's modules, whose functions can be swapped."""
 
     def __init__(self, job: Job, watchdog: Watchdog) -> None:
         self.job, self.watchdog = job, watchdog
-        loader = Loader(job["pieces"], job["whole"])
+        loader = loader_for(job)
         import_program(loader, watchdog)
         self.modules = list(loader.imported)
         self.trial = Trial(watchdog)
-        self.theirs = {name: loader.function(name) for name in job["tested"]}
+        self.theirs = {name: routine(loader, name) for name in job["tested"]}
         self.usual: dict[str, Function] = {n: f or int for n, f in self.theirs.items()}
         if job["swapped"]:
-            solution = load_apart(job["solution"])
-            self.usual.update({name: solution.function(name) for name in job["swapped"]})
+            loader = load_apart(job["solution"])
+            self.usual.update({name: routine(loader, name) for name in job["swapped"]})
+        owners = {name.partition(".")[0] for name in self.usual if "." in name}
+        self.classes = {name: loader.function(name) for name in [*job["classes"], *owners]}
         self.current = self.usual
         if job["pytest"]:
             pytest_standin.install()
@@ -69,38 +76,48 @@ class TestFile:
 
     def stand_in(self, name: str) -> Function:
         def function(*arguments: Any, **named: Any) -> Any:
-            if name in self.job["swapped"]:
+            if self.job["swapped"].get(name) is not None:
                 # An extra parameter is charged to the function, so here it is dropped.
                 ordered = in_order(self.theirs[name], arguments, named)
                 arguments, named = tuple(ordered[: self.job["swapped"][name]]), {}
-            self.trial.note_call(name, (*arguments, *named.values()))
+            if "." not in name:
+                self.trial.note_call(name, (*arguments, *named.values()))
+            else:  # An object goes by what it holds, since its address differs each time.
+                held = literal(getattr(arguments[0], "__dict__", None))
+                self.trial.note_call(name, (*map(literal, arguments[1:]), held))
             return self.current[name](*arguments, **named)
 
         return function
 
     def show_stand_ins(self) -> None:
-        stand_ins = {name: self.stand_in(name) for name in self.usual}
+        stand_ins: dict[str, Any] = {name: own for name, own in self.classes.items() if own}
+        for name in self.usual:
+            owner, _, method = name.rpartition(".")
+            if not owner:
+                stand_ins[name] = self.stand_in(name)
+            elif self.classes[owner]:
+                setattr(self.classes[owner], method, self.stand_in(name))
         for module in self.modules:
             copy = sys.modules[module.__name__] = ModuleType(module.__name__)
             vars(copy).update(vars(module) | stand_ins)
         for alias in self.job["aliases"]:
             sys.modules[alias] = sys.modules[self.modules[0].__name__]
 
-    def run(self, name: str = "", change: CodeType | None = None, **given: object) -> Trial:
-        """Run the file with one function changed, and with the `given` names already defined."""
+    def run(self, name: str = "", change: CodeType | None = None) -> Trial:
+        """Run the file with one function changed."""
         self.current = dict(self.usual)
         if change is not None:
             correct = self.usual[name]
             changed = getattr(correct, "__globals__", {}) | {"correct": correct}
             exec(change, changed)
-            self.current[name] = cut_short(changed[name])
+            self.current[name] = cut_short(changed[name.rpartition(".")[2]])
         self.watchdog.begin(SHARE_OF_LIMITS)
         open_streams(self.watchdog)
         self.show_stand_ins()
         self.trial = Trial(self.watchdog)
         module = new_module("__main__", self.job["tests_file"])
         namespace = vars(module)
-        namespace.update(given, __step__=self.trial)
+        namespace["__step__"] = self.trial
         with self.trial(None):
             exec(self.job["tests"], namespace)
         Collector(module, self.trial, self.job["pytest"]).run_all()
@@ -115,38 +132,3 @@ def run_tests(job: Job, watchdog: Watchdog) -> None:
     for name, change in job["versions"]:
         outcomes = file.run(name, change).outcomes
         watchdog.record("trial", [(number, passed) for number, passed, _ in outcomes])
-
-
-class ExampleFile(TestFile):
-    def __init__(self, job: Job, watchdog: Watchdog) -> None:
-        super().__init__(job, watchdog)
-        # Each call's result, then its function, arguments and result as they were at the time.
-        self.log: list[tuple[Any, tuple[str, str, str]]] = []
-
-    def stand_in(self, name: str) -> Function:
-        def function(*arguments: Any, **named: Any) -> Any:
-            ordered = in_order(self.theirs[name], arguments, named)
-            given = literal(ordered)
-            result = self.theirs[name](*ordered)
-            self.log.append((result, (name, given, literal(result))))
-            return result
-
-        return function
-
-    def watch(self, line: int, value: Any, tolerance: float) -> Any:
-        """The file calls this on each side of each assert that might be a function's result."""
-        for result, call in reversed(self.log):
-            if result is value:
-                self.watchdog.record("example", line, *call, float(tolerance))
-                break
-        return value
-
-
-def run_examples(job: Job, watchdog: Watchdog) -> None:
-    """A course's asserts often have no import, so the solution's names are there already."""
-    file = ExampleFile(job, watchdog)
-    names = {name: value for module in file.modules for name, value in vars(module).items()}
-    names = {name: value for name, value in names.items() if not name.startswith("__")}
-    names |= {name: file.stand_in(name) for name in file.usual}
-    trial = file.run("", None, **names | {"__watch__": file.watch})
-    watchdog.record("trial", [(number, passed) for number, passed, _ in trial.outcomes])

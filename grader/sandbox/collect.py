@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
@@ -14,6 +15,8 @@ from grader.sandbox.watchdog import Watchdog
 WHOLE_TEST = -1
 MOST_ASSERTS = 500
 LONGEST_CALLS = 400
+AROUND_A_METHOD = [("setUp", "tearDown"), ("setup_method", "teardown_method"), ("", "doCleanups")]
+AROUND_A_FUNCTION = [("setup_function", "teardown_function")]
 
 
 class Trial:
@@ -62,9 +65,14 @@ class Trial:
 
 
 def parameters_of(function: Any) -> list[str]:
-    """Return the parameters that have no value yet. unittest.mock fills in those of a wrapper."""
+    """Return the parameters that have no value yet. unittest.mock fills in the first of them."""
+    patches = [patch for patch in getattr(function, "patchings", []) if not patch.attribute_name]
+    filled = sum(patch.new is sys.modules["unittest.mock"].DEFAULT for patch in patches)
+    filled += hasattr(function, "__self__")
+    while hasattr(function, "patchings") and hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
     code = function.__code__
-    names = code.co_varnames[hasattr(function, "__self__") : code.co_argcount]
+    names = code.co_varnames[filled : code.co_argcount]
     return list(names[: len(names) - len(function.__defaults__ or ())])
 
 
@@ -89,23 +97,39 @@ def call_if_there(owner: Any, name: str, *optional: Any) -> None:
 
 
 class Fixtures:
-    """The fixtures of one run of one test. Each is made afresh, whatever its scope."""
+    """The fixtures of one run of one test. With nowhere `lasting`, each is made afresh."""
 
-    def __init__(self, known: dict[str, Any], given: dict[Any, Any]) -> None:
+    def __init__(
+        self, known: dict[str, Any], given: dict[Any, Any], lasting: dict[Any, Any] | None
+    ) -> None:
         self.known, self.values, self.open = known, dict(given), list[Iterator[Any]]()
+        self.lasting = lasting
+
+    def make(self, name: str, lasts: bool) -> Any:
+        function = self.known[name]
+        request = SimpleNamespace(param=self.values.get(("param", name)))
+        made = function(
+            *(request if p == "request" else self.value(p) for p in parameters_of(function))
+        )
+        if not hasattr(made, "gi_frame") or made.gi_code is not function.__code__:
+            return made
+        if lasts and self.lasting is not None:
+            self.lasting[made] = None  # It would tear itself down if it were let go.
+        else:
+            self.open.append(made)
+        return next(made)
 
     def value(self, name: str) -> Any:
-        if name not in self.values:
-            function = self.known[name]
-            request = SimpleNamespace(param=self.values.get(("param", name)))
-            made = function(
-                *(request if p == "request" else self.value(p) for p in parameters_of(function))
-            )
-            if hasattr(made, "gi_frame"):
-                self.open.append(made)
-                made = next(made)
-            self.values[name] = made
-        return self.values[name]
+        if name in self.values:
+            return self.values[name]
+        if name not in self.known:
+            raise LookupError(f"there is no fixture called {name}")
+        options = self.known[name].fixture_options
+        lasts = options.get("scope", "function") != "function" and "params" not in options
+        store = self.lasting if lasts and self.lasting is not None else self.values
+        if name not in store:
+            store[name] = self.make(name, lasts)
+        return store[name]
 
     def close(self) -> None:
         while self.open:
@@ -113,7 +137,7 @@ class Fixtures:
 
 
 def fixtures_in(*owners: Any) -> dict[str, Any]:
-    found = dict(FIXTURES)
+    found = {}
     for owner in owners:
         for name in dir(owner):
             value: Any = getattr(owner, name, None)
@@ -130,9 +154,32 @@ def needed_by(names: list[str], known: dict[str, Any]) -> list[str]:
     return [name for name in dict.fromkeys(needed) if name in known]
 
 
+def finish(result: Any) -> None:
+    """An async test has done nothing yet."""
+    if hasattr(result, "cr_frame"):
+        __import__("asyncio").run(result)
+
+
 class Collector:
-    def __init__(self, module: Any, trial: Trial, pytest: bool) -> None:
-        self.module, self.trial, self.pytest = module, trial, pytest
+    def __init__(
+        self,
+        module: Any,
+        trial: Any,
+        pytest: bool,
+        shared: Sequence[Any] = (),
+        lasting: dict[Any, Any] | None = None,
+    ) -> None:
+        """`trial.test()` encloses each test. The `shared` modules supply more fixtures."""
+        self.module, self.trial, self.pytest, self.lasting = module, trial, pytest, lasting
+        self.fixtures = FIXTURES | fixtures_in(*shared, module)
+        self.with_fixtures: dict[type, bool] = {}
+
+    def fixtures_for(self, owner: Any) -> dict[str, Any]:
+        if owner is self.module or not self.with_fixtures.get(type(owner), True):
+            return self.fixtures
+        own = fixtures_in(owner)
+        self.with_fixtures[type(owner)] = bool(own)
+        return self.fixtures | own
 
     def run_test(self, test: Any, owner: Any, around: list[tuple[str, str]]) -> None:
         """Run a test once for each of its parameters, between the set-ups and tear-downs named."""
@@ -140,7 +187,7 @@ class Collector:
         expected_to_fail = getattr(test, "__unittest_expecting_failure__", False)
         if expected_to_fail or any(mark.skips for mark in marks):
             return
-        known = fixtures_in(self.module, owner) if self.pytest else {}
+        known = self.fixtures_for(owner) if self.pytest else {}
         asked = [name for mark in marks if mark.name == "usefixtures" for name in mark.arguments]
         needed = needed_by([*asked, *parameters_of(test)], known)
         choices: list[list[dict[Any, Any]]] = [
@@ -152,17 +199,26 @@ class Collector:
             params = known[name].fixture_options.get("params", [None])
             choices.append([{("param", name): param} for param in params])
         for chosen in product(*choices):
-            fixtures = Fixtures(known, {key: value for row in chosen for key, value in row.items()})
+            given = {key: value for row in chosen for key, value in row.items()}
+            fixtures = Fixtures(known, given, self.lasting)
             with self.trial.test():
                 for before, _ in around:
                     call_if_there(owner, before, test)
                 for name in needed:
                     fixtures.value(name)
-                test(*map(fixtures.value, parameters_of(test)))
+                finish(test(**{name: fixtures.value(name) for name in parameters_of(test)}))
             with self.trial.test():
                 fixtures.close()
                 for _, after in around:
                     call_if_there(owner, after, test)
+
+    def run_named(self, tests: Any, name: str) -> None:
+        """Run a method of a class of tests or, with no class, a function."""
+        if tests is None:
+            self.run_test(getattr(self.module, name), self.module, AROUND_A_FUNCTION)
+        else:
+            instance = tests(name) if hasattr(tests, "assertEqual") else tests()
+            self.run_test(getattr(instance, name), instance, AROUND_A_METHOD)
 
     def run_class(self, tests: Any) -> None:
         methods = [name for name in dir(tests) if name.startswith("test")]
@@ -170,11 +226,9 @@ class Collector:
             return
         for name in ("setUpClass", "setup_class"):
             call_if_there(tests, name, tests)
-        around = [("setUp", "tearDown"), ("setup_method", "teardown_method"), ("", "doCleanups")]
         for method in methods:
             with self.trial.test():
-                instance = tests(method) if hasattr(tests, "assertEqual") else tests()
-                self.run_test(getattr(instance, method), instance, around)
+                self.run_named(tests, method)
 
     def run_all(self) -> None:
         for name in ("setUpModule", "setup_module"):
@@ -187,4 +241,4 @@ class Collector:
                 if isinstance(test, type):
                     self.run_class(test)
                 elif name.startswith("test") or name.endswith("_test"):
-                    self.run_test(test, self.module, [("setup_function", "teardown_function")])
+                    self.run_test(test, self.module, AROUND_A_FUNCTION)

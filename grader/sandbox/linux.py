@@ -156,6 +156,10 @@ if sys.platform == "linux":
                     os.chown(".", 0, 0)
                 else:
                     self.protections.append("root dropped")
+                    # A full path to the work folder must lead there. The rest stays closed.
+                    os.chown("../stdin", NOBODY, NOBODY)
+                    os.chmod("../stdin", 0o400)
+                    os.chmod("..", 0o711)
             if call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0:
                 self.protections.append("no process left behind")
 

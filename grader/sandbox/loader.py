@@ -44,12 +44,21 @@ class Loader:
         self.swapped: dict[str, Any] = {}  # Functions to use in place of the program's own.
         self.loaded: list[str] = []
         self.running = False
+        self.helpers: dict[str, CodeType] = {}  # The modules of the instructor's tests.
+        self.argv: list[str] = []
+        self.given: list[str] = []  # The supplied modules, which Python loads from the folder.
         self.imported: dict[ModuleType, dict[str, Any]] = {}  # With the names that each had then.
         sys.meta_path.insert(2, self)  # As for a script's folder, only built-in modules come first.
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
         loader: Any = self
-        return ModuleSpec(name, loader) if f"{name}.py" in self.pieces else None
+        known = f"{name}.py" in self.pieces or f"{name}.py" in self.helpers
+        return ModuleSpec(name, loader, origin=f"{name}.py") if known else None
+
+    def get_code(self, name: str) -> CodeType:
+        """For a test that uses runpy."""
+        with open(f"{name}.py", "rb") as file:
+            return compile(file.read(), f"{name}.py", "exec", dont_inherit=True)
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Leave it to Python."""
@@ -57,6 +66,9 @@ class Loader:
     def exec_module(self, module: ModuleType) -> None:
         file = vars(module).setdefault("__file__", f"{module.__name__}.py")
         self.loaded.append(module.__name__)
+        if file in self.helpers:
+            exec(self.helpers[file], vars(module))
+            return
         for code, is_definition in self.pieces[file]:
             if self.whole or self.running:
                 exec(code, vars(module))
@@ -69,13 +81,16 @@ class Loader:
     def forget(self) -> None:
         while self.loaded:
             sys.modules.pop(self.loaded.pop(), None)
-        self.imported = {}
+        for name in self.given:
+            sys.modules.pop(name, None)
+        self.imported, self.running = {}, False
 
     def start(self, as_main: bool) -> ModuleType:
         """Load the program, with fresh modules."""
         self.forget()
         self.running, file = as_main, next(iter(self.pieces))
         module = new_module("__main__" if as_main else module_name(file), file)
+        sys.argv += self.argv
         self.exec_module(module)
         return module
 
@@ -101,6 +116,12 @@ class Loader:
         for module, names in self.imported.items():  # A changed global spoils no later check.
             vars(module).update(names)
         return eval(steps, {"inf": math.inf, "nan": math.nan, function: self.function(function)})
+
+
+def loader_for(job: dict[str, Any]) -> Loader:
+    loader = Loader(job["pieces"], job["whole"])
+    loader.given = [module_name(file) for file in job["given"] if file.endswith(".py")]
+    return loader
 
 
 def load_apart(pieces: Pieces) -> Loader:

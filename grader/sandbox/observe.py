@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import builtins
+import gc
+import io
 import os
 import sys
+from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.sandbox.loader import Loader, allow
+from grader.sandbox.loader import Loader, allow, loader_for
 from grader.sandbox.platforms import BINARY
-from grader.sandbox.scratch import scratch_state
+from grader.sandbox.scratch import WorkFolder, scratch_state
+from grader.sandbox.tracing import Tracer
 from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Stack, Watchdog
 
@@ -26,9 +30,7 @@ def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
     for number, saved in enumerate(watchdog.streams):
         os.dup2(saved, number)
     os.lseek(0, 0, os.SEEK_SET if with_input else os.SEEK_END)
-    os.lseek(1, 0, os.SEEK_SET)
-    if os.fstat(1).st_size:
-        os.ftruncate(1, 0)
+    watchdog.empty_output()
     # As on Linux and macOS, input() keeps a carriage return. So the grade is the same everywhere.
     stdin = open(0, encoding="utf-8", newline="\n", closefd=False)
     stdout = open(1, "w", encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)
@@ -41,13 +43,17 @@ def printed(watchdog: Watchdog, most: int) -> str:
     return os.read(watchdog.streams[1], most).decode(errors="replace")
 
 
-def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]:
-    """Return an error as plain values. Running out of memory ends the child."""
+def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     frames, entry = [], error.__traceback__
     while entry is not None:
         frames.append((entry.tb_frame, entry.tb_lineno))
         entry = entry.tb_next
-    stack = watchdog.own_frames(frames)
+    return frames
+
+
+def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]:
+    """Return an error as plain values. Running out of memory ends the child."""
+    stack = watchdog.own_frames(frames_of(error))
     if isinstance(error, MemoryError):
         watchdog.samples.append(stack)
         watchdog.stop("memory-limit")
@@ -66,10 +72,11 @@ def seed_random(job: Job) -> None:
         seed = random.Random.seed
 
         def fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
-            seed(self, 0 if a is None else a, version)
+            a = 0 if a is None else a
+            seed(self, f"{a} {job['other_seed']}" if job["other_seed"] else a, version)
 
         random.Random.seed = fixed  # type: ignore[method-assign]
-        random.seed = lambda *given: fixed(random._inst, *given)
+        random.seed = lambda *given, **named: fixed(random._inst, *given, **named)
         random.seed()
 
 
@@ -79,6 +86,21 @@ def wind_down() -> None:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
+
+
+def flush_files() -> None:
+    """Python would do this on its way out, for a file that was never closed."""
+    for kept in gc.get_objects():
+        if type(kept) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with suppress(ValueError, OSError):
+                kept.flush()
+
+
+def exit_status(error: BaseException) -> int:
+    code = error.code if isinstance(error, SystemExit) else 1
+    if code is None:
+        return 0
+    return code % 256 if isinstance(code, int) else 1
 
 
 def import_program(loader: Loader, watchdog: Watchdog) -> None:
@@ -102,7 +124,8 @@ def give_input(watchdog: Watchdog, text: str) -> None:
 
 def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Watchdog) -> bool:
     """Record what one check does. Return whether it ended well."""
-    job, kind, value, ended_well = watchdog.job, "", "", False
+    job, kind, value, ended_well, status = watchdog.job, "", "", False, 0
+    folder = WorkFolder(watchdog.files) if job["writes"] and steps is None else None
     watchdog.begin(job["share"])
     open_streams(watchdog, with_input=steps is None)
     try:
@@ -116,22 +139,29 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
                 value = literal(result[:LONGEST_STRING] if type(result) is str else result)
     except BaseException as error:
         watchdog.record("raised", *describe(error, watchdog))
+        status = exit_status(error)
     if steps is None:
         wind_down()
         watchdog.flush()
     if os.getpid() != watchdog.pid:  # A copy that the student forked shares the output.
         watchdog.quit()
+    if folder:
+        flush_files()
     watchdog.check_output()
+    if steps is None:
+        watchdog.record("left", status, folder.written() if folder else [])
     watchdog.record("observed", kind, value, printed(watchdog, job["longest"]))
     return ended_well
 
 
 def run_checks(job: Job, watchdog: Watchdog) -> None:
     """Each batch gets fresh modules. They share this child only while none leaves a trace."""
-    loader = Loader(job["pieces"], job["whole"])
+    loader = loader_for(job)
+    tracer = Tracer(job["traced"]) if job.get("traced") else None
     if job.get("trips"):
         allow(job["trips"])
-    for number, (given, checks) in enumerate(job["batches"]):
+    for number, (given, argv, checks) in enumerate(job["batches"]):
+        loader.argv = argv
         if number:
             give_input(watchdog, given)
         files = scratch_state()
@@ -139,7 +169,10 @@ def run_checks(job: Job, watchdog: Watchdog) -> None:
             watchdog.begin(job["share"])
             import_program(loader, watchdog)
         ended_well = [observe(loader, steps, function, watchdog) for steps, function in checks]
+        if tracer:
+            watchdog.record("traced", "", *tracer.taken())
         if not all(ended_well) or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
+            watchdog.record("enough")
             return
 
 
@@ -178,7 +211,9 @@ def run_origins(job: Job, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
     origins = Origins(job)
     vars(sys)["stdout"], vars(builtins)["input"] = origins, origins.input
+    loader = loader_for(job)
+    loader.argv = job["argv"]
     try:
-        Loader(job["pieces"]).perform(None, call_main=job["call_main"])
+        loader.perform(None, call_main=job["call_main"])
     finally:
         watchdog.record("origins", origins.pieces)

@@ -10,24 +10,25 @@ import builtins
 import io
 import sys
 from contextlib import suppress
+from types import CodeType
 from typing import Any
 
-from grader.sandbox.loader import Loader, allow, load_apart
-from grader.sandbox.values import compared_lines, matches, same_output
+from grader.sandbox.claims import Claims
+from grader.sandbox.loader import allow, load_apart, loader_for
+from grader.sandbox.observe import exit_status
+from grader.sandbox.scratch import WorkFolder
+from grader.sandbox.testing import FileRun, prepare
+from grader.sandbox.values import compared_lines, matches, same_file, same_output
 from grader.sandbox.watchdog import Job, Watchdog
 
 # A step is one trip round a loop. This is what other work costs, in steps.
 STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120
 STEPS_TO_OVERFLOW_THE_STACK, STEPS_TO_RUN_OUT_OF_MEMORY = 10_000, 400_000
 CHARACTERS_IN_A_STEP = 4  # Of output.
+STEPS_TO_LOAD_A_TEST, STEPS_TO_OPEN_A_FILE = 1000, 500
 STEPS_TO_CONFIRM = 12_000
 SHARE_OF_LIMITS = 0.5
 OPEN = builtins.open
-
-
-def open_or_input(file: Any, *arguments: Any, **named: Any) -> Any:
-    """Some programs open standard input again for themselves."""
-    return sys.stdin if file in (0, "/dev/stdin") else OPEN(file, *arguments, **named)
 
 
 def value_distance(value: Any, wanted: Any, tolerance: float, exact_types: bool) -> float:
@@ -46,26 +47,81 @@ def output_distance(printed: str, expected: str, ignore_whitespace: bool) -> flo
     return 0.3 + 0.5 * (missing + min(abs(len(given) - len(wanted)), 3)) / (len(wanted) + 3)
 
 
+def file_distance(got: bytes | None, wanted: bytes, ignore_whitespace: bool) -> float:
+    if got is None:
+        return 0.85
+    if same_file(wanted, got, ignore_whitespace):
+        return 0
+    return max(0.3, output_distance(got.decode("latin-1"), wanted.decode("latin-1"), False))
+
+
 class Probe:
     def __init__(self, job: Job) -> None:
         self.job, self.spent = job, 0
-        self.loader = Loader(job["pieces"], whole=False)
-        builtins.open = open_or_input
+        self.loader, self.opened = loader_for(job), list[Any]()
+        self.folder = WorkFolder(job["files"] | job["given"])
+        self.claims, self.stdout = Claims({}, 0), io.StringIO()
+        if any(kind == "test" for _, kind, _, _ in job["checks"]):
+            prepare(job["libraries"])
+        builtins.open = self.open
+
+    def open(self, file: Any, *arguments: Any, **named: Any) -> Any:
+        """Some programs open standard input again for themselves."""
+        if file in (0, "/dev/stdin"):
+            return sys.stdin
+        self.opened.append(OPEN(file, *arguments, **named))
+        return self.opened[-1]
+
+    def close_files(self) -> None:
+        self.spent += STEPS_TO_OPEN_A_FILE * len(self.opened)
+        while self.opened:
+            with suppress(Exception):
+                self.opened.pop().close()
+
+    def call(self, steps: CodeType, function: str, wanted: Any, tolerance: float) -> float:
+        value = self.loader.perform(steps, function)
+        return value_distance(value, wanted, tolerance, self.job["exact_types"])
+
+    def program(
+        self, argv: list[str], wanted: str, files: dict[str, bytes], status: int | None
+    ) -> float:
+        self.loader.argv, ended, loosely = argv, 0, self.job["ignore_whitespace"]
+        try:
+            self.loader.perform(None, call_main=self.job["call_main"])
+        except SystemExit as error:
+            ended = exit_status(error)
+        distances = [output_distance(self.stdout.getvalue(), wanted, loosely)]
+        if status is not None and ended != status:
+            distances.append(0.3)
+        self.close_files()
+        written = dict(self.folder.written()) if files else {}
+        distances += [file_distance(written.get(name), files[name], loosely) for name in files]
+        return max(distances)
+
+    def test(self, file: str, codes: dict[str, CodeType], names: list[str], opened: Any) -> float:
+        errors: dict[str, Any] = {}
+
+        def report(name: str, error: object, loaded: bool) -> None:
+            errors[name] = error
+
+        self.claims.opened, self.claims.passed = opened, 0
+        self.spent += STEPS_TO_LOAD_A_TEST
+        FileRun(self.loader, self.claims, lambda: None, report).run(file, codes, names)
+        self.claims.taken()
+        if isinstance(errors[names[-1]], AssertionError):  # Each assert that it got past counts.
+            return 0.4 + 0.3 / (1 + self.claims.passed)
+        if errors[names[-1]]:
+            raise errors[names[-1]]
+        return 0
 
     def distance(self, index: int) -> float:
-        limit, steps, function, given, wanted, tolerance = self.job["checks"][index]
+        limit, kind, given, details = self.job["checks"][index]
         stdin = io.BufferedReader(io.BytesIO(given.encode()))
         sys.stdin = io.TextIOWrapper(stdin, "utf-8", newline="\n")
-        sys.stdout = stdout = io.StringIO(newline="\n")
+        sys.stdout = self.stdout = stdout = io.StringIO(newline="\n")
         trips = allow(limit)
         try:
-            if steps:
-                value = self.loader.perform(steps, function)
-                distance = value_distance(value, wanted, tolerance, self.job["exact_types"])
-            else:
-                with suppress(SystemExit):
-                    self.loader.perform(None, call_main=self.job["call_main"])
-                distance = output_distance(stdout.getvalue(), wanted, self.job["ignore_whitespace"])
+            distance: float = getattr(self, kind)(*details)
         except MemoryError:
             self.loader.forget()
             distance = 1
@@ -75,6 +131,10 @@ class Probe:
             self.spent += STEPS_TO_OVERFLOW_THE_STACK
         except BaseException as error:
             distance = 0.95 if isinstance(error, (NameError, AttributeError)) else 0.9
+        if kind == "test" or self.job["writes"]:
+            self.close_files()
+            self.folder.restore()
+        self.close_files()
         left, printed = trips.__length_hint__(), 0 if stdout.closed else stdout.tell()
         self.spent += limit - left + STEPS_TO_START + printed // CHARACTERS_IN_A_STEP
         return distance if left else 1

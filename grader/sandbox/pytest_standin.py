@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from numbers import Number
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -55,8 +56,11 @@ class Raises:
         if not isinstance(error, self.expected):
             assert error is not None
             return False
-        self.type, self.value = kind, error
-        assert re.search(self.pattern, str(error))
+        self.type, self.value, self.typename = kind, error, kind.__name__
+        return self.match(self.pattern or "")
+
+    def match(self, pattern: str) -> bool:
+        assert re.search(pattern, str(self.value)), self.value
         return True
 
 
@@ -82,11 +86,16 @@ class Approx:
             if not isinstance(actual, (list, tuple)):
                 return False
             return list(actual) == [Approx(item, self.rel, self.abs) for item in expected]
-        if not (isinstance(expected, (int, float)) and isinstance(actual, (int, float))):
+        if not (isinstance(expected, Number) and isinstance(actual, Number)):
+            return bool(actual == expected)
+        return self.is_near(actual, expected)
+
+    def is_near(self, actual: Any, expected: Any) -> bool:
+        if actual == expected or abs(expected) == float("inf"):
             return bool(actual == expected)
         relative = self.rel if self.rel is not None else 1e-6 if self.abs is None else 0
         absolute = 1e-12 if self.abs is None else self.abs
-        return abs(actual - expected) <= max(relative * abs(expected), absolute)
+        return bool(abs(actual - expected) <= max(relative * float(abs(expected)), absolute))
 
 
 def fixture(function: Any = None, **options: Any) -> Any:
@@ -96,12 +105,12 @@ def fixture(function: Any = None, **options: Any) -> Any:
     return function
 
 
-def skip(reason: str = "") -> None:
-    raise Skipped
+def skip(reason: str = "", **options: Any) -> None:
+    raise Skipped(reason)
 
 
-def fail(reason: str = "") -> None:
-    raise AssertionError
+def fail(reason: str = "", **options: Any) -> None:
+    raise AssertionError(reason)
 
 
 class MonkeyPatch:
@@ -127,6 +136,11 @@ class MonkeyPatch:
 
     def setenv(self, name: str, value: str) -> None:
         self.setitem(os.environ, name, value)
+
+    def chdir(self, path: Any) -> None:
+        old = os.getcwd()
+        self.undoing.append(lambda: os.chdir(old))
+        os.chdir(path)
 
     def undo(self) -> None:
         while self.undoing:

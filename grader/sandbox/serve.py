@@ -11,14 +11,15 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, linux, observe, platforms, probe
-from grader.sandbox.scratch import empty_folder, remove_folder
+from grader.sandbox import asserts, linux, observe, platforms, probe, testing
+from grader.sandbox.scratch import empty_folder, place, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
 JOBS = {
     "checks": observe.run_checks,
     "tests": asserts.run_tests,
-    "examples": asserts.run_examples,
+    "suite": testing.run_suite,
+    "discovery": testing.run_discovery,
     "origins": observe.run_origins,
     "baseline": probe.run_baseline,
     "candidates": probe.run_candidates,
@@ -29,15 +30,13 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     """Turn this process into the student's, run the job, and end."""
     with open("../job", "rb") as file:
         job = marshal.loads(file.read())
-    for name, content in job["files"].items():
-        with open(name, "wb") as copy:
-            copy.write(content)
     writing = os.O_RDWR | os.O_CREAT | platforms.BINARY
     os.dup2(os.open("../stdin", os.O_RDONLY | platforms.BINARY), 0)
     os.dup2(os.open("../stdout", writing, 0o600), 1)
     watchdog = Watchdog(job, os.open("../records", writing | os.O_APPEND, 0o600))
     processes = sandbox.process_limit()
     sandbox.confine()
+    place(watchdog.files)
     watchdog.start(processes)
     watchdog.record("started", sandbox.protections)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

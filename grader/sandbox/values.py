@@ -6,6 +6,7 @@ from typing import Any
 
 LONGEST_LITERAL = 100_000
 DEEPEST = 20
+COMPARABLE: list[Any] = [list, tuple, set, frozenset, dict, str, int, float]
 LARGEST_INTEGER = 10**4000  # Python refuses to print one much longer.
 
 
@@ -33,6 +34,30 @@ def literal(value: Any) -> str:
     except Exception:  # A class of the student's own may raise anything as it is read.
         return ""
     return text if len(text) <= LONGEST_LITERAL else ""
+
+
+def equivalent(value: Any, depth: int = 0) -> Any:
+    """Return a copy that compares just as the value does, or raise ValueError."""
+    kind = type(value)
+    for base in COMPARABLE:
+        if not issubclass(kind, base) or kind is bool:
+            continue
+        if depth > DEEPEST or not (kind.__eq__ is base.__eq__ or kind.__module__ == "collections"):
+            raise ValueError("it has an equality of its own")
+        if base is dict:
+            return {equivalent(k, depth + 1): equivalent(v, depth + 1) for k, v in value.items()}
+        if base in (str, int, float):
+            return value if kind is base else base.__getnewargs__(value)[0]
+        return (set if base is frozenset else base)(equivalent(item, depth + 1) for item in value)
+    return plain(value)
+
+
+def sendable(value: Any) -> str:
+    """Return the value as source text, if the grader can then compare it exactly."""
+    try:
+        return literal(equivalent(value))
+    except Exception:
+        return ""
 
 
 def matches(value: Any, wanted: Any, tolerance: float, exact_types: bool = False) -> bool:
@@ -64,3 +89,17 @@ def same_output(expected: str, actual: str, ignore_whitespace: bool) -> bool:
     """An editor may have dropped the expected file's last line break, which print() cannot."""
     wanted, given = (compared_lines(text, ignore_whitespace) for text in (expected, actual))
     return given == wanted or (given == [*wanted, ""] and not expected.endswith("\n"))
+
+
+def text_in(content: bytes) -> str | None:
+    """Return a file's text, or None if it is binary."""
+    text = content.decode(errors="replace")
+    return None if "\0" in text or "\ufffd" in text else text.replace("\r\n", "\n")
+
+
+def same_file(wanted: bytes, got: bytes, ignore_whitespace: bool) -> bool:
+    """Text may have either line ending, as the student's own machine would decide."""
+    expected, actual = text_in(wanted), text_in(got)
+    if expected is None or actual is None:
+        return wanted == got
+    return compared_lines(expected, ignore_whitespace) == compared_lines(actual, ignore_whitespace)

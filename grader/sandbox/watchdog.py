@@ -29,7 +29,9 @@ class Watchdog:
         self.job, self.records = job, records
         self.cpu, self.wait, memory_mb, output_kb, self.repeat = job["limits"]
         self.memory, self.output = memory_mb * platforms.MEGABYTE, output_kb * 1024
-        self.own_bytes = sum(map(len, job["files"].values()))
+        self.files = job["files"] | job["given"]
+        self.own_bytes = sum(map(len, self.files.values()))
+        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in job["given"])
         self.pid, self.student = os.getpid(), _thread.get_ident()
         self.streams = os.dup(0), os.dup(1)
         self.exit = os._exit
@@ -43,7 +45,7 @@ class Watchdog:
             # Python would turn this into an error, which a bare `except:` would swallow.
             signal.signal(signal.SIGXFSZ, lambda *_: self.stop("output-limit"))
         # The records share the limit on a file's size, and need more room than a small one gives.
-        file_size = max(self.output + 1, platforms.MEGABYTE)
+        file_size = max(self.output + 1, self.own_bytes, self.job["room"])
         total = (self.cpu + 1) * self.job["steps"]
         platforms.limit_resources(total, self.memory, file_size, processes)
 
@@ -81,13 +83,13 @@ class Watchdog:
 
     def check_output(self) -> None:
         try:
-            count, size = scratch_size()
+            count, size = scratch_size(self.most_files)
         except OSError:  # The student's code is removing files as we look.
             count = size = 0
         printed = os.fstat(self.streams[1]).st_size
         if max(printed, size - self.own_bytes) > self.output:
             self.stop("output-limit")
-        if count > MOST_FILES + len(self.job["files"]):
+        if count > self.most_files:
             self.stop("output-limit", "files")
 
     def watch(self) -> None:
@@ -115,6 +117,11 @@ class Watchdog:
             self.record("stopped", limit, detail, self.samples)
         finally:
             self.quit()
+
+    def empty_output(self) -> None:
+        os.lseek(self.streams[1], 0, os.SEEK_SET)
+        if os.fstat(self.streams[1]).st_size:
+            os.ftruncate(self.streams[1], 0)
 
     def flush(self) -> None:
         """Write out what was printed, unless the student closed the stream."""

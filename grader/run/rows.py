@@ -1,0 +1,84 @@
+"""Run the instructor's tests in a child. The tests of a row share one loading of their file."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from grader.model.check import Claim, Ending, Observation, TestRun
+from grader.run.jobs import ProgramRunner, Run, pieces_to_import
+from grader.sandbox.platforms import MEGABYTE
+from grader.source.suite import Suite
+
+ROOM = 32 * MEGABYTE  # For the values that the tests compare.
+
+
+class Row(NamedTuple):
+    names: list[str]
+    cut: bool = True  # Whether the file is cut down to what these tests need.
+
+
+def libraries_of(suite: Suite, runs: ProgramRunner) -> list[str]:
+    own = {*runs.program.aliases, *runs.program.modules, *runs.assignment.given_modules}
+    own |= {file.removesuffix(".py") for file in suite.trees}
+    names = []
+    for node in suite.statements:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [
+                node.module,
+                *(f"{node.module}.{a.name}" for a in node.names if a.name == "mock"),
+            ]
+    return [name for name in names if name not in own]
+
+
+def imports_whole(runs: ProgramRunner) -> bool:
+    return runs.importable and not runs.assignment.checking.definitions_only
+
+
+def run_on(runs: ProgramRunner, suite: Suite, kind: str, steps: int, **details: object) -> Run:
+    whole = imports_whole(runs)
+    job = {
+        "file": suite.file,
+        "libraries": libraries_of(suite, runs),
+        "pieces": {part.name: pieces_to_import(part, whole) for part in runs.program.parts},
+        "whole": whole,
+        "room": ROOM,
+        "traced": {},
+    }
+    return runs.run(kind, "", steps + 5, **job | details)
+
+
+def observations_in(run: Run, runs: ProgramRunner) -> Iterator[tuple[dict[str, Observation], bool]]:
+    """Yield what was seen in each row, and whether the row came to its end."""
+    seen: dict[str, Observation] = {}
+    ending = Ending()
+    for kind, *fields in run.records:
+        if kind == "raised":
+            ending = runs.raised(*fields)
+        elif kind == "tested":
+            name, printed, claims, *rest = fields
+            how = TestRun([Claim(*claim) for claim in claims], *rest)
+            seen[name], ending = Observation(printed, ending, test=how), Ending()
+        elif kind == "row":
+            yield seen, True
+            seen = {}
+    yield seen, False
+
+
+def perform_rows(
+    runs: ProgramRunner, suite: Suite, rows: list[Row], opened: Collection[str], **details: object
+) -> tuple[list[dict[str, Observation]], Run]:
+    """Return what was seen as far as the child got. It is given the literals of `opened` tests."""
+    planned = [(suite.code(row.names, row.cut), row.names) for row in rows]
+    steps = sum(len(row.names) + 1 for row in rows)
+    run = run_on(runs, suite, "suite", steps, rows=planned, opened=suite.opened(opened), **details)
+    done = []
+    for row, (seen, ended) in zip(rows, observations_in(run, runs)):
+        if not ended:  # The test that was running is the one that ended the child.
+            running = next((name for name in row.names if name not in seen), row.names[-1])
+            seen[running] = Observation(ending=run.early_ending)
+        done.append({name: seen[name] for name in row.names if name in seen})
+    return done, run
