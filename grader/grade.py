@@ -8,11 +8,15 @@ from grader.run.runner import Runner
 from grader.score.scoring import score_program, with_tests
 from grader.source.program import program_in
 from grader.source.submission import Submission
-from grader.text import clip
+from grader.text import clip, counted
 
 
 def notes_on(assignment: Assignment, submission: Submission) -> list[str]:
     notes = [f"Graded {clip(theirs)} as {ours}." for ours, theirs in submission.renamed.items()]
+    if failing := assignment.checking.undecided:
+        notes.append(
+            f"Not graded, for failing on our own solution: {counted(len(failing), 'test')}."
+        )
     return [*notes, assignment.server_only] if assignment.server_only else notes
 
 
@@ -25,7 +29,10 @@ def grade(
     if program and program.attempted:
         scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
-        return Result(assignment.title, scored.checks, [], notes, scored.runs.protections or [], {})
+        protections = scored.runs.protections or []
+        return Result(
+            assignment.title, scored.checks, [], notes, protections, {}, flags=scored.flags
+        )
 
     # Loading the later stages would add a third to the time of a right submission.
     from grader.explain.symptoms import placed_symptoms

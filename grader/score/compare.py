@@ -6,6 +6,7 @@ from grader.run.jobs import ProgramRunner
 from grader.run.perform import observe
 from grader.sandbox.values import same_output
 from grader.score import lines
+from grader.score.effects import with_effects
 from grader.score.pack import Pack
 
 
@@ -41,7 +42,8 @@ def compare(pack: Pack, check: Check, seen: Observation, prompts: list[str]) -> 
     """`prompts` is the text that the program passes to input()."""
     if check.steps:
         return pack.judge_value(check, seen)
-    return compare_output(pack, check, seen, prompts)
+    printing = compare_output(pack, check, seen, prompts)
+    return with_effects(printing, pack.assignment, check.expected, seen)
 
 
 def quality(one: Judged) -> tuple[bool, float, bool, int]:
@@ -50,9 +52,13 @@ def quality(one: Judged) -> tuple[bool, float, bool, int]:
 
 def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
     judged, prompts = [], runs.program.prompts
-    for check, seen, with_lf in observe(runs, checks):
+    for check, seen, with_lf in observe(runs, [check for check in checks if not check.test]):
         tries = [Judged(check, seen, compare(pack, check, seen, prompts))]
         if with_lf and not with_lf.ending.hit_limit:
             tries.append(Judged(check, with_lf, compare(pack, check, with_lf, prompts), seen))
         judged.append(max(tries, key=quality))
+    if tests := [check for check in checks if check.test]:
+        from grader.score.in_a_row import judge_tests  # 5 ms, which an assignment may not need.
+
+        judged += judge_tests(runs, tests)
     return Judgement(judged, runs.call_main)

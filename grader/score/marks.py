@@ -1,26 +1,32 @@
 """The points that each check earns, and those that are taken off afterwards."""
 
+import ast
 from collections.abc import Iterator, Mapping
 
-from grader.model.assignment import Function, Output
+from grader.model.assignment import Output
 from grader.model.check import Check
 from grader.model.result import TINY, Mark
-from grader.model.verdict import Fault, Judged, Judgement
+from grader.model.verdict import Fault, Flaw, Judged, Judgement
 from grader.run.jobs import SKIPPED
 from grader.sandbox.values import same_output
+from grader.score.effects import EFFECTS
 from grader.score.lines import lines_of
+from grader.source.parsing import does_something
+from grader.source.program import Program
 from grader.text import clip, contrast
 
 MOST_DIFF_LINES = 60
-
-
+MOST_STEPS = 8
+PLACEHOLDER = "No points, as this function gives the same result whatever it is asked."
+IN_A_ROW = "with the other tests, "
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
-
 
 Losses = dict[str, float]  # By the name of the check.
 
 
-def labelled_diff(expected: str, actual: str) -> str:
+def labelled_diff(
+    expected: str, actual: str, labels: tuple[str, str] = ("expected", "yours")
+) -> str:
     from difflib import unified_diff  # 3 ms that a right submission need not pay.
 
     def shown(text: str) -> list[str]:
@@ -32,14 +38,29 @@ def labelled_diff(expected: str, actual: str) -> str:
             lines.append("(no line break at the end)")
         return lines
 
-    diff = list(unified_diff(shown(expected), shown(actual), "expected", "yours", n=1, lineterm=""))
+    diff = list(unified_diff(shown(expected), shown(actual), *labels, n=1, lineterm=""))
     if len(diff) > MOST_DIFF_LINES:
         diff[MOST_DIFF_LINES:] = ["..."]
     return "\n".join(diff)
 
 
+def describe_test(one: Judged) -> str:
+    from grader.score.mismatch import in_words  # Only a test that fails has loaded it.
+
+    found = one.verdict.mismatch
+    if found is None:
+        return PLACEHOLDER
+    sentence = (
+        in_words(found) or f"it did not finish ({one.seen.ending.error or one.seen.ending.kind})"
+    )
+    steps = [clip(step) for step in found.steps[-MOST_STEPS:] if step != found.after]
+    return "\n".join([*steps, IN_A_ROW + sentence if one.verdict.only_in_a_row else sentence])
+
+
 def describe(one: Judged) -> str:
     """Return the steps, what they should give and what they did."""
+    if one.check.test:
+        return describe_test(one)
     if one.seen.plain:
         did = repr(one.seen.value)
     elif one.seen.returned:
@@ -54,10 +75,23 @@ def as_student_sees_it(one: Judged, judgement: Judgement) -> str:
     return "" if judgement.never_called else (one.on_crlf or one.seen).printed
 
 
+def effect_in_words(flaw: Flaw) -> str:
+    fault, form, expected, actual, name = flaw
+    if fault is Fault.STATUS:
+        return f"the exit status is {actual}, and should be {expected}"
+    if form == "text":
+        return f"`{name}` differs:\n{labelled_diff(expected, actual)}"
+    if form == "bytes":
+        return f"`{name}` differs:\n{contrast(expected, actual)}"
+    return f"`{name}` was not written" if form == "not written" else f"`{name}` was changed"
+
+
 def difference(one: Judged, judgement: Judgement) -> str:
     if one.check.steps:
         return describe(one)
-    return labelled_diff(one.check.expected.printed, as_student_sees_it(one, judgement))
+    parts = [labelled_diff(one.check.expected.printed, as_student_sees_it(one, judgement))]
+    parts += [effect_in_words(flaw) for flaw in one.verdict.flaws if flaw.fault in EFFECTS]
+    return "\n".join(filter(None, parts))
 
 
 def mark_of(one: Judged, judgement: Judgement, passed: bool, score: float) -> Mark:
@@ -93,6 +127,7 @@ def output_marks(rubric: Output, judgement: Judgement) -> Iterator[Mark]:
         if earnest is None:  # It cannot tell a real answer from a lucky one, so the others decide.
             earnest = any(claims) or all(claim is None for claim in claims)
         passed = same_output(one.check.expected.printed, printed, rubric.ignore_whitespace)
+        passed = passed and not one.verdict.faults & EFFECTS
         score = 0.0
         if rubric.all_or_nothing:
             score = one.check.points if passed else 0
@@ -115,12 +150,22 @@ def is_placeholder(calls: list[Judged]) -> bool:
     return False in earnest and True not in earnest
 
 
-def function_marks(functions: list[Function], judgement: Judgement) -> Iterator[Mark]:
+def is_unwritten(function: str, tests: list[Judged], program: Program) -> bool:
+    """An empty function changes no argument and returns None, which some tests are content with."""
+    node = program.routines.get(function)
+    if node is None or does_something(node) or any(isinstance(s, ast.Raise) for s in node.body):
+        return False
+    return not all(one.verdict.same for one in tests)
+
+
+def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for one in judgement.cases for fault in one.verdict.faults}
-    for function in functions:
+    for function in program.assignment.functions:
         calls = judgement.calls_to(function.name)
-        placeholder = is_placeholder(calls)
+        placeholder = is_placeholder([one for one in calls if not one.check.test])
+        if function.tests and is_unwritten(function.name, calls, program):
+            placeholder = True
         for one in calls:
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
             yield mark_of(one, judgement, passed, one.check.points if passed else 0)

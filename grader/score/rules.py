@@ -191,7 +191,7 @@ def all_constructs(rules: Rules, program: Program) -> Iterator[Use]:
 def banned_uses(rules: Rules, program: Program) -> list[Use]:
     sources = program.sources.values()
     defined = {n.name for source in sources for n in source.nodes if isinstance(n, ast.FunctionDef)}
-    own = program.aliases | program.modules
+    own = program.aliases | program.modules | program.assignment.given_modules
     uses = [use for use in all_constructs(rules, program) if use.rule in rules.banned]
     for source in sources:
         uses += banned_calls(source, rules, defined)

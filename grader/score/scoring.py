@@ -50,6 +50,11 @@ class Scored(NamedTuple):
         return all(one.verdict.exact and one.seen.ending.finished for one in self.judgement.judged)
 
     @property
+    def flags(self) -> list[str]:
+        trusted = any(one.verdict.trusted for one in self.judgement.judged)
+        return ["compared by the student's code"] if trusted else []
+
+    @property
     def stopped_in(self) -> set[str]:
         """The functions in which some run or call stopped."""
         return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
@@ -73,7 +78,7 @@ def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
     shortcuts = find_shortcuts(assignment, program, judgement, breaches)
     marks = [
         *output_marks(assignment.output, judgement),
-        *function_marks(assignment.functions, judgement),
+        *function_marks(program, judgement),
         *rule_checks(assignment.rules, breaches.rules),
     ]
     marks = without_shortcuts(marks, shortcuts, judgement)

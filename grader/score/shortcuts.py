@@ -6,12 +6,13 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Call
 from grader.model.check import Check
 from grader.model.result import Mark
 from grader.model.verdict import Judged, Judgement
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.rules import Breaches, Use, within
+from grader.source.literal_calls import calls_in
 from grader.source.parsing import is_docstring, strings_in, walk
 from grader.source.program import Program, solution_of
 
@@ -62,9 +63,9 @@ def hidden_mostly_fail(judged: list[Judged]) -> bool:
     return bool(credits) and sum(credits) <= len(credits) / 2
 
 
-def is_looked_up(check: Check, theirs: Literals, ours: Literals) -> bool:
-    returns = check.expected.value
-    keys = [value for value in check.arguments if theirs.holds(value) and not ours.holds(value)]
+def is_looked_up(call: Call, theirs: Literals, ours: Literals) -> bool:
+    returns = call.returns
+    keys = [value for value in call.args if theirs.holds(value) and not ours.holds(value)]
     distinctive = any(len(repr(value)) >= DISTINCTIVE for value in [*keys, returns])
     return bool(keys) and distinctive and theirs.holds(returns) and not ours.holds(returns)
 
@@ -90,7 +91,8 @@ def copied(assignment: Assignment, program: Program, judgement: Judgement) -> li
         earning = [one.check for one in own if one.verdict.credit]
         shown = [check for check in earning if not check.hidden]
         if own[0].check.steps:
-            looked_up = sum(is_looked_up(check, theirs, ours) for check in shown)
+            calls = [call for check in shown for call in calls_in(check)[:1]]
+            looked_up = sum(is_looked_up(call, theirs, ours) for call in calls)
             if looked_up >= min(2, sum(not one.check.hidden for one in own)) > 0:
                 found += earning
         else:

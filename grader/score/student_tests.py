@@ -42,11 +42,12 @@ def input_readers(program: Program) -> set[str]:
 
 
 def functions_to_test(assignment: Assignment, program: Program) -> list[str]:
-    required = [function.name for function in assignment.functions]
+    required = [function.name for function in assignment.asserted]
     # A helper beside a missing function is probably that function, misnamed and already charged.
-    if any(name not in program.functions for name in required):
+    if any(name not in program.routines for name in required):
         return required
     helpers = [name for name, function in program.functions.items() if returns_a_value(function)]
+    helpers = [name for name in helpers if all(name != f.name for f in assignment.functions)]
     readers = input_readers(program) if set(helpers) - set(required) else set()
     return list(dict.fromkeys(required + [name for name in helpers if name not in readers]))[:40]
 
@@ -76,7 +77,7 @@ def assert_checks(assignment: Assignment, counts: dict[str, int], caught: list[b
 
 
 def no_test_checks(assignment: Assignment) -> list[Mark]:
-    counts = {function.name: 0 for function in assignment.functions}
+    counts = {function.name: 0 for function in assignment.asserted}
     checks = assert_checks(assignment, counts, [False] * len(assignment.bugs))
     return [check._replace(detail="", unchecked=True) for check in checks]
 
@@ -132,7 +133,7 @@ def wrong_lines(trials: Trials, swapped: set[str], pack: Pack) -> list[int]:
 
 def judge_tests(pack: Pack, trials: Trials, tested: list[str]) -> TestsVerdict:
     assignment = pack.assignment
-    swapped = {function.name for function in assignment.functions if assignment.solution}
+    swapped = {function.name for function in assignment.asserted if assignment.solution}
     right: set[Key] = {key for key, executed in trials.executed.items() if executed.passed}
     return TestsVerdict(
         {name: count_asserts(trials, name, name in swapped, pack) for name in tested},
