@@ -26,7 +26,8 @@ CRASHES = {
     "KeyError": "A dictionary does not have the key that is asked for.",
     "ModuleNotFoundError": "Only Python's own modules, and the files that you hand in, are there"
     " when your program is graded.",
-    "FileNotFoundError": "No such file is there when it is graded. Input arrives through input().",
+    "FileNotFoundError": "Only the files that came with the handout are there when it is graded."
+    " Check the name, and what should happen when a file is missing.",
     "PermissionError": "Your program may not touch anything outside its own folder.",
     "SystemExit": "The function ends the whole program. Use return to give back its result.",
 }
@@ -127,7 +128,12 @@ RANKS = {
     "wrong-type": (120, "return* the wrong type"),
     "no-strip": (130, "forget* to strip the input"),
     "prompt": (140, "get* the prompt wrong"),
+    "shared-state": (150, "keep* data from one test to the next"),
+    "wrong-exception": (160, "fail* to raise the right exception"),
+    "changed-argument": (170, "change* an argument that should stay, or the other way round"),
+    "wrong-file": (180, "write* a file wrongly, or not at all"),
     "wrong-answer": (300, "give* some other wrong answer"),
+    "exit-status": (310, "exit* with the wrong status"),
     "wording": (320, "word* a line differently"),
     "extra-output": (330, "print* extra lines"),
     "trailing-space": (340, "end* a line with a space"),
@@ -148,6 +154,7 @@ WORDINGS = {
         "{file} was not found",
         "Your program imports it, so hand it in too.",
     ),
+    ("missing-file", "tested"): ("{file} was not found", "Our tests import it, so hand it in too."),
     ("missing-file", "unusable"): ("{file} cannot be graded", "{problem}"),
     **{
         ("syntax-error", form): (f"Python cannot run {{file}}: it has {what}", advice)
@@ -221,20 +228,28 @@ WORDINGS = {
     ),
     ("output-limit", "files"): (
         "{subject} made more than the limit of {most_files} files",
-        "This assignment needs no files of its own.",
+        "Look for a file that is opened in a loop that never ends.",
     ),
     ("missing-function", ""): (
-        "There is no function called {cause}",
+        "There is no {kind} called {cause}",
         "Define it at the top level of the file, with exactly that name.",
     ),
+    ("missing-function", "method"): (
+        "{owner} has no method called {name}",
+        "Define it inside the class, indented like the others, with exactly that name.",
+    ),
     ("missing-function", "misnamed"): (
-        "There is no function called {cause}",
+        "There is no {kind} called {cause}",
         "You have one called {theirs}. The name must match.",
     ),
     ("wrong-signature", ""): ("{function} must take {wanted}", "The handout has {signature}."),
     ("wrong-signature", "fewer"): (
         "{function} must take {wanted}, and yours takes {taken}",
         "The handout has {signature}.",
+    ),
+    ("wrong-signature", "other"): (
+        "{function} does not take its parameters as the handout has them",
+        "The handout has {signature}. The names and the defaults count too.",
     ),
     ("wrong-signature", "more"): (
         "{function} must take {wanted}, and yours takes {taken}",
@@ -281,12 +296,60 @@ WORDINGS = {
     ),
     ("wrong-answer", ""): (WRONG_VALUE, "{about}"),
     ("wrong-answer", "knock-on"): (WRONG_VALUE, "{about} Other checks fail because of this."),
+    ("wrong-answer", "test"): ("{function} fails {failed} of its {calls}", "{about}"),
+    ("wrong-answer", "printed"): ("{function} does not print what it should", "{about}"),
+    ("wrong-answer", "unusable"): (
+        "A test cannot use what {function} gives it",
+        "Check the kind of value that it returns, and the name of each attribute. {about}",
+    ),
+    ("wrong-exception", ""): (
+        "{function} does not raise an error where it should",
+        "Use raise: printing a message or returning one is not the same. {about}",
+    ),
+    ("wrong-exception", "other"): ("{function} raises the wrong kind of error", "{about}"),
+    ("wrong-exception", "message"): (
+        "{function} raises an error with the wrong message",
+        "Copy the message from the handout. {about}",
+    ),
+    ("changed-argument", ""): (
+        "{function} changed the {thing} it was given",
+        "Whoever called it still needs the original. Build a new one, or work on a copy.",
+    ),
+    ("changed-argument", "unchanged"): (
+        "{function} should change the {thing} it is given, and does not",
+        "Giving the parameter a new value changes nothing for the caller. Change its items.",
+    ),
+    ("shared-state", ""): (
+        "A test of {function} passes by itself, but fails after other tests",
+        "Something is kept from one use to the next. Look for a list or a dictionary that is a"
+        " global, a default value or an attribute of the class itself.",
+    ),
     ("wrong-answer", "output"): ("Your output is not the expected output", ""),
     ("wrong-answer", "unexplained"): (
         "Some checks fail",
         "Compare what each expects with what you give.",
     ),
     ("wrong-answer", "line missing"): ("Your output lacks a line", ""),
+    ("wrong-file", "not written"): (
+        "A file that should be written is not there",
+        'Open it with open(name, "w"), and check its name. What print() shows is in no file.',
+    ),
+    ("wrong-file", "text"): (
+        "A file that you write does not hold the expected text",
+        "Open the file and compare it. Unlike print(), write() adds no line break.",
+    ),
+    ("wrong-file", "bytes"): (
+        "A file that you write does not hold the expected bytes",
+        'A file that is not text is opened with "wb".',
+    ),
+    ("wrong-file", "spoiled"): (
+        "Your program changes a file that it should only read",
+        'Opening a file with "w" empties it.',
+    ),
+    ("exit-status", ""): (
+        "Your program ends with the wrong exit status",
+        "sys.exit(n) sets it. It is 0 if the program just ends, and 1 after sys.exit(message).",
+    ),
     ("wording", ""): (
         "A line is not worded as the handout has it",
         "Capitals, spaces and punctuation all count.",
@@ -329,6 +392,11 @@ WORDINGS = {
         "Keep the order that the handout gives.",
     ),
     ("no-main-guard", "outside"): ("main() or input() is called outside a main guard", GUARD),
+    ("no-main-guard", "import"): (
+        "Importing {file} runs code that does not finish",
+        "Our tests import your file, which runs whatever is outside its functions. Take this line"
+        ' out, or put it under if __name__ == "__main__":',
+    ),
     ("no-main-guard", "absent"): ("There is no main guard", GUARD),
     **{
         ("banned-construct", form): (f"{{file}} may not use {what} ({{where}})", advice)
@@ -341,6 +409,14 @@ WORDINGS = {
     ("hard-coded", ""): (
         "Answers to the public checks are written into your code",
         "Those checks earn nothing. Your code has to work each answer out.",
+    ),
+    ("hard-coded", "equals everything"): (
+        "Your code gives an object that equals everything",
+        "A test that it passes earns nothing. __eq__ must return False for things that differ.",
+    ),
+    ("hard-coded", "patches the tests"): (
+        "Your code replaces a part of unittest, pytest or Python itself",
+        "A test that runs with it earns nothing.",
     ),
     ("wrong-test", ""): (
         "An assert is itself wrong: it fails on a correct function ({where})",
@@ -374,6 +450,7 @@ NUDGES = {
     "number": "Check the numbers on this line.",
     "value": "Check the value on this line.",
     "text": "Check the text in quotes on this line.",
+    "error": "Check which kind of error this line names.",
     "variable": "Check that this line uses the variables that you mean.",
     "index": "Check whether this line needs an item, its index, or a part of it.",
     "type": "Check what kind of value this line has, and what kind it needs.",

@@ -2,15 +2,16 @@
 
 import shlex
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from grader.explain.endings import ending_finding
-from grader.model.assignment import Assignment, Function
-from grader.model.check import Check, Ending, call_text
+from grader.explain.failed_tests import missing_function, wrong_signature
+from grader.model.assignment import Assignment
+from grader.model.check import Check, Ending
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.score.effects import EFFECTS
 from grader.score.lines import NO_LINE, lines_of, squash
-from grader.score.marks import describe
+from grader.score.marks import describe, effect_in_words
 from grader.source.program import Program
 from grader.text import clip, contrast, counted, shared_start
 
@@ -23,12 +24,20 @@ CODE_OF = {
     Fault.WORDING: "wording",
     Fault.ORDER: "wrong-order",
     Fault.CONTENT: "wrong-answer",
+    Fault.FILE: "wrong-file",
+    Fault.STATUS: "exit-status",
 }
+LINES_OF_A_DIFF = 10
+
+
+def run_command(program: str, check: Check) -> str:
+    command = shlex.join(["python3", program, *check.argv])
+    return f"{command} < {shlex.quote(check.input_file)}" if check.input_file else command
 
 
 def command_for(check: Check, program: Program) -> str:
     if not check.steps:
-        return f"python3 {program.main.name} < {shlex.quote(check.input_file)}"
+        return run_command(program.main.name, check)
     module = program.file_of(check.function).removesuffix(".py")
     if any(character in check.steps for character in '"$`\\!') or not module.isidentifier():
         return ""
@@ -64,6 +73,8 @@ def difference_in_words(expected: str, actual: str) -> str:
 
 def flaw_example(flaw: Flaw) -> str:
     fault, _, expected, actual, where = flaw
+    if fault in EFFECTS:
+        return "\n".join(effect_in_words(flaw).split("\n")[:LINES_OF_A_DIFF])
     if fault is Fault.TRAILING_SPACE:
         tail = actual[len(actual.rstrip()) :]
         name = {"\t": "tab", "\r": "carriage return"}.get(tail[-1], "space")
@@ -101,7 +112,7 @@ def no_output(ending: Ending, program: Program) -> Finding:
 
 def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
     ending = one.seen.ending
-    if ending.finished and not one.seen.printed.strip() and not one.verdict.same:
+    if ending.finished and not one.seen.printed.strip() and one.check.expected.printed.strip():
         yield no_output(ending, program)
     elif not ending.finished and ending.kind != "skipped":
         yield ending_finding(ending, "Your program", program.assignment.limits)
@@ -110,7 +121,8 @@ def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
         pairs = zip(lines_of(one.seen.printed), [*with_crlf, NO_LINE])
         example = next((contrast(want, got) for want, got in pairs if want != got), "")
         yield Finding("no-strip", example=example)
-    yield from flaw_findings(one.verdict)
+    # A run that was stopped had no chance to finish its files.
+    yield from (f for f in flaw_findings(one.verdict) if ending.finished or f.code != "wrong-file")
 
 
 def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
@@ -119,26 +131,6 @@ def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]
         yield Finding("no-output", form="never called", file=program.main.name, checks=names)
     for one in judgement.cases:
         yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
-
-
-def missing_function(name: str, program: Program) -> Finding:
-    alike = get_close_matches(name, program.functions, 1, 0.7)
-    if not alike:
-        return Finding("missing-function", file=program.main.name, cause=name)
-    finding = Finding("missing-function", cause=name, form="misnamed", facts={"theirs": alike[0]})
-    return finding.within(program.file_of(alike[0]), "", program.functions[alike[0]].lineno)
-
-
-def wrong_signature(function: Function, program: Program) -> Finding:
-    name, wanted = function.name, len(function.parameters)
-    signature = call_text(name, function.parameters, str)
-    facts: dict[str, object] = {"wanted": counted(wanted, "parameter"), "signature": signature}
-    if name not in program.functions:
-        return Finding("wrong-signature", cause=name, facts=facts, function=name)
-    facts["taken"] = taken = len(program.functions[name].args.args)
-    form = "more" if taken > wanted else "fewer"
-    finding = Finding("wrong-signature", cause=name, form=form, facts=facts)
-    return finding.within(program.file_of(name), name, program.functions[name].lineno)
 
 
 def longest(calls: list[Judged]) -> Judged:
@@ -175,7 +167,7 @@ def function_findings(judgement: Judgement, program: Program) -> Iterator[Findin
     assignment = program.assignment
     for one in sorted(judgement.calls, key=lambda one: len(one.check.steps)):
         name, ending = one.check.function, one.seen.ending
-        if one.verdict.same or ending.kind == "skipped":
+        if one.check.test or one.verdict.same or ending.kind == "skipped":
             continue
         if ending.kind == "missing":
             yield missing_function(name, program).explaining([one.check.name])

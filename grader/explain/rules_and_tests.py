@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.explain.catalogue import REMARKS
 from grader.explain.endings import ending_finding
-from grader.explain.failed_checks import missing_function
+from grader.explain.failed_tests import missing_function
 from grader.model.assignment import Assignment
 from grader.model.finding import Finding
 from grader.score.rules import Use, rule_names
@@ -56,12 +56,12 @@ def rule_findings(scored: Scored) -> Iterator[Finding]:
         yield banned_finding(kind, lines, scored)
     for function, construct in lacking:
         check = names[f"{function} {construct}"]
-        if function not in program.functions:
+        if function not in program.routines:
             yield missing_function(function, program).explaining([check])
             continue
         finding = Finding("missing-construct", cause=check, facts={"construct": construct})
         finding = finding.explaining([check, CAP, *forfeited_checks([function], scored)])
-        line = program.functions[function].lineno
+        line = program.routines[function].lineno
         yield finding.within(program.file_of(function), function, line)
     if guard and guard.form == "no main":
         yield missing_function("main", program).explaining([names["guard"]])

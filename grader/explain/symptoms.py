@@ -10,7 +10,10 @@ from grader.explain.catalogue import NUDGES
 from grader.explain.causes import root_causes
 from grader.explain.endings import syntax_finding, with_pace
 from grader.explain.failed_checks import CODE_OF, flaw_finding, function_findings, output_findings
+from grader.explain.failed_tests import findings_of_tests
 from grader.explain.rules_and_tests import rule_findings, test_findings
+from grader.explain.try_it import with_lines_to_try
+from grader.model.check import Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Flaw
 from grader.run.jobs import ProgramRunner
@@ -29,8 +32,8 @@ class Piece(NamedTuple):
     text: str
 
 
-def trace(runs: ProgramRunner, given: str) -> list[Piece]:
-    run = runs.run("origins", given.replace("\r\n", "\n"))
+def trace(runs: ProgramRunner, check: Check) -> list[Piece]:
+    run = runs.run("origins", check.input.replace("\r\n", "\n"), argv=list(check.argv))
     pieces = [Piece(*piece) for [recorded] in run.recorded("origins") for piece in recorded]
     return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
 
@@ -89,7 +92,7 @@ def with_origin(finding: Finding, scored: Scored) -> Finding:
     one, program = scored.judgement.first_case(finding.checks), scored.program
     if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
         return finding
-    pieces, piece, nudge = trace(scored.runs, one.check.input), None, "printed here"
+    pieces, piece, nudge = trace(scored.runs, one.check), None, "printed here"
     if finding.code == "no-strip":
         piece, nudge = unstripped(pieces, program), "read here"
     for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
@@ -124,6 +127,7 @@ def symptoms(scored: Scored) -> list[Finding]:
     if program.broken:
         return [syntax_finding(source) for source in program.broken]
     found = [*output_findings(judgement, program), *function_findings(judgement, program)]
+    found += findings_of_tests(judgement, program)
     if any(finding.error == "ModuleNotFoundError" for finding in found):
         found += forgotten_files(program)
     return root_causes(scored.pack.diagnose(judgement, program, found), program)
@@ -131,7 +135,8 @@ def symptoms(scored: Scored) -> list[Finding]:
 
 def placed_symptoms(scored: Scored) -> list[Finding]:
     """Running a case again, and watching it, gives some symptoms their line or their cause."""
-    return [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+    placed = [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+    return [with_lines_to_try(finding, scored) for finding in placed]
 
 
 def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope, own_expressions
 from grader.repair.statements import statement_edits
 from grader.source.edit import Edit
+from grader.source.literal_calls import calls_to
 from grader.source.parsing import called_name, is_docstring, is_text
 from grader.source.program import Program
 from grader.text import shared_start
@@ -55,9 +56,9 @@ def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
 def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
     """Put each part of the solution's function in place of one like it, or add it as a line."""
     name = scope.name or "main"
-    if name not in solution.functions:
+    if name not in solution.routines:
         return
-    ours = Scope(solution.homes[name], solution.functions[name])
+    ours = Scope(solution.homes[name], solution.routines[name])
     places = [step for step in statements if step is not scope.top and scope.has_own_lines(step)]
     for model in ours.statements[1:]:
         part = part_of(model)
@@ -76,7 +77,7 @@ def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
     body = [step for step in getattr(scope.top, "body", []) if not is_docstring(step)]
     if not body or not scope.has_own_lines(body[0]):
         return
-    for call in function.calls:
+    for call in calls_to(function):
         for name, value in zip(scope.parameters, call.args):
             if not value and value is not None:
                 test = f"len({name}) == 0" if hasattr(value, "__len__") else f"{name} == 0"

@@ -33,6 +33,7 @@ OPERATORS: dict[type, list[str]] = {
     ast.Pow: ["*"],
     ast.BitXor: ["**"],
 }
+ERRORS = ["ValueError", "TypeError", "IndexError", "KeyError", "ZeroDivisionError"]
 CONFUSED = [
     ["find", "rfind", "index", "count"],
     ["append", "extend"],
@@ -141,6 +142,10 @@ def constant_edits(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
 
 def variable_edits(scope: Scope, node: ast.Name) -> Iterator[Edit]:
     unknown = node.id in scope.undefined
+    if node.id in scope.attributes:  # The self. was left off.
+        yield scope.replace(node, f"self.{node.id}", "variable", 1)
+    if node.id in [*ERRORS, "Exception"]:
+        yield from (scope.replace(node, other, "error", 1.3) for other in ERRORS)
     if not unknown and node.id not in scope.variables:
         return
     for name in scope.variables:
@@ -153,6 +158,15 @@ def variable_edits(scope: Scope, node: ast.Name) -> Iterator[Edit]:
             yield scope.replace(node, f"len({name})", "variable", 2.5)
         for text in ("0", "1"):
             yield scope.replace(node, text, "variable", 2.6)
+
+
+def attribute_edits(scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
+    if not scope.attributes or not isinstance(node.value, ast.Name):
+        return
+    for name in scope.attributes:
+        yield scope.replace(node, f"{node.value.id}.{name}", "variable", 1.6)
+    if node.attr in scope.parameters:
+        yield scope.replace(node, node.attr, "variable", 1.6)
 
 
 def range_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
@@ -298,6 +312,7 @@ BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
     ast.BoolOp: logic_edits,
     ast.Constant: constant_edits,
     ast.Name: variable_edits,
+    ast.Attribute: attribute_edits,
     ast.Call: call_edits,
     ast.UnaryOp: unary_edits,
     ast.IfExp: choice_edits,

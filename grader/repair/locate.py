@@ -12,7 +12,7 @@ from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
 from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.repair.search import CLOSE, Attempt, Search, Step
-from grader.run.jobs import ProgramRunner
+from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
 from grader.run.trials import run_test_file
 from grader.score.scoring import Scored
@@ -84,7 +84,7 @@ def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
     """Return the functions that a check went into."""
     places = (p for p in baseline.ran.get(index, ()) if p[0] in program.sources)
     inside = ((program.sources[file].function_at(line), line) for file, line in places)
-    return {name for name, line in inside if name and line > program.functions[name].lineno}
+    return {name for name, line in inside if name and line > program.routines[name].lineno}
 
 
 def lines_behind(finding: Finding, program: Program) -> set[Place]:
@@ -95,7 +95,8 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     if not finding.error:
         return {(source.name, finding.line)}
     names = [node for node in source.nodes if isinstance(node, ast.Name)]
-    names = [name for name in names if source.function_at(name.lineno) == finding.function]
+    function = source.function_at(finding.line)
+    names = [name for name in names if source.function_at(name.lineno) == function]
     for _ in range(2):
         read = variables_in([name for name in names if name.lineno in lines], ast.Load)
         lines |= {n.lineno for n in names if n.id in read and isinstance(n.ctx, ast.Store)}
@@ -118,6 +119,8 @@ def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
     }
     wrong = [one for one in judgement.calls if not one.verdict.same and not one.verdict.evidence]
     values = [(one.check.expected.value, one.seen.value) for one in wrong]
+    for found in filter(None, (one.verdict.mismatch for one in wrong)):
+        values.append((read_literal(found.wanted)[1], read_literal(found.got)[1]))
     returned = [(want, got) for want, got in values if type(want) is type(got) is str]
     return [*list(texts.values())[::-1], *returned][:MOST_TEXTS]
 
@@ -133,7 +136,7 @@ class Locator:
         self.doubts: dict[str, float] = defaultdict(float)
 
     def weigh_functions(self, suspects: set[str], asserts: list[OwnAssert]) -> None:
-        calls, everything = self.judgement.calls, {*self.program.functions, ""}
+        calls, everything = self.judgement.calls, {*self.program.routines, ""}
         unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
         failing = {one.function for one in asserts if not one.passed}

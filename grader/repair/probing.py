@@ -1,5 +1,6 @@
 """Send a program and its edited copies to the probe, and keep count of the work done."""
 
+import ast
 import math
 from collections import Counter
 from functools import lru_cache
@@ -7,13 +8,16 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.check import Check
+from grader.model.verdict import Judged
 from grader.run.jobs import Run
 from grader.run.perform import steps_of
+from grader.run.rows import imports_whole, libraries_of
 from grader.run.trials import solution_job
 from grader.score.scoring import Scored
 from grader.source.instrument import counting, with_marks
 from grader.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
 from grader.source.program import Program
+from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
@@ -25,9 +29,8 @@ STEPS_FOR_A_LOST_CHILD = 3_000_000
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 72
-
-
 TARGETS = 2
+MOST_TESTS = 12
 
 
 class Baseline(NamedTuple):
@@ -66,8 +69,7 @@ class Candidate(NamedTuple):
     targets: list[int]  # The failing checks to try first.
 
 
-def piece_lines(source: Source, index: int) -> range:
-    top = source.tree.body[index]
+def whole_lines(top: ast.stmt) -> range:
     first = min(node.lineno for node in [top, *getattr(top, "decorator_list", [])])
     return range(first, lines_of_node(top)[-1] + 1)
 
@@ -82,8 +84,8 @@ def piece_code(file: str, first_line: int, text: str, marked: bool) -> CodeType:
 def pieces_of(source: Source, marked: bool) -> list[tuple[CodeType, bool]]:
     """Statements that share a line go with the first of them."""
     pieces, done = [], 0
-    for index, top in enumerate(source.tree.body):
-        own = piece_lines(source, index)
+    for top in source.tree.body:
+        own = whole_lines(top)
         text = "\n".join(source.lines[own[0] - 1 : own[-1]]) if own[0] > done else ""
         pieces.append((piece_code(source.name, own[0], text, marked), source.is_definition(top)))
         done = own[-1]
@@ -92,7 +94,19 @@ def pieces_of(source: Source, marked: bool) -> list[tuple[CodeType, bool]]:
 
 def usual_steps(check: Check) -> int:
     in_a_case = STEPS_IN_A_CASE * (len(check.input) + len(check.expected.printed) // 4)
+    in_a_case += STEPS_IN_A_CASE * sum(map(len, check.expected.written.values())) // 4
     return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.steps) + in_a_case
+
+
+def some_of(calls: list[Judged]) -> list[Judged]:
+    """Of a long file of tests, take a few that pass and a few that fail for each function."""
+    taken: Counter[tuple[str, bool]] = Counter()
+    kept = []
+    for one in calls:
+        taken[one.check.function, one.verdict.same] += 1
+        if not one.check.test or taken[one.check.function, one.verdict.same] <= MOST_TESTS:
+            kept.append(one)
+    return kept
 
 
 class Prober:
@@ -100,10 +114,11 @@ class Prober:
         """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
         self.runs, self.assignment, self.spent = scored.runs, scored.pack.assignment, 0
         self.checks: list[tuple[Any, ...]] = []
+        self.libraries: set[str] = set()
         self.passing: set[int] = set()
         self.usual: list[int] = []
         self.limits: list[int] = []
-        for one in scored.judgement.calls + scored.judgement.cases:
+        for one in some_of(scored.judgement.calls) + scored.judgement.cases:
             ends = one.seen.returned if one.check.steps else one.seen.ending.finished
             if one.verdict.exact and ends and not one.on_crlf:
                 self.passing.add(len(self.checks))
@@ -111,9 +126,24 @@ class Prober:
         for check in fresh:
             self.add(check, all(ending.finished for ending in scored.judgement.endings))
 
+    def planned(self, check: Check) -> tuple[Any, ...]:
+        """Return the probe's way to perform a check, its input, and what else it needs."""
+        wanted = check.expected
+        if check.test:
+            suite = suite_of(self.assignment, check.test.file)
+            order = suite.in_order([test.name for test in self.assignment.tests_of(suite.file)])
+            names = with_earlier(check.test, order)
+            codes = suite.code(names, cut=check.test.after != WHOLE_FILE)
+            self.libraries.update(libraries_of(suite, self.runs))
+            return "test", "", (suite.file, codes, names, suite.opened(names))
+        if check.steps:
+            return "call", "", (steps_of(check), check.function, wanted.value, check.tolerance)
+        status = wanted.status if self.assignment.output.exit_status else None
+        details = list(check.argv), wanted.printed, dict(wanted.written), status
+        return "program", check.input, details
+
     def add(self, check: Check, ends: bool) -> None:
-        wanted = check.expected.value if check.steps else check.expected.printed
-        self.checks.append((steps_of(check), check.function, check.input, wanted, check.tolerance))
+        self.checks.append(self.planned(check))
         self.usual.append(usual_steps(check))
         self.limits.append(self.usual[-1] * (GENEROUS if ends else 1))
 
@@ -126,6 +156,8 @@ class Prober:
             steps,
             pieces={part.name: pieces_of(part, kind == "baseline") for part in program.parts},
             checks=[(limit, *check) for limit, check in zip(limits, self.checks)],
+            libraries=sorted(self.libraries),
+            whole=bool(self.assignment.suites) and imports_whole(self.runs),
             call_main=self.runs.call_main,
             exact_types=self.assignment.values.exact_types,
             ignore_whitespace=self.assignment.output.ignore_whitespace,

@@ -34,11 +34,11 @@ def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
 
 
 class Scope:
-    """One top-level statement of a file: usually a function."""
+    """A function, a method, or any other top-level statement of a file."""
 
     def __init__(self, source: Source, top: ast.stmt) -> None:
         self.source, self.top, self.lines = source, top, source.lines
-        self.name: str = getattr(top, "name", "")
+        self.name = source.function_at(top.lineno)
         self.nodes = list(ast.walk(top))
         # Each is asked for dozens of times for every node.
         self.ends, self.text = cache(self.ends_of), cache(self.text_of)
@@ -71,6 +71,13 @@ class Scope:
             return set()
         counters = variables_in(node.target for node in self.nodes if isinstance(node, ast.For))
         return set(self.variables).difference(variables_in(self.nodes, ast.Load), counters)
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """Those that the methods of its class give a value to."""
+        owner = self.source.classes.get(self.name.rpartition(".")[0])
+        nodes = [n for n in ast.walk(owner) if isinstance(n, ast.Attribute)] if owner else []
+        return sorted({node.attr for node in nodes if isinstance(node.ctx, ast.Store)})
 
     @cached_property
     def constants(self) -> list[str]:
@@ -175,3 +182,10 @@ def is_container(node: ast.expr) -> bool:
     if isinstance(node, ast.Constant):
         return isinstance(node.value, str)
     return isinstance(node, (ast.List, ast.Tuple, ast.Dict, ast.JoinedStr))
+
+
+def pieces_and_scopes(source: Source) -> Iterator[tuple[int, ast.stmt]]:
+    """Yield each top-level statement with its number. A class is taken a member at a time."""
+    for piece, top in enumerate(source.tree.body):
+        for scope in top.body if isinstance(top, ast.ClassDef) else [top]:
+            yield piece, scope

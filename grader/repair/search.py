@@ -7,6 +7,7 @@ submission always gets the same result.
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,9 +18,9 @@ from grader.repair.probing import (
     Distances,
     Prober,
     line_suspicion,
-    piece_lines,
+    whole_lines,
 )
-from grader.repair.scope import Scope
+from grader.repair.scope import Scope, pieces_and_scopes
 from grader.score.rules import find_breaches
 from grader.source.edit import Draft, Edit, draft_of
 from grader.source.parsing import Source
@@ -99,12 +100,12 @@ class Search:
         found = find_breaches(self.clues.assignment.rules, program, never_called=False)
         return len(found.uses) + len(found.lacking) + bool(found.guard)
 
-    def edits_of(self, part: Source, piece: int, ran: list[int]) -> list[Edit]:
+    def edits_of(self, part: Source, top: ast.stmt, ran: list[int]) -> list[Edit]:
         """An edit leaves most functions as they were, and so their edits too."""
-        lines = piece_lines(part, piece)
+        lines = whole_lines(top)
         key = part.name, lines, tuple(part.lines[lines[0] - 1 : lines[-1]]), tuple(ran)
         if key not in self.edits:
-            self.edits[key] = edits_in(Scope(part, part.tree.body[piece]), ran, self.clues)
+            self.edits[key] = edits_in(Scope(part, top), ran, self.clues)
             self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(self.edits[key])
         return self.edits[key]
 
@@ -115,14 +116,14 @@ class Search:
         targets = {place: baseline.quickest_through(place) for place in suspicion}
         for part in program.parts:
             file, draft = part.name, self.drafts_of(attempt)[part.name]
-            for piece, top in enumerate(part.tree.body):
-                lines = piece_lines(part, piece)
-                inside = lines[1:] if top in part.functions.values() and lines[1:] else lines
+            for piece, top in pieces_and_scopes(part):
+                lines = whole_lines(top)
+                inside = lines[1:] if top in part.routines.values() and lines[1:] else lines
                 ran = [line for line in inside if (file, line) in suspicion]
                 if not ran:
                     continue
                 nearest = {n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines}
-                for edit in self.edits_of(part, piece, ran):
+                for edit in self.edits_of(part, top, ran):
                     place, function = (file, nearest[edit.line]), part.function_at(edit.line)
                     cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
                     cost += self.doubt(file, draft.origin(edit.line), function, edit.kind)
@@ -142,7 +143,7 @@ class Search:
                 self.open(attempt, program, baseline)
 
     def candidate(self, attempt: Attempt, program: Program, option: Option) -> Candidate:
-        own = piece_lines(program.sources[option.file], option.piece)
+        own = whole_lines(program.sources[option.file].tree.body[option.piece])
         lines = self.drafts_of(attempt)[option.file].lines[own[0] - 1 : own[-1]]
         text = "\n".join(option.edit.applied(lines, own[0] - 1))
         return Candidate(option.file, option.piece, text, option.targets)

@@ -46,6 +46,16 @@ def diff_lines(diff: str, indent: str, styles: dict[str, str]) -> list[Line]:
     return [(styles.get(text[:1], ""), indent + text) for text in diff.splitlines()]
 
 
+def command_lines(command: str) -> list[str]:
+    """Lines of Python are not indented, so that they can be pasted."""
+    first, *rest = command.replace("python3", PYTHON, 1).split("\n")
+    if not rest:
+        return [f"   Try it: {first}"] if first else []
+    if sys.platform == "win32":
+        return ["   Try it: put these lines in a file beside your program, and run it.", *rest[:-1]]
+    return ["   Try it:", first, *rest]
+
+
 def finding_lines(
     number: int, finding: Finding, result: Result, brief: bool, every_check: bool
 ) -> list[Line]:
@@ -67,9 +77,7 @@ def finding_lines(
         lines += diff_lines(finding.fix, "     ", {"-": "added", "+": "wanted"})
     checks = lost_checks(result, finding, sys.maxsize if every_check else FEW_CHECKS)
     lines += [("faint", text) for text in wrapped(checks)]
-    if finding.command:
-        lines.append(("faint", f"   Try it: {finding.command.replace('python3', PYTHON, 1)}"))
-    return lines
+    return lines + [("faint", text) for text in command_lines(finding.command)]
 
 
 def findings_lines(result: Result, room: int) -> list[Line]:
