@@ -47,10 +47,10 @@ def new(options: Namespace, runner: Runner) -> int:
     from grader.authoring.materials import read_materials
     from grader.authoring.new import new
 
-    folder, program, tests = options.materials, options.program, options.tests
-    if (program or tests) and not folder:
-        raise GraderError("--program and --tests name files in the folder given by --from")
-    materials = folder and read_materials(folder, program, tests)
+    folder, named = options.materials, (options.program, options.tests, options.given)
+    if any(named) and not folder:
+        raise GraderError("--program, --tests and --given name files in the folder given by --from")
+    materials = folder and read_materials(folder, *named)
     return new(options.assignment, options.dir, options.seed, runner, materials)
 
 
@@ -136,10 +136,14 @@ def make_parser() -> ArgumentParser:
     sub = command("new", new, "make an editable assignment, from yours or from one of ours")
     sub.set_defaults(assignment=None)
     sub.add_argument("dir", type=Path, help="the folder to make")
-    materials = "your solution, with any asserts, .in files and handout"
+    materials = "your solution, with any tests, .in and .args files, data and handout"
     option(sub, "--from", "FOLDER", materials, dest="materials")
     option(sub, "--program", "FILE", "which file there is the program")
-    option(sub, "--tests", "FILE", "which file there has the asserts")
+    several: dict[str, Any] = {"action": "append", "default": []}
+    option(sub, "--tests", "FILE", "a file there that has tests; may be repeated", **several)
+    option(
+        sub, "--given", "FILE", "a module that you supply to students; may be repeated", **several
+    )
     option(sub, "--seed", "N", "default: a random one", type=int)
 
     sub = command("generate", generate, "write new cases and their answers", "DIR")

@@ -5,24 +5,34 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.examples import read_examples
+from grader.authoring.cases import files_of
+from grader.authoring.descriptions import described
 from grader.authoring.folder import TEMPLATES, Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.materials import Materials
+from grader.authoring.measuring import limits_for, without_leftovers
+from grader.authoring.model_tests import traced_calls, with_model
 from grader.authoring.mutants import make_bugs
 from grader.authoring.pictures import pictures_in
-from grader.authoring.rewrite import follow, sharing, with_fresh_calls, with_prompts
+from grader.authoring.recording import record
+from grader.authoring.rewrite import follow, with_fresh_calls, with_prompts
 from grader.authoring.settings import FILE, Table, read_settings
+from grader.authoring.suites import HIDDEN, read_suites
+from grader.authoring.summary import print_failing, print_tests, some
 from grader.authoring.writing import toml, updated_bugs, updated_settings
-from grader.model.assignment import TABLES, Assignment, Function
+from grader.model.assignment import TABLES, Assignment, Case, Function, sharing
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
+from grader.run.solution import answered
+from grader.sandbox.values import same_output
+from grader.score.marks import labelled_diff
 from grader.score.rules import rule_names
-from grader.source.files import Files, in_folder, read_text
-from grader.text import clip, counted, listed
+from grader.source.files import Files, encoded, in_folder, read_text
+from grader.source.program import solution_of
+from grader.text import listed
 
 
 def blank_settings() -> str:
@@ -35,29 +45,15 @@ def blank_settings() -> str:
 
 def with_solution(base: Assignment, materials: Materials) -> Assignment:
     program, modules = materials.program, dict(materials.solution)
-    solution = modules.pop(program)
-    if materials.tests and FILE.accepts(materials.tests.name):
-        base = base.setting(tests={"file": materials.tests.name})
+    solution, first = modules.pop(program), next(iter(materials.tests), "")
+    if FILE.accepts(first) and not HIDDEN.search(first):
+        base = base.setting(tests={"file": first})
     return base._replace(program=program, solution=solution, modules=modules, files=list(modules))
 
 
-def examples_in(assignment: Assignment, materials: Materials, runner: Runner) -> list[Function]:
-    if materials.tests is None:
-        return []
-    functions, unusable = read_examples(assignment, materials.tests, runner)
-    if unusable:
-        asserts = counted(len(unusable), "assert")
-        print(f"{asserts} in {materials.tests.name} could not be made into a check:")
-    for line, reason in unusable:
-        print(f"  line {line}: {clip(materials.tests.line(line), 80)}\n    {reason}")
-    return functions
-
-
-def own_files(assignment: Assignment, materials: Materials, usual_handout: Path) -> Files:
-    files = assignment.solution_files
-    if materials.tests:
-        files[assignment.tests.file] = materials.tests.text.encode()
-    return in_folder("solution", files) | handout_files(materials.handout or usual_handout)
+def own_files(materials: Materials, usual_handout: Path) -> Files:
+    files = in_folder("solution", encoded(materials.solution))
+    return files | handout_files(materials.handout or usual_handout)
 
 
 def title_of(handout: str, materials: Materials) -> str:
@@ -70,19 +66,20 @@ def handout_files(page: Path) -> Files:
     return {"handout.md": text.encode()} | pictures_in(text, page.parent)
 
 
-def with_points(assignment: Assignment, has_cases: bool) -> Assignment:
+def with_points(assignment: Assignment) -> Assignment:
     """Students' own tests earn points only in a whole project: one with output and functions."""
     answers, exact, for_functions, count, for_bugs = 40, 10, 35, 5, 10
     if not assignment.functions:
         answers, exact, for_functions, count, for_bugs = 90, 10, 0, 0, 0
-    elif not has_cases:
+    elif not assignment.cases:
         answers, exact, for_functions, count, for_bugs = 0, 0, 100, 0, 0
+    elif not assignment.asserted:
+        for_functions, count, for_bugs = 50, 0, 0
     elif not assignment.bugs:
         for_functions, for_bugs = for_functions + for_bugs, 0
-    fewest = min([3, *(len(function.calls) for function in assignment.functions)])
     return assignment.setting(
         output={"answer_points": answers, "exact_points": exact},
-        tests={"count_points": count, "bug_points": for_bugs, "asserts_per_function": fewest},
+        tests={"count_points": count, "bug_points": for_bugs},
     )._replace(functions=sharing(assignment.functions, for_functions))
 
 
@@ -93,25 +90,66 @@ def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
     return files | {"assignment.toml": settings.encode()}
 
 
+def require_same_answers(cases: list[Case], materials: Materials) -> None:
+    for case in (case for case in cases if case.name in materials.outputs):
+        path = materials.outputs[case.name]
+        if not same_output(theirs := read_text(path), case.expected, False):
+            diff = labelled_diff(theirs, case.expected, (path.name, "the solution"))
+            advice = f"Correct one, or remove the file. Any arguments go in {case.name}.args"
+            raise GraderError(f"the solution does not print what {path} has. {advice}.\n{diff}")
+    if cases and all(case.status for case in cases):
+        advice = f"if it needs arguments, put them in {cases[0].name}.args"
+        raise GraderError(f"the solution exits with an error on every case: {advice}")
+    if cases and not any(case.expected.strip() or case.written for case in cases):
+        raise GraderError(f"the solution cannot answer {cases[0].name}: no output")
+
+
+def in_places(cases: list[Case]) -> Files:
+    files = in_folder("public", files_of(case for case in cases if not case.hidden))
+    return files | in_folder("hidden", files_of(case for case in cases if case.hidden))
+
+
+def print_files(given: Files, materials: Materials) -> None:
+    modules = [name for name in given if name.endswith(".py")]
+    groups = {
+        "Supplied to students": modules,
+        "Data, in the folder of every check": [name for name in given if name not in modules],
+        "Left out, as the solution writes it": [
+            name for name in materials.given if name not in given
+        ],
+        "Not used": materials.unused,
+    }
+    for heading, names in groups.items():
+        if names:
+            print(f"{heading}: {some(names)}")
+
+
 def adopt(materials: Materials, runner: Runner) -> Files:
     """Return the files of an assignment that uses no pack."""
     blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
-    assignment = with_solution(blank, materials)
-    functions = examples_in(assignment, materials, runner)
-    if not functions and not materials.inputs:
-        advice = "add asserts that call the functions, or .in files"
+    cases = materials.cases
+    if not any(case.hidden for case in cases):  # Then every second one is.
+        cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
+    assignment = with_solution(blank, materials)._replace(cases=cases, given=materials.given)
+    measured = without_leftovers(assignment, materials.tests, runner)
+    assignment, found = measured.assignment._replace(limits=limits_for(measured)), measured.found
+    require_same_answers(assignment.cases, materials)
+    print_files(dict(assignment.given), materials)
+    print_tests(found)
+    if not assignment.checks:
+        advice = "add tests that pass on the solution, or .in or .args files"
         raise GraderError(f"there is nothing to grade: {advice}")
-    files = own_files(assignment, materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
-    title = title_of(files["handout.md"].decode(), materials)
-    assignment = assignment._replace(title=title, functions=functions)
-    if materials.inputs:
-        assignment = with_prompts(assignment)
-    assignment = assignment._replace(bugs=make_bugs(assignment, functions, runner))
-    assignment = with_points(assignment, bool(materials.inputs))
-    # Unless the instructor has a hidden folder, every second case is hidden.
-    hidden = materials.hidden or set(list(materials.inputs)[1::2])
-    for place, inputs in materials.inputs_by_place(hidden).items():
-        files |= in_folder(place, case_files(assignment, inputs, runner))
+    files = own_files(materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
+    files |= in_folder("checks", encoded(materials.tests)) | in_places(assignment.cases)
+    files |= in_folder("given", dict(assignment.given))
+    assignment = with_prompts(assignment)._replace(
+        title=title_of(files["handout.md"].decode(), materials)
+    )
+    if assignment.asserted:
+        assignment = assignment._replace(bugs=make_bugs(assignment, assignment.asserted, runner))
+        assignment, model = with_model(assignment, materials.tests, found, runner)
+        files[f"solution/{assignment.tests.file}"] = model.encode()
+    assignment = with_points(assignment)
     return with_settings(files, assignment, updated_settings(blank_settings(), blank, assignment))
 
 
@@ -127,23 +165,50 @@ def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
     return assignment.setting(output={"answer_points": answers})
 
 
+def called_functions(
+    assignment: Assignment, materials: Materials, runner: Runner
+) -> list[Function]:
+    """A pack makes its own calls. The tests show which functions there are, and what they take."""
+    assignment, found = record(
+        read_suites(assignment._replace(functions=[]), materials.tests), runner
+    )
+    print_failing(found)
+    solution, functions = solution_of(assignment), []
+    for name, calls in traced_calls(found).items():
+        if name in solution.functions and name != "main":
+            calls = [call._replace(hidden=number % 2 == 1) for number, call in enumerate(calls)]
+            functions.append(
+                described(Function(name, [], "", calls, 0), solution)._replace(signature="")
+            )
+    return functions
+
+
 def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
     """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
     base = load_settings(folder)
+    if base.checking.recorded or any(name.endswith(".py") for name in materials.given):
+        raise GraderError(
+            "-a with --from fits a puzzle to your solution: for this one, leave out -a"
+        )
     assignment = with_solution(base, materials)
-    asserted = examples_in(assignment, materials, runner)
+    asserted = called_functions(assignment, materials, runner)
     assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)
     assignment = with_fresh_calls(assignment, seed, {}, runner)
     if helpers := sorted({f.name for f in asserted} - {f.name for f in assignment.functions}):
         print(f"Taken for helpers of your own, which students need not write: {listed(helpers)}.")
-    author, places = author_for(assignment, runner), materials.inputs_by_place(materials.hidden)
+    author, places = author_for(assignment, runner), {"public": {}, "hidden": dict[str, str]()}
+    for case in materials.cases:
+        places["hidden" if case.hidden else "public"][case.name] = case.input
+    require_same_answers(answered(assignment, materials.cases, runner), materials)
     if not places["public"]:
         shown = [pair.input for pair in folder.pairs() if not pair.hidden]
         places["public"] = {path.stem: read_text(path) for path in shown}
     if author.generates:
         places["hidden"] |= author.inputs(Order(seed))
         [places["public"]["example"]] = author.inputs(Order(0, 1)).values()
-    files = own_files(assignment, materials, folder.path / "handout.md")
+    files = own_files(materials, folder.path / "handout.md")
+    if assignment.tests.file in materials.tests:
+        files[f"solution/{assignment.tests.file}"] = materials.tests[assignment.tests.file].encode()
     for place, inputs in places.items():
         clear = {name: author.unambiguous(given) for name, given in inputs.items()}
         for name in (name for name in inputs if clear[name] != inputs[name]):

@@ -1,42 +1,92 @@
 """Load an assignment from its folder: the settings, the solution, and the .in and .out pairs."""
 
 import re
+import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.settings import INTEGER, read_bugs, read_settings, read_toml
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Assignment, Case, Output
 from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, pack_for
 from grader.packs.author import kit_root
 from grader.score.pack import Pack
-from grader.source.archives import is_clutter
-from grader.source.files import read_text
+from grader.source.archives import Quota, folder_entries, is_clutter
+from grader.source.files import Files, read_text
 from grader.source.submission import imported_files
 
 NUMBERED = re.compile(r"([A-Za-z]+)[_-]?(\d+)(?:\.txt)?")
 OUTPUT_NAMES = ("output", "out", "expected")
 OURS = "built-in:"
-
-
+DATA = Quota(files=1000, megabytes=20)
 TEMPLATES = Path(__file__).with_name("templates")
 
 
+def arguments_in(path: Path) -> list[str]:
+    lines = read_text(path).strip().splitlines()
+    try:
+        if lines[1:]:
+            raise ValueError("it has more than one line")
+        return shlex.split("".join(lines))
+    except ValueError as error:
+        raise GraderError(f"{path} must be one line of arguments: {error}") from None
+
+
+def status_in(path: Path) -> int:
+    text = read_text(path).strip()
+    if not (text.isdecimal() and int(text) < 256):
+        raise GraderError(f"{path} must hold an exit status, from 0 to 255")
+    return int(text)
+
+
+def files_under(folder: Path) -> Files:
+    entries = [entry for entry in folder_entries(folder, DATA) if not entry.name.endswith("/")]
+    if DATA.is_outweighed_by(entries):
+        raise GraderError(f"{folder} is past the limit of {DATA.megabytes} MB")
+    return {entry.name: entry.read() for entry in entries}
+
+
+def beside(path: Path, suffix: str) -> Path | None:
+    """Return the file of the same case that has this ending, in small letters or capitals."""
+    paths = (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
+    return next(filter(Path.exists, paths), None)
+
+
 class Pair(NamedTuple):
-    input: Path
+    input: Path  # Its .in file or, if it has only arguments, its .args file.
     output: Path
     hidden: bool
 
-    def read(self) -> Case:
+    @property
+    def paths(self) -> list[Path]:
+        """Every file of the case."""
+        others = [beside(self.input, ".args"), beside(self.output, ".status")]
+        written = sorted(self.output.with_suffix(".files").rglob("*"))
+        return [self.input, self.output, *filter(None, others), *filter(Path.is_file, written)]
+
+    def question(self) -> Case:
+        """Return the case without its answer."""
+        ending, arguments = self.input.suffix.lower(), beside(self.input, ".args")
+        case = Case(self.input.stem, "", "", self.hidden, has_input=ending != ".args")
+        if case.has_input:
+            own_name = "" if ending == ".in" else self.input.name
+            case = case._replace(input=read_text(self.input), file=own_name)
+        return case._replace(argv=arguments_in(arguments)) if arguments else case
+
+    def read(self, graded: Output) -> Case:
         if not self.output.exists():
             raise GraderError(f"{self.input} has no {self.output.name} to go with it")
-        expected = read_text(self.output)
-        if not expected.strip():
+        case = self.question()._replace(expected=read_text(self.output))
+        if graded.files_written and (written := beside(self.output, ".files")):
+            case = case._replace(written=files_under(written))
+        if graded.exit_status and (status := beside(self.output, ".status")):
+            case = case._replace(status=status_in(status))
+        # Only where a run is graded on more than what it prints may silence be right.
+        if not (case.expected.strip() or graded.exit_status or graded.files_written):
             raise GraderError(f"{self.output} is empty")
-        own_name = "" if self.input.suffix.lower() == ".in" else self.input.name
-        return Case(self.input.stem, read_text(self.input), expected, self.hidden, own_name)
+        return case
 
 
 def warn(problem: str) -> None:
@@ -82,11 +132,18 @@ def refuse(problem: str) -> None:
     raise GraderError(problem)
 
 
+def questions_in(folder: Path) -> list[Path]:
+    inputs = files_ending(folder, ".in")
+    stems = {path.stem.lower() for path in inputs}
+    others = [path for path in files_ending(folder, ".args") if path.stem.lower() not in stems]
+    return sorted(inputs + others, key=natural)
+
+
 def pairs_in(
     folder: Path, hidden: bool = False, strays: Callable[[str], None] = refuse
 ) -> list[Pair]:
     """The answers may lie beside the inputs, or as tests_out does beside tests_in."""
-    inputs = files_ending(folder, ".in") or files_ending(folder / "tests_in", ".in")
+    inputs = questions_in(folder) or questions_in(folder / "tests_in")
     outputs = files_ending(folder, ".out")
     if inputs and not outputs and inputs[0].resolve().parent.name == "tests_in":
         outputs = files_ending(inputs[0].resolve().parent.with_name("tests_out"), ".out")
@@ -126,6 +183,12 @@ class Folder:
     def seed(self) -> int:
         return int(read_toml(self.settings).get("seed", INTEGER, 0))
 
+    def checks(self) -> dict[str, str]:
+        """Return the instructor's tests and their helpers."""
+        paths = sorted((self.path / "checks").glob("*"), key=natural)
+        paths = [path for path in paths if path.is_file() and not is_clutter(path.name)]
+        return {path.name: read_text(path).replace("\r\n", "\n") for path in paths}
+
     def pairs(self) -> list[Pair]:
         own = pairs_in(self.path / "public") + pairs_in(self.path / "hidden", hidden=True)
         if not self.built_in:
@@ -135,25 +198,42 @@ class Folder:
         return [pair for pair in shared if pair.input.name.startswith(prefix)] + own
 
 
-def read_solution(folder: Path, names: list[str]) -> dict[str, str]:
-    """Return these files, and any beside them that they import."""
+def read_solution(folder: Path, names: list[str], given: Container[str] = ()) -> dict[str, str]:
+    """Return these files, and any beside them that they import and that are not `given`."""
     texts: dict[str, str] = {}
     waiting = list(names)
     for name in waiting:
-        if name not in texts:
+        if name not in texts and name not in given:
             texts[name] = read_text(folder / name).replace("\r\n", "\n")
             imported = sorted(imported_files([texts[name].encode()]))
             waiting += [other for other in imported if (folder / other).is_file()]
     return texts
 
 
-def load_settings(folder: Folder) -> Assignment:
-    """Return the assignment without its cases."""
+def load_unchecked(folder: Folder) -> Assignment:
+    """Return the assignment without its cases, and with only the names of its tests."""
     assignment, bugs = read_settings(read_toml(folder.settings)), []
     if assignment.tests.bug_points:
         bugs = read_bugs(folder.path / "bugs.toml", assignment.functions)
-    modules = read_solution(folder.solution, assignment.code_files)
-    return assignment._replace(solution=modules.pop(assignment.program), modules=modules, bugs=bugs)
+    given = files_under(folder.path / "given") if assignment.checking.recorded else {}
+    modules = read_solution(folder.solution, assignment.code_files, given)
+    solution = modules.pop(assignment.program)
+    return assignment._replace(solution=solution, modules=modules, bugs=bugs, given=given)
+
+
+def load_settings(folder: Folder) -> Assignment:
+    """Return the assignment without its cases."""
+    assignment = load_unchecked(folder)
+    if not assignment.checking.recorded:
+        return assignment
+    from grader.authoring.suites import read_suites, with_tests_as_written  # 6 ms.
+
+    suites = read_suites(assignment, folder.checks())
+    files = {test.file for function in assignment.functions for test in function.tests}
+    if suites.digest != assignment.checking.recorded or files - suites.assignment.suites.keys():
+        advice = f"run `wsgrade verify --rewrite -a {folder.path}`"
+        raise GraderError(f"the tests have changed since they were listed: {advice}")
+    return with_tests_as_written(suites)
 
 
 def load(name: str, cases: Path | None = None) -> Assignment:
@@ -161,7 +241,7 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     folder = Folder(name)
     assignment = load_settings(folder)
     pairs = pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
-    found = [pair.read() for pair in pairs]
+    found = [pair.read(assignment.output) for pair in pairs]
     if cases:  # `verify` vouches for a folder's own.
         found = list(vetted(found, pack_for(assignment)))
     if not found and (cases or assignment.points["output"]):

@@ -3,14 +3,15 @@
 import secrets
 from pathlib import Path
 
+from grader.authoring.cases import files_of
 from grader.authoring.folder import Folder, Pair, load_settings
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.packs import author_for
 from grader.packs.author import Author, Order
 from grader.run.runner import Runner
-from grader.run.solution import solve_all
-from grader.source.files import Files, encoded, read_text, write_all
+from grader.run.solution import answered
+from grader.source.files import Files, read_text, write_all
 from grader.text import counted
 
 
@@ -20,9 +21,8 @@ def fresh_seed() -> int:
 
 
 def case_files(assignment: Assignment, inputs: dict[str, str], runner: Runner) -> Files:
-    files = {f"{name}.in": text for name, text in inputs.items()}
-    files |= {f"{name}.out": text for name, text in solve_all(assignment, inputs, runner).items()}
-    return encoded(files)
+    questions = [Case(name, given, "", False) for name, given in inputs.items()]
+    return files_of(answered(assignment, questions, runner))
 
 
 def generated_pairs(folder: Folder, author: Author) -> list[Pair]:

@@ -10,23 +10,30 @@ from pathlib import Path
 from jinja2 import Environment, Template
 from markdown_it import MarkdownIt
 
+from grader.authoring.cases import files_of
+from grader.authoring.cautions import random_calls, seed_dependent
+from grader.authoring.examples import examples_of
 from grader.authoring.folder import TEMPLATES, Folder
+from grader.authoring.outlines import attributes_of, class_header, tested_words
 from grader.authoring.pictures import CODE, pictures_in
+from grader.authoring.public import public_part
 from grader.authoring.publish import grader_files
-from grader.authoring.starter import literal, signature, starter_files
-from grader.model.assignment import Assignment, Function, to_json
-from grader.model.check import call_text
+from grader.authoring.starter import signature, starter_files
+from grader.model.assignment import Assignment, Case, Function, to_json
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.packs import author_for
 from grader.packs.author import Author
 from grader.run.runner import Runner
+from grader.sandbox.values import text_in
 from grader.source.files import Files, encoded, read_text
+from grader.source.program import solution_of
 from grader.source.zips import zipped
 from grader.text import counted, listed
 
 FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
 ADDED = {
+    "supplied": "Files that you are given",
     "example": "Example",
     "functions": "Functions",
     "rules": "Rules",
@@ -36,6 +43,7 @@ ADDED = {
 
 
 SHORT_CELL = 6
+MOST_LINES = 40
 CHECK_MAIN = """\
 import os
 import sys
@@ -55,7 +63,11 @@ def in_code(names: Sequence[str], quote: str = "") -> str:
 
 
 def as_shown(text: str) -> str:
-    return text.replace("\r\n", "\n").rstrip("\n")
+    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
+    rest = (
+        [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"] if lines[MOST_LINES:] else []
+    )
+    return "\n".join(lines[:MOST_LINES] + rest)
 
 
 def span(code: str) -> str:
@@ -64,16 +76,58 @@ def span(code: str) -> str:
 
 def as_prose(text: str) -> str:
     """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
-    marks = re.compile(r"`[^`]*`|([*_\[\]<\\&])")
-    return marks.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
+    marks = re.compile(r"`[^`]*`|([*_\[\]<\\&]|^[#>=~])", re.MULTILINE)
+    text = marks.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
+    # An indented line, as under "Args:", keeps a line to itself.
+    return re.sub(r"\n\n +", "\n\n", re.sub(r"(?<=\S)\n +(?=\S)", "\\\\\n", text))
+
+
+def example_case(assignment: Assignment) -> Case | None:
+    """Return the first public case that ends well and fits on a page, or else the shortest."""
+
+    def length(case: Case) -> tuple[bool, int]:
+        return bool(case.status), max(MOST_LINES, (case.input + case.expected).count("\n"))
+
+    cases = [case for case in assignment.cases if not case.hidden]
+    return cases[0] if cases and assignment.puzzle else min(cases, key=length, default=None)
+
+
+def command_for(case: Case, program: str) -> str:
+    given = f" < {shlex.quote(case.name + '.in')}" if case.has_input else ""
+    return shlex.join(["python3", program, *case.argv]) + given
+
+
+def heading_of(function: Function, assignment: Assignment) -> str:
+    owner, solution = function.name.rpartition(".")[0], solution_of(assignment)
+    node = (
+        solution.homes[function.name].classes.get(function.name)
+        if function.name in solution.homes
+        else None
+    )
+    if node:
+        return f"class {class_header(node)}"
+    return f"{owner}.{signature(function)}" if owner else signature(function)
+
+
+def attributes(function: Function, assignment: Assignment) -> list[str]:
+    classes = {
+        name: node for part in solution_of(assignment).parts for name, node in part.classes.items()
+    }
+    return (
+        attributes_of(classes[function.name], tested_words(assignment))
+        if function.name in classes
+        else []
+    )
 
 
 def fields_of(template: Path, **values: object) -> dict[str, str]:
     """Return each text that a template sets, by its name."""
     jinja = Environment(trim_blocks=True)
     jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
-    jinja.filters.update(rounded=rounded, number="{:g}".format, as_shown=as_shown)
-    jinja.globals.update(signature=signature, call_text=call_text, literal=literal)
+    jinja.filters.update(rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in)
+    jinja.tests.update(is_method=lambda name: "." in name)
+    helpers = [example_case, command_for, heading_of, attributes, examples_of]
+    jinja.globals.update({helper.__name__: helper for helper in helpers})
     module = jinja.from_string(read_text(template)).make_module(values)
     return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}
 
@@ -82,7 +136,10 @@ def handout_markdown(author: Author, template: str) -> str:
     """Fill in each {{name}}. What is graded is added at the end if the template leaves it out."""
     render = partial(fields_of, a=author.assignment)
     from_pack = author.handout_parts(render)
-    parts = render(TEMPLATES / "handout_parts.md", **from_pack) | from_pack
+    assignment, solution = author.assignment, solution_of(author.assignment)
+    draws = random_calls(solution) if seed_dependent(assignment, author.runner) else []
+    facts = {"given": list(public_part(assignment).given), "draws": draws}
+    parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
     # A comment is a note for staff. Inside code, it is an example like any other.
     template = template.replace("\r\n", "\n")
     template = re.sub(rf"{CODE}|<!--.*?-->", lambda found: found["code"] or "", template)
@@ -114,31 +171,6 @@ def handout_html(title: str, markdown: str) -> str:
     return page.render(title=html.escape(title), body=body)
 
 
-def public_function(function: Function) -> Function:
-    calls = [call for call in function.calls if not call.hidden]
-    return function._replace(calls=calls, points=function.points * len(calls) / len(function.calls))
-
-
-def public_part(assignment: Assignment) -> Assignment:
-    """Return what check.pyz grades. Each check keeps the points that it has on the server."""
-    cases = [case for case in assignment.cases if not case.hidden]
-    functions = [public_function(function) for function in assignment.functions]
-    if (assignment.cases and not cases) or not all(function.calls for function in functions):
-        raise GraderError("a handout needs a public case, and a public call for each function")
-    share, output = len(cases) / (len(assignment.cases) or 1), assignment.output._asdict()
-    scaled = {key: output[key] * share for key in ("answer_points", "exact_points")}
-    public = assignment._replace(cases=cases, functions=functions, bugs=[], solution="", modules={})
-    public = public.setting(output=scaled, tests={"bug_points": 0})
-    calls = sum(call.hidden for function in assignment.functions for call in function.calls)
-    hidden = {"hidden case": len(assignment.cases) - len(cases), "hidden call": calls}
-    rest = [counted(count, name) for name, count in hidden.items() if count]
-    if assignment.bugs:
-        rest.append("whether your asserts are right and catch our bugs")
-    points = rounded(assignment.max_score - public.max_score)
-    note = f"Only the server grades the other {points} points: {listed(rest)}." if rest else ""
-    return public._replace(server_only=note)
-
-
 def check_pyz(assignment: Assignment) -> bytes:
     settings = to_json(public_part(assignment))
     files = encoded({"__main__.py": CHECK_MAIN, "assignment.json": settings})
@@ -146,13 +178,13 @@ def check_pyz(assignment: Assignment) -> bytes:
 
 
 def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
-    files = {"check.pyz": check_pyz(assignment), **starter_files(assignment)}
+    public = public_part(assignment)
+    files = {**public.given, "check.pyz": check_pyz(assignment), **starter_files(assignment)}
     author = author_for(assignment, runner)
     markdown = handout_markdown(author, read_text(folder.path / "handout.md"))
     files |= pictures_in(markdown, folder.path)
     files["handout.md"] = markdown.encode()
     files["handout.html"] = handout_html(assignment.title, markdown).encode()
-    for case in public_part(assignment).cases:
-        files[f"{case.name}.in"] = case.input.encode()
-        files[f"{case.name}.out"] = case.expected.replace("\r\n", "\n").encode()
-    return files
+    return files | files_of(
+        c._replace(expected=c.expected.replace("\r\n", "\n")) for c in public.cases
+    )

@@ -1,6 +1,8 @@
 """Make bugs by changing the solution a little, to score students' tests and to test our own."""
 
+import ast
 from collections.abc import Iterator, Sequence
+from textwrap import dedent, indent
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug, Function
@@ -47,19 +49,30 @@ class Mutant(NamedTuple):
 
 
 def with_bug(assignment: Assignment, bug: Bug) -> Program:
-    """Return the solution with the bug put in, straight after the function that it replaces."""
-    solution = solution_of(assignment)
+    """Return the solution with the bug put in, straight after the function or class that has it."""
+    solution, (owner, _, method) = solution_of(assignment), bug.function.rpartition(".")
     home = solution.homes.get(bug.function, solution.main)
-    lines = home.lines
-    end = home.functions[bug.function].end_lineno if bug.function in home.functions else len(lines)
-    seeded = "\n".join([*lines[:end], f"correct = {bug.function}", bug.code, *lines[end:]])
+    top = home.classes.get(owner) or home.functions.get(bug.function)
+    added, end = f"correct = {bug.function}\n{bug.code}", top.end_lineno if top else len(home.lines)
+    if owner:  # Inside a function, so that the method's name hides no other.
+        added = indent(f"{added}\nreturn {method}", "    ")
+        added = f"def with_bug():\n{added}\n{bug.function} = with_bug()"
+    seeded = "\n".join([*home.lines[:end], added, *home.lines[end:]])
     return Program(assignment, solution.files | {home.name: seeded.encode()})
 
 
+def can_stand_alone(name: str, node: ast.FunctionDef) -> bool:
+    """A bug in a method is written outside its class."""
+    words = {getattr(part, "id", "") or getattr(part, "attr", "") for part in ast.walk(node)}
+    private = any(word.startswith("__") and not word.endswith("__") for word in words)
+    return "." not in name or not (node.decorator_list or private or "super" in words)
+
+
 def mutants_of(function: Function, solution: Program) -> list[Mutant]:
-    if function.name not in solution.homes:
+    top = solution.routines.get(function.name)
+    if top is None or not can_stand_alone(function.name, top):
         return []
-    home, top = solution.homes[function.name], solution.functions[function.name]
+    home = solution.homes[function.name]
     scope = Scope(home, top)
     edits = [edit for statement in scope.statements for edit in expression_edits(scope, statement)]
     original = scope.whole(top)
@@ -67,7 +80,7 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     for edit in sorted(edits, key=lambda edit: edit.cost):
         lines = edit.applied(original, top.lineno - 1)
         if edit.kind in HINTS and not same_output("".join(original), "".join(lines), True):
-            code = "\n".join(lines) + "\n"
+            code = dedent("\n".join(lines) + "\n")
             mutants.setdefault(code, Mutant(function, home.name, edit, code))
     return list(mutants.values())[:MOST_TRIED]
 
@@ -89,10 +102,14 @@ class BugTrial(NamedTuple):
 def judge_bug(
     assignment: Assignment, bug: Bug, runner: Runner, on_cases: bool = False, share: float = 1
 ) -> BugTrial:
-    """Perform its function's calls, or else the cases, with a share of the usual time."""
+    """Perform its function's checks, or else the cases and other tests, in a share of the time."""
     checks, seconds = assignment.function(bug.function).checks, assignment.limits.cpu_seconds
     if on_cases:
-        checks = [check for check in assignment.checks if not check.steps]
+        checks = [
+            check
+            for check in assignment.checks
+            if not check.steps or (check.test and check.function != bug.function)
+        ]
     runs = ProgramRunner(runner, with_bug(assignment, bug), cpu_seconds=seconds * share)
     return BugTrial([] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged)
 
@@ -126,7 +143,7 @@ def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner)
 
 def survivors(assignment: Assignment, runner: Runner) -> Iterator[Mutant]:
     """Yield the mutants that no check catches."""
-    for function in assignment.functions:
+    for function in (function for function in assignment.functions if function.checks):
         for mutant, calls in tried(assignment, function, runner, EVERYDAY):
             if not (
                 calls or judge_bug(assignment, mutant.bug, runner, True, MUTANTS_SHARE).catches

@@ -9,15 +9,14 @@ from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.materials import Materials
 from grader.authoring.rewrite import with_fresh_calls
+from grader.authoring.summary import print_points
 from grader.authoring.writing import updated_settings
 from grader.model.assignment import Assignment, Call
 from grader.model.errors import GraderError
-from grader.model.result import rounded
 from grader.packs import BUILT_IN, DEFAULT, author_for
 from grader.packs.author import Author, Order
 from grader.run.runner import Runner
-from grader.source.files import Files, in_folder, read_text, write_all
-from grader.text import counted, listed
+from grader.source.files import Files, encoded, in_folder, read_text, write_all
 
 
 def hand_written_calls(folder: Folder, author: Author) -> dict[str, list[Call]]:
@@ -41,8 +40,16 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
         place = "hidden/" if pair.hidden else "public/"
         if pair.hidden and re.match(r"\d\d-", pair.input.name):  # A fresh case may have its name.
             place += "kept-"
-        originals |= {place + path.name: path for path in (pair.input, pair.output)}
+        for path in pair.paths:
+            inside = path.parent not in (pair.input.parent, pair.output.parent)
+            originals[
+                place + (path.relative_to(pair.output.parent).as_posix() if inside else path.name)
+            ] = path
     files = {file: path.read_bytes() for file, path in originals.items() if path.exists()}
+    if assignment.checking.recorded:
+        files |= in_folder("checks", encoded(folder.checks())) | in_folder(
+            "given", dict(assignment.given)
+        )
     if (folder.path / "handout.md").exists():
         files |= handout_files(folder.path / "handout.md")
     if not author.generates:
@@ -54,20 +61,13 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
 
 
 def print_summary(assignment: Assignment, target: Path) -> None:
-    cases = [check.hidden for check in assignment.checks if not check.steps]
-    calls = [check.hidden for check in assignment.checks if check.steps]
-    names = listed([function.name for function in assignment.functions] or [""])
-    contents = {
-        "output": f"{counted(len(cases), 'case')}, {sum(cases)} hidden",
-        "functions": f"{counted(len(calls), 'call')} to {names}, {sum(calls)} hidden",
-        "tests": f"the students' own, against {counted(len(assignment.bugs), 'bug')}",
-        "rules": "bans, imports and the main guard",
-    }
     print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
-    for group, points in assignment.points.items():
-        if points:
-            print(f"  {group:10}{rounded(points):4} points: {contents[group]}")
+    print_points(assignment)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
+    if assignment.checking.undecided:
+        print("Put each failing test right, or list it under left_out in assignment.toml, then:")
+        print(f"  wsgrade verify -a {name} --rewrite")
+        return
     print("Edit assignment.toml and handout.md if you wish, then:")
     print(f"  wsgrade handout -a {name} --out handout.zip")
     print(f"  wsgrade gradescope -a {name} --out autograder.zip")

@@ -2,18 +2,32 @@
 
 from pathlib import Path
 
-from grader.authoring.folder import OURS, Folder, load_settings
+from grader.authoring.cases import answer_files
+from grader.authoring.descriptions import home_of
+from grader.authoring.folder import (
+    OURS,
+    Folder,
+    Pair,
+    beside,
+    files_under,
+    load_unchecked,
+)
 from grader.authoring.generate import generated_pairs
+from grader.authoring.measuring import with_tests
 from grader.authoring.mutants import judge_bug, make_bugs
+from grader.authoring.suites import read_suites, with_tests_as_written
+from grader.authoring.summary import print_tests
 from grader.authoring.writing import toml, updated_bugs, updated_settings, written
-from grader.model.assignment import Assignment, Bug, Call, Function
+from grader.model.assignment import Assignment, Bug, Call, Case, Function, sharing
 from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
-from grader.run.solution import recorded, solve_all
+from grader.run.solution import answered, recorded
 from grader.source.files import read_text, unused, write_atomically
 from grader.source.program import solution_of
 from grader.text import counted
+
+TEXTS = (".in", ".out", ".toml")  # How these were saved makes no difference.
 
 
 def with_prompts(assignment: Assignment) -> Assignment:
@@ -27,37 +41,42 @@ def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:
-    """A function with new calls keeps only the bugs that they catch, or else gets mutants."""
-    old_calls = [function.calls for function in before.functions]
-    changed = {f.name: f.calls not in old_calls for f in assignment.functions}
+    """A function with new checks keeps only the bugs that they catch, or else gets mutants."""
+    old_checks = [(function.calls, function.tests) for function in before.functions]
+    changed = {f.name: (f.calls, f.tests) not in old_checks for f in assignment.asserted}
     bugs = [bug for bug in assignment.bugs if bug.function in changed]
     bugs = [bug for bug in bugs if not changed[bug.function] or is_caught(bug, assignment, runner)]
     covered = {bug.function for bug in bugs}
-    bare = [f for f in assignment.functions if changed[f.name] and f.name not in covered]
+    bare = [f for f in assignment.asserted if changed[f.name] and f.name not in covered]
     return assignment._replace(bugs=bugs + make_bugs(assignment, bare, runner))
 
 
-def sharing(functions: list[Function], points: float) -> list[Function]:
-    return [function._replace(points=points / len(functions)) for function in functions]
-
-
 def follow(
-    before: Assignment, seed: int, runner: Runner, asserted: list[Function] | None = None
+    before: Assignment,
+    seed: int,
+    runner: Runner,
+    asserted: list[Function] | None = None,
+    earlier: Assignment | None = None,
 ) -> Assignment:
-    """With a new solution, `asserted` holds the functions that the instructor's asserts call."""
+    """With a new solution, `asserted` holds the functions that the instructor's asserts call.
+
+    If the tests have changed too, `earlier` is the assignment with the old ones.
+    """
     solution = solution_of(before)
     wanted = {function.name for function in (before.functions if asserted is None else asserted)}
     assignment = author_for(with_prompts(before), runner).followed(wanted, seed)
     functions = assignment.functions
     if asserted is not None:
         functions = [f for f in functions if f.name in solution.functions] or asserted
-    homes = {name: home.name for name, home in solution.homes.items() if home is not solution.main}
-    functions = [function._replace(file=homes.get(function.name, "")) for function in functions]
+    homes = {function.name: home_of(function.name, solution).name for function in functions}
+    functions = [f._replace(file=homes[f.name].removeprefix(before.program)) for f in functions]
     functions = [recorded(assignment, function, runner) for function in functions]
     files = list(dict.fromkeys([*assignment.files, *(f.file for f in functions if f.file)]))
     functions = sharing(functions, before.points["functions"])
     assignment = assignment._replace(functions=functions, files=files)
-    return with_bugs(assignment, before, runner) if before.tests.bug_points else assignment
+    return (
+        with_bugs(assignment, earlier or before, runner) if before.tests.bug_points else assignment
+    )
 
 
 def with_fresh_calls(
@@ -92,31 +111,72 @@ def renewed_inputs(
     return inputs
 
 
+def with_new_tests(folder: Folder, runner: Runner) -> tuple[Assignment, Assignment]:
+    """Return the assignment as it is stored, and with its tests as they are now."""
+    stored = load_unchecked(folder)
+    if not stored.checking.recorded and not (folder.path / "checks").is_dir():
+        return stored, stored
+    stored = stored._replace(given=files_under(folder.path / "given"))
+    now, found, _ = with_tests(stored, folder.checks(), runner)
+    print_tests(found)
+    functions = sharing(now.functions, stored.points["functions"])
+    before = with_tests_as_written(read_suites(stored, folder.checks()))
+    return before, now._replace(functions=functions)
+
+
+def new_answers(
+    folder: Folder, after: Assignment, inputs: dict[Path, str], runner: Runner
+) -> dict[Path, bytes | None]:
+    """Return each file of an answer, or None for one that is no longer a part of it."""
+    pairs = {path: Pair(path, path.with_suffix(".out"), True) for path in inputs}
+    pairs |= {pair.input: pair for pair in folder.pairs()}
+    files: dict[Path, bytes | None] = {}
+    for path, pair in pairs.items():
+        question = Case("", inputs[path], "", True) if path in inputs else pair.question()
+        [case] = answered(after, [question._replace(name=str(path))], runner)
+        if after.checking.recorded:
+            files |= dict.fromkeys(p for p in pair.paths[2:] if p != beside(path, ".args"))
+        own = answer_files(case._replace(name=pair.output.stem))
+        files[pair.output] = own.pop(f"{pair.output.stem}.out")
+        files |= {pair.output.parent / name: content for name, content in own.items()}
+    return files
+
+
+def differs(path: Path, content: bytes | None) -> bool:
+    if content is None or not path.exists():
+        return True
+    return content != (
+        read_text(path).encode() if path.suffix.lower() in TEXTS else path.read_bytes()
+    )
+
+
 def rewrite(name: str, runner: Runner) -> None:
     """Nothing is written unless the solution answers everything."""
     folder = Folder(name)
-    before = load_settings(folder)
-    after = follow(before, folder.seed, runner)
+    before, tested = with_new_tests(folder, runner)
+    after = follow(tested, folder.seed, runner, earlier=before)
     texts = renewed_inputs(folder, before, after, runner)
-    answer_files = {pair.input: pair.output for pair in folder.pairs()}
-    inputs = {path: read_text(path) for path in answer_files} | texts
-    outputs = solve_all(after, {str(path): given for path, given in inputs.items()}, runner)
-    for path in inputs:
-        texts[answer_files.get(path, path.with_suffix(".out"))] = outputs[str(path)]
+    answers = new_answers(folder, after, texts, runner)
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):
         bugs = folder.path / "bugs.toml"
         texts[bugs] = updated_bugs(after.bugs, read_text(bugs))
     if toml(written(after)) != toml(written(before)):
         texts[folder.settings] = updated_settings(read_text(folder.settings), before, after)
 
-    changed = [path for path, text in texts.items() if not path.exists() or read_text(path) != text]
-    for path in changed:
-        if path.suffix == ".toml":  # These hold the instructor's own work too.
+    files = answers | {path: text.encode() for path, text in texts.items()}
+    changed = {path: content for path, content in files.items() if differs(path, content)}
+    for path, content in changed.items():
+        if path.suffix == ".toml" and path in texts:  # These hold the instructor's own work too.
             write_atomically(unused(path, "{stem}{suffix}.old{number}"), path.read_bytes())
-        write_atomically(path, texts[path].encode())
-    rewritten = sum(path.suffix.lower() == ".out" for path in changed)
-    print(f"Rewrote {rewritten} of {counted(len(inputs), '.out file')}.")
-    for path in (path for path in changed if path.suffix == ".toml"):
+        if content is None:
+            path.unlink()
+        else:
+            write_atomically(path, content)
+    outputs = [pair.output for pair in folder.pairs()]
+    print(f"Rewrote {len(changed.keys() & outputs)} of {counted(len(outputs), '.out file')}.")
+    if others := len(changed.keys() & answers.keys() - set(outputs)):
+        print(f"Changed {counted(others, 'record')} of a file written or an exit status.")
+    for path in (path for path in changed if path.suffix == ".toml" and path in texts):
         print(f"Brought {path.name} into line with the solution. The old one is kept beside it.")
     if after.puzzle and changed and (folder.path / "handout.md").exists():
         print("Read handout.md again: only what is in {{braces}} follows by itself.")

@@ -10,7 +10,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.model.assignment import FORMAT, TABLES, Assignment, Bug, Call, Function, is_simple
+from grader.model.assignment import (
+    FORMAT,
+    TABLES,
+    Assignment,
+    Bug,
+    Call,
+    Function,
+    is_simple,
+    sharing,
+)
+from grader.model.check import Test
 from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.run.jobs import read_literal
@@ -125,6 +135,15 @@ SECTIONS = {
         "ignore_whitespace": FLAG,
         "aligned_lines": FLAG,
         "prompts": list_of(TEXT),
+        "files_written": FLAG,
+        "exit_status": FLAG,
+    },
+    "checking": {
+        "fresh_calls": FLAG,
+        "definitions_only": FLAG,
+        "left_out": list_of(TEXT),
+        "failing": list_of(TEXT),
+        "recorded": TEXT,
     },
     "values": {"exact_types": FLAG, "tolerance": TOLERANCE},
     "tests": {
@@ -170,6 +189,9 @@ TOP = {
     **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
 }
 FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
+TESTED = FUNCTION | {"asserts": FLAG, "tests": list_of(TABLE)}
+TEST_ID = Expectation('a test, such as "tests.py::test_x"', lambda value: "::" in str(value))
+TEST = {"test": TEST_ID, "hidden": FLAG, "after": TEXT, "inside": FLAG}
 EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
 
 
@@ -183,38 +205,49 @@ def literal_arguments(text: str, name: str) -> list[Any] | None:
     return None
 
 
-def read_call(name: str, parameters: list[str], row: Table, tolerance: float) -> Call:
+def read_call(name: str, parameters: list[str] | None, row: Table, tolerance: float) -> Call:
     """TOML has no tuples and no None, so a call may also be written as Python."""
     usual: dict[str, Any] = {"tolerance": tolerance}
     if "call" not in row.values:
         given = row.read({"args": list_of(VALUE), "returns": VALUE} | EXTRAS, "args", "returns")
-        if len(given["args"]) != len(parameters):
+        if parameters is not None and len(given["args"]) != len(parameters):
             raise row.error("args", f"must hold one value for each of {', '.join(parameters)}")
         return Call(**usual | given)
     given = row.read({"call": TEXT, "gives": TEXT} | EXTRAS, "gives")
     arguments, gives = literal_arguments(given.pop("call"), name), given.pop("gives")
     is_literal, returns = read_literal(gives.strip())
-    if arguments is None or len(arguments) > len(parameters):
-        raise row.error("call", f"must be {name}({', '.join(parameters)}) with literal values")
+    if arguments is None or (parameters is not None and len(arguments) > len(parameters)):
+        taken = ", ".join(["..."] if parameters is None else parameters)
+        raise row.error("call", f"must be {name}({taken}) with literal values")
     if not is_literal:
         raise row.error("gives", f"must be a Python literal, not {gives}")
     return Call(arguments, returns, **usual | given)
 
 
-def read_function(name: str, table: Table, points: float, tolerance: float) -> Function:
-    given = table.read(FUNCTION, "parameters", "calls")
-    calls = [read_call(name, given["parameters"], row, tolerance) for row in table.tables("calls")]
-    if not calls:
+def read_test(row: Table) -> Test:
+    given = row.read(TEST, "test")
+    file, _, name = given.pop("test").partition("::")
+    return Test(file, name, **given)
+
+
+def read_function(name: str, table: Table, tolerance: float) -> Function:
+    """One that has `tests` gets its parameters from the solution."""
+    tested = "tests" in table.values
+    given = table.read(TESTED) if tested else table.read(FUNCTION, "parameters", "calls")
+    calls = [read_call(name, given.get("parameters"), r, tolerance) for r in table.tables("calls")]
+    if not calls and not tested:
         raise table.error("calls", "must hold at least one call")
-    return Function(name, **{"about": "", **given, "calls": calls, "points": points})
+    given |= {"calls": calls, "tests": list(map(read_test, table.tables("tests"))), "points": 0}
+    return Function(name, **{"about": "", "parameters": [], **given})
 
 
 def read_functions(table: Table, tolerance: float) -> list[Function]:
-    names = [name for name in table.values if name != "points"]
-    points = table.get("points", POINTS, 0)
-    if points and not names:
+    """A function that is called `points` goes by `points()` here."""
+    keys, points = [key for key in table.values if key != "points"], table.get("points", POINTS, 0)
+    functions = [read_function(key.removesuffix("()"), table.table(key), tolerance) for key in keys]
+    if points and not any(function.checks for function in functions):
         raise table.error("points", "must be 0 when there are no functions")
-    return [read_function(n, table.table(n), points / len(names), tolerance) for n in names]
+    return sharing(functions, points)
 
 
 def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
@@ -227,7 +260,7 @@ def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
         if source.error:
             problem = f"({bug.function}: {bug.hint}) does not compile: {source.error}"
             raise row.error("code", problem)
-        if bug.function not in source.functions:
+        if bug.function.rpartition(".")[2] not in source.functions:
             raise row.error("code", f"must define {bug.function}")
         bugs.append(bug)
     if not bugs:
@@ -266,7 +299,7 @@ def read_settings(table: Table) -> Assignment:
         version=table.table("version").values,
         **sections,
     )
-    if assignment.has_tests and not functions:
+    if assignment.has_tests and not assignment.asserted:
         raise table.error("tests", "can have points only when there are functions to test")
     if problems := pack_for(assignment).setting_problems():
         key = min(problems)

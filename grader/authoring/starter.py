@@ -5,10 +5,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from grader.authoring.outlines import Outline
 from grader.model.assignment import Assignment, Call, Function
 from grader.model.check import call_text
 from grader.source.files import Files, encoded
-from grader.text import counted
+from grader.source.literal_calls import calls_to
+from grader.source.program import solution_of
+from grader.text import counted, listed
 
 
 def literal(value: Any) -> str:
@@ -30,6 +33,8 @@ def annotation(values: list[Any], mark: str) -> str:
 
 
 def signature(function: Function) -> str:
+    if not function.calls or function.signature:
+        return function.signature or function.name
     typed = []
     for index, name in enumerate(function.parameters):
         given = [call.args[index] for call in function.calls if call.args[index:]]
@@ -51,27 +56,42 @@ def functions_in(assignment: Assignment, file: str) -> list[Function]:
 def imports(assignment: Assignment, files: Sequence[str]) -> str:
     lines = []
     for file in files:
-        if names := [function.name for function in functions_in(assignment, file)]:
+        if names := [f.name for f in functions_in(assignment, file) if f.name.isidentifier()]:
             lines.append(f"from {file.removesuffix('.py')} import {', '.join(names)}\n")
     return "".join(lines)
 
 
+def job_of_main(assignment: Assignment) -> str:
+    if any(case.argv for case in assignment.cases):
+        return "Take the arguments from sys.argv, and do what the handout says."
+    return "Read the input with input(), and print the output."
+
+
 def code_starter(assignment: Assignment, file: str) -> str:
-    parts = [outline(signature(f), f.about) for f in functions_in(assignment, file)]
+    """Where there are tests, it is the solution in outline. Calls alone describe it otherwise."""
+    head, parts = "", [outline(signature(f), f.about) for f in functions_in(assignment, file)]
+    if assignment.checking.recorded:
+        head, *parts = Outline(assignment, solution_of(assignment).sources[file]).parts()
     if file == assignment.program and assignment.points["output"]:
-        main = outline("main() -> None", "Read the input with input(), and print the output.")
-        guard = 'if __name__ == "__main__":\n    main()\n'
-        parts = [imports(assignment, assignment.files), main, *parts, guard]
-    return "\n\n".join([f"# {' '.join(assignment.title.split())}\n# Name:\n", *filter(None, parts)])
+        ours = imports(assignment, assignment.files).splitlines(keepends=True)
+        head += "".join(line for line in ours if line not in head)
+        if all(function.name != "main" for function in assignment.functions):
+            parts.insert(0, outline("main() -> None", job_of_main(assignment)))
+        parts.append('if __name__ == "__main__":\n    main()\n')
+    title = f"# {' '.join(assignment.title.split())}\n# Name:\n"
+    return "\n\n".join(filter(None, [title, head, *parts]))
 
 
 def tests_starter(assignment: Assignment) -> str:
-    examples = [assert_line(f, c) for f in assignment.functions for c in f.calls if not c.hidden]
-    needed = counted(assignment.tests.asserts_per_function, "assert")
+    calls = [(f, call) for f in assignment.asserted for call in calls_to(f) if not call.hidden]
+    examples = [assert_line(function, call) for function, call in calls]
+    needed, each = counted(assignment.tests.asserts_per_function, "assert"), ""
+    if methods := [function.name for function in assignment.asserted if "." in function.name]:
+        each = f"# Do the same for {listed(methods)}.\n"
     return (
         f"# Run these tests with:  python3 {assignment.tests.file}\n\n"
         f"{imports(assignment, assignment.code_files)}\n"
-        f"# Write at least {needed} for every function that returns a value.\n"
+        f"# Write at least {needed} for every function that returns a value.\n{each}"
         f"{''.join(examples[:1])}\n"
     )
 

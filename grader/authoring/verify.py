@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
 from grader.authoring.mutants import judge_bug, survivors, with_bug
+from grader.authoring.public import public_part
 from grader.authoring.starter import assert_line, imports, starter_files
+from grader.authoring.summary import some
 from grader.grade import grade
 from grader.model.assignment import Assignment, Forgiveness
 from grader.model.errors import GraderError
@@ -16,6 +19,8 @@ from grader.run.runner import Runner
 from grader.score.scoring import score_program
 from grader.score.student_tests import count_check
 from grader.source.archives import is_clutter
+from grader.source.files import read_text
+from grader.source.literal_calls import calls_to
 from grader.source.program import solution_of
 from grader.source.submission import Submission
 from grader.text import clip, counted
@@ -28,25 +33,35 @@ def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner)
     return grade(unforgiving, Submission(files, {}, {}), runner, search=False)
 
 
-def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> Result:
-    files, tests = assignment.solution_files, folder.solution / assignment.tests.file
-    if assignment.has_tests and tests.exists():
-        files[tests.name] = tests.read_bytes()
-    result = grade_files(assignment, files, runner)
-    if result.full_marks or not assignment.has_tests:
-        return result
-    # Whoever brings another solution need not write its tests: the graded calls will do.
-    asserts = [assert_line(f, call) for f in assignment.functions for call in f.calls]
-    head = imports(assignment, assignment.code_files)
-    files[tests.name] = "\n".join([head, *asserts]).encode()
-    result = grade_files(assignment, files, runner)
+def with_tests(assignment: Assignment, tests: bytes, runner: Runner) -> Result:
+    """Nobody need write tests for a helper of the solution's, which students do not have."""
+    result = grade_files(
+        assignment, assignment.solution_files | {assignment.tests.file: tests}, runner
+    )
     own = solution_of(assignment).functions.keys()
     helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
     return result._replace(
         checks=[c._replace(score=c.max_score) if c.name in helpers else c for c in result.checks],
         findings=[f for f in result.findings if not f.checks or not helpers.issuperset(f.checks)],
-        notes=[f"The graded calls stood in for {tests}, which does not earn full marks."],
     )
+
+
+def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> Result:
+    if not assignment.has_tests:
+        return grade_files(assignment, assignment.solution_files, runner)
+    tests = folder.solution / assignment.tests.file
+    result = with_tests(assignment, tests.read_bytes() if tests.exists() else b"", runner)
+    if result.full_marks:
+        return result
+    # Whoever brings another solution need not write its tests: the graded checks will do.
+    asserts = [assert_line(f, call) for f in assignment.asserted for call in calls_to(f)]
+    plain = "\n".join([imports(assignment, assignment.code_files), *asserts])
+    own = [text for name, text in folder.checks().items() if name in assignment.suites]
+    results = [
+        with_tests(assignment, text.encode(), runner) for text in [plain, "\n".join(own)] if text
+    ]
+    note = f"The graded calls stood in for {tests}, which does not earn full marks."
+    return max(results, key=lambda result: result.total()[0])._replace(notes=[note])
 
 
 def solution_problems(result: Result) -> Iterator[str]:
@@ -92,7 +107,7 @@ def note_survivors(name: str, runner: Runner) -> None:
     found = list(survivors(load(name), runner))
     if found:
         print(f"note    nothing catches {counted(len(found), 'small change')} to the solution.")
-        print("        Where one makes it wrong, add a call or a case that shows so:")
+        print("        Where one makes it wrong, add a test or a case that shows so:")
     for _, file, edit, _ in found[:MOST_SURVIVORS]:
         print(f"        {file}, line {edit.line}:  {clip(edit.lines[0].strip())}")
 
@@ -100,10 +115,14 @@ def note_survivors(name: str, runner: Runner) -> None:
 def place_problems(folder: Folder) -> Iterator[str]:
     if not (hidden := folder.path / "hidden").is_dir():
         yield f"there is no {hidden}. To have no hidden cases, make it and leave it empty"
-    graded = {pair.input for pair in folder.pairs()}
+    graded = {path for pair in folder.pairs() for path in pair.paths}
     for place in ("public", "hidden"):
-        for path in sorted((folder.path / place).rglob("*.[iI][nN]")):
-            if path not in graded and not is_clutter(path.name):
+        for path in sorted((folder.path / place).rglob("*")):
+            if (
+                path.suffix.lower() in (".in", ".args")
+                and path not in graded
+                and not is_clutter(path.name)
+            ):
                 yield f"{path} is in a subfolder, and is not graded: move it up into {place}/"
 
 
@@ -115,13 +134,38 @@ def passes(claim: str, problems: Iterable[str]) -> bool:
     return not found
 
 
+def failing_problems(assignment: Assignment) -> Iterator[str]:
+    if failing := assignment.checking.undecided:
+        yield f"these fail on the solution: {some(failing)}"
+        yield "put each right, or list it under left_out in assignment.toml"
+        yield "then run `wsgrade verify --rewrite`, which also gives their errors"
+
+
+def public_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
+    public = public_part(assignment).setting(tests={"count_points": 0})
+    result = grade_files(public, assignment.solution_files, runner)
+    if failed := [check.label or check.name for check in result.checks if not check.full_marks]:
+        yield f"with no hidden test or hidden data, it fails {some(failed)}"
+        yield "hide those too, or show what they need"
+
+
+def say(verdict: str, text: str) -> None:
+    print(f"{verdict:8}" + text.replace("\n", "\n" + " " * 8))
+
+
 def verify(name: str, runner: Runner) -> bool:
     assignment, folder = load(name), Folder(name)
     result = solution_result(assignment, folder, runner)
     solved = passes(f"the solution scores {assignment.max_score}", solution_problems(result))
-    if solved and result.notes:
-        print(f"note    {result.notes[0]}")
+    for note in result.notes[:1] if solved and not assignment.checking.undecided else ():
+        say("note", note)
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
+    if assignment.suites or assignment.checking.failing:
+        results.append(passes("every test is graded or left out", failing_problems(assignment)))
+    if assignment.checking.left_out:
+        say("note", f"left out: {some(assignment.checking.left_out)}")
+    if solved and (assignment.suites or assignment.given):
+        results.append(passes("the solution passes check.pyz", public_problems(assignment, runner)))
     if assignment.bugs and solved:
         claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
         results.append(passes(claim, bug_problems(assignment, runner)))
@@ -131,4 +175,8 @@ def verify(name: str, runner: Runner) -> bool:
         results.append(passes("every case is where it will be graded", place_problems(folder)))
     claims = author_for(assignment, runner).claims()
     results += [passes(claim, problems) for claim, problems in claims.items()]
+    if solved and not assignment.puzzle:  # A pack writes its own handout, and vouches for it above.
+        page = folder.path / "handout.md"
+        for caution in cautions(assignment, read_text(page) if page.exists() else "", runner):
+            say("warning", caution)
     return all(results)

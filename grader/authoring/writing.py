@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from grader.authoring.settings import FUNCTION
+from grader.authoring.settings import FUNCTION, TEST
 from grader.model.assignment import Assignment, Bug, Call, Function, is_simple
+from grader.model.check import Test
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 
@@ -42,6 +43,10 @@ def toml(value: Any) -> str:
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(toml, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def quoted(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml(name)
 
 
 def key_in(text: str) -> Key:
@@ -122,7 +127,7 @@ class Document:
                 return
         self.remove(key)  # It may have been written as tables of its own.
         if table and not self.end_of(table):
-            header = Statement(f"\n[{'.'.join(table)}]\n", table, table)
+            header = Statement(f"\n[{'.'.join(map(quoted, table))}]\n", table, table)
             self.statements.insert(self.end_of(after) or len(self.statements), header)
         line = with_value(f"{key[-1]} = 0\n", value)
         self.statements.insert(self.end_of(table), Statement(line, table, key))
@@ -151,18 +156,36 @@ def call_row(function: Function, call: Call, usual_tolerance: float) -> dict[str
     return row
 
 
+def test_row(test: Test) -> dict[str, Any]:
+    return {"test": test.id} | {
+        key: getattr(test, key) for key in TEST if key != "test" and getattr(test, key)
+    }
+
+
+def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
+    """Where a signature was read from the solution, so was all else that describes the function."""
+    keys: dict[str, Any] = {} if function.asserts else {"asserts": False}
+    if function.calls and not function.signature:
+        keys |= {key: getattr(function, key) for key in FUNCTION if getattr(function, key) != ""}
+    if function.calls:
+        keys["calls"] = [call_row(function, call, tolerance) for call in function.calls]
+    if function.tests or function.signature or not function.calls:
+        keys["tests"] = list(map(test_row, function.tests))
+    return keys
+
+
 def written(assignment: Assignment) -> dict[Key, Any]:
     """Return each setting that `new` and `verify --rewrite` may change."""
+    sections = ("output", "tests", "rules", "limits", "checking")
     tables: dict[Key, Mapping[str, Any]] = {
         (): {key: getattr(assignment, key) for key in ("title", "program", "files")},
-        **{(name,): getattr(assignment, name)._asdict() for name in ("output", "tests", "rules")},
+        **{(name,): getattr(assignment, name)._asdict() for name in sections},
         ("version",): assignment.version,
         ("functions",): {"points": rounded(assignment.points["functions"])},
     }
     for function in assignment.functions:
-        calls = [call_row(function, call, assignment.values.tolerance) for call in function.calls]
-        keys = {key: getattr(function, key) for key in FUNCTION} | {"calls": calls}
-        tables["functions", function.name] = {key: v for key, v in keys.items() if v != ""}
+        name = "points()" if function.name == "points" else function.name
+        tables["functions", name] = function_keys(function, assignment.values.tolerance)
     return {(*table, key): value for table, keys in tables.items() for key, value in keys.items()}
 
 

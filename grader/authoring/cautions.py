@@ -1,0 +1,167 @@
+"""What may be unfair about a sound assignment. Students should be told all that is graded."""
+
+import ast
+from collections.abc import Iterator
+from textwrap import wrap
+
+from grader.authoring.public import public_suites, words_of_checks
+from grader.authoring.recording import traced_names
+from grader.authoring.subjects import PROGRAM
+from grader.authoring.summary import some
+from grader.model.assignment import Assignment, Function
+from grader.packs import pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.perform import batches, steps_of
+from grader.run.rows import Row, perform_rows
+from grader.run.runner import Runner
+from grader.run.solution import solution_runner
+from grader.score.compare import judge
+from grader.source.assertions import is_spread
+from grader.source.parsing import called_name, name_of, parsed, strings_in
+from grader.source.program import Program, solution_of
+from grader.source.suite import suite_of
+from grader.text import clip, counted, listed
+
+SHORTEST_LINE = 4
+OTHER_SEEDS = (1, 2, 3)
+CHOICES = """\
+A program that uses `random` in another right way loses those points. You can:
+- keep them: the handout names the calls to make, and you should say in what order;
+- make the draws in a module that you supply, with `new --given`; or
+- test only what holds for any draw, such as `1 <= roll() <= 6`."""
+
+
+def entered(assignment: Assignment, runner: Runner) -> set[str]:
+    """Return the functions of the solution that some check goes into."""
+    runs = solution_runner(assignment, runner)
+    traced, done = traced_names(runs.program), []
+    for [check] in batches([check for check in assignment.checks if not check.test], fresh=True):
+        batch = check.input, list(check.argv), [(steps_of(check), check.function)]
+        job = {"batches": [batch], "share": 1, "longest": 0, "traced": traced}
+        done.append(runs.run("checks", check.input, 2, **job))
+    for file in assignment.suites:
+        suite = suite_of(assignment, file)
+        names = suite.in_order([test.name for test in assignment.tests_of(file)])
+        row = Row(names, assignment.checking.is_partial(file))
+        done.append(perform_rows(runs, suite, [row], names, traced=traced)[1])
+    return {name for run in done for _, names, _, _ in run.recorded("traced") for name in names}
+
+
+def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
+    solution, reached = solution_of(assignment), entered(assignment, runner)
+    return [name for name in solution.routines if name not in reached]
+
+
+def seed_dependent(assignment: Assignment, runner: Runner) -> list[str]:
+    """Return the checks that the solution itself fails when the dice fall otherwise."""
+    solution, failed = solution_of(assignment), dict[str, None]()
+    for seed in OTHER_SEEDS if solution.may_use_chance else ():
+        runs = ProgramRunner(runner, solution)
+        runs.other_seed = seed
+        judged = judge(pack_for(assignment), runs, assignment.checks).judged
+        failed |= {one.check.name: None for one in judged if not one.verdict.same}
+    return list(failed)
+
+
+def random_calls(solution: Program) -> list[str]:
+    import random
+
+    calls = (call for part in solution.parts for call in part.calls)
+    own = (
+        call for call in calls if ast.unparse(call.func).removeprefix("random.") in random.__all__
+    )
+    return list(dict.fromkeys(f"random.{called_name(call)}" for call in own))
+
+
+def fixed_texts(solution: Program) -> Iterator[str]:
+    """Yield each piece of fixed text that the solution prints, writes, returns or raises."""
+    for node in (node for part in solution.parts for node in part.nodes):
+        if isinstance(node, (ast.Return, ast.Raise)) or called_name(node) in (
+            "print",
+            "write",
+            "exit",
+        ):
+            lines = (
+                line.strip() for text in strings_in(ast.walk(node)) for line in text.split("\n")
+            )
+            yield from (line for line in lines if len(line) >= SHORTEST_LINE)
+
+
+def raised(solution: Program) -> Iterator[str]:
+    for node in (node for part in solution.parts for node in part.nodes):
+        if isinstance(node, ast.Raise) and node.exc:
+            yield called_name(node.exc) or name_of(node.exc)
+
+
+def defaults_used(function: Function, solution: Program, steps: str) -> set[str]:
+    """Return the parameters that some call in these steps leaves to their defaults."""
+    node, used = solution.routines.get(function.name), set[str]()
+    if node is None:
+        return used
+    in_order = [
+        p.arg for p in node.args.posonlyargs + node.args.args if p.arg not in ("self", "cls")
+    ]
+    optional = set(in_order[len(in_order) - len(node.args.defaults) :])
+    optional |= {p.arg for p, value in zip(node.args.kwonlyargs, node.args.kw_defaults) if value}
+    for call in ast.walk(parsed(steps, "steps")) if optional else ():
+        own = called_name(call) == function.name.removesuffix(".__init__").rpartition(".")[2]
+        if own and isinstance(call, ast.Call) and not is_spread(call):
+            used |= optional - {*in_order[: len(call.args)], *(k.arg for k in call.keywords)}
+    return used
+
+
+def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
+    solution, suites = solution_of(assignment), public_suites(assignment)[0]
+    shown_steps = "\n".join(
+        [*suites.values(), *(c.steps for c in assignment.checks if not c.hidden)]
+    )
+    hidden_steps = "\n".join(check.steps for check in assignment.checks if check.hidden)
+    files = [
+        (case.hidden, data.decode(errors="replace"))
+        for case in assignment.cases
+        for data in case.written.values()
+    ]
+    told = [handout, shown_steps, words_of_checks(assignment, False), *assignment.output.prompts]
+    told += [function.about for function in assignment.functions]
+    shown = "\n".join(told + [text for hidden, text in files if not hidden])
+    graded = "\n".join(
+        [words_of_checks(assignment, True), *(text for hidden, text in files if hidden)]
+    )
+    for text in dict.fromkeys(fixed_texts(solution)):
+        if text in graded and text not in shown:
+            yield f'the text "{clip(text)}"'
+    for error in dict.fromkeys(raised(solution)):
+        if error and error in hidden_steps and error not in shown:
+            yield f"that {error} is raised"
+    for function in assignment.functions:
+        hidden = defaults_used(function, solution, hidden_steps)
+        for name in sorted(hidden - defaults_used(function, solution, shown_steps)):
+            yield f"the default of `{name}` in {function.name}"
+
+
+def undescribed(assignment: Assignment, handout: str) -> list[str]:
+    """A special method needs no words of its own, nor does one that the handout speaks of."""
+    names = [f.name for f in assignment.functions if f.checks and not f.about and f.name != PROGRAM]
+    bare = {name: name.rpartition(".")[2] for name in names}
+    return [name for name in names if not bare[name].startswith("__") and bare[name] not in handout]
+
+
+def cautions(assignment: Assignment, handout: str, runner: Runner) -> Iterator[str]:
+    if names := unexercised(assignment, runner):
+        yield f"nothing exercises {listed(names)}: students need not write it, and it earns nothing"
+    if names := undescribed(assignment, handout):
+        yield f"students get no description of {some(names)}: add a docstring, or an `about`"
+    if facts := list(only_hidden(assignment, handout)):
+        advice = "say so in the handout, or show one of those checks"
+        yield "\n".join(
+            [
+                f"only hidden checks show the following, so {advice}:",
+                *(f"- {fact}" for fact in facts),
+            ]
+        )
+    answers = {repr((case.expected, case.written, case.status)) for case in assignment.cases}
+    if len(answers) == 1 and assignment.cases[1:]:
+        yield "every case has the same answer, so a program that only prints it passes them all"
+    if names := seed_dependent(assignment, runner):
+        depend = f"the seed of `random` decides {counted(len(names), 'check')}: {some(names)}."
+        yield "\n".join([*wrap(depend, 90), CHOICES])

@@ -1,0 +1,75 @@
+"""Fill an assignment in from what its solution does on the instructor's tests and cases."""
+
+import math
+from time import monotonic
+from typing import NamedTuple
+
+from grader.authoring.recording import Recording, record
+from grader.authoring.subjects import tested_functions
+from grader.authoring.suites import read_suites
+from grader.model.assignment import Assignment, Case, Limits
+from grader.model.errors import GraderError
+from grader.run.runner import Runner
+from grader.run.solution import answered
+
+HEADROOM = 5  # Times what the solution needs. A student's program may be slower, and still right.
+LONGEST_SECONDS = 60
+
+
+class Measured(NamedTuple):
+    assignment: Assignment
+    found: Recording
+    seconds: float = 0  # For the slowest case.
+
+    @property
+    def outcomes(self) -> object:
+        return self.assignment.cases, [test.id for test in self.found.tests]
+
+
+def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
+    suites = read_suites(assignment, checks)
+    assignment, found = record(suites, runner)
+    functions = tested_functions(assignment, suites, found, runner)
+    homes = [function.file for function in functions if function.file]
+    files = list(dict.fromkeys([*assignment.files, *homes]))
+    return Measured(assignment._replace(functions=functions, files=files), found)
+
+
+def measure(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
+    assignment, found, slowest = with_tests(assignment, checks, runner)
+    cases: list[Case] = []
+    for case in assignment.cases:
+        start = monotonic()
+        cases += answered(assignment, [case], runner)
+        slowest = max(slowest, monotonic() - start)
+    return Measured(assignment._replace(cases=cases), found, slowest)
+
+
+def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
+    """A file that the solution writes, and does as well without, is an answer and not data."""
+    best = measure(assignment, checks, runner)
+    written = best.found.written.union(*(case.written for case in best.assignment.cases))
+    for name in sorted(written & assignment.given.keys()):
+        given = {other: data for other, data in best.assignment.given.items() if other != name}
+        try:
+            tried = measure(assignment._replace(given=given), checks, runner)
+        except GraderError:
+            continue
+        if tried.outcomes == best.outcomes:
+            best = tried
+    return best
+
+
+def limits_for(measured: Measured) -> Limits:
+    limits, cases = measured.assignment.limits, measured.assignment.cases
+    runs = [measured.found.seen[test.id].test for test in measured.found.tests]
+    working = max([measured.seconds, *(run.cpu_seconds for run in runs)])
+    waiting = max([measured.seconds, *(run.seconds - run.cpu_seconds for run in runs)])
+    sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
+    return limits._replace(
+        cpu_seconds=min(LONGEST_SECONDS, max(limits.cpu_seconds, math.floor(HEADROOM * working))),
+        wait_seconds=min(LONGEST_SECONDS, max(limits.wait_seconds, math.floor(HEADROOM * waiting))),
+        output_kb=min(
+            100_000, max([limits.output_kb, *(HEADROOM * size // 1024 for size in sizes)])
+        ),
+    )

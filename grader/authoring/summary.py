@@ -1,0 +1,64 @@
+"""Tell the instructor what became of each test and each file. Nothing is dropped in silence."""
+
+import re
+from collections.abc import Iterable
+
+from grader.authoring.recording import Recording
+from grader.model.assignment import Assignment
+from grader.model.check import Check
+from grader.model.result import rounded
+from grader.text import counted, listed, visible
+
+MOST_NAMES = 12
+
+
+def some(names: Iterable[str]) -> str:
+    every = list(names)
+    more = [f"{len(every) - MOST_NAMES} more"] if every[MOST_NAMES:] else []
+    return visible(listed(every[:MOST_NAMES] + more))
+
+
+def whole_tests(ids: Iterable[str]) -> set[str]:
+    return {re.sub(r"__\d+$", "", test) for test in ids}
+
+
+def print_failing(found: Recording) -> None:
+    """Tests that stop for one reason, such as an import, are given together."""
+    for why in dict.fromkeys(found.failing.values()):
+        tests = [test for test, own in found.failing.items() if own == why]
+        print(f"Not graded, for failing on the solution: {some(tests)}")
+        print("\n".join(f"    {line}" for line in why.split("\n")))
+
+
+def print_tests(found: Recording) -> None:
+    print_failing(found)
+    if found.skipped:
+        print(f"Not graded, for being skipped or expected to fail: {some(found.skipped)}")
+    for note in found.notes:
+        print(f"Note: {visible(note)}.")
+    every = whole_tests([*(test.id for test in found.tests), *found.failing, *found.skipped])
+    if every:
+        parts = [f"{counted(len(found.tests), 'check')} made"]
+        parts += [f"{len(found.failing)} failing"] if found.failing else []
+        parts += [f"{len(found.skipped)} skipped"] if found.skipped else []
+        print(f"{counted(len(every), 'test')} found: {', '.join(parts)}.")
+
+
+def tally(checks: list[Check], noun: str) -> str:
+    return f"{counted(len(checks), noun)}, {sum(check.hidden for check in checks)} hidden"
+
+
+def print_points(assignment: Assignment) -> None:
+    points, cases = assignment.points, [check for check in assignment.checks if not check.steps]
+    rows = [("output", points["output"], tally(cases, "case"))]
+    rows += [(f.name, f.points, tally(f.checks, "check")) for f in assignment.functions]
+    rows.append(
+        ("students' tests", points["tests"], counted(len(assignment.bugs), "bug") + " to catch")
+    )
+    rows.append(("rules", points["rules"], "bans, imports and the main guard"))
+    rows = [row for row in rows if row[1]]
+    width = max(len(name) for name, _, _ in rows) if rows else 0
+    for name, worth, contents in rows:
+        print(f"  {name:{width}} {rounded(worth):6} points: {contents}")
+    if others := [function.name for function in assignment.functions if not function.checks]:
+        print(f"  Needed by those checks, with no points of their own: {some(others)}")
