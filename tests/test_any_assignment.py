@@ -193,27 +193,9 @@ class Cases(unittest.TestCase):
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab") / "a"
-    return folder, new(folder, {"lab.py": LAB, "checks.py": ASSERTS})
-
-
-def test_asserts_become_calls_and_the_rest_are_listed(lab):
-    folder, said = lab
-    calls = {
-        f.name: [(call.args, call.returns) for call in f.calls] for f in load(str(folder)).functions
-    }
-    assert calls["ends"] == [([[1, 2, 3]], (1, 3)), ([[]], None)]
-    assert calls["drain"] == [([[1, 2, 3]], {"top": 3}), ([[1, 2]], {"top": 2})]
-    assert calls["is_even"] == [([2], True), ([4], True), ([3], False)]
-    assert [args for args, _ in calls["mean"]] == [[[1, 2, 2]], [[1, 2], 2], [[0.1, 0.2]]]
-    reasons = dict(re.findall(r"line (\d+): .*\n +(.*)", said))
-    assert reasons.keys() == {"13", "14", "15", "20"}
-    for line, words in {
-        "13": "whole result",
-        "14": "fails",
-        "15": "literal",
-        "20": "exception",
-    }.items():
-        assert words in reasons[line]
+    said = new(folder, {"lab.py": LAB, "checks.py": ASSERTS})
+    change(folder / "assignment.toml", "left_out = []", 'left_out = ["checks.py::assert 10"]')
+    return folder, said
 
 
 @pytest.mark.parametrize(
@@ -285,3 +267,11 @@ def test_when_the_program_is_not_obvious_it_must_be_named(tmp_path):
     source = write(tmp_path / "source", SUM | {"other.py": "print(1)\n"})
     assert "--program" in refusal("new", tmp_path / "a", "--from", source)
     assert wsgrade("new", tmp_path / "a", "--from", source, "--program", "pair.py").returncode == 0
+
+
+def test_each_assert_becomes_a_check_and_one_that_fails_is_named(lab):
+    folder, said = lab
+    checks = {function.name: len(function.checks) for function in load(str(folder)).functions}
+    assert checks == {"ends": 3, "mean": 3, "drain": 3, "count_down": 2, "is_even": 2}
+    assert "checks.py::assert 10\n    `count_down(1)` returns [1], and should return [2]" in said
+    assert "12 tests found: 13 checks made, 1 failing." in said

@@ -1,0 +1,64 @@
+"""`new --from` on all that a first course has: the instructor's tests are run, and they decide."""
+
+import functools
+import json
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+from helpers import grade, new, old_python, write, wsgrade
+from labs import LABS
+from mistakes import edited
+
+from grader.authoring.folder import load
+
+
+@pytest.fixture(scope="session")
+def set_lab(tmp_path_factory):
+    @functools.cache
+    def make(name):
+        folder = tmp_path_factory.mktemp("lab") / "a"
+        new(folder, LABS[name].files, *LABS[name].options)
+        return folder
+
+    return make
+
+
+def each_lab():
+    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in LABS]
+
+
+def text_of(finding):
+    return " ".join(str(finding[key]) for key in ("message", "example"))
+
+
+@pytest.mark.parametrize("name", each_lab())
+def test_a_right_program_in_another_style_gets_full_marks(set_lab, name):
+    result = grade({"lab.py": LABS[name].right}, set_lab(name))
+    assert (result["score"], result["findings"]) == (100, [])
+
+
+@pytest.mark.parametrize("name", each_lab())
+def test_a_wrong_program_loses_points_and_is_told_why(set_lab, name):
+    assignment = load(str(set_lab(name)))
+    for edit, code, words in LABS[name].wrong:
+        result = grade({"lab.py": edited(LABS[name].files["lab.py"], edit)}, assignment)
+        first = result["findings"][0]
+        assert result["score"] < 100
+        assert (first["code"], words in text_of(first)) == (code, True), text_of(first)
+
+
+@pytest.mark.parametrize("name", each_lab())
+def test_the_handout_works_on_an_old_python_and_holds_nothing_hidden(set_lab, name, tmp_path):
+    done = wsgrade("handout", "-a", set_lab(name), "--out", tmp_path / "h.zip")
+    assert done.returncode == 0, done.stdout
+    desk = tmp_path / "desk"
+    shutil.unpack_archive(tmp_path / "h.zip", desk)
+    texts = [path.read_bytes() for path in desk.rglob("*") if path.is_file()]
+    texts.append(zipfile.ZipFile(desk / "check.pyz").read("assignment.json"))
+    assert not [text for text in texts if b"31337" in text or b"unseen" in text]
+    assert subprocess.run([old_python("3.9"), "-c", "import lab"], cwd=desk).returncode == 0
+    write(desk, {"lab.py": LABS[name].right})
+    done = subprocess.run([old_python("3.9"), "check.pyz", "--json"], cwd=desk, capture_output=True)
+    assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, []), done.stderr
