@@ -1,6 +1,7 @@
 """Write a shown check as an example for the handout, without the trappings of a test runner."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.authoring.starter import literal
@@ -76,7 +77,14 @@ def example_of(test: Test, assignment: Assignment) -> str:
     if test_named(written, test.name) and not stands_alone(written, test.name):
         return plain(ast.parse(test.code)) if test.code != "pass" else ""
     steps = steps_of(written, with_earlier(test, order))
-    return "\n".join(line for step in steps for line in lines_of(step))
+    lines = [line for step in steps for line in lines_of(step)]
+    text = re.sub(r"\bwith (pytest\.r|assertR)aises", "with raises", "\n".join(lines))
+    # A set-up may make more than this test needs.
+    made = re.findall(r"(?m)^(\w+) = (.*\n)", text)
+    for name, rest in (one for one in made if len(re.findall(rf"\b{one[0]}\b", text)) == 1):
+        if f"self.{name}" in assignment.suites[test.file]:
+            text = text.replace(f"{name} = {rest}", "")
+    return text
 
 
 def examples_of(function: Function, assignment: Assignment) -> tuple[list[tuple[str, str]], str]:

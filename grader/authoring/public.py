@@ -6,6 +6,8 @@ import re
 from grader.model.assignment import Assignment, Checking, Function
 from grader.model.errors import GraderError
 from grader.model.result import rounded
+from grader.source.parsing import is_docstring, strings_in, walk
+from grader.source.program import solution_of
 from grader.source.suite import suite_of
 from grader.text import counted, listed
 
@@ -40,7 +42,8 @@ def words_of_checks(assignment: Assignment, hidden: bool) -> str:
 
 def public_data(assignment: Assignment, shown_tests: str) -> dict[str, bytes]:
     """Leave out each file that only hidden checks name, and any in a folder called hidden."""
-    code = [assignment.solution, *assignment.modules.values()]
+    working = walk((part.tree for part in solution_of(assignment).parts), is_docstring)
+    code = strings_in(working)
     code += [
         assignment.given[f"{name}.py"].decode(errors="replace") for name in assignment.given_modules
     ]
