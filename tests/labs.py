@@ -460,7 +460,7 @@ LABS["several test files"] = lab(
         expect(initials("ada king"), "AK")
     """,
     "def initials(name):\n    return ''.join(w[:1] for w in name.upper().split())\n",
-    (".upper()", "", "wrong-answer", "'ak'"),
+    (".upper()", "", "wrong-answer", "returns 'a"),
     ("name.split()", "name.split(' ')", "crash", "IndexError"),
     more={
         "helpers.py": "def expect(got, wanted):\n    assert got == wanted, 'not the same'\n",

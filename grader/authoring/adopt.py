@@ -122,6 +122,8 @@ def print_files(given: Files, materials: Materials) -> None:
     for heading, names in groups.items():
         if names:
             print(f"{heading}: {some(names)}")
+    if len(materials.solution) > 1:
+        print(f"Students write {some(materials.solution)}. To supply one instead, use --given.")
 
 
 def adopt(materials: Materials, runner: Runner) -> Files:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from textwrap import wrap
 
+from grader.authoring.outlines import is_abstract
 from grader.authoring.public import public_suites, words_of_checks
 from grader.authoring.recording import traced_names
 from grader.authoring.subjects import PROGRAM
@@ -49,7 +50,9 @@ def entered(assignment: Assignment, runner: Runner) -> set[str]:
 
 def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
     solution, reached = solution_of(assignment), entered(assignment, runner)
-    return [name for name in solution.routines if name not in reached]
+    return [
+        n for n, node in solution.routines.items() if n not in reached and not is_abstract(node)
+    ]
 
 
 def seed_dependent(assignment: Assignment, runner: Runner) -> list[str]:

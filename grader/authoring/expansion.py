@@ -23,9 +23,19 @@ from grader.source.parsing import (
     strings_in,
     variables_in,
 )
-from grader.source.selection import IMPORTS, MARK, is_test_function, mentions, tests_in
+from grader.source.selection import (
+    IMPORTS,
+    MARK,
+    is_called_for_itself,
+    is_test_function,
+    mentions,
+    tests_in,
+)
 
-STARTERS = re.compile(r"(unittest|pytest)\.main|doctest\.test\w+|.*(Runner|Loader|makeSuite)\b.*")
+STARTERS = re.compile(
+    r"(unittest|pytest)\.main|doctest\.test\w+|.*(TestRunner|TestLoader|makeSuite)\b.*"
+    r"|sys\.path\.(insert|append)"  # In a check, all the modules lie in one folder.
+)
 GRADESCOPE = {"weight", "number", "visibility", "tags", "hide_errors"}
 
 
@@ -92,12 +102,9 @@ def only_reports(statement: ast.stmt) -> bool:
     """Return whether this is a try that only has a message of its own for an import that fails."""
     if not isinstance(statement, ast.Try) or statement.orelse or statement.finalbody:
         return False
-    falls_back = any(set(bound_names(handler.body)) for handler in statement.handlers)
-    ends = all(
-        isinstance(handler.body[-1], ast.Raise) or "exit" in mentions(handler.body[-1])
-        for handler in statement.handlers
-    )
-    return all(isinstance(step, IMPORTS) for step in statement.body) and (ends or not falls_back)
+    instead = {name for handler in statement.handlers for name in bound_names(handler.body)}
+    imports = all(isinstance(step, IMPORTS) for step in statement.body)
+    return imports and instead.isdisjoint(bound_names(statement.body))
 
 
 def flattened(body: list[ast.stmt], failing: set[str]) -> Iterator[ast.stmt]:
@@ -211,6 +218,17 @@ def expanded(tree: ast.Module, text: str, context: Context) -> Expanded:
     failing = asserting([tree, *context.helpers])
     body = list(without_starters(list(flattened(tree.body, failing))))
     tree = ast.Module(list(with_marks(body, failing)), [])
+    for top in (top for top in body if isinstance(top, ast.FunctionDef) and top.name in failing):
+        idle = not (
+            top.args.args
+            or top.decorator_list
+            or is_called_for_itself(top)
+            or is_test_function(top)
+        )
+        if idle and not any(top.name in mentions(other) for other in body):
+            notes.append(
+                f"nothing calls {top.name}, so it is not graded: call it, or name it test_..."
+            )
     if not any(re.search(rf"(?m)^(from|import) {m}\b", text) for m in set(context.homes.values())):
         tree.body[:0] = missing_imports(tree, context.homes)
     return Expanded(split_tests(tree, text), hidden or set(), notes)

@@ -151,7 +151,8 @@ def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
 def is_helper(source: Source) -> bool:
     """A module that the tests import is theirs, unless it looks like work for students."""
     named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
-    return bool(named) or "unittest" in source.imports or "pytest" in source.imports
+    only_data = not (source.functions or source.classes)
+    return bool(named or only_data or source.imports & {"unittest", "pytest"})
 
 
 def tested_as(program: Path, solution: dict[str, str], tests: list[Source]) -> str:

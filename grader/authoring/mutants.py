@@ -68,6 +68,12 @@ def can_stand_alone(name: str, node: ast.FunctionDef) -> bool:
     return "." not in name or not (node.decorator_list or private or "super" in words)
 
 
+def is_respelt(original: list[str], changed: list[str]) -> bool:
+    texts = ("".join(lines).replace("is not None", "!= None") for lines in (original, changed))
+    one, other = (text.replace("is None", "== None") for text in texts)
+    return same_output(one, other, True)
+
+
 def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     top = solution.routines.get(function.name)
     if top is None or not can_stand_alone(function.name, top):
@@ -79,7 +85,7 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
     mutants: dict[str, Mutant] = {}
     for edit in sorted(edits, key=lambda edit: edit.cost):
         lines = edit.applied(original, top.lineno - 1)
-        if edit.kind in HINTS and not same_output("".join(original), "".join(lines), True):
+        if edit.kind in HINTS and not is_respelt(original, lines):
             code = dedent("\n".join(lines) + "\n")
             mutants.setdefault(code, Mutant(function, home.name, edit, code))
     return list(mutants.values())[:MOST_TRIED]

@@ -50,6 +50,10 @@ def attributes_of(node: ast.ClassDef, tested: set[str]) -> list[str]:
     return fields + [name for name in dict.fromkeys(kept) if name in tested]
 
 
+def is_abstract(method: ast.FunctionDef) -> bool:
+    return "abstractmethod" in names_in(method.decorator_list)
+
+
 def class_header(node: ast.ClassDef) -> str:
     bases = ", ".join(map(ast.unparse, [*node.bases, *node.keywords]))
     return f"{node.name}({bases})" if bases else node.name
@@ -71,11 +75,8 @@ class Outline:
         return [f"@{ast.unparse(mark)}" for mark in kept]
 
     def function(self, name: str, node: ast.FunctionDef) -> str:
-        about = (
-            self.required[name].about
-            if node is self.source.routines.get(name)
-            else description(node)
-        )
+        first = name in self.required and node is self.source.routines.get(name)  # Not a setter.
+        about = self.required[name].about if first else description(node)
         keyword = "async def" if isinstance(node, ast.AsyncFunctionDef) else "def"
         header = f"{keyword} {signature_of(node, self.source)}:"
         return "\n".join([*self.decorators(node), header, *docstring(about), f"{BODY}pass\n"])
@@ -86,7 +87,9 @@ class Outline:
         if attributes := attributes_of(node, tested_words(self.assignment)):
             lines.append(f"{BODY}# Attributes: {', '.join(attributes)}")
         own = [
-            (name, m) for name, m in self.source.methods if m in node.body and name in self.required
+            (name, m)
+            for name, m in self.source.methods
+            if m in node.body and (name in self.required or is_abstract(m))
         ]
         methods = [indent(self.function(name, method), BODY) for name, method in own]
         return "\n".join([*lines, "", *methods] if methods else [*lines, f"{BODY}pass\n"])

@@ -105,7 +105,11 @@ class Recorder:
         ending = seen.ending
         if ending.hit_limit:
             return f"it is stopped at a limit ({ending.kind})"
-        if seen.test.outcome == "not loaded" or ending.frames:
+        if (
+            seen.test.outcome == "not loaded"
+            or ending.frames
+            or (ending.error and not seen.test.lines)
+        ):
             place = "".join(f" ({frame.file}, line {frame.line})" for frame in ending.frames[-1:])
             return clip(f"{ending.error}: {ending.detail}".removesuffix(": ")) + place
         claim = outcome_of(name, seen, self.suite, True).claim

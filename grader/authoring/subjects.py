@@ -13,7 +13,7 @@ from grader.model.check import Test
 from grader.run.runner import Runner
 from grader.source.parsing import bound_names, name_of, parsed
 from grader.source.program import Program, solution_of
-from grader.source.selection import IMPORTS, MARK
+from grader.source.selection import IMPORTS, MARK, mentions
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
 
 PROGRAM = "the program"  # The subject of a test that names nothing in the solution.
@@ -52,23 +52,22 @@ def words_of(name: str) -> str:
     return "_" + "_".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower() + "_"
 
 
+def is_loose(test: Test) -> bool:
+    return test.code.startswith(f"with {MARK}")
+
+
 def subject_of(test: Test, called: Sequence[str], uses: Counter[str]) -> str:
     """A test is about what its name says or else, of all that it calls, what fewest tests call."""
     owner, _, title = test.name.rpartition(".")
+    fewest = min(uses[name] for name in called)
 
-    def likelihood(name: str) -> tuple[int, bool, int, bool, int]:
+    def likelihood(name: str) -> tuple[int, ...]:
         own = words_of(name.rpartition(".")[2])
-        in_title, in_owner = (len(own) * (own in words_of(text)) for text in (title, owner))
-        made = name.endswith(".__init__")
-        if test.code.startswith(f"with {MARK}"):  # What came earlier only prepared for it.
-            return 0, not made, 0, False, called.index(name)
-        return (
-            in_title,
-            not made,
-            in_owner,
-            uses[name] == min(map(uses.__getitem__, called)),
-            called.index(name),
-        )
+        in_title, in_owner = (len(own) if own in words_of(text) else 0 for text in (title, owner))
+        acts, place = not name.endswith(".__init__"), called.index(name)
+        if is_loose(test):  # What came earlier only prepared for it.
+            return acts, place
+        return in_title, acts, "__" not in name, in_owner, uses[name] == fewest, place
 
     return max(called, key=likelihood)
 
@@ -83,10 +82,12 @@ def subjects(
         named = map(name_of, ast.walk(parsed(test.code, test.file)))
         called = found.traces.get(test.id, Trace()).called
         called = called or [name for name in named if name in needed[test.file]]
+        if not called and not is_loose(test):  # Its set-up may name something.
+            tree = suite_of(assignment, test.file).select([test.name], cut=True)[test.file]
+            called = [name for name in needed[test.file] if name in mentions(tree)]
+            last = PROGRAM
         if called:
             last = subject_of(test, called, uses)
-        elif not test.code.startswith(f"with {MARK}"):
-            last = "".join(needed[test.file]) if len(needed[test.file]) == 1 else PROGRAM
         yield last
 
 

@@ -27,7 +27,7 @@ SPARE_PROCESSES = 64
 
 # From the Linux headers: prctl.h, capability.h and landlock.h.
 SET_PDEATHSIG, SET_KEEPCAPS, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 8, 36, 38
-SET_SECCOMP, SECCOMP_FILTER = 22, 2
+SET_SECCOMP, SECCOMP_FILTER, CAP_AMBIENT, AMBIENT_RAISE = 22, 2, 47, 2
 REFUSES_TRUNCATION = 3  # The version of Landlock that does.
 CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
@@ -110,7 +110,7 @@ if sys.platform == "linux":
 
     def set_capabilities(bits: int) -> bool:
         header = packed(CAPABILITY_VERSION, 0, size=4)
-        return call("capset", header, packed(bits, bits, 0, 0, 0, 0, size=4)) == 0
+        return call("capset", header, packed(bits, bits, bits, 0, 0, 0, size=4)) == 0
 
     def become_nobody(capabilities: int) -> None:
         call("prctl", SET_KEEPCAPS, 1, 0, 0, 0)
@@ -118,6 +118,8 @@ if sys.platform == "linux":
         os.setgid(NOBODY)
         os.setuid(NOBODY)
         set_capabilities(capabilities)
+        if capabilities:  # A test may start Python again, inside the same Landlock rules.
+            call("prctl", CAP_AMBIENT, AMBIENT_RAISE, capabilities.bit_length() - 1, 0, 0)
 
     def nobody_can_import(capabilities: int) -> bool:
         """Find out in a throwaway process, since Python may live where only root can go."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import math
+import os
 import site
 import sys
 from contextlib import suppress
@@ -22,7 +23,7 @@ def module_name(file: str) -> str:
 
 def new_module(name: str, file: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
-    vars(module).update(__file__=file, __builtins__=builtins)
+    vars(module).update(__file__=os.path.abspath(file), __builtins__=builtins)
     sys.argv = [file]
     site.setquit()  # Without installed packages Python also lacks exit() and quit().
     return module
@@ -64,7 +65,8 @@ class Loader:
         """Leave it to Python."""
 
     def exec_module(self, module: ModuleType) -> None:
-        file = vars(module).setdefault("__file__", f"{module.__name__}.py")
+        path = vars(module).setdefault("__file__", os.path.abspath(f"{module.__name__}.py"))
+        file = os.path.basename(path)
         self.loaded.append(module.__name__)
         if file in self.helpers:
             exec(self.helpers[file], vars(module))

@@ -6,7 +6,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Number
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -184,11 +185,33 @@ def tmp_path() -> Any:
         yield pathlib.Path(folder).resolve()
 
 
-FIXTURES = {"monkeypatch": monkeypatch, "capsys": capsys, "capfd": capsys, "tmp_path": tmp_path}
+@fixture
+def tmpdir(tmp_path: Any) -> Any:
+    """The older name, for a path with older names for its methods."""
+    path = type(tmp_path)
+    older = {"join": path.joinpath, "read": path.read_text, "write": path.write_text}
+    return type("Path", (path,), older | {"strpath": property(str)})(tmp_path)
+
+
+@contextmanager
+def warns(expected: Any = Warning, match: str = "") -> Iterator[Any]:
+    import warnings
+
+    with warnings.catch_warnings(record=True) as given:
+        warnings.simplefilter("always")
+        yield given
+    own = [str(one.message) for one in given if issubclass(one.category, expected)]
+    assert any(re.search(match, text) for text in own), "there was no such warning"
+
+
+FIXTURES = {own.__name__: own for own in (monkeypatch, capsys, tmp_path, tmpdir)} | {
+    "capfd": capsys
+}
 
 
 def install() -> None:
     module = sys.modules["pytest"] = ModuleType("pytest")
     vars(module).update(mark=Marks(), param=Param, raises=raises, approx=Approx, fixture=fixture)
     vars(module).update(skip=skip, xfail=skip, fail=fail, main=lambda *given, **named: 0)
-    vars(module).update(MonkeyPatch=MonkeyPatch, CaptureFixture=list)
+    vars(module).update(MonkeyPatch=MonkeyPatch, CaptureFixture=list, warns=warns)
+    vars(module).update(importorskip=__import__)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import os
 import re
 import sys
 import time
@@ -30,6 +31,9 @@ def prepare(libraries: list[str]) -> None:
     """Loading a module is slow, and is not the student's own time."""
     pytest_standin.install()
     vars(builtins).update(__session__=Session)
+    if "subprocess" in libraries:  # The files of a virtual environment are out of reach.
+        sys.executable = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+        os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.defpath])
     for name in libraries:
         with suppress(Exception):
             __import__(name)

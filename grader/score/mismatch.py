@@ -147,6 +147,8 @@ def of_claim(suite: Suite, claim: Claim, steps: list[ast.stmt]) -> Mismatch:
     relation, wanted = "be", assertion.relation
     if assertion.relation in RELATIONS and others:
         relation, wanted = RELATIONS[assertion.relation][index > 0], others[0]
+        if wanted.startswith("<a ") and len(texts) == 2:  # An object that cannot show itself.
+            wanted = as_written(assertion.operands[1 - index])
     elif assertion.relation not in ("true", "false"):
         values = iter(texts)
         claimed = re.sub(r"_\d+", lambda _: clip(next(values), SHORT), assertion.judge)
@@ -211,7 +213,7 @@ def mismatch_of(suite: Suite, name: str, seen: Observation, claim: Claim | None)
     steps = steps_before(written, name, line)
     if claim and len(claim.operands) == len(written.assertions[claim.site].operands):
         inner = steps_before_in(written.assertions[claim.site].statement, written, test)
-        found = of_claim(suite, claim, steps + inner)
+        found = as_called(of_claim(suite, claim, steps + inner), written, claim, line)
         steps += inner
     else:
         statement = statement_at(written, lines[-1]) if lines else None
@@ -222,6 +224,19 @@ def mismatch_of(suite: Suite, name: str, seen: Observation, claim: Claim | None)
     texts = [as_written(step) for step in steps if not makes_tools(step)]
     acting = [as_written(s) for s in steps if acts(s, suite.graded)]
     return found._replace(steps=texts, after="".join(acting[-1:]), line=line)
+
+
+def as_called(found: Mismatch, written: Written, claim: Claim, line: int) -> Mismatch:
+    """A helper's assert is about its parameter. The student knows only what was passed for that."""
+    around = written.around(written.assertions[claim.site].statement)
+    helper = next((node for node in around if isinstance(node, ast.FunctionDef)), None)
+    statement = statement_at(written, line)
+    for call in ast.walk(statement) if helper and statement else ():
+        if helper and isinstance(call, ast.Call) and called_name(call) == helper.name:
+            names = [parameter.arg for parameter in helper.args.args if parameter.arg != "self"]
+            if given := dict(zip(names, call.args)).get(found.subject):
+                return found._replace(subject=as_written(given), where=[])
+    return found
 
 
 def steps_before_in(statement: ast.stmt, written: Written, test: ast.stmt | None) -> list[ast.stmt]:
