@@ -1,13 +1,18 @@
-"""python3 -m benchmarks [graders] [solvers] [classes]: print each target, and whether it is met."""
+"""python3 -m benchmarks [graders] [lab] [solvers] [classes]: print whether each target is met."""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classes, graders, solvers
+from benchmarks import classes, graders, long_lab, solvers
 from benchmarks.timing import ROOT, environment
 
-PARTS = {"graders": graders.measure, "solvers": solvers.measure, "classes": classes.measure}
+PARTS = {
+    "graders": graders.measure,
+    "lab": long_lab.measure,
+    "solvers": solvers.measure,
+    "classes": classes.measure,
+}
 
 
 def main() -> int:
