@@ -11,8 +11,8 @@ from grader.model.check import Test, call_text
 from grader.score.mismatch import example_in, test_named
 from grader.source.assertions import SIGNS, assertions_of, expected_error
 from grader.source.literal_calls import calls_in
-from grader.source.parsing import Source, is_docstring, strings_in
-from grader.source.selection import IMPORTS, is_test_class, marked_name
+from grader.source.parsing import Source, called_name, is_docstring, strings_in
+from grader.source.selection import IMPORTS, is_test_class, marked_name, mentions
 from grader.source.suite import Written, suite_of, with_earlier
 
 MOST_LINES = 12
@@ -30,6 +30,10 @@ class Plainly(ast.NodeTransformer):
             if own.judge in TRUTH:
                 return ast.parse("assert " + TRUTH[own.judge].format(f"({operands[0]})")).body[0]
         return statement
+
+    def visit_With(self, block: ast.With) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(block)
+        return block.body if called_name(block.items[0].context_expr) == "subTest" else block
 
     def visit_Assert(self, statement: ast.Assert) -> ast.AST:
         return ast.Assert(statement.test, None)
@@ -68,7 +72,7 @@ def stands_alone(written: Written, name: str) -> bool:
         return test is not None
     marks = [mark for mark in test.decorator_list if isinstance(mark, ast.Call)]
     given = sum(len(row_of(mark)) for mark in marks) + ("." in name)
-    return given == len(test.args.args) and all(map(row_of, marks))
+    return given == len(test.args.args) and all("patch" not in mentions(mark) for mark in marks)
 
 
 def example_of(test: Test, assignment: Assignment) -> str:

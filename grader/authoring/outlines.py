@@ -12,6 +12,7 @@ from grader.source.selection import IMPORTS, is_test_function, narrowed
 from grader.source.suite import suite_of
 
 BODY = "    "
+KINDS = {"property", "setter", "staticmethod", "classmethod", "abstractmethod", "dataclass"}
 
 
 def docstring(text: str) -> list[str]:
@@ -69,9 +70,8 @@ class Outline:
                 self.classes |= names_in(node.bases) & source.classes.keys()
 
     def decorators(self, node: ast.FunctionDef | ast.ClassDef) -> list[str]:
-        """One of the solution's own is a way to do the work, and no part of what is asked."""
-        own = {*self.source.functions, *self.source.classes}
-        kept = (mark for mark in node.decorator_list if own.isdisjoint(names_in(ast.walk(mark))))
+        """Any other, such as a cache, is a way to do the work and no part of what is asked."""
+        kept = (mark for mark in node.decorator_list if KINDS & names_in(ast.walk(mark)))
         return [f"@{ast.unparse(mark)}" for mark in kept]
 
     def function(self, name: str, node: ast.FunctionDef) -> str:
