@@ -54,6 +54,8 @@ def is_tests(source: Source, others: set[str]) -> bool:
         return bool(
             PYTESTS_NAME.fullmatch(stem) or re.search(r"(?m)^(assert|def test)", source.text)
         )
+    if not source.tree.body:
+        return bool(PYTESTS_NAME.fullmatch(stem))
     imports_code = bool(source.imports & others - {stem})
     has_tests = any(tests_in(source.tree)) or (imports_code and TEST_NAME.search(stem))
     if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
