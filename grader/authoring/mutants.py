@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from textwrap import dedent, indent
+from time import monotonic
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug, Function
@@ -19,6 +20,7 @@ from grader.source.program import Program, solution_of
 
 MOST_TRIED = 40
 MOST_KEPT = 4
+MOST_SECONDS = 20  # For one function. Only a slow solution needs as long.
 MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
 EVERYDAY = 1.2  # Dearer edits, such as a swap of two operands, too often change nothing.
 # The kinds of edit that we make, and what a student who misses one is told they never check.
@@ -124,8 +126,9 @@ def tried(
     assignment: Assignment, function: Function, runner: Runner, dearest: float = 3
 ) -> Iterator[tuple[Mutant, set[str]]]:
     """Yield each mutant that runs, with the checks that catch it."""
+    deadline = monotonic() + MOST_SECONDS
     for mutant in mutants_of(function, solution_of(assignment)):
-        if mutant.edit.cost > dearest:
+        if mutant.edit.cost > dearest or monotonic() > deadline:
             break
         trial = judge_bug(assignment, mutant.bug, runner, share=MUTANTS_SHARE)
         if trial.runs and not any(one.seen.ending.hit_limit for one in trial.judged):

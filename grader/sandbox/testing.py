@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import builtins
 import os
 import re
@@ -31,6 +32,8 @@ def prepare(libraries: list[str]) -> None:
     """Loading a module is slow, and is not the student's own time."""
     pytest_standin.install()
     vars(builtins).update(__session__=Session)
+    if "threading" in libraries:  # The usual stacks of a few dozen would fill the memory limit.
+        _thread.stack_size(512 * 1024)
     if "subprocess" in libraries:  # The files of a virtual environment are out of reach.
         sys.executable = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
         os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.defpath])
