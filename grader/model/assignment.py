@@ -66,6 +66,8 @@ class Function(NamedTuple):
     tests: Sequence[Test] = ()
     asserts: bool = True  # Whether students' own tests must cover it.
     signature: str = ""  # As the solution has it, with its defaults.
+    valid: str = ""  # Python that is true of the arguments that are within the task.
+    inferred: Sequence[Mapping[str, str]] | None = None  # More such rules, from its examples.
 
     @property
     def share(self) -> float:
@@ -128,6 +130,7 @@ class Output(NamedTuple):
     prompts: Sequence[str] = ()
     files_written: bool = False
     exit_status: bool = False
+    inferred: Sequence[Mapping[str, str]] | None = None  # Rules that the values in its cases keep.
 
 
 class Values(NamedTuple):

@@ -39,7 +39,9 @@ SHAPES: dict[str, Record] = {
     "covered": (int, float, int, [(str, [int])]),
     "tried": (int, [(int, float)]),
     "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
-    "traced": (str, [str], [str], [(str, str, str)]),
+    "traced": (str, [str], [str], [(str, str, str, int)], [int]),
+    "explored": (str, str, int, [int], str, [(int, str)]),
+    "told": (int,),
     "found": ([str],),
     "row": (),
 }

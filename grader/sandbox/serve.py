@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 
-from grader.sandbox import asserts, linux, observe, platforms, probe, testing
+from grader.sandbox import asserts, explore, linux, observe, platforms, probe, testing
 from grader.sandbox.scratch import empty_folder, place, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -20,6 +20,8 @@ JOBS = {
     "tests": asserts.run_tests,
     "suite": testing.run_suite,
     "discovery": testing.run_discovery,
+    "exploration": explore.run_exploration,
+    "mutants": explore.run_mutants,
     "origins": observe.run_origins,
     "baseline": probe.run_baseline,
     "candidates": probe.run_candidates,

@@ -1,15 +1,18 @@
-"""Note which of the solution's functions a check goes into, and which it calls itself."""
+"""Note which of the solution's functions a check goes into, and what it gives to those it calls."""
 
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from types import FrameType
 from typing import Any
 
+from grader.sandbox.hooks import Watcher
 from grader.sandbox.values import literal
 
-MOST_EXAMPLES = 100
-GENERATOR = 0x20
+MOST_EXAMPLES = 40  # Of one function, in one check.
+LONGEST_EXAMPLE = 5000
+GENERATOR, SPREAD = 0x20, 0x04 | 0x08
 
 
 class Tracer:
@@ -18,7 +21,12 @@ class Tracer:
         self.names, self.files = names, {file for file, _ in names}
         self.entered: dict[str, None] = {}
         self.called: dict[str, None] = {}  # The last to be called comes last.
-        self.examples: list[tuple[str, str, str]] = []  # A name, its arguments and its result.
+        # A name, its arguments by parameter, its result, and which object it was called on.
+        self.examples: list[tuple[str, str, str, int]] = []
+        self.counts: Counter[str] = Counter()
+        self.made: dict[int, tuple[Any, str]] = {}  # Each object, and the call that made it.
+        self.started: set[FrameType] = set()
+        self.watcher = Watcher()
         sys.settrace(self.on_call)
 
     def name_of(self, frame: FrameType) -> str:
@@ -35,30 +43,67 @@ class Tracer:
                 return False
         return True
 
+    def text_of(self, value: Any) -> str:
+        """Return Python that makes the value, or raise ValueError."""
+        kind = type(value)
+        fields = getattr(kind, "__dataclass_fields__", None) or getattr(kind, "_fields", None)
+        if id(value) in self.made:
+            return self.made[id(value)][1]
+        if fields:
+            return f"{kind.__name__}({', '.join(self.text_of(getattr(value, f)) for f in fields)})"
+        if kind in (list, tuple) and len(value) < LONGEST_EXAMPLE:
+            items = "".join(f"{self.text_of(item)}, " for item in value)
+            return f"[{items}]" if kind is list else f"({items})"
+        if text := literal(value):
+            return text
+        raise ValueError("it cannot be written down")
+
+    def arguments(self, frame: FrameType) -> str:
+        """Return nothing if one of them cannot be written down."""
+        code = frame.f_code
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        values = [frame.f_locals[name] for name in names]
+        try:
+            if code.co_name == "__init__" and not code.co_flags & SPREAD:
+                texts = [*map(self.text_of, values[1 : code.co_argcount])]
+                self.made[id(values[0])] = (
+                    values[0],
+                    f"{type(values[0]).__name__}({', '.join(texts)})",
+                )
+            text = ", ".join(f"{name!r}: {self.text_of(v)}" for name, v in zip(names, values))
+        except (ValueError, RecursionError, AttributeError):
+            return ""
+        return f"{{{text}}}" if len(text) < LONGEST_EXAMPLE and not code.co_flags & SPREAD else ""
+
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         name = self.name_of(frame)
         if not name:
             return None
         self.entered[name] = None
-        if not self.is_from_outside(frame):
+        if not self.is_from_outside(frame) or frame in self.started:
             return None
         self.called.pop(name, None)
-        self.called[name], code = None, frame.f_code
-        if len(self.examples) >= MOST_EXAMPLES or code.co_flags & GENERATOR:
+        self.called[name], yields = None, frame.f_code.co_flags & GENERATOR
+        self.counts[name] += 1
+        if yields:
+            self.started.add(frame)
+        given = self.arguments(frame) if self.counts[name] <= MOST_EXAMPLES else ""
+        if not given:
             return None
-        given = literal([frame.f_locals[p] for p in code.co_varnames[: code.co_argcount]])
+        place, owner = len(self.examples), id(frame.f_locals.get("self"))
+        self.examples.append((name, given, "", owner))
         frame.f_trace_lines = False
 
         def on_return(frame: FrameType, event: str, value: Any) -> Any:
             if event == "exception":
                 frame.f_trace = None
-            elif event == "return" and given and literal(value):
-                self.examples.append((name, given, literal(value)))
+            elif event == "return":
+                self.examples[place] = name, given, literal(value), owner
 
-        return on_return
+        return None if yields else on_return
 
-    def taken(self) -> tuple[list[str], list[str], list[tuple[str, str, str]]]:
-        found = list(self.entered), list(self.called), self.examples
-        self.entered, self.called, self.examples = {}, {}, []
+    def taken(self) -> tuple[Any, ...]:
+        found = list(self.entered), list(self.called), self.examples, self.watcher.taken()[0]
+        self.entered, self.called, self.examples, self.counts = {}, {}, [], Counter()
         sys.settrace(self.on_call)  # Running out of stack switches it off.
         return found

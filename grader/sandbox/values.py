@@ -103,3 +103,17 @@ def same_file(wanted: bytes, got: bytes, ignore_whitespace: bool) -> bool:
     if expected is None or actual is None:
         return wanted == got
     return compared_lines(expected, ignore_whitespace) == compared_lines(actual, ignore_whitespace)
+
+
+def agree(one: tuple[str, str], other: tuple[str, str], tolerance: float) -> bool:
+    """Compare two outcomes of exploring. Where an error is raised does not matter."""
+    if one == other or one[0] != other[0]:
+        return one == other
+    if one[0] != "gives":
+        return one[1].split()[:1] == other[1].split()[:1]
+    from ast import literal_eval
+
+    try:
+        return matches(literal_eval(one[1]), literal_eval(other[1]), tolerance)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return False
