@@ -50,7 +50,19 @@ def test_there_is_no_import_circle():
 
 
 ORDER = [
-    *["text", "model", "source", "sandbox", "run", "score", "mend", "explain", "repair", "report"],
+    *[
+        "text",
+        "model",
+        "source",
+        "sandbox",
+        "run",
+        "score",
+        "vary",
+        "mend",
+        "explain",
+        "repair",
+        "report",
+    ],
     *["packs", "grade", "authoring", "course"],
     *["command", "check_pyz", "cli", "__main__", "forwarding", "__init__"],
 ]

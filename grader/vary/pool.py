@@ -1,0 +1,308 @@
+"""Grow a pool of inputs for one topic. A right program that loses points is the worse fault."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
+from random import Random
+from typing import Any
+
+from grader.run.jobs import read_literal
+from grader.sandbox.values import agree
+from grader.source.parsing import called_name, variables_in
+from grader.vary.changes import Changer
+from grader.vary.exploring import Explorer, Tried
+from grader.vary.shapes import NUMBERS, Path, Scenario, Shapes, Step, is_sequence
+from grader.vary.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
+from grader.vary.topics import OBJECT, Topic, bare
+
+MOST_EARLIER, FARTHEST = 5, 10  # Calls before the last; and times the largest example.
+QUICK = 2000  # Trips round loops. A student's right program may take a hundred times as many.
+# A comparison, the value on one side of it, and any that is put on the other.
+Aim = tuple[int, Any, Any]
+
+
+def backwards(value: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(reversed(value.items()))
+    if isinstance(value, str):
+        return " ".join(value.split(" ")[::-1])
+    return value[::-1] if is_sequence(value) else value
+
+
+def turned(scenario: Scenario) -> Scenario:
+    *earlier, last = scenario
+    return (*earlier, last._replace(args={name: backwards(v) for name, v in last.args.items()}))
+
+
+def seen_in(one: Tried) -> list[Any]:
+    return (read_literal(one.outcome[1])[1] or []) if one.outcome[0] == "gives" else []
+
+
+def picks(one: Tried) -> bool:
+    lists = [value for value in one.scenario[-1].args.values() if is_sequence(value)]
+    return any(seen_in(one)[:1] == [item] for items in lists for item in items)
+
+
+def is_near(left: Any, right: Any) -> bool:
+    return bool(left == right or (not isinstance(left, str) and abs(left - right) <= 1))
+
+
+class Pool:
+    def __init__(self, explorer: Explorer, topic: Topic, random: Random) -> None:
+        self.explorer, self.topic, self.random = explorer, topic, random
+        self.examples = explorer.tried(topic, explorer.watched.program, topic.examples)
+        self.answered = [one for one in self.examples if one.outcome[0] == "gives"]
+        self.errors = {one.outcome for one in self.examples if one.outcome[0] == "raises"}
+        if topic.imagined:
+            self.examples, self.errors = self.answered, set()
+        self.changers: dict[str, Changer] = {}
+        self.rules: dict[str, list[Mapping[str, str]]] = {}
+        steps = [*(scenario[-1] for scenario in topic.examples), *map(bare, topic.others)]
+        for name in dict.fromkeys(step.name for step in steps):
+            self.learn(name, [step.args for step in steps if step.name == name])
+        self.note_comparisons()
+        self.known = {repr(scenario) for scenario in topic.examples}
+        self.fair = self.steady(self.examples) if topic.imagined else []
+        self.count = 0  # Of the inputs that have been tried.
+
+    def compared_parameters(self, name: str) -> set[frozenset[str]]:
+        node, pairs = self.explorer.solution.routines.get(name), set[frozenset[str]]()
+        for part in ast.walk(node or self.explorer.solution.main.tree):
+            if isinstance(part, ast.Compare) or called_name(part) in (
+                "min",
+                "max",
+                "sorted",
+                "abs",
+            ):
+                names = variables_in(ast.walk(part), ast.Load)
+                pairs |= {frozenset([one, other]) for one in names for other in names}
+        return pairs
+
+    def of_answers(self) -> Iterator[Rule]:
+        """With ties, or with nothing to pick from, right programs may differ."""
+        examples, share = self.answered, 0.7 if self.topic.imagined else 1
+        turnable = [one for one in examples if turned(one.scenario) != one.scenario]
+        if (
+            self.topic.name
+            and turnable
+            and sum(self.same_if_turned(turnable)) >= share * len(turnable)
+        ):
+            yield Rule(ANY_ORDER, "the answer does not depend on the order of the items")
+        if self.topic.name and examples and all(map(picks, examples)):
+            yield Rule(PICKS, "the answer is one of the items")
+
+    def learn(self, name: str, examples: list[dict[str, Any]]) -> None:
+        assignment, shapes = self.explorer.assignment, Shapes(examples)
+        rules = (
+            []
+            if self.topic.imagined
+            else shared_by(examples, shapes, self.compared_parameters(name))
+        )
+        rules += self.of_answers() if name == self.topic.name else []
+        stored = assignment.function(name).inferred if name else assignment.output.inferred
+        self.rules[name] = (
+            [{"rule": r.rule, "means": r.means} for r in rules] if stored is None else list(stored)
+        )
+        texts = [row["rule"] for row in self.rules[name]]
+        lifted = [rule.path for rule in rules if rule.kind == "sign" and rule.rule not in texts]
+        self.changers[name] = Changer(
+            shapes, [r for r in rules if r.rule in texts], lifted, self.random
+        )
+        self.changers[name].fixed_lengths = not name
+
+    def leaves(self, step: Step) -> Iterator[tuple[Path, Path, Any]]:
+        for name, value in step.args.items():
+            yield from self.changers[step.name].shapes.leaves((name,), value)
+
+    def note_comparisons(self) -> None:
+        """A word that the solution compares with others is one of those, and not free text."""
+        for one in self.examples:
+            for step in one.scenario:
+                changer = self.changers[step.name]
+                for path, _, value in self.leaves(step):
+                    own = [(place, a, b) for place, a, b in one.compared if value in (a, b)]
+                    changer.compared |= {path} if own else set()
+                    words = [w for _, *pair in own for w in pair if w in self.explorer.constants]
+                    if isinstance(value, str) and words and value not in ("", "\n"):
+                        changer.known[path] = sorted({*changer.known.get(path, []), *words})
+
+    def is_valid(self, scenario: Scenario) -> bool:
+        for step in scenario:
+            rules = [row["rule"] for row in self.rules[step.name]]
+            if step.name and self.explorer.assignment.function(step.name).valid:
+                rules.append(self.explorer.assignment.function(step.name).valid)
+            if not keeps(rules, step.args, self.changers[step.name].shapes):
+                return False
+        return True
+
+    def changed(self, step: Step) -> Step:
+        changer, args, random = self.changers[step.name], dict(step.args), self.random
+        for name in random.sample(list(args), min(len(args), random.choice([1, 1, 2, len(args)]))):
+            args[name] = changer.changed((name,), args[name])
+        numbers = [name for name, value in args.items() if type(value) is int]
+        sized = [
+            name for name, value in args.items() if is_sequence(value) or isinstance(value, str)
+        ]
+        if step.name and sized and random.random() < 0.3:  # Lengths and indexes go together.
+            length = len(args[random.choice(sized)])
+            if numbers and any("len(" in rule.rule and not rule.path for rule in changer.rules):
+                args[random.choice(numbers)] = random.choice(
+                    [length, length - 1, random.randint(0, length)]
+                )
+            elif any(rule.rule.startswith("len(") and not rule.path for rule in changer.rules):
+                args |= {name: args[name][: min(len(args[own]) for own in sized)] for name in sized}
+        return step._replace(args=args)
+
+    def varied(self, scenario: Scenario) -> Scenario:
+        *earlier, last = scenario
+        kind = getattr(last.args.get(OBJECT), "name", None)
+        spare = [
+            self.changed(bare(step))
+            for step in self.random.choices(self.topic.others, k=3 * bool(self.topic.others))
+            if step.args[OBJECT].name == kind
+        ]
+        if (spare or earlier) and self.random.random() < 0.6:
+            earlier = self.changers[last.name].reshaped(earlier, spare)[:MOST_EARLIER]
+        elif earlier and self.random.random() < 0.5:
+            at = self.random.randrange(len(earlier))
+            earlier[at] = self.changed(earlier[at])
+        else:
+            last = self.changed(last)
+        return (*earlier, last)
+
+    def guesses(
+        self, value: Any, left: Any, right: Any, largest: float
+    ) -> Iterator[tuple[Any, Any]]:
+        """Yield values that may bring a comparison to its boundary, and which side they aim at."""
+        for side, aim in ((left, right), (right, left)):
+            if isinstance(value, str) or isinstance(side, str):
+                yield from [(aim, aim)] if value == side and type(aim) is type(value) else []
+                continue
+            for target in (
+                aim - 1,
+                aim,
+                aim + 1,
+                *([aim - 0.01, aim + 0.01] if isinstance(value, float) else []),
+            ):
+                ways = (
+                    [target]
+                    if value == side
+                    else [
+                        value + target - side,
+                        value - target + side,
+                        value * target / (side or 1),
+                    ]
+                )
+                for way in (round(way, 2) for way in ways):
+                    if (value == side or abs(way) <= largest) and (
+                        isinstance(value, float) or way % 1 == 0
+                    ):
+                        yield type(value)(way), aim
+
+    def aimed_from(self, one: Tried) -> Iterator[tuple[Scenario, Aim, bool]]:
+        """Yield each with its aim, and whether it stays within the range of the examples."""
+        at = self.random.choice([len(one.scenario) - 1, self.random.randrange(len(one.scenario))])
+        step, comparisons = one.scenario[at], one.compared
+        changer, leaves = self.changers[step.name], list(self.leaves(step))
+        for path, indexes, value in self.random.sample(leaves, min(4, len(leaves))):
+            low, high, _ = changer.range_of(path)
+            for place, left, right in self.random.sample(comparisons, min(8, len(comparisons))):
+                for new, aim in self.guesses(value, left, right, FARTHEST * max(high, -low)):
+                    direct = value in (left, right)
+                    if not direct and aim not in self.explorer.constants:
+                        continue
+                    whole = changer.shapes.replaced(path[:1], step.args[path[0]], indexes, new)
+                    changed = step._replace(args=step.args | {path[0]: whole})
+                    inside = type(new) in NUMBERS and low <= new <= high
+                    yield (
+                        (*one.scenario[:at], changed, *one.scenario[at + 1 :]),
+                        (place, aim, new if direct else None),
+                        inside,
+                    )
+
+    def aimed(self, parents: list[Tried], count: int) -> dict[str, tuple[Scenario, Any]]:
+        """A value may leave the examples' range only to meet the solution's own boundaries."""
+        tries, found = Counter[object](), {}
+        for one in self.random.sample(parents, min(len(parents), count // 3)):
+            for scenario, aim, inside in self.aimed_from(one):
+                fixed = aim[1] in self.explorer.constants
+                if (
+                    tries[aim] < (12 if fixed else 1)
+                    and repr(scenario) not in self.known
+                    and self.is_valid(scenario)
+                ):
+                    tries[aim] += 1
+                    found[repr(scenario)] = not fixed, (scenario, None if inside else aim)
+        return {
+            key: own for key, (_, own) in sorted(found.items(), key=lambda item: item[1][0])[:count]
+        }
+
+    def hits(self, one: Tried, aim: Any) -> bool:
+        place, value, direct = aim
+        pairs = [pair for own, *pair in one.compared if own == place and is_near(*pair)]
+        return any(value in pair and (direct is None or direct in pair) for pair in pairs)
+
+    def is_like_the_examples(self, one: Tried) -> bool:
+        if one.outcome[0] != "gives":
+            return one.outcome in self.errors
+        if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
+            return False
+        seen, usual = seen_in(one), list(map(seen_in, self.answered))
+        if not self.topic.name:  # Its status, and any input that it left unread.
+            return any(seen[1::2] == [own[1], ""] for own in usual)
+        if self.has(PICKS) and not picks(one):
+            return False
+        return all(
+            v is not None or any(own[at : at + 1] == [None] for own in usual)
+            for at, v in enumerate(seen)
+        )
+
+    def has(self, rule: str) -> bool:
+        return any(row["rule"] == rule for row in self.rules[self.topic.name])
+
+    def same_if_turned(self, pool: Sequence[Tried]) -> list[bool]:
+        twins = self.explorer.tried(
+            self.topic, self.explorer.solution, [turned(one.scenario) for one in pool]
+        )
+        return [agree(one.outcome, twin.outcome, 1e-9) for one, twin in zip(pool, twins)]
+
+    def steady(self, pool: list[Tried]) -> list[Tried]:
+        """Drop what depends on chance, on the order of a set or of calls, or on rounding."""
+        explorer, tolerance = self.explorer, self.topic.views.tolerance
+        for seed in (1, 2):
+            pool = pool[::-1]
+            again = explorer.tried(
+                self.topic, explorer.shaken, [one.scenario for one in pool], seed
+            )
+            pool = [
+                one
+                for one, other in zip(pool, again)
+                if agree(one.outcome, other.outcome, max(tolerance, 1e-6))
+            ]
+        return list(compress(pool, self.same_if_turned(pool))) if self.has(ANY_ORDER) else pool
+
+    def grow(self, count: int) -> None:
+        parents = self.examples + self.fair
+        if not parents:
+            return
+        new = self.aimed(parents, count // 2)
+        for _ in range(4 * count):
+            if len(new) >= count:
+                break
+            scenario = self.varied(
+                self.random.choice(
+                    self.random.choice([self.examples or parents, parents, parents])
+                ).scenario
+            )
+            if repr(scenario) not in self.known and self.is_valid(scenario):
+                new.setdefault(repr(scenario), (scenario, None))
+        self.known |= new.keys()
+        self.count += len(new)
+        tried = self.explorer.tried(
+            self.topic, self.explorer.watched.program, [s for s, _ in new.values()]
+        )
+        kept = [one for one, (_, aim) in zip(tried, new.values()) if not aim or self.hits(one, aim)]
+        self.fair += self.steady(list(filter(self.is_like_the_examples, kept)))
