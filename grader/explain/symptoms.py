@@ -11,6 +11,7 @@ from grader.explain.causes import root_causes
 from grader.explain.endings import syntax_finding, with_pace
 from grader.explain.failed_checks import CODE_OF, flaw_finding, function_findings, output_findings
 from grader.explain.failed_tests import findings_of_tests
+from grader.explain.hidden_inputs import with_kind_of_input
 from grader.explain.rules_and_tests import rule_findings, test_findings
 from grader.explain.try_it import with_lines_to_try
 from grader.model.check import Check
@@ -136,6 +137,7 @@ def symptoms(scored: Scored) -> list[Finding]:
 def placed_symptoms(scored: Scored) -> list[Finding]:
     """Running a case again, and watching it, gives some symptoms their line or their cause."""
     placed = [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+    placed = [with_kind_of_input(f, scored.judgement, scored.pack.assignment) for f in placed]
     return [with_lines_to_try(finding, scored) for finding in placed]
 
 

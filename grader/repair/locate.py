@@ -19,6 +19,7 @@ from grader.score.scoring import Scored
 from grader.source.instrument import Instrumented
 from grader.source.parsing import parsed, variables_in
 from grader.source.program import Program, solution_of
+from grader.vary.fresh import fresh_checks
 
 ALL_STEPS = 500_000
 MOST_RIVALS = 4
@@ -158,9 +159,12 @@ class Locator:
         return sum(not one.passed for one in own_asserts(runs, self.known_wrong))
 
     def fresh_cases(self) -> list[Check]:
-        """Return inputs that no check has, with the solution's answers, if the pack makes any."""
-        if self.solution is None or not self.assignment.cases:
+        """Return inputs that no check has, with the solution's answers."""
+        if self.solution is None:
             return []
+        if not self.assignment.puzzle:
+            failing = [one.check.function for one in self.judgement.judged if not one.verdict.exact]
+            return fresh_checks(self.assignment, list(dict.fromkeys(failing)), self.runs.runner)
         checks = [Check("fresh", input=given) for given in self.scored.pack.fresh_inputs()]
         if not checks:
             return []
@@ -192,6 +196,9 @@ class Locator:
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
             return Located(repair.steps, True, suspects, failing)
-        partial = min(search.partial, key=lambda a: (-a.passed, a.cost), default=None)
+        honest = [
+            a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
+        ]
+        partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
         return Located(steps, False, suspects, failing)

@@ -117,12 +117,14 @@ class Prober:
         self.libraries: set[str] = set()
         self.passing: set[int] = set()
         self.usual: list[int] = []
+        self.subjects: list[str] = []
         self.limits: list[int] = []
         for one in some_of(scored.judgement.calls) + scored.judgement.cases:
             ends = one.seen.returned if one.check.steps else one.seen.ending.finished
             if one.verdict.exact and ends and not one.on_crlf:
                 self.passing.add(len(self.checks))
             self.add(one.check, ends)
+        self.graded = len(self.checks)
         for check in fresh:
             self.add(check, all(ending.finished for ending in scored.judgement.endings))
 
@@ -144,8 +146,18 @@ class Prober:
 
     def add(self, check: Check, ends: bool) -> None:
         self.checks.append(self.planned(check))
+        self.subjects.append(check.function)
         self.usual.append(usual_steps(check))
         self.limits.append(self.usual[-1] * (GENEROUS if ends else 1))
+
+    def only_fits(self, before: Distances, after: Distances) -> bool:
+        """Return whether edits pass all the checks of something, and yet not its fresh ones."""
+        graded, fresh = range(self.graded), range(self.graded, len(self.checks))
+
+        def failing(distances: Distances, indexes: range) -> set[str]:
+            return {self.subjects[index] for index in indexes if distances.get(index)}
+
+        return bool((failing(before, graded) - failing(after, graded)) & failing(after, fresh))
 
     def run(self, kind: str, program: Program, limits: list[int], steps: int, **more: Any) -> Run:
         self.spent += STEPS_FOR_A_CHILD
