@@ -63,15 +63,36 @@ def generate(options: Namespace, runner: Runner) -> int:
 
 
 def verify(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.folder import Folder, load
+    from grader.authoring.holes import report_holes
+    from grader.authoring.ledger import read_ledger
     from grader.authoring.rewrite import rewrite
-    from grader.authoring.verify import note_survivors, verify
+    from grader.authoring.verify import verify
 
+    name = options.assignment
     if options.rewrite:
-        rewrite(options.assignment, runner)
-    if not verify(options.assignment, runner):
+        rewrite(name, runner)
+    if not verify(name, runner):
         return 1
-    note_survivors(options.assignment, runner)
+    report_holes(load(name), name, read_ledger(Folder(name).path).harmless, runner, listing=True)
     return 0
+
+
+def strengthen(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.folder import Folder, load
+    from grader.authoring.strengthen import require_own, strengthen
+    from grader.authoring.verify import require_sound
+    from grader.source.submission import locate
+
+    folder, assignment, submissions = Folder(options.assignment), load(options.assignment), None
+    require_own(folder, assignment)
+    require_sound(options.assignment, assignment, runner)
+    if options.download:
+        from grader.course.downloads import read_download
+
+        handins = read_download(options.download, assignment, [folder.path]).handins
+        submissions = [locate(handin.entries, assignment) for handin in handins]
+    return strengthen(folder, assignment, submissions, options.seed, options.dry_run, runner)
 
 
 def handout(options: Namespace, runner: Runner) -> int:
@@ -154,6 +175,13 @@ def make_parser() -> ArgumentParser:
 
     sub = command("verify", verify, "prove an assignment sound")
     option(sub, "--rewrite", "", "first record the answers anew from the solution")
+
+    sub = command("strengthen", strengthen, "add the hidden checks that you did not think of")
+    option(sub, "--class", "PATH", "also look for mistakes in a class's download", dest="download")
+    option(
+        sub, "--seed", "N", "the same one gives the same checks (default: 0)", type=int, default=0
+    )
+    option(sub, "--dry-run", "", "report, but change nothing")
     command("handout", handout, "build the zip that students download", "ZIP")
     command("gradescope", gradescope, "build the zip to upload to Gradescope", "ZIP")
     return parser

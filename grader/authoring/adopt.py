@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from grader.authoring import ledger
 from grader.authoring.cases import files_of
 from grader.authoring.descriptions import described
 from grader.authoring.folder import TEMPLATES, Folder, load_settings
@@ -17,6 +18,7 @@ from grader.authoring.pictures import pictures_in
 from grader.authoring.recording import record
 from grader.authoring.rewrite import follow, with_fresh_calls, with_prompts
 from grader.authoring.settings import FILE, Table, read_settings
+from grader.authoring.strengthening import from_annotations
 from grader.authoring.suites import HIDDEN, read_suites
 from grader.authoring.summary import print_failing, print_tests, some
 from grader.authoring.writing import toml, updated_bugs, updated_settings
@@ -33,6 +35,7 @@ from grader.score.rules import rule_names
 from grader.source.files import Files, encoded, in_folder, read_text
 from grader.source.program import solution_of
 from grader.text import listed
+from grader.vary.topics import MADE_BY_US
 
 
 def blank_settings() -> str:
@@ -126,24 +129,36 @@ def print_files(given: Files, materials: Materials) -> None:
         print(f"Students write {some(materials.solution)}. To supply one instead, use --given.")
 
 
-def adopt(materials: Materials, runner: Runner) -> Files:
+def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     """Return the files of an assignment that uses no pack."""
     blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
-    cases = materials.cases
+    cases, extra = materials.cases, Files()
     if not any(case.hidden for case in cases):  # Then every second one is.
         cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
     assignment = with_solution(blank, materials)._replace(cases=cases, given=materials.given)
+    if (
+        not cases
+        and not (suites := read_suites(assignment, materials.tests)).tests
+        and not suites.unreadable
+    ):
+        text, added = from_annotations(suites.assignment, seed, runner)
+        if text:
+            print("With no tests, checks were made from the annotations. Read them in checks/.")
+            materials, extra = (
+                materials._replace(tests=materials.tests | {MADE_BY_US: text}),
+                encoded({ledger.NAME: added.text()}),
+            )
     measured = without_leftovers(assignment, materials.tests, runner)
     assignment, found = measured.assignment._replace(limits=limits_for(measured)), measured.found
     require_same_answers(assignment.cases, materials)
     print_files(dict(assignment.given), materials)
     print_tests(found)
     if not assignment.checks:
-        advice = "add tests that pass on the solution, or .in or .args files"
+        advice = "add tests that pass on the solution, .in or .args files, or annotations"
         raise GraderError(f"there is nothing to grade: {advice}")
     files = own_files(materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
     files |= in_folder("checks", encoded(materials.tests)) | in_places(assignment.cases)
-    files |= in_folder("given", dict(assignment.given))
+    files |= in_folder("given", dict(assignment.given)) | extra
     assignment = with_prompts(assignment)._replace(
         title=title_of(files["handout.md"].decode(), materials)
     )

@@ -6,21 +6,18 @@ from textwrap import wrap
 
 from grader.authoring.outlines import is_abstract
 from grader.authoring.public import public_suites, words_of_checks
-from grader.authoring.recording import traced_names
 from grader.authoring.subjects import PROGRAM
 from grader.authoring.summary import some
 from grader.model.assignment import Assignment, Function
 from grader.packs import pack_for
 from grader.run.jobs import ProgramRunner
-from grader.run.perform import batches, steps_of
-from grader.run.rows import Row, perform_rows
 from grader.run.runner import Runner
 from grader.run.solution import solution_runner
+from grader.run.traces import traces_of
 from grader.score.compare import judge
 from grader.source.assertions import is_spread
 from grader.source.parsing import called_name, name_of, parsed, strings_in
 from grader.source.program import Program, solution_of
-from grader.source.suite import suite_of
 from grader.text import clip, counted, listed
 
 SHORTEST_LINE = 4
@@ -32,24 +29,10 @@ A program that uses `random` in another right way loses those points. You can:
 - test only what holds for any draw, such as `1 <= roll() <= 6`."""
 
 
-def entered(assignment: Assignment, runner: Runner) -> set[str]:
-    """Return the functions of the solution that some check goes into."""
-    runs = solution_runner(assignment, runner)
-    traced, done = traced_names(runs.program), []
-    for [check] in batches([check for check in assignment.checks if not check.test], fresh=True):
-        batch = check.input, list(check.argv), [(steps_of(check), check.function)]
-        job = {"batches": [batch], "share": 1, "longest": 0, "traced": traced}
-        done.append(runs.run("checks", check.input, 2, **job))
-    for file in assignment.suites:
-        suite = suite_of(assignment, file)
-        names = suite.in_order([test.name for test in assignment.tests_of(file)])
-        row = Row(names, assignment.checking.is_partial(file))
-        done.append(perform_rows(runs, suite, [row], names, traced=traced)[1])
-    return {name for run in done for _, names, _, _ in run.recorded("traced") for name in names}
-
-
 def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
-    solution, reached = solution_of(assignment), entered(assignment, runner)
+    runs = solution_runner(assignment, runner)
+    solution = runs.program
+    reached = {name for _, trace in traces_of(runs, assignment.checks) for name in trace.entered}
     return [
         n for n, node in solution.routines.items() if n not in reached and not is_abstract(node)
     ]

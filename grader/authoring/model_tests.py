@@ -16,9 +16,14 @@ from grader.source.program import Program
 def traced_calls(found: Recording) -> dict[str, list[Call]]:
     """Return what each function was given by the tests and gave back, where both are literals."""
     calls: dict[str, dict[str, Call]] = {}
-    for name, given, result in (one for trace in found.traces.values() for one in trace.examples):
-        call = Call(read_literal(given)[1], read_literal(result)[1])
-        calls.setdefault(name, {}).setdefault(given, call)
+    for name, given, result, _ in (
+        one for trace in found.traces.values() for one in trace.examples
+    ):
+        plain, args = read_literal(given)
+        if plain and result:
+            calls.setdefault(name, {}).setdefault(
+                given, Call([*args.values()], read_literal(result)[1])
+            )
     return {name: list(own.values()) for name, own in calls.items()}
 
 

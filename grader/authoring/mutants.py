@@ -22,7 +22,6 @@ MOST_TRIED = 40
 MOST_KEPT = 4
 MOST_SECONDS = 20  # For one function. Only a slow solution needs as long.
 MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
-EVERYDAY = 1.2  # Dearer edits, such as a swap of two operands, too often change nothing.
 # The kinds of edit that we make, and what a student who misses one is told they never check.
 HINTS = {
     "comparison": "values on both sides of a comparison, and right on its boundary",
@@ -107,28 +106,20 @@ class BugTrial(NamedTuple):
         return any(one.seen.returned for one in self.judged)
 
 
-def judge_bug(
-    assignment: Assignment, bug: Bug, runner: Runner, on_cases: bool = False, share: float = 1
-) -> BugTrial:
-    """Perform its function's checks, or else the cases and other tests, in a share of the time."""
+def judge_bug(assignment: Assignment, bug: Bug, runner: Runner, share: float = 1) -> BugTrial:
+    """Perform its function's checks, with a share of the usual time."""
     checks, seconds = assignment.function(bug.function).checks, assignment.limits.cpu_seconds
-    if on_cases:
-        checks = [
-            check
-            for check in assignment.checks
-            if not check.steps or (check.test and check.function != bug.function)
-        ]
     runs = ProgramRunner(runner, with_bug(assignment, bug), cpu_seconds=seconds * share)
     return BugTrial([] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged)
 
 
 def tried(
-    assignment: Assignment, function: Function, runner: Runner, dearest: float = 3
+    assignment: Assignment, function: Function, runner: Runner
 ) -> Iterator[tuple[Mutant, set[str]]]:
     """Yield each mutant that runs, with the checks that catch it."""
     deadline = monotonic() + MOST_SECONDS
     for mutant in mutants_of(function, solution_of(assignment)):
-        if mutant.edit.cost > dearest or monotonic() > deadline:
+        if monotonic() > deadline:
             break
         trial = judge_bug(assignment, mutant.bug, runner, share=MUTANTS_SHARE)
         if trial.runs and not any(one.seen.ending.hit_limit for one in trial.judged):
@@ -148,13 +139,3 @@ def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner)
                     kept.append((mutant, calls))
         bugs += [mutant.bug for mutant, _ in kept[:MOST_KEPT]]
     return bugs
-
-
-def survivors(assignment: Assignment, runner: Runner) -> Iterator[Mutant]:
-    """Yield the mutants that no check catches."""
-    for function in (function for function in assignment.functions if function.checks):
-        for mutant, calls in tried(assignment, function, runner, EVERYDAY):
-            if not (
-                calls or judge_bug(assignment, mutant.bug, runner, True, MUTANTS_SHARE).catches
-            ):
-                yield mutant

@@ -7,6 +7,9 @@ from pathlib import Path
 from grader.authoring.adopt import adopt, adopt_into_pack, handout_files
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
+from grader.authoring.holes import report_holes
+from grader.authoring.ledger import NAME as LEDGER
+from grader.authoring.ledger import read_ledger
 from grader.authoring.materials import Materials
 from grader.authoring.rewrite import with_fresh_calls
 from grader.authoring.summary import print_points
@@ -32,7 +35,7 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
     """Return the files of a copy, with hidden checks that nobody has seen if we can make them."""
     assignment = load_settings(folder)
     author, settings = author_for(assignment, runner), read_text(folder.settings)
-    originals = {"bugs.toml": folder.path / "bugs.toml"}
+    originals = {name: folder.path / name for name in ("bugs.toml", LEDGER)}
     for file in [*assignment.solution_files, assignment.tests.file]:
         originals[f"solution/{file}"] = folder.solution / file
     made = generated_pairs(folder, author)
@@ -60,10 +63,12 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
     return files | {"assignment.toml": settings.encode()}
 
 
-def print_summary(assignment: Assignment, target: Path) -> None:
+def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
     print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
     print_points(assignment)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
+    if not assignment.puzzle:
+        report_holes(assignment, name, read_ledger(target).harmless, runner, listing=False)
     if assignment.checking.undecided:
         print("Put each failing test right, or list it under left_out in assignment.toml, then:")
         print(f"  wsgrade verify -a {name} --rewrite")
@@ -87,9 +92,9 @@ def new(
     if materials is None:
         files = copied(Folder(name or DEFAULT), seed, runner)
     elif name is None:
-        files = adopt(materials, runner)
+        files = adopt(materials, runner, seed)
     else:
         files = adopt_into_pack(Folder(name), materials, seed, runner)
     write_all(target, files)
-    print_summary(load(str(target.resolve())), target)
+    print_summary(load(str(target.resolve())), target, runner)
     return 0

@@ -16,7 +16,7 @@ def public_function(function: Function) -> Function:
     calls = [call for call in function.calls if not call.hidden]
     tests = [test for test in function.tests if not test.hidden]
     return function._replace(
-        calls=calls, tests=tests, points=function.share * (len(calls) + len(tests))
+        calls=calls, tests=tests, inferred=None, points=function.share * (len(calls) + len(tests))
     )
 
 
@@ -92,6 +92,6 @@ def public_part(assignment: Assignment) -> Assignment:
         helpers=helpers,
         given=public_data(assignment, "\n".join([*suites.values(), *helpers.values()])),
         checking=Checking(checking.fresh_calls, definitions_only=checking.definitions_only),
-    ).setting(output=scaled, tests={"bug_points": 0})
+    ).setting(output=scaled | {"inferred": None}, tests={"bug_points": 0})
     points = rounded(assignment.max_score - public.max_score)
     return public._replace(server_only=left_to_server(assignment, points))

@@ -1,7 +1,7 @@
 """Run the instructor's tests on the solution, to learn how each of them can be graded."""
 
 import ast
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,23 +12,15 @@ from grader.run.jobs import ProgramRunner, Run
 from grader.run.rows import Row, perform_rows, run_on
 from grader.run.runner import Runner
 from grader.run.solution import solution_runner
+from grader.run.traces import Trace, traced_names
 from grader.score.claimed import outcome_of
 from grader.score.mismatch import in_words, mismatch_of
 from grader.source.parsing import own_nodes, variables_in
-from grader.source.program import Program
 from grader.source.selection import marked_name
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
 from grader.text import clip
 
 TRACED_SECONDS = 5
-
-
-class Trace(NamedTuple):
-    """Where a check went in the solution."""
-
-    entered: Sequence[str] = ()
-    called: Sequence[str] = ()  # By the check itself.
-    examples: Sequence[tuple[str, str, str]] = ()  # A name, its arguments and its result.
 
 
 class Recording(NamedTuple):
@@ -39,17 +31,6 @@ class Recording(NamedTuple):
     skipped: list[str]
     notes: list[str]
     written: set[str]  # The files that the tests write.
-
-
-def traced_names(solution: Program) -> dict[tuple[str, int], str]:
-    """Python knows a function by its first line, which may be that of a decorator."""
-    names = {}
-    for part in solution.parts:
-        for name, node in [*part.functions.items(), *part.methods]:
-            names[part.name, min([node.lineno, *(mark.lineno for mark in node.decorator_list)])] = (
-                name
-            )
-    return names
 
 
 class Recorder:

@@ -118,6 +118,24 @@ def is_moment(value: Any) -> bool:
 
 
 MOMENT = Expectation("a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment)
+RULE = Expectation(
+    "a Python expression in quotes",
+    lambda value: (
+        isinstance(value, str)
+        and not Source("rule", f"({value}\n)".encode()).error
+        and value.strip()
+    ),
+)
+INFERRED = list_of(
+    Expectation(
+        'a table such as { rule = "n > 0", means = "n is positive" }',
+        lambda row: (
+            isinstance(row, dict)
+            and RULE.accepts(row.get("rule"))
+            and row.keys() <= {"rule", "means"}
+        ),
+    )
+)
 TOLERANCE = number(0, 1_000_000)
 CONSTRUCTS = list_of(one_of(*BANS))
 SECTIONS = {
@@ -137,6 +155,7 @@ SECTIONS = {
         "prompts": list_of(TEXT),
         "files_written": FLAG,
         "exit_status": FLAG,
+        "inferred": INFERRED,
     },
     "checking": {
         "fresh_calls": FLAG,
@@ -189,7 +208,8 @@ TOP = {
     **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
 }
 FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
-TESTED = FUNCTION | {"asserts": FLAG, "tests": list_of(TABLE)}
+RULES = {"valid": RULE, "inferred": INFERRED}
+TESTED = FUNCTION | RULES | {"asserts": FLAG, "tests": list_of(TABLE)}
 TEST_ID = Expectation('a test, such as "tests.py::test_x"', lambda value: "::" in str(value))
 TEST = {"test": TEST_ID, "hidden": FLAG, "after": TEXT, "inside": FLAG}
 EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
@@ -233,7 +253,7 @@ def read_test(row: Table) -> Test:
 def read_function(name: str, table: Table, tolerance: float) -> Function:
     """One that has `tests` gets its parameters from the solution."""
     tested = "tests" in table.values
-    given = table.read(TESTED) if tested else table.read(FUNCTION, "parameters", "calls")
+    given = table.read(TESTED) if tested else table.read(FUNCTION | RULES, "parameters", "calls")
     calls = [read_call(name, given.get("parameters"), r, tolerance) for r in table.tables("calls")]
     if not calls and not tested:
         raise table.error("calls", "must hold at least one call")

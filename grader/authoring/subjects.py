@@ -6,15 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.authoring.descriptions import described
-from grader.authoring.recording import Recorder, Recording, Trace, blank_recording, runs_for
+from grader.authoring.recording import Recorder, Recording, blank_recording, runs_for
 from grader.authoring.suites import Suites
 from grader.model.assignment import Assignment, Function
 from grader.model.check import Test
 from grader.run.runner import Runner
+from grader.run.traces import Trace
 from grader.source.parsing import bound_names, name_of, parsed
 from grader.source.program import Program, solution_of
 from grader.source.selection import IMPORTS, MARK, mentions
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
+from grader.vary.topics import MADE_BY_US
 
 PROGRAM = "the program"  # The subject of a test that names nothing in the solution.
 
@@ -146,7 +148,7 @@ def can_be_asserted(name: str, found: Recording, solution: Program) -> bool:
     if "." in name:
         return bool(node and not node.decorator_list and not node.name.startswith("__"))
     examples = (example for trace in found.traces.values() for example in trace.examples)
-    return any(own == name and result != "None" for own, _, result in examples)
+    return any(own == name and result not in ("", "None") for own, _, result, _ in examples)
 
 
 def tested_functions(
@@ -155,8 +157,17 @@ def tested_functions(
     """Return all that the tests call or name, each with the tests that are about it."""
     solution, earlier = solution_of(assignment), {f.name: f for f in assignment.functions}
     defined = defined_in(solution)
+    if suites.assignment.checking.recorded:  # One of ours whose row is gone was meant to go.
+        ours = {test.id for function in earlier.values() for test in function.tests}
+        found.tests[:] = [
+            test for test in found.tests if test.file != MADE_BY_US or test.id in ours
+        ]
     needed = needed_names(assignment, found, defined)
-    about = list(subjects(assignment, found, needed))
+    # A test keeps the subject that the settings give it.
+    listed = {test.id: f.name for f in earlier.values() if f.name in defined for test in f.tests}
+    about = [
+        listed.get(t.id, own) for t, own in zip(found.tests, subjects(assignment, found, needed))
+    ]
     tests = with_hidden(assignment, suites, found.tests, about, runner)
     wanted = {*about, *(name for own in needed.values() for name in own)}
     wanted |= {name for trace in found.traces.values() for name in trace.called}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
-from grader.authoring.mutants import judge_bug, survivors, with_bug
+from grader.authoring.mutants import judge_bug, with_bug
 from grader.authoring.public import public_part
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.authoring.summary import some
@@ -23,9 +23,7 @@ from grader.source.files import read_text
 from grader.source.literal_calls import calls_to
 from grader.source.program import solution_of
 from grader.source.submission import Submission
-from grader.text import clip, counted
-
-MOST_SURVIVORS = 10
+from grader.text import counted
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:
@@ -100,16 +98,6 @@ def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
             marks = score_program(pack_for(assignment), runs).checks
             if all(mark.passed for mark in marks if mark.group != "rules"):
                 yield f"{name} passes every case and call: add one that catches it"
-
-
-def note_survivors(name: str, runner: Runner) -> None:
-    """These may be holes in the instructor's own tests, or changes that make no difference."""
-    found = list(survivors(load(name), runner))
-    if found:
-        print(f"note    nothing catches {counted(len(found), 'small change')} to the solution.")
-        print("        Where one makes it wrong, add a test or a case that shows so:")
-    for _, file, edit, _ in found[:MOST_SURVIVORS]:
-        print(f"        {file}, line {edit.line}:  {clip(edit.lines[0].strip())}")
 
 
 def place_problems(folder: Folder) -> Iterator[str]:

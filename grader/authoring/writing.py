@@ -167,6 +167,8 @@ def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
     keys: dict[str, Any] = {} if function.asserts else {"asserts": False}
     if function.calls and not function.signature:
         keys |= {key: getattr(function, key) for key in FUNCTION if getattr(function, key) != ""}
+    if function.inferred is not None:
+        keys["inferred"] = list(function.inferred)
     if function.calls:
         keys["calls"] = [call_row(function, call, tolerance) for call in function.calls]
     if function.tests or function.signature or not function.calls:
