@@ -210,3 +210,18 @@ def test_editing_the_solution_and_rewriting_does_the_same(term, tmp_path):
         )["wordsearch.py"]
     )
     assert scores(grade({"wordsearch.py": no_diagonals}, folder))["output"] < 35
+
+
+WRAPPING = [
+    "0 <= r * size + c < len(puzzle) and puzzle[r * size + c]",
+    "0 <= r < size and puzzle[r * size + c % size]",
+    "0 <= c < size and puzzle[r % size * size + c]",
+]
+
+
+def test_every_diagonal_has_a_trap_for_each_way_of_wrapping(version):
+    values, _, graded = version
+    for label in [label for label, step in values["ways"].items() if all(step)] or ["FORWARD"]:
+        for wrapping in WRAPPING if all(values["ways"][label]) else WRAPPING[:2]:
+            result = graded(inside=f"(({wrapping}) if label == {label!r} else ({INSIDE}))")
+            assert scores(result)["output"] < 50, (label, wrapping)

@@ -85,6 +85,23 @@ class Board:
 
         self.plant(choose, False)
 
+    def decoy_past(self, direction: str, axis: int, way: int) -> None:
+        """Plant a word that passes only the top or bottom (axis 0) or only a side (axis 1).
+
+        It goes on in that one of the grid's `wrappings`.
+        """
+
+        def choose(word: str) -> list[Cells]:
+            cells = self.line(word, direction)
+            end, (height, width) = cells[-1], (self.shape.height, self.shape.width)
+            outside = [not 0 <= end[0] < height, not 0 <= end[1] < width]
+            # Nor may it run off the end of the text, where a search would have to stop.
+            index = end[0] * width + end[1] if axis else end[1] * height + end[0]
+            wanted = outside[axis] and not outside[1 - axis] and 0 <= index < height * width
+            return [self.shape.wrappings(cells)[way]] if wanted else []
+
+        self.plant(choose, False, sorted(self.unused(), key=lambda word: len(word) > 5))
+
     def in_one_piece(self, cells: Cells, direction: str) -> bool:
         """A run that goes from the grid's last line to its first would fool no str.find."""
         lines = [cell[STEPS[direction][1] == 0] for cell in cells]

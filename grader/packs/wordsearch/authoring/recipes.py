@@ -40,6 +40,13 @@ def across_edges(same_line: bool, board: Board, directions: list[str]) -> None:
         board.hide(direction)
 
 
+def wraps(direction: str, board: Board, directions: list[str]) -> None:
+    """A diagonal can leave by a side or by an end, and come back in two ways from each."""
+    for axis, way in [(1, 0), (1, 2), (0, 2), (0, 1)]:
+        board.decoy_past(direction, axis, way)
+    board.hide(direction)
+
+
 def false_match(decoy_first: bool, board: Board, directions: list[str]) -> None:
     """Which match a search meets first depends on how it is written, so both orders are made."""
     for direction in STRAIGHT:
@@ -122,7 +129,9 @@ class PuzzleMaker(NamedTuple):
             return self
         recipes = self.recipes | CORNERS if set(directions) & set(DIAGONAL) else self.recipes
         shared = {name: partial(in_every_direction, recipe) for name, recipe in recipes.items()}
-        return self._replace(directions=directions, recipes=shared | {"one-word": one_word})
+        slanting = [direction for direction in directions if direction in DIAGONAL]
+        traps = {f"diagonal-wraps{n}": partial(wraps, way) for n, way in enumerate(slanting, 1)}
+        return self._replace(directions=directions, recipes=shared | {"one-word": one_word} | traps)
 
 
 LINES: dict[str, Recipe] = {
