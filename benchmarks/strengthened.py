@@ -86,9 +86,7 @@ def measure(file: Path, work: Path) -> None:
 def main() -> None:
     if not sys.argv[1:]:
         sys.exit(__doc__)
-    print(
-        "| assignment | wrong programs with 100 that now lose | right ones that do | time | grading |"
-    )
+    print("| assignment | wrong, had 100, now lose | right, now lose | time | grading |")
     print("| --- | --- | --- | --- | --- |")
     for name in sys.argv[1:]:
         with tempfile.TemporaryDirectory() as work:

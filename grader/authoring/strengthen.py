@@ -17,6 +17,7 @@ from grader.authoring.strengthening import (
     why_not,
     with_progress,
 )
+from grader.authoring.subjects import PROGRAM
 from grader.authoring.suites import read_suites
 from grader.authoring.writing import updated_settings
 from grader.model.assignment import Assignment, sharing
@@ -107,7 +108,8 @@ def class_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[s
     topic, (differing, doubtful) = gain.topic, gain.in_class
     for kept in gain.kept.values():
         if own := differing.get(repr(kept.tried.scenario)):
-            yield f"{shown(kept.tried, topic, assignment)} is wrong in {counted(len(own), 'program')}"
+            text = shown(kept.tried, topic, assignment)
+            yield f"{text} is wrong in {counted(len(own), 'program')}"
     if doubtful:
         inputs = counted(len(doubtful), "input")
         yield f"Not added, as most programs differ there: {inputs}."
@@ -179,7 +181,9 @@ def strengthen(
     programs = with_full_marks(assignment, submissions or [], runner)
     before = holes_in(assignment, runner)
     strengthener, gains = Strengthener(explorer, before, earlier, seed), []
-    names = [f.name for f in assignment.functions if f.checks] + [""] * bool(assignment.cases)
+    names = [f.name for f in assignment.functions if f.checks and f.name != PROGRAM] + [""] * bool(
+        assignment.cases
+    )
     for topic in explorer.topics(names):
         if reason := why_not(topic, assignment):
             print(f"{topic.name or 'The program'}: left as it is, since {reason}")

@@ -20,7 +20,7 @@ from grader.vary.layouts import case_of
 from grader.vary.pool import Pool
 from grader.vary.topics import MADE_BY_US, Topic
 
-ROUNDS, IN_A_ROUND = 4, 500
+ROUNDS, IN_A_ROUND = 5, 500
 Item = TypeVar("Item")
 
 

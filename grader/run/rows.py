@@ -46,7 +46,7 @@ def run_on(runs: ProgramRunner, suite: Suite, kind: str, steps: int, **details: 
         "pieces": {part.name: pieces_to_import(part, whole) for part in runs.program.parts},
         "whole": whole,
         "room": ROOM,
-        "traced": {},
+        "traced": None,
     }
     return runs.run(kind, "", steps + 5, **job | details)
 

@@ -6,6 +6,7 @@ No score is taken from here. A child that runs a student's code is given no answ
 from __future__ import annotations
 
 import builtins
+import gc
 import io
 import sys
 from types import CodeType
@@ -28,6 +29,7 @@ class Explorer:
         self.names: dict[str, Any] = {}
         self.reads: list[tuple[int, str]] = []  # The line and the prompt of each input().
         self.trips = 0
+        gc.freeze()  # Looking for open files then takes no time.
         builtins.input = self.input
 
     def input(self, prompt: object = "") -> str:
@@ -44,6 +46,8 @@ class Explorer:
 
     def text_of(self, value: Any) -> str:
         """An object will do if it is shown as Python that makes an equal one."""
+        if isinstance(value, (list, tuple, set, dict)) and len(value) > self.job["longest"]:
+            raise ValueError("it is too long")
         if text := literal(value):
             return text
         if eval(repr(value), dict(self.names)) != value:

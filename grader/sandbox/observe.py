@@ -157,7 +157,7 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
 def run_checks(job: Job, watchdog: Watchdog) -> None:
     """Each batch gets fresh modules. They share this child only while none leaves a trace."""
     loader = loader_for(job)
-    tracer = Tracer(job["traced"]) if job.get("traced") else None
+    tracer = Tracer(job["traced"]) if "traced" in job else None
     if job.get("trips"):
         allow(job["trips"])
     for number, (given, argv, checks) in enumerate(job["batches"]):

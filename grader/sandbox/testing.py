@@ -169,7 +169,7 @@ class Reporter:
     def __init__(self, job: Job, watchdog: Watchdog) -> None:
         self.claims = Claims(job["opened"], job["room"] // 16)
         self.watchdog, self.tools = watchdog, Tools()
-        self.tracer = Tracer(job["traced"]) if job["traced"] else None
+        self.tracer = None if job["traced"] is None else Tracer(job["traced"])
         self.started = 0.0, 0.0
 
     def begin(self) -> None:
@@ -215,7 +215,7 @@ def run_suite(job: Job, watchdog: Watchdog) -> None:
         FileRun(loader, reporter.claims, reporter.begin, reporter.report).run(
             job["file"], codes, names
         )
-        if job["traced"]:
+        if reporter.tracer:
             watchdog.record("left", 0, [(name, b"") for name, _ in folder.written()])
         watchdog.record("row")
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -11,7 +13,7 @@ from grader.vary.shapes import EACH, KEY, NUMBERS, VALUE, Made, Path, Shapes, is
 from grader.vary.shared import Rule, alphabet
 
 WORD = re.compile(r"\d+|[^\W\d_]+|[\s\S]")
-SMALL_NUMBERS, ROOM, LONGEST = 12, 3, 7
+SMALL_NUMBERS, LARGE, ROOM, LONGEST = 12, 3000, 3, 7
 
 
 def places_of(number: float) -> int:
@@ -20,6 +22,14 @@ def places_of(number: float) -> int:
 
 def pattern_of(text: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", text))
+
+
+def pieces_of(value: Any) -> Iterator[Any]:
+    """Whatever order a tree keeps, each of its branches keeps too."""
+    yield value
+    for part in value if isinstance(value, Made) else ():
+        if getattr(part, "name", None) == value.name:
+            yield from pieces_of(part)
 
 
 class Changer:
@@ -75,6 +85,8 @@ class Changer:
         anywhere: float
         if isinstance(value, int):
             anywhere = random.randint(int(low), int(high))
+            if anywhere > LARGE and low <= 1:  # Each number of digits is as likely.
+                anywhere = int(anywhere ** random.random())
         else:
             anywhere = round(random.uniform(low, high), places)
         new = random.choice([anywhere, random.choice(near)])
@@ -171,7 +183,8 @@ class Changer:
             rows = random.randint(1, len(items))
             columns = random.choice([rows, random.randint(1, len(items[0]) or 1)])
             return rebuilt(value, [row[:columns] for row in items[:rows]])
-        spare = samples.get((*path, EACH), [])
+        kinds = set(map(type, items or samples.get((*path, EACH), [])[:1]))
+        spare = [item for item in samples.get((*path, EACH), []) if type(item) in kinds]
         spare = (
             [self.changed((*path, EACH), item) for item in random.choices(spare, k=3)]
             if spare
@@ -181,16 +194,15 @@ class Changer:
 
     def tidied(self, path: Path, value: Any) -> Any:
         """Chance alone would seldom give a long list that is sorted and has no repeats."""
-        for rule in self.rules if is_sequence(value) and path not in self.shapes.records else ():
-            column = rule.column
-
-            def key(item: Any, column: int | None = column) -> Any:
-                return item if column is None else item[column]
-
-            if rule.path == path and rule.kind == "distinct":
-                value = rebuilt(value, {key(item): item for item in value}.values())
-            elif rule.path == path and rule.kind in ("up", "down"):
-                value = rebuilt(value, sorted(value, key=key, reverse=rule.kind == "down"))
+        if not is_sequence(value) or path in self.shapes.records:
+            return value
+        for rule in (rule for rule in self.rules if rule.path == path):
+            key: Any = (lambda item: item) if rule.column is None else itemgetter(rule.column)
+            with suppress(TypeError):  # Such a value breaks the rule, and is dropped for that.
+                if rule.kind == "distinct":
+                    value = rebuilt(value, {key(item): item for item in value}.values())
+                elif rule.kind in ("up", "down"):
+                    value = rebuilt(value, sorted(value, key=key, reverse=rule.kind == "down"))
         return value
 
     def changed(self, path: Path, value: Any) -> Any:
@@ -209,7 +221,9 @@ class Changer:
         ):
             return self.tidied(path, self.container(path, value))
         if not parts:
-            return random.choice(self.shapes.samples.get(path, [value]))
+            return random.choice(
+                [part for one in self.shapes.samples.get(path, [value]) for part in pieces_of(one)]
+            )
         items = [part for _, part in parts]
         for at in random.sample(range(len(parts)), random.choice([1, 1, len(parts)])):
             items[at] = self.changed(*parts[at])

@@ -163,7 +163,11 @@ class Explorer:
         cases = [case for case in self.assignment.cases if not case.name.startswith(OUR_CASES)]
         whole = [(Step("", {}, (case,)),) for case in cases if len(case.input) <= LONGEST]
         runs = self.tried(Topic("", []), self.solution, whole)
-        steps = steps_of([one.scenario[0].layout[0] for one in runs], [one.reads for one in runs])
+        steps = steps_of(
+            [one.scenario[0].layout[0] for one in runs],
+            [one.reads for one in runs],
+            self.solution.main,
+        )
         return Topic("", [(step,) for step in steps if step.args])
 
     def topics(self, names: Sequence[str]) -> list[Topic]:

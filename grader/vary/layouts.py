@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import keyword
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.model.assignment import Case
+from grader.source.parsing import Source, strings_in
 from grader.vary.shapes import Step
 
 TOKEN = re.compile(r"(?<![^\s,])-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?![^\s,])|[^\s,]+")
@@ -21,8 +23,11 @@ def value_of(token: str) -> Any:
     return float(token) if re.fullmatch(r"-?(0|[1-9]\d{0,14})\.\d+", token) else token
 
 
-def named_lines(cases: list[Case], reads: list[Reads]) -> Iterator[list[Line]]:
-    """Lines that one input() reads are for one thing, and go by the last word of its prompt."""
+def named_lines(cases: list[Case], reads: list[Reads], worded: set[int]) -> Iterator[list[Line]]:
+    """Lines that one input() reads are for one thing, and go by the last word of its prompt.
+
+    An input() that is not on a `worded` line is given its prompts, and each is for another thing.
+    """
     names: dict[object, str] = {}
     counts = {case.input.count("\n") for case in cases}
     for case, own in zip(cases, reads):
@@ -30,7 +35,13 @@ def named_lines(cases: list[Case], reads: list[Reads]) -> Iterator[list[Line]]:
         for number, text in enumerate(case.input.replace("\r\n", "\n").splitlines()):
             place, prompt = own[number] if own[number:] else (0, "")
             words = re.findall(r"[a-z]{2,}", re.sub(r"\(.*?\)", "", prompt.lower()))
-            key = (place, *words) if place else number if len(counts) == 1 else min(number, 1)
+            key = (
+                (place, *words * (place not in worded))
+                if place
+                else number
+                if len(counts) == 1
+                else min(number, 1)
+            )
             name = "".join(words[-1:])
             if (
                 not name
@@ -59,8 +70,9 @@ def is_a_count(name: str, index: int, cases: list[list[Line]]) -> bool:
     return True
 
 
-def steps_of(cases: list[Case], reads: list[Reads]) -> list[Step]:
-    named = list(named_lines(cases, reads))
+def steps_of(cases: list[Case], reads: list[Reads], solution: Source) -> list[Step]:
+    worded = {call.lineno for call in solution.calls if strings_in(ast.walk(call))}
+    named = list(named_lines(cases, reads, worded))
     widths: dict[str, set[int]] = {}
     for name, text in (line for lines in named for line in lines):
         widths.setdefault(name, set()).add(len(TOKEN.findall(text)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
@@ -19,6 +20,9 @@ from grader.vary.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
 from grader.vary.topics import OBJECT, Topic, bare
 
 MOST_EARLIER, FARTHEST = 5, 10  # Calls before the last; and times the largest example.
+FIRST_ROUND = 100
+# Two things that a program asks for are seldom related, unless their prompts say so.
+BOUNDS = re.compile(r"\b(low|high|min|max|start|end|first|last|index|position|small|larg)")
 QUICK = 2000  # Trips round loops. A student's right program may take a hundred times as many.
 # A comparison, the value on one side of it, and any that is put on the other.
 Aim = tuple[int, Any, Any]
@@ -55,9 +59,14 @@ class Pool:
         self.explorer, self.topic, self.random = explorer, topic, random
         self.examples = explorer.tried(topic, explorer.watched.program, topic.examples)
         self.answered = [one for one in self.examples if one.outcome[0] == "gives"]
-        self.errors = {one.outcome for one in self.examples if one.outcome[0] == "raises"}
-        if topic.imagined:
-            self.examples, self.errors = self.answered, set()
+        # An example may also raise for want of a mock, or of a step that we cannot repeat.
+        raising = [one for one in self.examples if one.outcome[0] == "raises"]
+        self.errors = {one.outcome for one in raising if one.outcome[1].split()[0] in topic.errors}
+        self.examples = [
+            one for one in self.examples if one not in raising or one.outcome in self.errors
+        ]
+        self.openings = {scenario[0].name for scenario in topic.examples} | set(topic.openings)
+        self.share = 1.0  # Of the inputs asked for. It falls while many give no answer.
         self.changers: dict[str, Changer] = {}
         self.rules: dict[str, list[Mapping[str, str]]] = {}
         steps = [*(scenario[-1] for scenario in topic.examples), *map(bare, topic.others)]
@@ -101,6 +110,7 @@ class Pool:
             if self.topic.imagined
             else shared_by(examples, shapes, self.compared_parameters(name))
         )
+        rules = [rule for rule in rules if name or rule.path or BOUNDS.search(rule.rule)]
         rules += self.of_answers() if name == self.topic.name else []
         stored = assignment.function(name).inferred if name else assignment.output.inferred
         self.rules[name] = (
@@ -118,7 +128,8 @@ class Pool:
             yield from self.changers[step.name].shapes.leaves((name,), value)
 
     def note_comparisons(self) -> None:
-        """A word that the solution compares with others is one of those, and not free text."""
+        """A file's name, or a word that the solution compares with others, is not free text."""
+        files = sorted(self.explorer.assignment.given)
         for one in self.examples:
             for step in one.scenario:
                 changer = self.changers[step.name]
@@ -126,6 +137,7 @@ class Pool:
                     own = [(place, a, b) for place, a, b in one.compared if value in (a, b)]
                     changer.compared |= {path} if own else set()
                     words = [w for _, *pair in own for w in pair if w in self.explorer.constants]
+                    words += [value] if value in files else []
                     if isinstance(value, str) and words and value not in ("", "\n"):
                         changer.known[path] = sorted({*changer.known.get(path, []), *words})
 
@@ -136,7 +148,7 @@ class Pool:
                 rules.append(self.explorer.assignment.function(step.name).valid)
             if not keeps(rules, step.args, self.changers[step.name].shapes):
                 return False
-        return True
+        return scenario[0].name in self.openings
 
     def changed(self, step: Step) -> Step:
         changer, args, random = self.changers[step.name], dict(step.args), self.random
@@ -288,6 +300,7 @@ class Pool:
         parents = self.examples + self.fair
         if not parents:
             return
+        count = int(count * self.share) if self.count else min(count, FIRST_ROUND)
         new = self.aimed(parents, count // 2)
         for _ in range(4 * count):
             if len(new) >= count:
@@ -304,5 +317,7 @@ class Pool:
         tried = self.explorer.tried(
             self.topic, self.explorer.watched.program, [s for s, _ in new.values()]
         )
+        wasted = sum(one.outcome[0] not in ("gives", "raises") for one in tried)
+        self.share = max(0.1, 1 - 4 * wasted / (len(tried) or 1))
         kept = [one for one, (_, aim) in zip(tried, new.values()) if not aim or self.hits(one, aim)]
         self.fair += self.steady(list(filter(self.is_like_the_examples, kept)))

@@ -120,7 +120,9 @@ def of_one(path: Path, shapes: Shapes) -> Iterator[tuple[list[tuple[str, str, st
     if (*path, EACH) in shapes.records:
         for column in range(len(items[0])):
             yield from ((f, column) for f in of_order(f"[row[{column}] for row in @]", column))
-    elif items and all(is_sequence(item) or (isinstance(item, str) and item[1:]) for item in items):
+    elif items and all(
+        is_sequence(item) or (isinstance(item, str) and item[1:] and items[2:]) for item in items
+    ):
         square = "all(len(row) == len(@) for row in @)", "is a square grid", ""
         yield [square, ("len(set(map(len, @))) <= 1", "has rows of one length", "")], None
         widths = {len(item) for item in items}
@@ -149,7 +151,7 @@ def of_two(
             Rule(f"0 <= {one} < len({other})", f"{one} is an index within {other}"),
             Rule(f"0 <= {one} <= len({other})", f"{one} is at most the length of {other}"),
         ]
-    if sized and type(first[0]) in (*NUMBERS, str):
+    if sized and type(first[0]) in (*NUMBERS, str) and first != second:
         yield [Rule(f"{one} in {other}", f"{one} is in {other}")]
     if isinstance(second[0], dict):
         yield [Rule(f"{one} in {other}", f"{one} is a key of {other}")]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -26,6 +26,8 @@ class Topic(NamedTuple):
     examples: list[Scenario]
     views: Views = Views([])
     others: Sequence[Step] = ()  # The other calls that tests make on such objects.
+    openings: Sequence[str] = ()  # Those that they make first.
+    errors: Collection[str] = ()  # The words of its tests, so any error that they expect.
     imagined: bool = False  # Whether the examples are ours, made from its annotations.
 
 
@@ -95,7 +97,9 @@ def topic_of(function: Function, rows: list[list[Step]], assignment: Assignment)
         scenario = (Step(function.name, dict(zip(function.parameters, call.args))),)
         examples.setdefault(repr(scenario), scenario)
     others = [step for row in rows for step in row if "." in step.name and "." in function.name]
-    return Topic(function.name, list(examples.values()), views_of(function, assignment), others)
+    words = set(re.findall(r"\w+", " ".join(test.code for test in function.tests)))
+    views, openings = views_of(function, assignment), [row[0].name for row in rows if row]
+    return Topic(function.name, list(examples.values()), views, others, openings, words)
 
 
 def call_text(step: Step, assignment: Assignment, variables: Sequence[str] = ()) -> str:

@@ -1,0 +1,400 @@
+"""`wsgrade strengthen` adds checks that catch wrong programs, and never right ones."""
+
+import re
+import shutil
+
+import pytest
+from helpers import ROOT, change, grade, new, refusal, write, wsgrade
+from labs import LABS
+from mistakes import edited
+
+from grader.authoring.folder import load
+
+PARCEL = """\
+weight = int(input("Weight in kg: "))
+count = int(input("Parcels: "))
+zone = input("Zone: ")
+if weight <= 2:
+    price = 4
+elif weight < 10:
+    price = 7
+elif weight <= 30:
+    price = 15
+else:
+    price = 40
+if zone == "abroad":
+    price += 6
+total = price * count
+if count >= 12:
+    print("Bulk order")
+if weight * count > 100:
+    print("Needs a pallet")
+print("Total:", total)
+"""
+PARCEL_STYLES = [
+    """\
+def main():
+    w, n, zone = int(input("Weight in kg: ")), int(input("Parcels: ")), input("Zone: ")
+    price = next(p for most, p in [(2, 4), (9, 7), (30, 15), (w, 40)] if w <= most)
+    print("Bulk order\\n" * (n > 11) + "Needs a pallet\\n" * (w * n >= 101), end="")
+    print(f"Total: {n * (price + {'home': 0, 'abroad': 6}[zone])}")
+main()
+""",
+    """\
+import bisect
+w = int(input("Weight in kg: "))
+n = int(input("Parcels: "))
+extra = 0 if input("Zone: ") == "home" else 6
+if not n < 12:
+    print("Bulk order")
+if w > 100 / n:
+    print("Needs a pallet")
+print("Total: %d" % (([4, 7, 15, 40][bisect.bisect([3, 10, 31], w)] + extra) * n))
+""",
+    """\
+w = int(input("Weight in kg: "))
+n = int(input("Parcels: "))
+zone = input("Zone: ")
+total = 0
+for _ in range(n):
+    total += 4 * (1 <= w <= 2) + 7 * (3 <= w <= 9) + 15 * (10 <= w <= 30) + 40 * (w >= 31)
+    total += 6 * zone.startswith("a")
+for applies, note in [(n >= 12, "Bulk order"), (sum([w] * n) > 100, "Needs a pallet")]:
+    if applies:
+        print(note)
+print("Total: " + str(total))
+""",
+]
+FIVE = """\
+def letter(score):
+    for least, grade in [(90, "A"), (80, "B"), (70, "C")]:
+        if score >= least:
+            return grade
+    return "F"
+
+def longest(words):
+    best = words[0]
+    for word in words:
+        if len(word) > len(best):
+            best = word
+    return best
+
+def top(values, k):
+    return sorted(values, reverse=True)[:k]
+
+def common(one, other):
+    return list(set(one) & set(other))
+
+def runs(text):
+    count = 0
+    for i in range(len(text)):
+        if i == 0 or text[i] != text[i - 1]:
+            count += 1
+    return count
+"""
+FIVE_TESTS = """\
+from lab import *
+assert letter(95) == "A"
+assert letter(42) == "F"
+assert longest(["a", "tree", "of"]) == "tree"
+assert longest(["winter", "sun"]) == "winter"
+assert top([4, 9, 4, 1], 2) == [9, 4]
+assert top([3, 8], 1) == [8]
+assert sorted(common([5, 1, 2], [2, 7, 1, 1])) == [1, 2]
+assert sorted(common([3, 9, 3], [4, 2])) == []
+assert runs("aabccc") == 3
+assert runs("hello") == 4
+"""
+FIVE_STYLES = [
+    """\
+import heapq, itertools
+def letter(s): return "FFFFFFFCBAA"[s // 10]
+def longest(words): return sorted(words, key=len)[-1]
+def top(values, k): return heapq.nlargest(k, values)
+def common(a, b): return [x for x in dict.fromkeys(b) if x in a]
+def runs(text): return len(list(itertools.groupby(text)))
+""",
+    """\
+def letter(s): return "A" if 90 <= s <= 100 else "B" if s > 79 else "C" if s > 69 else "F"
+def longest(words): return max(words, key=len)
+def top(values, k): return [values.pop(values.index(max(values))) for _ in range(k)]
+def common(a, b): return {x for x in a if x in b}
+def runs(text): return sum(a != b for a, b in zip(text, text[1:] + "#"))
+""",
+    """\
+def letter(s): return {10: "A", 9: "A", 8: "B", 7: "C"}.get(s // 10, "F")
+def longest(words):
+    words.sort(key=len)
+    return words.pop()
+def top(values, k):
+    values.sort()
+    return values[::-1][:k]
+def common(a, b): return sorted(set(a).intersection(b), reverse=True)
+def runs(text): return 1 + runs(text.lstrip(text[0])) if text else 0
+""",
+]
+
+
+def strengthen(folder, *options):
+    done = wsgrade("strengthen", "-a", folder, *options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def score(program, folder):
+    return grade({"lab.py": program}, folder)["score"]
+
+
+def off_by_ones(program, *texts):
+    """Yield the program with each of these comparisons moved by one, each way."""
+    for text in texts:
+        number = re.search(r"\d+", text)[0]
+        yield from (
+            edited(program, (text, text.replace(number, str(int(number) + by)))) for by in (-1, 1)
+        )
+
+
+def files_of(folder):
+    return {
+        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def test_every_threshold_of_a_program_is_checked(tmp_path):
+    cases = {"a.in": "1\n3\nhome\n", "b.in": "20\n2\nabroad\n", "c.in": "5\n1\nhome\n"}
+    assert "wsgrade strengthen" in new(tmp_path / "a", {"lab.py": PARCEL} | cases)
+    said = strengthen(tmp_path / "a")
+    assert "Branches reached: 9 of 12 before, 12 of 12 now" in said
+    assert "parcels is positive" in said
+    assignment = load(str(tmp_path / "a"))
+    wrong = off_by_ones(PARCEL, "<= 2:", "< 10", "<= 30", ">= 12", "> 100")
+    assert [program for program in wrong if score(program, assignment) == 100] == []
+    assert [score(program, assignment) for program in PARCEL_STYLES] == [100] * 3
+    assert len(assignment.cases) <= 3 + 20
+
+
+@pytest.fixture(scope="module")
+def five(tmp_path_factory):
+    weak = tmp_path_factory.mktemp("five") / "weak"
+    new(weak, {"lab.py": FIVE, "tests.py": FIVE_TESTS})
+    strong = shutil.copytree(weak, weak.with_name("strong"))
+    return weak, strong, strengthen(strong)
+
+
+@pytest.mark.xdist_group("five")
+def test_off_by_ones_in_functions_are_caught_and_other_styles_are_not(five):
+    weak, strong = (load(str(folder)) for folder in five[:2])
+    wrong = [
+        *off_by_ones(FIVE, "(90,", "(80,", "(70,"),
+        edited(FIVE, ("sorted(values,", "sorted(set(values),")),
+    ]
+    wrong += [edited(FIVE, ("in words:", "in words[:-1]:")), edited(FIVE, ("i == 0 or ", ""))]
+    assert {score(program, weak) for program in wrong} == {100}
+    assert [program for program in wrong if score(program, strong) == 100] == []
+    assert [score(program, strong) for program in FIVE_STYLES] == [100] * 3
+    assert [f.points for f in strong.functions] == [f.points for f in weak.functions]
+    assert all(test.hidden for test in strong.tests_of("strengthened.py"))
+    assert max(len(function.checks) for function in strong.functions) <= 2 + 20
+
+
+@pytest.mark.xdist_group("five")
+def test_verify_agrees_and_asks_for_no_more(five):
+    assert "wsgrade strengthen -a" in wsgrade("verify", "-a", five[0]).stdout
+    done = wsgrade("verify", "-a", five[1])
+    assert (done.returncode, "wsgrade strengthen -a" in done.stdout) == (0, False)
+    branches, mutants = re.findall(r"(\d+ of \d+) now", five[2])
+    assert f"reach {branches} branches of the solution, and catch {mutants}" in done.stdout
+
+
+@pytest.mark.xdist_group("five")
+def test_a_student_is_told_the_kind_of_input_and_not_the_input(five):
+    program = edited(FIVE, ("    count = 0\n", "    count = 0 * len(text[0])\n"))
+    [found] = grade({"lab.py": program}, five[1])["findings"]
+    assert "It goes wrong on an empty string." in found["message"]
+    assert found["example"] == found["command"] == ""
+
+
+SEARCH = """\
+def place(x, items):
+    assert x != 7
+    for i, item in enumerate(items):
+        if x <= item:
+            return i
+    return len(items)
+"""
+SEARCH_FILES = {
+    "lab.py": SEARCH,
+    "tests.py": "assert place(4, [1, 3, 9]) == 2\nassert place(12, [2, 8]) == 2\n",
+}
+
+
+@pytest.fixture
+def search(tmp_path):
+    new(tmp_path / "a", SEARCH_FILES)
+    return tmp_path / "a"
+
+
+def added_calls(folder):
+    found = re.findall(r"place(\(.*\)) ==", (folder / "checks/strengthened.py").read_text())
+    return [eval(call) for call in found]
+
+
+def test_the_same_seed_gives_the_same_checks_and_a_dry_run_none(search, tmp_path):
+    before, twin = files_of(search), shutil.copytree(search, tmp_path / "b")
+    assert "Nothing was written" in strengthen(search, "--dry-run")
+    assert files_of(search) == before
+    strengthen(search, "--seed", 5)
+    assert wsgrade("strengthen", "-a", twin, "--seed", 5, PYTHONHASHSEED="9").returncode == 0
+    assert files_of(search) == files_of(twin)
+
+
+def test_inputs_keep_what_the_examples_share_and_what_the_instructor_says(search):
+    change(
+        search / "assignment.toml",
+        "[functions.place]\n",
+        '[functions.place]\nvalid = "len(items) != 1"\n',
+    )
+    assert "inferred: items is sorted" in strengthen(search)
+    calls = added_calls(search)
+    assert [] in [items for _, items in calls]
+    for x, items in calls:
+        assert (x > 0, x != 7, len(items) != 1, items == sorted(set(items))) == (True,) * 4
+    settings = (search / "assignment.toml").read_text()
+    write(search, {"assignment.toml": re.sub(r'.*"x > 0".*\n', "", settings)})
+    strengthen(search)
+    assert any(x <= 0 for x, _ in added_calls(search))
+
+
+def test_a_check_that_is_deleted_does_not_come_back(search):
+    strengthen(search)
+    file = search / "checks/strengthened.py"
+    tests = file.read_text().split("\n\n\n")
+    file.write_text("\n\n\n".join(test for test in tests if "[])" not in test))
+    assert wsgrade("verify", "-a", search, "--rewrite").returncode == 0
+    change(
+        search / "assignment.toml",
+        '    { test = "strengthened.py::test_place_1", hidden = true },\n',
+        "",
+    )
+    strengthen(search, "--seed", 1)
+    assert [] not in [items for _, items in added_calls(search)]
+    assert "test_place_1" not in [test.name for test in load(str(search)).tests_of(file.name)]
+
+
+def test_a_class_shows_its_own_mistakes_and_doubts_the_solution(search, tmp_path):
+    odd = edited(SEARCH, ("    return len", "    return 0 if x == 11 else len"))
+    refusing = edited(SEARCH, ("    assert x != 7", "    assert items"))
+    programs = [odd, SEARCH, refusing, refusing, refusing]
+    write(tmp_path / "class", {f"s{n}/lab.py": program for n, program in enumerate(programs)})
+    said = strengthen(search, "--class", tmp_path / "class")
+    assert re.search(r"place\(\d+, \[\]\)\n +the solution gives 0; 3 of 5 differ", said)
+    assert "1 of the 5 who passed every check would now lose points" in said
+    assert [score(program, search) == 100 for program in (odd, refusing)] == [False, True]
+
+
+def test_annotations_are_enough(tmp_path):
+    solution = "def above(xs: list[int], n: int):\n    return [v for v in xs if v > n]\n"
+    assert "from the annotations" in new(tmp_path / "a", {"lab.py": solution}, "--seed", 1)
+    assignment = load(str(tmp_path / "a"))
+    assert {check.hidden for check in assignment.checks} == {True, False}
+    assert score("def above(a, b):\n    return list(filter(b.__lt__, a))\n", assignment) == 100
+    assert score(solution.replace("v >", "v >="), assignment) < 100
+
+
+def test_nothing_that_depends_on_chance_a_set_or_rounding_is_added(tmp_path):
+    solution = """\
+import random
+def unique(values):
+    return list(set(values))
+def noisy(n):
+    return n if n < 4 else random.random()
+def half(n):
+    return round(n / 2)
+"""
+    tests = "assert unique([3, 3]) == [3]\nassert unique([5]) == [5]\n"
+    tests += "assert noisy(2) == 2\nassert half(8) == 4\n"
+    new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
+    assert "half: 0 new" not in strengthen(tmp_path / "a")
+    other = "unique = lambda v: sorted(set(v))[::-1]\nnoisy = lambda n: n if n < 4 else 0\n"
+    other += "half = lambda n: (n + 1) // 2\n"
+    assert score(other, tmp_path / "a") == 100
+
+
+def test_the_order_of_method_calls_is_varied(tmp_path):
+    solution = """\
+class Meter:
+    def __init__(self):
+        self.total = self.trip = 0
+    def drive(self, km):
+        self.total += km
+        self.trip += km
+    def reset(self):
+        self.trip = 0
+"""
+    tests = """\
+def test_drive():
+    meter = Meter()
+    meter.drive(5)
+    assert (meter.total, meter.trip) == (5, 5)
+def test_reset():
+    meter = Meter()
+    meter.drive(3)
+    meter.reset()
+    assert meter.trip == 0
+"""
+    new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
+    wrong = edited(solution, ("self.trip += km", "self.trip = self.total"))
+    assert score(wrong, tmp_path / "a") == 100
+    strengthen(tmp_path / "a")
+    assert score(wrong, tmp_path / "a") < 100
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "exceptions",
+        "arguments that change",
+        "input and output",
+        "doctests",
+    ],
+)
+def test_a_right_program_of_any_kind_keeps_its_marks(name, tmp_path):
+    new(tmp_path / "a", LABS[name].files)
+    assert "Added 0" not in strengthen(tmp_path / "a")
+    assert score(LABS[name].right, tmp_path / "a") == 100
+
+
+def test_an_assignment_of_an_earlier_release_can_be_strengthened(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/4b8d58a/change", tmp_path / "a")
+    points = load(str(folder)).points
+    assert "Added 0" not in strengthen(folder)
+    assert load(str(folder)).points == points
+    assert wsgrade("verify", "-a", folder).returncode == 0
+
+
+def test_a_puzzle_is_left_to_its_generator():
+    assert "wsgrade generate" in refusal("strengthen")
+
+
+def test_an_edit_that_only_fits_the_checks_proves_no_line(tmp_path):
+    solution = """\
+def scaled(texts, n):
+    try:
+        m = int(texts[n])
+    except ValueError:
+        m = 0
+    return m * 2
+"""
+    tests = 'assert scaled(["4", "7"], 1) == 14\nassert scaled(["x", "3"], 0) == 0\n'
+    new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
+    wrong = edited(solution, ("ValueError", "KeyError"))
+    for found in grade({"lab.py": wrong}, tmp_path / "a", search=True)["findings"]:
+        assert found["line"] == 4 or not found["sure"]
+
+
+def test_arguments_are_varied_and_the_files_written_are_recorded(tmp_path):
+    solution = "import sys\nprint(int(sys.argv[1]) >= 18, file=open('adult.txt', 'w'))\n"
+    new(tmp_path / "a", {"lab.py": solution, "a.args": "40\n", "b.args": "9\n"})
+    strengthen(tmp_path / "a")
+    assert [score(p, tmp_path / "a") < 100 for p in off_by_ones(solution, ">= 18")] == [True] * 2
+    assert score(solution.replace(">= 18", "> 17"), tmp_path / "a") == 100
