@@ -59,7 +59,7 @@ SUBMISSIONS = {
         ("range(4)", "range(3)"), ("def main():\n", "def main():\n    print('<b>' * 20_000)\n")
     ),
     "looping": submission(("text.find(word, at + 1)", "text.find(word, at)")),
-    "growing": submission(("def main():\n", "def main():\n    s = 'x'\n    while s: s += s\n")),
+    "growing": submission(("def main():\n", "def main():\n    s = 'x'\n    while s: s *= 1000\n")),
     "empty": {"wordsearch.py": ""},
     "nothing": {},
 }

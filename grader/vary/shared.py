@@ -106,8 +106,8 @@ def of_one(path: Path, shapes: Shapes) -> Iterator[tuple[list[tuple[str, str, st
         letters, words = alphabet(samples)
         yield [(f"set(@) <= set({letters!r})", f"has only {words}", "")], None
     sized = all(is_sequence(value) or isinstance(value, str) for value in samples)
-    in_a_grid = path[-1] == EACH and all(map(is_sequence, samples))
-    if sized and len(set(map(repr, samples))) > 1 and path not in shapes.records and not in_a_grid:
+    is_a_row = path[-1] == EACH and all(map(is_sequence, samples))
+    if sized and len(set(map(repr, samples))) > 1 and path not in shapes.records and not is_a_row:
         yield (
             [(f"len(@) == {len(samples[0])}", f"has a length of {len(samples[0])}", "length")],
             None,
@@ -115,7 +115,7 @@ def of_one(path: Path, shapes: Shapes) -> Iterator[tuple[list[tuple[str, str, st
     if not all(map(is_sequence, samples)):
         return
     items = [item for value in samples for item in value]
-    if items and all(type(item) in (*NUMBERS, str) for item in items) and not in_a_grid:
+    if items and all(type(item) in (*NUMBERS, str) for item in items) and not is_a_row:
         yield from ((family, None) for family in of_order("list(@)", None))
     if (*path, EACH) in shapes.records:
         for column in range(len(items[0])):
@@ -123,7 +123,7 @@ def of_one(path: Path, shapes: Shapes) -> Iterator[tuple[list[tuple[str, str, st
     elif items and all(
         is_sequence(item) or (isinstance(item, str) and item[1:] and items[2:]) for item in items
     ):
-        square = "all(len(row) == len(@) for row in @)", "is a square grid", ""
+        square = "all(len(row) == len(@) for row in @)", "is square", ""
         yield [square, ("len(set(map(len, @))) <= 1", "has rows of one length", "")], None
         widths = {len(item) for item in items}
         if len(widths) == 1 and len(set(map(len, samples))) > 1:

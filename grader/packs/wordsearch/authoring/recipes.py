@@ -131,7 +131,8 @@ class PuzzleMaker(NamedTuple):
         shared = {name: partial(in_every_direction, recipe) for name, recipe in recipes.items()}
         slanting = [direction for direction in directions if direction in DIAGONAL]
         traps = {f"diagonal-wraps{n}": partial(wraps, way) for n, way in enumerate(slanting, 1)}
-        return self._replace(directions=directions, recipes=shared | {"one-word": one_word} | traps)
+        recipes = {**shared, "one-word": one_word, **traps}
+        return self._replace(directions=directions, recipes=recipes)
 
 
 LINES: dict[str, Recipe] = {
