@@ -25,7 +25,13 @@ def check(options: Namespace, runner: Runner) -> int:
     from grader.source.submission import read_submission
 
     assignment = load(options.assignment, options.cases)
-    result = grade(assignment, read_submission(options.path, assignment), runner, not options.quick)
+    submission = read_submission(options.path, assignment)
+    result = grade(assignment, submission, runner, not options.quick)
+    if options.by_default and not result.full_marks:
+        from grader.report.wrong_assignment import is_for_another, which_assignment
+
+        if is_for_another(submission, assignment):
+            print(which_assignment(assignment), file=sys.stderr if options.json else sys.stdout)
     return show(result, options.json, options.full)
 
 
@@ -37,7 +43,7 @@ def grade_class(options: Namespace, runner: Runner) -> int:
 
     assignment = load(options.assignment)
     require_sound(options.assignment, assignment, runner)
-    extras = Extras(options.adjust, options.replace, not options.quick, starter_files(assignment))
+    extras = Extras(options.adjust, options.replace, not options.quick, starter_files(assignment), options.by_default)
     return grade_class(
         assignment, options.path, options.out, options.jobs, options.roster, options.column, extras
     )
@@ -133,7 +139,7 @@ def make_parser() -> ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, formatter_class=plain)
         sub.set_defaults(run=run)
         choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
-        sub.add_argument("-a", "--assignment", default=DEFAULT, metavar="A", help=choices)
+        sub.add_argument("-a", "--assignment", metavar="A", help=choices)
         if out:
             option(sub, "--out", out, "where to write", required=True)
         return sub
@@ -149,13 +155,12 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("path", type=Path, help="a folder of submissions, or a course site's download")
     option(sub, "--roster", "CSV", "Canvas's gradebook export, or Moodle's grading worksheet")
     option(sub, "--adjust", "CSV", "late days, manual points and overrides; made if not there")
-    option(sub, "--replace", "", "let an earlier run's students and files be dropped")
+    option(sub, "--replace", "", "let an earlier run's students, decisions and files be dropped")
     option(sub, "--quick", "", quick)
     option(sub, "--column", "TITLE", "the gradebook column to fill", type=str)
     option(sub, "--jobs", "N", "how many to grade at once", type=positive)
 
     sub = command("new", new, "make an editable assignment, from yours or from one of ours")
-    sub.set_defaults(assignment=None)
     sub.add_argument("dir", type=Path, help="the folder to make")
     materials = "your solution, with any tests, .in and .args files, data and handout"
     option(sub, "--from", "FOLDER", materials, dest="materials")
@@ -187,12 +192,21 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
+def default_assignment() -> str:
+    from grader.packs import DEFAULT
+
+    return DEFAULT
+
+
 def main(argv: list[str] | None = None) -> int:
     """With no `argv`, this is the whole of the process, and takes its arguments."""
 
     def command() -> int:
         with Runner() as runner:
             options = make_parser().parse_args(argv)
+            options.by_default = options.assignment is None
+            if options.by_default and options.run is not new:
+                options.assignment = default_assignment()
             return int(options.run(options, runner))
 
     if sys.version_info < (3, 11):

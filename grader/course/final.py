@@ -19,6 +19,15 @@ class Adjustment(NamedTuple):
     override: float | None = None
     excused: bool = False
     comment: str = ""
+    seen: bool = False  # Staff have looked, and nothing more needs a look.
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Each decision, and its amount if it has one."""
+        amounts = zip(("days late", "extension", "manual points", "override"), self)
+        marks = {"excused": self.excused, "comment": self.comment, "seen": self.seen}
+        tags = [(name, f"{amount:g}") for name, amount in amounts if amount is not None]
+        return tags + [(name, "") for name, given in marks.items() if given]
 
 
 class Final(NamedTuple):
@@ -51,14 +60,17 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
     if assignment.manual_points:
         given = "" if adjustment.manual is not None else " (not given yet)"
         terms.append(f"+ {rounded(adjustment.manual or 0)} graded by hand{given}")
-    charged = max(0, days - (adjustment.extension_days or 0))
+    charged = max(0, math.ceil(round(days - (adjustment.extension_days or 0), 6)))
     penalty = rounded(total * min(policy.max_percent, policy.percent_per_day * charged) / 100)
     if days and policy.percent_per_day:
         terms.append(f"- {penalty} for {in_days(days)} late")
         if adjustment.extension_days:
             terms[-1] += f", with an extension of {in_days(adjustment.extension_days)}"
+    extension = f" You had an extension of {in_days(adjustment.extension_days or 0)}."
+    if not adjustment.extension_days or (days and policy.percent_per_day):
+        extension = ""
     points = rounded(score + (adjustment.manual or 0) - penalty)
     floor = " (never under 0)" if points < 0 else ""
     points = max(0, points)
     working = f"{' '.join(terms)} = " if terms[1:] else ""
-    return Final(points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.")
+    return Final(points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.{extension}")

@@ -12,16 +12,16 @@ from grader.course import gradebook, overview
 from grader.course.adjustments import read_adjustments, write_template
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
-from grader.course.feedback import FILES, Feedback
+from grader.course.feedback import FILES, Feedback, for_group
 from grader.course.final import Adjustment
 from grader.course.gradebook import Handin, Roster, Row
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
-from grader.course.pages import Pages
+from grader.course.pages import Pages, aliases
 from grader.course.similar import FLAGGED_FROM, Pair, fingerprint, similar_csv, similar_pairs
-from grader.course.sites.canvas import ANONYMOUS, NO_FEEDBACK, CanvasRoster, is_canvas_header
+from grader.course.sites.canvas import CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
-from grader.course.tables import comparable, read_sheet
+from grader.course.tables import read_sheet
 from grader.explain.catalogue import catalogue
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
@@ -29,6 +29,7 @@ from grader.packs import pack_for
 from grader.source.files import read_text
 from grader.source.submission import locate
 from grader.text import clip, counted
+from grader.report.wrong_assignment import is_for_another, which_assignment
 
 
 class Extras(NamedTuple):
@@ -36,6 +37,7 @@ class Extras(NamedTuple):
     replace: bool = False  # Whether an earlier run's files that this one does not make may go.
     search: bool = True
     starter: Mapping[str, bytes] = {}
+    by_default: bool = False  # Whether nobody said which assignment it is.
 
 
 NO_EXTRAS = Extras()
@@ -79,7 +81,7 @@ class ClassRun:
         self, assignment: Assignment, handins: list[Handin], out: Path, extras: Extras
     ) -> None:
         self.assignment, self.handins, self.extras = assignment, handins, extras
-        self.outputs, self.pages = Outputs(out), Pages(assignment)
+        self.outputs, self.pages = Outputs(out), Pages(assignment, handins)
         self.overview = Overview(assignment.max_score, catalogue(pack_for(assignment).codes()))
         self.reports = report_names(handins)
         self.rows: list[Row] = []
@@ -92,6 +94,26 @@ class ClassRun:
                 f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} "
                 f"missing from this download, such as {clip(Path(lost[0]).stem)}. Add late work "
                 "to the whole download, choose another --out, or pass --replace to drop them"
+            )
+
+    def refuse_to_lose_decisions(self, site: str) -> None:
+        records = gradebook.records_in(self.outputs.earlier_grades())
+        decided = [record for record in records if gradebook.has_decision(record, site == "Gradescope")]
+        if decided and not self.extras.replace:
+            cause = f"{self.extras.adjust} is not there" if self.extras.adjust else "--adjust was left out"
+            raise GraderError(
+                f"{self.outputs.folder} has your decisions for {counted(len(decided), 'student')}, and "
+                f"{cause}. Give --adjust the same file as before, or pass --replace to drop them"
+            )
+
+    def refuse_another_assignment(self) -> None:
+        results = sorted((self.outputs.folder / OWN_FOLDER / "results").glob("*.json"))
+        earlier = next(filter(None, map(stored, results)), None) if self.outputs.written else None
+        if earlier and earlier.title != self.assignment.title and not self.extras.replace:
+            raise GraderError(
+                f'{self.outputs.folder} has grades for "{clip(earlier.title)}", and not for '
+                f'"{clip(self.assignment.title)}". Name the assignment with -a, choose another --out, '
+                "or pass --replace"
             )
 
     def grade(self, jobs: int) -> int:
@@ -122,7 +144,7 @@ class ClassRun:
 
     def adjust(self, adjustments: dict[str, Adjustment]) -> None:
         for place, row in enumerate(self.rows):
-            own = adjustments.get(comparable(row.handin.id), Adjustment())
+            own = adjustments.get(row.handin.id, Adjustment())
             self.rows[place] = gradebook.adjusted(row, own, self.assignment)
 
     def find_similar(self) -> list[Pair]:
@@ -145,13 +167,14 @@ class ClassRun:
     def sections(self, returned: Feedback | None) -> Iterator[Markup]:
         """Yield each student's part of the class page, staging their own report on the way."""
         for row, name in zip(self.rows, self.reports):
-            student = self.pages.detail(row, stored(row.stored) if row.stored else None)
+            result = stored(row.stored) if row.stored else None
             if name:
-                page = self.pages.report(student)
+                page = self.pages.report(row, result)
                 self.outputs.stage(name, [page])
-                if returned and student.result:
-                    returned.add(row, student.result.for_students(self.assignment.detail), page)
-            yield self.pages.section(student, staff=True)
+                if returned and result:
+                    page = self.pages.report(for_group(row), result) if row.handin.group else page
+                    returned.add(row, result.for_students(self.assignment.detail), page)
+            yield self.pages.section(row, result, staff=True)
 
     def stage_all(self, site: str, roster: Roster | None) -> None:
         pairs, returned, stage = self.find_similar(), None, self.outputs.stage
@@ -160,13 +183,12 @@ class ClassRun:
         if roster:
             filled, self.remarks = roster.fill(self.rows)
             stage(roster.import_file, [filled])
-        if site == "Canvas" and any(handin.student == ANONYMOUS for handin in self.handins):
-            self.remarks.append(NO_FEEDBACK)
-        elif site in FILES:
+        if site in FILES:
             path = self.outputs.place_for(FILES[site])
-            returned = Feedback(site, path, self.assignment, bool(roster))
+            returned = Feedback(site, path, self.assignment)
         sections = self.sections(returned)
-        stage("index.html", self.pages.index(self.rows, self.overview, sections, pairs))
+        numbers = aliases(self.rows, self.outputs.aliases)
+        stage("index.html", self.pages.index(self.rows, self.overview, sections, pairs, numbers))
         if returned:
             returned.archive.close()
             self.remarks += returned.remarks
@@ -197,16 +219,24 @@ def grade_class(
     with locked(out):
         run = ClassRun(assignment, handins, out, extras)
         run.outputs.refuse_to_overwrite([GRADES, "index.html"])
+        run.refuse_another_assignment()
         run.refuse_to_lose_students()
+        if template or not extras.adjust:
+            run.refuse_to_lose_decisions(download.site)
         kept = run.grade(jobs or cores())
         run.adjust(adjustments)
         run.stage_all(download.site, roster)
-        moved = list(gradebook.moves(run.outputs.earlier_grades(), run.rows))
-        if moved:
-            run.outputs.stage("changes.txt", [f"{clip(move, 200)}\n".encode() for move in moved])
+        earlier = run.outputs.earlier_grades()
+        moved = list(gradebook.moves(earlier, run.rows))
+        if earlier:
+            lines = moved or ["No grade moved since the run before this one."]
+            run.outputs.stage("changes.txt", [f"{clip(line, 200)}\n".encode() for line in lines])
         aside = run.outputs.commit(extras.replace)
     if template:
         write_template(template, handins)
+    handed_in = [row.submission for row in run.rows if row.submission.files]
+    if extras.by_default and 2 * sum(is_for_another(s, assignment) for s in handed_in) > len(handed_in):
+        print(which_assignment(assignment))
     overview.print_class(run.rows, run.overview, download.site, kept)
     overview.print_lateness(run.rows, assignment)
     overview.print_list("Grades that moved since the last run (also in changes.txt):", moved)

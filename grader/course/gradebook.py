@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -21,6 +22,9 @@ LATE, DAYS_UNKNOWN = "late", "days late unknown"
 ABSENT, UNGRADABLE = "handed in nothing", "nothing gradable"
 RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
 FAULT, NO_MANUAL = "grader fault", "no manual points yet"
+NO_TIME, DRAFT, ODD_STATUS = "time unreadable", "draft", "status not understood"
+MISSING = "missing file"
+ABOUT_TIME = {LATE, DAYS_UNKNOWN, NO_TIME, ODD_STATUS}
 MUCH_HIGHER = 0.15  # Of the whole score.
 
 
@@ -38,6 +42,9 @@ class Handin(NamedTuple):
     absent: bool = False  # On the roster, but not in the download.
     ignored: Sequence[str] = ()  # Uploads that a later one replaces.
     lateness: str = ""  # How late the course site says it is, in its own words.
+    doubts: Sequence[str] = ()  # Flags, for what the course site says that we cannot be sure of.
+    folder: str = ""  # Moodle's name and number for the work. The members of a group share it.
+    group: str = ""
 
     @property
     def name(self) -> str:
@@ -73,6 +80,17 @@ class Row(NamedTuple):
     def late(self) -> bool:
         return LATE in self.flags
 
+    @property
+    def looks(self) -> list[str]:
+        """The flags that no decision has settled yet."""
+        decided, flags = self.adjustment, list(self.flags)
+        if decided.excused or decided.override is not None:
+            return []
+        if decided.days_late is not None or (decided.extension_days and DAYS_UNKNOWN not in flags):
+            flags = [flag for flag in flags if flag not in ABOUT_TIME]
+        # Looking does not supply a number that the grade still lacks.
+        return [f for f in flags if not decided.seen or f in (FAULT, NO_MANUAL, DAYS_UNKNOWN)]
+
     def code(self, assignment: Assignment) -> Files:
         files = self.submission.files
         return {name: text for name, text in files.items() if name != assignment.tests.file}
@@ -82,11 +100,13 @@ def graded_row(handin: Handin, stored: Path, result: Result, submission: Submiss
     notes = handin.notes + [f"Ignored {clip(n)}, which nothing imports." for n in submission.spare]
     status = " ".join(["graded." if notes else "graded", *notes])
     score, most = result.total()
-    flags = list(result.flags)
+    flags = [*handin.doubts, *result.flags]
     if all(check.unchecked for check in result.checks if check.group in ("output", "functions")):
         flags.append(UNGRADABLE if handin.entries else ABSENT)
         if result.findings[0].code == "missing-file":
             status = f"not graded: {result.findings[0].message}"
+    elif any(finding.code == "missing-file" for finding in result.findings):
+        flags.append(MISSING)
     if submission.renamed or submission.spare or handin.ignored:
         flags.append(RENAMED)
     if result.one_edit_gain >= MUCH_HIGHER * most > 0:
@@ -122,27 +142,58 @@ def shown_final(row: Row) -> object:
 def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
     released = ["student", "id", "late", "status", "score", "max_score", *GROUPS, "findings"]
     added = ["final", "final_max", "days_late", "late_penalty", "manual", "needs_a_look", "comment"]
-    table: list[list[object]] = [[*released, *added]]
+    table: list[list[object]] = [[*released, *added, "extension_days", "override", "decisions"]]
     for row in rows:
-        who = [row.handin.student, row.handin.id, "yes" if row.late else ""]
+        who = [row.handin.name, row.handin.id, "yes" if row.late else ""]
         groups: Sequence[object] = row.groups or [""] * len(GROUPS)
         days = f"{row.final.days_late:g}" if row.final.days_late else None
         manual = None if row.adjustment.manual is None else f"{row.adjustment.manual:g}"
         final = [shown_final(row), assignment.total, days, row.final.penalty or None, manual]
         scores = [row.status, row.score, assignment.max_score, *groups, " ".join(row.codes)]
-        table.append([*who, *scores, *final, "; ".join(row.flags), row.adjustment.comment])
+        tags = dict(row.adjustment.tags)
+        decided = [row.adjustment.comment, tags.get("extension"), tags.get("override"), "; ".join(tags)]
+        table.append([*who, *scores, *final, "; ".join(row.looks), *decided])
     return as_csv(table)
 
 
+def records_in(grades: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(grades, newline="")))
+
+
+def has_decision(record: dict[str, str], true_times: bool) -> bool:
+    """A file from an earlier release has no column for them, but shows what they did."""
+    if "decisions" in record:
+        return bool(record["decisions"])
+    if record.get("manual") or record.get("comment"):
+        return True
+    if record.get("days_late"):
+        return not true_times
+    return record.get("final", record["score"]) != record["score"]
+
+
+def numbered(ids: Iterable[str]) -> list[tuple[str, int]]:
+    """One ID may have two rows, as with a folder and a zip of one name."""
+    seen, keys = Counter[str](), []
+    for identifier in ids:
+        keys.append((identifier, seen[identifier]))
+        seen[identifier] += 1
+    return keys
+
+
 def moves(earlier_csv: str, rows: list[Row]) -> Iterator[str]:
-    """Say whose grade differs from the one in an earlier grades.csv."""
-    records = csv.DictReader(io.StringIO(earlier_csv, newline=""))
-    earlier = {(one["student"], one["id"]): one.get("final", one["score"]) for one in records}
-    for row in rows:
-        before = earlier.get((as_cell(row.handin.student), as_cell(row.handin.id))) or "no grade"
-        now = as_cell(shown_final(row)) or "no grade"
-        if earlier and before != now:
-            yield f"{row.handin.name} ({row.handin.id}): {before} -> {now}"
+    """Say whose grade differs from the one in an earlier grades.csv. A name may have changed."""
+    records = records_in(earlier_csv)
+    earlier = dict(zip(numbered(record["id"] for record in records), records))
+    for key, row in zip(numbered(as_cell(row.handin.id) for row in rows), rows):
+        record = earlier.pop(key, {"score": ""})
+        before, now = record.get("final", record["score"]), as_cell(shown_final(row))
+        if records and before != now:
+            yield f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> {now or 'no grade'}"
+    for record in earlier.values():
+        if before := record.get("final", record["score"]):
+            yield f"{record['student']} ({record['id']}): {before} -> no grade"
+
+
 
 
 class Filled(NamedTuple):
@@ -166,3 +217,5 @@ class Roster(Protocol):
 
 def absentee(name: str, identifier: str) -> Handin:
     return Handin(name, identifier, False, [], [], listed_as=name, absent=True)
+
+

@@ -44,11 +44,12 @@ class Outputs:
         self.ledger = folder / OWN_FOLDER / "written.json"
         self.staged: list[str] = []
         self.written: dict[str, list[str]] = {}
+        self.aliases: dict[str, int] = {}  # Each student's number while names are hidden.
         if self.ledger.exists():
             ledger = json.loads(self.ledger.read_bytes())
             if ledger["format"] != FORMAT:
                 raise GraderError(f"{folder} was written by a newer wsgrade")
-            self.written = ledger["files"]
+            self.written, self.aliases = ledger["files"], ledger.get("aliases", {})
 
     def is_foreign(self, name: str) -> bool:
         path = self.folder / name
@@ -82,7 +83,8 @@ class Outputs:
             file.writelines(pieces)
 
     def save_ledger(self, files: dict[str, list[str]]) -> None:
-        write_atomically(self.ledger, json.dumps({"format": FORMAT, "files": files}).encode())
+        ledger = {"format": FORMAT, "files": files, "aliases": self.aliases}
+        write_atomically(self.ledger, json.dumps(ledger).encode())
 
     def commit(self, remove_the_rest: bool) -> list[Path]:
         """Return where each file that a person had changed has been put."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
-from grader.course.gradebook import DAYS_UNKNOWN, FAULT, Row
+from grader.course.gradebook import DAYS_UNKNOWN, DRAFT, FAULT, NO_TIME, ODD_STATUS, Row
 from grader.course.outputs import Outputs
 from grader.model.assignment import Assignment
 from grader.model.finding import Code
@@ -100,11 +100,11 @@ def print_class(rows: list[Row], overview: Overview, site: str, kept: int) -> No
     print(f"Median {figures['median']}, mean {figures['mean']}, of {overview.most}.")
     for mistake in overview.mistakes()[:5]:
         print(f"  {mistake.sentence}")
-    if looks := Counter(flag for row in rows for flag in row.flags):
+    if looks := Counter(flag for row in rows for flag in row.looks):
         print("Needs a look:", ", ".join(f"{flag} ({count})" for flag, count in looks.items()))
     for row in present:
         if row.status != "graded":
-            print(f"{clip(row.handin.student)}: {clip(row.status, 300)}")
+            print(f"{clip(row.handin.name)}: {clip(row.status, 300)}")
 
 
 def print_lateness(rows: list[Row], assignment: Assignment) -> None:
@@ -113,7 +113,18 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
         "Late by an unknown number of days, so nothing is deducted. Give days_late with --adjust:",
         [f"{handin.name} ({handin.id}) {handin.lateness}".strip() for handin in unknown],
     )
+    doubted = [row.handin for row in rows if {NO_TIME, DRAFT, ODD_STATUS} & set(row.looks)]
+    print_list(
+        "Graded as handed in on time, but check what the course site says:",
+        [f"{h.name} ({h.id}): {h.lateness or ', '.join(h.doubts)}" for h in doubted],
+    )
     policy = assignment.late
+    timed = [row for row in rows if row.adjustment.days_late or row.adjustment.extension_days]
+    if timed and not policy.percent_per_day:
+        print(
+            f"Warning: late days or an extension are given for {counted(len(timed), 'student')}, but "
+            "change no grade. Set percent_per_day under [late] in assignment.toml."
+        )
     if policy.percent_per_day and not policy.due and any(row.handin.submitted for row in rows):
         print("The download has times but no due date. Set due under [late] to find who was late.")
 
@@ -121,7 +132,7 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
 def print_files(outputs: Outputs, aside: list[Path], template: Path | None) -> None:
     for path in aside:
         print(f"Your changed copy is kept as {path}. To make a change last, use an --adjust file.")
-    stale = [name for name in outputs.left_over(outputs.staged) if name != "changes.txt"]
+    stale = outputs.left_over(outputs.staged)
     print_list("Kept from an earlier run, and NOT brought up to date:", stale)
     if template:
         print(f"Wrote {template}. Fill it in, and run this command again. We never change it.")

@@ -118,7 +118,7 @@ def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
 def similar_csv(pairs: list[Pair], rows: list[Row]) -> bytes:
     table: list[list[object]] = []
     for rank, pair in enumerate(pairs, 1):
-        names = [*rows[pair.one].handin[:2], *rows[pair.other].handin[:2]]
+        names = [cell for n in pair[:2] for cell in (rows[n].handin.name, rows[n].handin.id)]
         table.append([rank, *names, round(100 * pair.share), CAUTION if rank == 1 else ""])
     header = ["rank", "student", "id", "other_student", "other_id", "percent_shared", "note"]
     return as_csv([header, *table])

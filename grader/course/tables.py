@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -73,3 +73,16 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(as_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def matching(identifier: str, known: Collection[str]) -> list[str]:
+    """Return the IDs that one could stand for. An exact match is the only one: 007 is not 7."""
+    for exact in (identifier, identifier.removeprefix("'")):
+        if exact in known:
+            return [exact]
+    wanted = comparable(identifier)
+    return [other for other in known if comparable(other) == wanted]
+
+
+
+
