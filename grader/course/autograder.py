@@ -1,5 +1,7 @@
 """What runs on Gradescope: grade submission/, and write results/results.json."""
 
+from __future__ import annotations
+
 import io
 import json
 import time
@@ -25,6 +27,7 @@ from grader.text import counted
 LONGEST_REPORT = 20_000
 LONGEST_DETAIL = 3_000
 ROOM = 250
+NO_TIME = "We could not read when this was handed in, so staff will look at whether it was late."
 
 
 def in_cents(checks: list[Mark]) -> list[Mark]:
@@ -78,22 +81,30 @@ def collapsed(checks: list[Mark]) -> list[Mark]:
     return [Mark(name, unchecked[0].group, False, False, 0, points, "See the report above."), *kept]
 
 
-def days_late(metadata: Path, policy: Late) -> int:
-    """Count from when it was handed in, never from now. One's own due date is an extension."""
+def days_late(metadata: Path, policy: Late) -> int | None:
+    """Count from when it was handed in, never from now. One's own due date is an extension.
+
+    Return None if a time cannot be read.
+    """
     if not policy.percent_per_day or not metadata.exists():
         return 0
     about = json.loads(metadata.read_bytes())
     own = [(user.get("assignment") or {}).get("due_date") for user in about.get("users") or []]
     usual = (about.get("assignment") or {}).get("due_date") or policy.due
     times = [about.get("created_at"), *(list(filter(None, own)) or [usual])]
-    if not all(times):
+    if not all(times[1:]):
         return 0
-    created, *deadlines = (datetime.fromisoformat(text.replace("Z", "+00:00")) for text in times)
-    return days_after(created, max(deadlines), policy)
+    try:
+        created, *deadlines = (datetime.fromisoformat(t.replace("Z", "+00:00")) for t in times)
+        return days_after(created, max(deadlines), policy)
+    except (AttributeError, TypeError, ValueError):
+        return None
 
 
-def with_lateness(result: Result, assignment: Assignment, days: int) -> Result:
+def with_lateness(result: Result, assignment: Assignment, days: int | None) -> Result:
     """Gradescope adds any manual points itself."""
+    if days is None:
+        return result._replace(notes=[NO_TIME, *result.notes])
     final = final_grade(assignment, result.total()[0], Adjustment(days_late=days))
     if not final.penalty:
         return result

@@ -10,6 +10,8 @@ from grader.model.result import Result
 from grader.report.terminal import as_text, report_lines
 from grader.source.zips import zipped
 from grader.text import clip, visible
+from grader.course.final import Adjustment, Final
+from grader.mend.characters import readable
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}
 ROOM = 400
@@ -25,7 +27,7 @@ def annotated(source: bytes, report: str) -> bytes:
     """The report goes last, so that its line numbers are still those of the file."""
     lines = ["=" * 78, *report.split("\n")]
     comments = "".join(f"# {line}".rstrip() + "\n" for line in lines)
-    return (source.decode("utf-8-sig", "replace").rstrip() + "\n\n\n" + comments).encode()
+    return (readable(source).rstrip() + "\n\n\n" + comments).encode()
 
 
 def put(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
@@ -33,19 +35,38 @@ def put(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
+def for_group(row: Row) -> Row:
+    """All its members get one page, which must hold nothing that is about only one of them."""
+    handin = row.handin._replace(student=row.handin.group, id=row.handin.group, listed_as="")
+    return row._replace(handin=handin, flags=[], adjustment=Adjustment(), final=Final(None))
+
+
 class Feedback:
-    def __init__(self, site: str, path: Path, assignment: Assignment, with_roster: bool) -> None:
-        self.site, self.assignment, self.with_roster = site, assignment, with_roster
+    def __init__(self, site: str, path: Path, assignment: Assignment) -> None:
+        self.site, self.assignment = site, assignment
         self.archive = zipfile.ZipFile(path, "w")
+        self.folders: set[str] = set()
         self.remarks: list[str] = []
 
     def add(self, row: Row, result: Result, page: bytes) -> None:
-        handin = row.handin
         if self.site == "Canvas":
             self.add_for_canvas(row, result, page)
-        elif handin.id.isdigit() and (handin.listed_as or not self.with_roster):
-            name = re.sub(r"[_/\\]", " ", handin.student)
-            put(self.archive, f"{name}_{handin.id}_assignsubmission_file/report.html", page)
+        else:
+            self.add_for_moodle(row, page)
+
+    def remark(self, problem: str, row: Row) -> None:
+        self.remarks.append(f"{problem}, so send the report yourself: {clip(row.handin.name)} ({row.handin.id})")
+
+    def add_for_moodle(self, row: Row, page: bytes) -> None:
+        """Moodle reads the number as a participant's or a group's, just as it wrote it."""
+        folder = row.handin.folder
+        if not folder:
+            self.remark("No folder of Moodle's to put feedback in", row)
+        elif row.handin.group and row.adjustment.comment:
+            self.remark("A group's feedback has no comment for one member", row)
+        if folder and folder not in self.folders:
+            self.folders.add(folder)
+            put(self.archive, f"{folder}_assignsubmission_file/report.html", page)
 
     def add_for_canvas(self, row: Row, result: Result, page: bytes) -> None:
         """The student gets it under their own file's name, so it must be of that file's kind."""
@@ -53,8 +74,7 @@ class Feedback:
         graded = row.submission.renamed.get(program, program)
         files = [n for n in handin.attachments if n.lower().endswith((".py", ".txt", ".zip"))]
         if not files:
-            problem = "No upload to attach feedback to, so send the report yourself"
-            self.remarks.append(f"{problem}: {clip(handin.name)} ({handin.id})")
+            self.remark("No upload to attach feedback to", row)
             return
         file = min(files, key=lambda name: (name != graded, name[-4:].lower() != ".zip"))
         if file.lower().endswith(".zip"):
@@ -64,4 +84,6 @@ class Feedback:
             content = annotated(source, report_text(row, result))
         # Canvas takes the first two all-digit parts of the name for the user and the attachment.
         who = "".join(filter(str.isalpha, handin.student)) or "student"
-        put(self.archive, f"{who}_{handin.id}_{handin.attachments[file]}_{file}", content)
+        # It takes a name whose last part starts with "link" for a link, and drops the file.
+        name = re.sub(r"(?i)(^|_)(link[^_]*)$", r"\1your-\2", file)
+        put(self.archive, f"{who}_{handin.id}_{handin.attachments[file]}_{name}", content)

@@ -20,12 +20,21 @@ SIGNS = {"\u00d7": "*", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
 SYMBOLS = DASHES | SIGNS | {"\u2026": "...", "\x1a": ""}
 
 
+def decoded(content: bytes) -> str:
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+def readable(content: bytes) -> str:
+    """Return a file as it is shown to people, with its lines numbered as in the findings."""
+    return decoded(content).replace("\0", "")
+
+
 def start_mending(source: Source, content: bytes) -> Mending:
     """Read the file as text, even if it was not saved as UTF-8."""
     if source.decoded and "\0" not in source.text:
         return Mending(source.name, draft_of(source.text))
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = decoded(content)
     mending = Mending(source.name, draft_of(re.sub(r"\r\n?", "\n", text.replace("\0", ""))))
     line = text.count("\n", 0, max(0, text.find("\ufffd"), text.find("\0"))) + 1
     mending.slips.append(Slip(source.name, "bytes", [line], "", ""))

@@ -87,6 +87,8 @@ class Runner:
         if not os.path.exists(self.path("trouble")):
             raise GraderError("the worker that runs student code stopped unexpectedly")
         records = self.take("records", 4 * job["room"]).splitlines()
+        if not records and status in platforms.INTERRUPTED:
+            raise GraderError("interrupted")
         if not records and (trouble := self.read("trouble", 10_000).decode(errors="replace")):
             raise GraderError(f"cannot start a child process: {trouble.splitlines()[-1]}")
         printed = self.take("stdout", output_kb * 1024)

@@ -25,6 +25,11 @@ def clean_environment() -> dict[str, str]:
     }
 
 
+# On Windows, Ctrl-C reaches every child that is not in a group of its own.
+NEW_PROCESS_GROUP = 0x200
+INTERRUPTED = (-signal.SIGINT, 0xC000013A)  # How such a child ends, there and elsewhere.
+
+
 def make_scratch() -> str:
     """Return a new private folder. Importing tempfile takes as long as running two cases."""
     home = os.environ.get("TMPDIR") or "/tmp"
@@ -49,6 +54,7 @@ def run_fresh(command: list[str], errors: str, seconds: float) -> int:
             stdout=DEVNULL,
             stderr=stderr,
             start_new_session=True,
+            creationflags=NEW_PROCESS_GROUP if sys.platform == "win32" else 0,
         )
     try:
         return child.wait(seconds)

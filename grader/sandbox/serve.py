@@ -85,6 +85,7 @@ if sys.platform == "linux":
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is no crash of the student's.
     os.chdir(sys.argv[2])
     os.closerange(3, 1024)
     os.umask(0o022)

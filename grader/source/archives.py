@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -12,6 +13,9 @@ from typing import NamedTuple
 from grader.model.errors import GraderError
 
 CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db"}
+
+# A course site puts a student's name first, and that may start with a dot.
+A_STUDENTS = re.compile(r"\.(?!_).*(_assignsubmission_|_\d+_\d+_)")
 
 
 class Unreadable(GraderError):
@@ -37,7 +41,8 @@ class Entry(NamedTuple):
 
 def is_clutter(name: str) -> bool:
     """Return whether an editor or an operating system put this file or folder there."""
-    return name in CLUTTER or (name.startswith(".") and name not in (".", ".."))
+    dotted = name.startswith(".") and name not in (".", "..")
+    return name in CLUTTER or (dotted and not A_STUDENTS.match(name))
 
 
 def clean_name(name: str) -> str:

@@ -7,12 +7,12 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.course.gradebook import Download, Filled, Handin, Row, absentee
-from grader.course.tables import Sheet, as_csv, comparable, read_number
+from grader.course.tables import Sheet, as_csv, comparable, matching, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.source.archives import Entry
-from grader.source.submission import LARGEST_SOURCE, imported_files, is_python, uncopied
+from grader.source.submission import LARGEST_SOURCE, imported_files, is_python, opened, programs_among, uncopied
 from grader.text import clip
 
 ANONYMOUS = "anon"
@@ -25,7 +25,6 @@ GROUP = re.compile(r"(?i)(team|group|pair|project|lab|section)")
 NAME_COLUMNS = ["Student", "LastName", "FirstName"]
 ID_COLUMNS = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"]
 ABOUT_STUDENT = [*NAME_COLUMNS, *ID_COLUMNS, "Root Account", "Section"]
-NO_FEEDBACK = "This download is anonymous, so there is no feedback zip: Canvas matches by user ID."
 NEW_COLUMN = 'Canvas will make a new assignment, "{}". To fill another, use --column.'
 SCALED = 'Scores are scaled from {:g} to the {:g} points of "{}".'
 SECOND_DEDUCTION = (
@@ -80,8 +79,19 @@ def role_of(file: Entry, assignment: Assignment, imported: set[str]) -> str:
     if name in imported or not is_python(file):
         return name
     ours = [own.lower() for own in assignment.handed_in]
-    fits = [o for o in ours if name.startswith(o[:-3]) and ("test" in name) == ("test" in o)]
+    fits = [o for o in ours if (name.startswith(o[:-3]) or name.endswith(f"_{o}")) and ("test" in name) == ("test" in o)]
     return max(fits, key=len, default=name)
+
+
+def roles_in(file: Entry, assignment: Assignment, imported: set[str]) -> set[str]:
+    """A zip is a version of each file in it, whatever the zip and its program are called."""
+    inside = list(filter(is_python, opened([file], []))) if is_zip(file) else []
+    roles = {role_of(one, assignment, imported) for one in [file, *inside]}
+    return roles | {assignment.program.lower()} if programs_among(inside, assignment) else roles
+
+
+def is_zip(file: Entry) -> bool:
+    return file.name.lower().endswith(".zip")
 
 
 def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Handin:
@@ -89,7 +99,13 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
     files = [(upload, entry.called(upload.file)) for upload, entry in uploads]
     sources = [file.read() for _, file in files if is_python(file) and file.size <= LARGEST_SOURCE]
     imported = {name.lower() for name in imported_files(sources)}
-    latest = list({role_of(file, assignment, imported): (up, file) for up, file in files}.values())
+    roles = [roles_in(file, assignment, imported) if files[1:] else set() for _, file in files]
+    latest = []
+    for place, (upload, file) in enumerate(files):
+        # A loose file takes the place of only that one in an earlier zip, which `locate` sees to.
+        later = [n for n in range(place + 1, len(files)) if is_zip(files[n][1]) or not is_zip(file)]
+        if not any(roles[place] & roles[n] for n in later):
+            latest.append((upload, file))
     ignored = [file.name for upload, file in files if (upload, file) not in latest]
     return Handin(
         student=uploads[0][0].student,
@@ -100,6 +116,8 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
         attachments={up.file: str(up.attachment) for up, _ in latest if up.attachment},
         ignored=ignored,
     )
+
+
 
 
 def canvas(entries: list[Entry], assignment: Assignment, on_roster: Container[str]) -> list[Handin]:
@@ -156,6 +174,7 @@ class CanvasRoster:
         self.column = score_column(self.columns, column or assignment.title)
         self.students: dict[str, Record] = {}
         self.key = "ID"
+        self.keys: dict[str, str] = {}  # The roster's identifier for each ID in the download.
         self.points: float = self.total
         for row in sheet.rows.values():
             self.add(path, dict(zip(self.columns, row)))
@@ -196,11 +215,18 @@ class CanvasRoster:
         if download.site != "Canvas":
             columns = [name for name in ID_COLUMNS if name in self.columns]
             self.key = max(columns, key=lambda c: sum(comparable(s[c]) in ids for s in students))
-        listed = {comparable(self.identifier(student)): student for student in students}
-        names = {key: name_of(student) for key, student in listed.items()}
-        handins = [h._replace(listed_as=names.get(comparable(h.id), "")) for h in download.handins]
-        absent = [key for key in listed if key not in ids]
-        return handins + [absentee(names[key], self.identifier(listed[key])) for key in absent]
+        names = {self.identifier(student): name_of(student) for student in students}
+        exact = {handin.id for handin in download.handins} & names.keys()
+        for handin in download.handins:
+            keys = sorted(matching(handin.id, exact if handin.id in exact else names.keys() - exact))
+            if keys[1:]:
+                either = clip(" or ".join(keys))
+                raise GraderError(f"{clip(handin.id)} in the download could be {either} on the roster")
+            self.keys[handin.id] = "".join(keys)
+        handins = [h._replace(listed_as=names.get(self.keys[h.id], "")) for h in download.handins]
+        absent = sorted(names.keys() - set(self.keys.values()), key=list(names).index)
+        self.keys |= {key: key for key in absent}
+        return handins + [absentee(names[key], key) for key in absent]
 
     def cell(self, student: Record, rows: list[Row], remarks: list[str]) -> object:
         who = f"{name_of(student)} ({student['ID']})"
@@ -225,15 +251,17 @@ class CanvasRoster:
             remarks.append(SCALED.format(self.total, self.points, self.column))
         by_id: dict[str, list[Row]] = {}
         for row in rows:
-            by_id.setdefault(comparable(row.handin.id), []).append(row)
+            by_id.setdefault(self.keys[row.handin.id], []).append(row)
         about = [name for name in ABOUT_STUDENT if name in self.columns]
         table: list[list[object]] = [[*about, self.column]]
         table.append(["Points Possible", *[""] * len(about[1:]), rounded(self.points)])
         for student in self.students.values():
             # Canvas reads a blank cell as "erase", for the student's whole group.
-            cell = self.cell(student, by_id[comparable(self.identifier(student))], remarks)
+            cell = self.cell(student, by_id[self.identifier(student)], remarks)
             if cell is not None:
                 table.append([*(student[name] for name in about), cell])
         strangers = [row.handin for row in rows if not row.handin.listed_as]
         remarks += [f"Handed in, but not on the roster: {h.student} ({h.id})" for h in strangers]
         return Filled(as_csv(table), remarks)
+
+

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from grader.course.gradebook import Handin
+from grader.course.gradebook import NO_TIME, Handin
 from grader.model.errors import GraderError
 from grader.source.archives import Entry
 
@@ -72,6 +72,7 @@ def gradescope(entries: list[Entry]) -> list[Handin]:
     handins = []
     for key, own in files.items():
         members, submitted = about.get(key, ([], None))
+        doubts = [] if submitted or not metadata else [NO_TIME]
         for name, sid in members or [(key, key)]:
-            handins.append(Handin(name or key, sid or key, False, own, [], submitted))
+            handins.append(Handin(name or key, sid or key, False, own, [], submitted, doubts=doubts))
     return handins

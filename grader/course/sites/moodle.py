@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
+from statistics import mode
 
-from grader.course.gradebook import Download, Filled, Handin, Row, absentee
+from grader.course.gradebook import DRAFT, ODD_STATUS, Download, Filled, Handin, Row, absentee
 from grader.course.tables import Sheet, as_csv, folded, read_number
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
@@ -16,7 +18,12 @@ from grader.text import clip
 IDENTIFIER = re.compile(r"\D+?(\d+)")  # Participant 123
 DATE = re.compile(r"-?|.{0,40}\d{4}.{0,40}\d:\d\d.{0,10}")
 
-
+NOT_ENGLISH = (
+    "The worksheet is not in English, so only a status that stands out is flagged. "
+    "Look in Moodle for late work and drafts."
+)
+STATUS = ["Status", "Statut", "Estado", "Stato", "Estat"]
+DELETED = re.compile(r"""['/:&<>"`|\\]""")  # From the name of a folder.
 MOODLE = re.compile(
     r"(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)", re.S
 )
@@ -28,7 +35,9 @@ def moodle(entries: list[Entry]) -> list[Handin]:
     for entry in entries:
         if parts := MOODLE.fullmatch(entry.name):
             name, number = parts["name"], parts["id"]
-            handin = handins.setdefault((name, number), Handin(name, number or name, False, [], []))
+            folder = f"{name.replace('_', ' ')}_{number}" if number else ""
+            new = Handin(name, number or name, False, [], [], folder=folder)
+            handin = handins.setdefault((name, number), new)
             if parts["file"]:
                 handin.entries.append(entry.called(parts["file"]))
     return list(handins.values())
@@ -43,6 +52,10 @@ def is_moodle_header(row: list[str], following: list[str]) -> bool:
 
 def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(name))
+
+
+def in_a_folder(name: str) -> str:
+    return " ".join(DELETED.sub("", name).replace("_", " ").split())
 
 
 def same_person(one: str, other: str) -> bool:
@@ -105,35 +118,71 @@ class MoodleRoster:
         in_english = self.named("Identifier") is not None
         return self.cell(row, "Full name") or ("" if in_english or "@" in row[1] else row[1])
 
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """Who has each text in the columns where a group's name can be."""
+        groups: dict[str, list[str]] = {}
+        for number, row in self.participants.items():
+            for cell in set(row[2 : self.grade]) - {"", self.name_in(row), self.status_in(row)}:
+                groups.setdefault(cell, []).append(number)
+        return groups
+
+    def groups_called(self, folder: str) -> list[str]:
+        for form in (in_a_folder, lambda name: "".join(words_of(name))):
+            if form(folder) and (found := [g for g in self.groups if form(g) == form(folder)]):
+                return found
+        return []
+
     def members(self, handin: Handin) -> list[str]:
         """A group's number is no participant's, so a folder must agree in its name too."""
+        if groups := self.groups_called(handin.student):
+            return [] if groups[1:] else self.groups[groups[0]]
         row, words = self.participants.get(handin.id), words_of(handin.student)
         blind = row and words == words_of(row[self.identifier])[:-1]
-        if row and (blind or same_person(handin.student, self.name_in(row))):
-            return [handin.id]
-        rows = self.participants.items()
-        return [number for number, row in rows if words in map(words_of, row[2 : self.grade])]
+        return [handin.id] if row and (blind or same_person(handin.student, self.name_in(row))) else []
 
     def listed_as(self, number: str) -> str:
         row = self.participants[number]
         return self.name_in(row) or row[self.identifier]
 
+    @cached_property
+    def status(self) -> int | None:
+        """Under a title that we do not know, it is the first column of words after the name."""
+        named = [column for title in STATUS if (column := self.named(title))]
+        wordy = (n for n in range(2, self.grade) if all(re.fullmatch(r"[^@\d][^@]*", c) for c in self.columns[n]))
+        return next(iter(named), None) or (None if self.named("Identifier") is not None else next(wordy, None))
+
+    def status_in(self, row: list[str]) -> str:
+        return "" if self.status is None else row[self.status]
+
+    def with_status(self, handin: Handin, usual: str) -> Handin:
+        """Another language's words mean nothing to us, but a late one has a number in it."""
+        status = self.status_in(self.participants[handin.id])
+        late, doubts = bool(re.search(r"\blate\b", status)), []
+        if re.match("(?i)draft|reopened|no submission", status):
+            doubts = [DRAFT]
+        elif not late and not re.match("(?i)submitted", status):
+            odd = re.search(r"[\d(]", status) or status.partition(" - ")[0] != usual
+            doubts = [ODD_STATUS] if odd else []
+        return handin._replace(late=late, doubts=doubts, lateness=status if late or doubts else "")
+
     def rows_for(self, handin: Handin) -> Iterator[Handin]:
-        members = self.members(handin)
-        if not members:
+        members, group = self.members(handin), handin.student if self.groups_called(handin.student) else ""
+        if not members:  # Its number may be anyone's, so it gets no feedback.
             clashes = handin.id in self.participants
-            yield handin._replace(id=f"folder {handin.id}") if clashes else handin
+            yield handin._replace(id=f"folder {handin.id}" if clashes else handin.id, folder="")
         for number in members:
-            name, status = self.listed_as(number), self.cell(self.participants[number], "Status")
-            student = handin.student if members == [handin.id] else name
-            lateness = status if re.search(r"\blate\b", status) else ""
-            own = Handin(student, number, bool(lateness), handin.entries, handin.notes)
-            yield own._replace(listed_as=name, lateness=lateness)
+            name = self.listed_as(number)
+            student = name if group else handin.student
+            yield handin._replace(student=student, id=number, listed_as=name, group=group)
 
     def matched(self, download: Download) -> list[Handin]:
         if download.site != "Moodle":
             raise GraderError("that is a Moodle worksheet, and this is not a Moodle download")
         handins = [own for handin in download.handins for own in self.rows_for(handin)]
+        statuses = [self.status_in(self.participants[h.id]) for h in handins if h.listed_as]
+        usual = mode([status.partition(" - ")[0] for status in statuses] or [""])
+        handins = [self.with_status(h, usual) if h.listed_as else h for h in handins]
         present = {handin.id for handin in handins}
         absent = [number for number in self.participants if number not in present]
         return handins + [absentee(self.listed_as(number), number) for number in absent]
@@ -159,4 +208,6 @@ class MoodleRoster:
             cells[self.grade] = f"{rounded((row.final.points or 0) * most / (self.total or 1)):.2f}"
             table.append(cells)
         kept = self.kept_columns()
+        if self.named("Identifier") is None:
+            remarks.append(NOT_ENGLISH)
         return Filled(as_csv([cells[index] for index in kept] for cells in table), remarks)
