@@ -1,5 +1,7 @@
 """The whole way from a submission to its result. Each stage is a folder, in this order."""
 
+import sys
+
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.packs import pack_for
@@ -9,6 +11,11 @@ from grader.score.scoring import score_program, with_tests
 from grader.source.program import program_in
 from grader.source.submission import Submission
 from grader.text import clip, counted
+
+AHEAD = (
+    "An annotation in {} has a name that is not defined there. Python 3.14 allows that, so it "
+    "costs nothing. An older Python stops there."
+)
 
 
 def notes_on(assignment: Assignment, submission: Submission) -> list[str]:
@@ -26,6 +33,8 @@ def grade(
     """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
     pack, notes = pack_for(assignment), notes_on(assignment, submission)
     program, scored = program_in(submission, assignment), None
+    if program and sys.version_info < (3, 14):
+        notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]
     if program and program.attempted:
         scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:

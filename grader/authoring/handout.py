@@ -49,7 +49,7 @@ import os
 import sys
 
 if sys.version_info < (3, 9):
-    sys.exit("check.pyz needs Python 3.9 or newer")
+    sys.exit("check.pyz needs Python 3.9 or newer, and this is %d.%d" % sys.version_info[:2])
 
 from grader.check_pyz import main
 
@@ -174,7 +174,8 @@ def handout_html(title: str, markdown: str) -> str:
 def check_pyz(assignment: Assignment) -> bytes:
     settings = to_json(public_part(assignment))
     files = encoded({"__main__.py": CHECK_MAIN, "assignment.json": settings})
-    return zipped(files | grader_files(assignment))
+    # An old Python cannot start a zip that has a comment, even to say that it is too old.
+    return zipped(files | grader_files(assignment), sealed=False)
 
 
 def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files:

@@ -23,6 +23,8 @@ from grader.score.student_tests import no_test_checks
 from grader.source.edit import Draft
 from grader.source.submission import Submission
 from grader.text import clip, counted, line_numbers
+from grader.mend.names import IMPORT_ERRORS
+from grader.mend.newer import uses_newer_library
 
 # Mistakes that cost a case only its points for exact output.
 LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}
@@ -170,7 +172,9 @@ def hidden_details(judgement: Judgement) -> dict[str, str]:
 def flags_for(findings: list[Finding], mender: Mender) -> Iterator[str]:
     if any(slip.kind != NEWER for slip in mender.slips):
         yield "mended slips"
-    if any(slip.kind == NEWER for slip in mender.slips) or any(f.form == "newer" for f in findings):
+    absent = any(f.error in ("AttributeError", "TypeError", *IMPORT_ERRORS) for f in findings)
+    library = absent and any(uses_newer_library(part.text) for part in mender.program.parts)
+    if library or NEWER in [*(slip.kind for slip in mender.slips), *(f.form for f in findings)]:
         yield "newer Python"
     if any(finding.code == "hard-coded" for finding in findings):
         yield "hard-coded answers"

@@ -4,6 +4,7 @@ from __future__ import annotations
 import __future__
 
 import ast
+import builtins
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -142,17 +143,34 @@ def is_outline(statement: ast.stmt) -> bool:
     return isinstance(statement, (*DEFINITIONS, ast.Pass, ast.Import, ast.ImportFrom))
 
 
+def annotates_ahead(body: list[ast.stmt], known: set[str]) -> bool:
+    """Return whether an annotation has a name that is not yet defined, as Python 3.14 allows."""
+    for index, step in enumerate(body):
+        notes = [getattr(step, "annotation", None), getattr(step, "returns", None)]
+        if isinstance(step, ast.FunctionDef):
+            notes += [p.annotation for p in [*step.args.args, *step.args.kwonlyargs]]
+        names = {name for note in notes if note for name in variables_in(ast.walk(note), ast.Load)}
+        inner = step.body if isinstance(step, (ast.ClassDef, ast.FunctionDef)) else []
+        inner = [s for s in inner if isinstance(s, (ast.FunctionDef, ast.AnnAssign))]
+        if names - known or inner:
+            known = known | set(bound_names(body[:index]))
+            if (names - known and "*" not in known) or annotates_ahead(inner, known):
+                return True
+    return False
+
+
 class Source:
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
         self.error: Exception | None = None
         self.text = content.decode(errors="replace")
         self.tree = ast.Module([], [])
-        self.decoded = False
+        self.decoded = self.looks_ahead = False
         try:
             self.text, self.decoded = decode_source(content), True
             tree = parsed(self.text, name)
-            self.code = compiled(tree, name)
+            self.looks_ahead = annotates_ahead(tree.body, set(vars(builtins)))
+            self.code = compiled(tree, name, LAZY_ANNOTATIONS if self.looks_ahead else 0)
             self.tree = tree
         except UNREADABLE as error:
             self.error = error

@@ -60,7 +60,7 @@ def seal(archive: ZipFile) -> bytes:
     return b"wsgrade " + hashlib.sha256(contents.encode()).hexdigest()[:16].encode()
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, sealed: bool = True) -> bytes:
     """The same files give the same bytes. A script is marked executable."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
@@ -69,7 +69,7 @@ def zipped(files: Files) -> bytes:
             member.create_system = 3  # Unix, so that the permissions are read on any machine.
             member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-        archive.comment = seal(archive)
+        archive.comment = seal(archive) if sealed else b""
     return buffer.getvalue()
 
 

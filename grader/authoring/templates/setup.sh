@@ -8,8 +8,8 @@ install_current_python() {
     apt-get update &&
         apt-get install -y software-properties-common &&
         add-apt-repository -y ppa:deadsnakes/ppa &&
-        apt-get install -y python3.13 python3.13-venv &&
-        python3.13 -m venv /opt/wsgrade &&
+        apt-get install -y python3.14 python3.14-venv &&
+        python3.14 -m venv /opt/wsgrade &&
         /opt/wsgrade/bin/python -m pip install gradescope-utils==0.5.0 &&
         touch /opt/wsgrade/ready
 }
@@ -17,7 +17,7 @@ if install_current_python; then
     exit 0
 fi
 
-echo "WARNING: Python 3.13 could not be installed, so grading will use $(python3 -V 2>&1)." >&2
+echo "WARNING: Python 3.14 could not be installed, so grading will use $(python3 -V 2>&1)." >&2
 if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))'; then
     echo "ERROR: the grader needs Python 3.9 or newer. Choose the Ubuntu 22.04 base image." >&2
     exit 1
