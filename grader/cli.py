@@ -43,7 +43,13 @@ def grade_class(options: Namespace, runner: Runner) -> int:
 
     assignment = load(options.assignment)
     require_sound(options.assignment, assignment, runner)
-    extras = Extras(options.adjust, options.replace, not options.quick, starter_files(assignment), options.by_default)
+    extras = Extras(
+        options.adjust,
+        options.replace,
+        not options.quick,
+        starter_files(assignment),
+        options.by_default,
+    )
     return grade_class(
         assignment, options.path, options.out, options.jobs, options.roster, options.column, extras
     )

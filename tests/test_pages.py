@@ -1,10 +1,11 @@
 """The web pages, in headless Chromium."""
 
+import re
 import shutil
 import zipfile
 
 import pytest
-from helpers import ROOT, change, grade_class, submission, unavailable, write, wsgrade
+from helpers import ROOT, change, grade_class, new, submission, unavailable, write, wsgrade
 from mistakes import THOROUGH
 from playwright.sync_api import sync_playwright
 
@@ -255,3 +256,165 @@ def test_an_instructors_own_markdown_comes_through(page, brief, tmp_path):
     assert "for staff" not in text + (tmp_path / "handout.md").read_text()
     stressed = page.locator("td em", has_text="important")
     assert stressed.evaluate("e => getComputedStyle(e).backgroundColor") == "rgba(0, 0, 0, 0)"
+
+
+PARTNERS = """\
+NAME = "Bobby (Max) O'Neil"
+def double(n):
+    print("Made by Bobby and Wanda Zielinski", max(n, 0))
+    return n * n
+"""
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    home = tmp_path_factory.mktemp("pairs")
+    solution = "def double(n):\n    return 2 * n\n"
+    new(
+        home / "lab",
+        {"lab.py": solution + "print(double(1))\n", "t.py": "assert double(3) == 6\n", "a.in": ""},
+    )
+    own = "".join(
+        f"def f{n}(a, b):\n while a < {n}:\n  a += b ** {n} % len(str(a))\n return [a] * b\n"
+        for n in range(40)
+    )
+    files = {
+        "oneilmax_11_901_lab.py": PARTNERS + own + "double(1)\n",
+        "zielinskiwanda_12_902_lab.py": solution + own,
+    }
+    files |= {f"other{n}_{20 + n}_91{n}_lab.py": solution + f"print({n})\n" for n in range(6)}
+    files["wide_13_903_lab.py"] = "def double(n):\n    return n +\n".encode("utf-16")
+    roster = 'Student,ID\n"O\'Neil, Max",11\n"Zielinski, Wanda",12\n'
+    write(home / "class", files)
+    write(home, {"roster.csv": roster, "adjust.csv": "id,override,extension_days\n13,50,\n20,,2\n"})
+
+    def run():
+        grade_class(
+            home / "class",
+            home / "out",
+            "-a",
+            home / "lab",
+            "--roster",
+            home / "roster.csv",
+            "--adjust",
+            home / "adjust.csv",
+        )
+        return (home / "out/index.html").as_uri()
+
+    return home, run(), run
+
+
+def test_a_partner_and_a_nickname_are_hidden_and_the_partner_is_a_click_away(page, pairs):
+    page.goto(pairs[1])
+    page.get_by_label("Hide names").check()
+    row_of(page, 11).click()
+    dialog, secret = page.get_by_role("dialog"), re.compile("Bobby|Max|Neil|Wanda|Zielinski")
+    assert "Made by" in dialog.inner_text() and "max(n, 0)" in dialog.inner_text()
+    assert not secret.search(dialog.inner_text())
+    dialog.get_by_role("button", name="see them side by side").click()
+    assert dialog.locator(".sides").is_visible()
+    assert not secret.search(dialog.inner_text())
+
+
+def test_close_works_over_the_source(page, pairs):
+    page.goto(pairs[1])
+    row_of(page, 12).click()
+    page.evaluate("panel.scrollTop = 2000")
+    box = page.locator("#close").bounding_box()
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
+    page.get_by_role("dialog").wait_for(state="hidden", timeout=5000)
+
+
+def test_forward_does_not_bring_back_a_searched_name(page, pairs):
+    page.goto(pairs[1])
+    page.get_by_label("Filter").fill("wanda")
+    row_of(page, 12).click()
+    page.go_back()
+    page.get_by_label("Hide names").check()
+    page.go_forward()
+    page.get_by_role("dialog").wait_for()
+    assert (page.input_value("#search"), "wanda" in page.url) == ("", False)
+
+
+def test_decisions_can_be_found_and_settle_what_needed_a_look(page, pairs):
+    page.goto(pairs[1])
+    assert "wide" not in page.inner_text("#looks")
+    assert "missing file" in page.inner_text("#looks")
+    numbers = [
+        int(text.split()[1])
+        for text in page.locator("#looks p").first.locator(".alias").all_text_contents()
+    ]
+    assert numbers == sorted(numbers)
+    page.get_by_label("Status").select_option("extension")
+    assert column(page, 2) == ["20"]
+    page.get_by_label("Status").select_option("override")
+    assert "override 50" in row_of(page, 13).inner_text()
+    row_of(page, 13).click()
+    assert "def double(n):" in page.locator("dialog .source").inner_text()
+
+
+def test_a_late_submission_changes_no_alias(page, pairs):
+    home, address, run = pairs
+    aliases = "rows => Object.fromEntries(rows.map(row => [row.dataset.names, row.dataset.open]))"
+    page.goto(address)
+    before = page.locator("tbody tr").evaluate_all(aliases)
+    write(home / "class", {f"late{n}_{40 + n}_99{n}_lab.py": "print(2)\n" for n in range(3)})
+    page.goto(run())
+    assert before.items() < page.locator("tbody tr").evaluate_all(aliases).items()
+
+
+def test_the_checks_under_a_finding_add_up_to_its_cost(page, out):
+    shared = 0
+    for report in (out / "reports").iterdir():
+        page.goto(report.as_uri())
+        for found in page.locator(".finding").all():
+            text = " ".join(
+                found.locator(".checks summary, .checks li:not(.wide)").all_inner_texts()
+            )
+            costs = re.findall(r"(?<!and) -([\d.]+)(?=\xa0of|\s|$)", text)
+            shared += "under another finding" in text
+            if "could not be made" not in found.inner_text() and costs:
+                assert sum(map(float, costs)) == pytest.approx(
+                    -float(found.locator(".cost").inner_text()), abs=0.2
+                )
+    assert shared
+
+
+OWN_HANDOUT = """\
+# An old title
+
+One<br>two. Type <name> here. <img src="class-page.png" width=200 onerror="alert(1)">
+
+| {row} |
+| {rule} |
+
+## Rules
+
+Work alone.
+
+## Hints
+
+None.
+""".format(row=" | ".join(["Wideheading"] * 12), rule=" | ".join(["---"] * 12))
+
+
+def test_the_handout_follows_the_settings_and_keeps_simple_html(page, tmp_path):
+    files = {"lab.py": "print(input())\n", "a.in": "1\n", "b.in": "2\n", "handout.md": OWN_HANDOUT}
+    new(tmp_path / "a", files | {"class-page.png": (ROOT / "docs/class-page.png").read_bytes()})
+    change(tmp_path / "a/assignment.toml", "An old title", "Echo")
+    change(
+        tmp_path / "a/assignment.toml",
+        "[gradescope]",
+        "[late]\ndue = 2027-01-15T23:59:00-08:00\n[gradescope]",
+    )
+    assert wsgrade("handout", "-a", tmp_path / "a", "--out", tmp_path / "h.zip").returncode == 0
+    shutil.unpack_archive(tmp_path / "h.zip", tmp_path)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "handout.html").as_uri())
+    text = page.inner_text("body")
+    assert text.startswith("Echo\n\nDue on Friday 15 January 2027, at 23:59 (UTC-08:00).")
+    assert "One\ntwo. Type <name> here." in text
+    assert page.locator("h2").all_inner_texts().count("Rules") == 1
+    assert text.index("Work alone.") < text.index("Each run gets") < text.index("Hints")
+    assert page.locator("img").evaluate("picture => picture.naturalWidth") > 0
+    assert fits(page)

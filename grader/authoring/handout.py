@@ -1,19 +1,19 @@
 """`wsgrade handout`: what students download. It holds no solution, bug, hidden case or seed."""
 
-import html
 import re
 import shlex
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment, Template
-from markdown_it import MarkdownIt
+from jinja2 import Environment
 
 from grader.authoring.cases import files_of
 from grader.authoring.cautions import random_calls, seed_dependent
 from grader.authoring.examples import examples_of
 from grader.authoring.folder import TEMPLATES, Folder
+from grader.authoring.handout_page import handout_html
 from grader.authoring.outlines import attributes_of, class_header, tested_words
 from grader.authoring.pictures import CODE, pictures_in
 from grader.authoring.public import public_part
@@ -32,6 +32,7 @@ from grader.source.zips import zipped
 from grader.text import counted, listed
 
 FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
+HEADING = re.compile(CODE + r"|^(?P<level>#+) +(?P<words>[^\n]*)")
 ADDED = {
     "supplied": "Files that you are given",
     "example": "Example",
@@ -42,7 +43,6 @@ ADDED = {
 }
 
 
-SHORT_CELL = 6
 MOST_LINES = 40
 CHECK_MAIN = """\
 import os
@@ -68,6 +68,11 @@ def as_shown(text: str) -> str:
         [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"] if lines[MOST_LINES:] else []
     )
     return "\n".join(lines[:MOST_LINES] + rest)
+
+
+def moment(text: str) -> str:
+    due = datetime.fromisoformat(text)
+    return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})"
 
 
 def span(code: str) -> str:
@@ -124,12 +129,42 @@ def fields_of(template: Path, **values: object) -> dict[str, str]:
     """Return each text that a template sets, by its name."""
     jinja = Environment(trim_blocks=True)
     jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
-    jinja.filters.update(rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in)
+    jinja.filters.update(
+        rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in, moment=moment
+    )
     jinja.tests.update(is_method=lambda name: "." in name)
     helpers = [example_case, command_for, heading_of, attributes, examples_of]
     jinja.globals.update({helper.__name__: helper for helper in helpers})
     module = jinja.from_string(read_text(template)).make_module(values)
     return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}
+
+
+def headings_in(template: str) -> list[re.Match[str]]:
+    return [found for found in HEADING.finditer(template) if found["level"]]
+
+
+def with_head(template: str, due: str) -> str:
+    """The title in the settings heads the page, and the due time comes straight after."""
+    first = next((found for found in headings_in(template)[:1] if found["level"] == "#"), None)
+    head = first[0] if first and "{{" in first[0] else "# {{title}}"
+    head += "\n\n{{due}}" if due and not re.search(r"\{\{\s*due", template) else ""
+    if first:
+        return template[: first.start()] + head + template[first.end() :]
+    return f"{head}\n\n{template}"
+
+
+def with_section(template: str, heading: str, text: str) -> str:
+    """Where the instructor has such a section already, ours goes at its end."""
+    headings = headings_in(template)
+    for place, found in enumerate(headings):
+        if found["words"].strip(" #:*").casefold() in (
+            heading.casefold(),
+            f"{heading.casefold()}s",
+        ):
+            ends = [h.start() for h in headings[place + 1 :] if h["level"] <= found["level"]]
+            end = min(ends, default=len(template))
+            return f"{template[:end].rstrip()}\n\n{text}\n\n{template[end:]}"
+    return f"{template}\n## {heading}\n\n{text}\n"
 
 
 def handout_markdown(author: Author, template: str) -> str:
@@ -143,6 +178,7 @@ def handout_markdown(author: Author, template: str) -> str:
     # A comment is a note for staff. Inside code, it is an example like any other.
     template = template.replace("\r\n", "\n")
     template = re.sub(rf"{CODE}|<!--.*?-->", lambda found: found["code"] or "", template)
+    template = with_head(template, parts["due"])
     used = {found["name"] for found in FIELD.finditer(template) if found["name"]}
     for name in sorted(used):
         if name not in parts:
@@ -150,25 +186,10 @@ def handout_markdown(author: Author, template: str) -> str:
             raise GraderError(f"handout.md has {{{{{name}}}}}, which is not one of {known}")
     for name, heading in ADDED.items():
         if parts[name] and name not in used:
-            template += f"\n## {heading}\n\n{{{{{name}}}}}\n"
+            template = with_section(template, heading, f"{{{{{name}}}}}")
     for name in (name for name in ADDED if not parts[name]):  # A heading with nothing under it.
         template = re.sub(rf"(?m)^#+ .*\n\s*\{{\{{{name}\}}\}}\n(?=\s*(#|\Z))", "", template)
     return FIELD.sub(lambda found: found["code"] or parts[found["name"]], template)
-
-
-def with_class(table: re.Match[str]) -> str:
-    """A table of short cells is a picture, in which emphasis marks a cell."""
-    cells = re.findall(r"(?s)<td[^>]*>(.*?)</td>", table[0])
-    if len(cells) <= 8 or any(len(re.sub("<[^>]*>", "", cell)) > SHORT_CELL for cell in cells):
-        return table[0]
-    return table[0].replace("<table>", '<table class="picture">', 1)
-
-
-def handout_html(title: str, markdown: str) -> str:
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
-    body = re.sub(r"(?s)<table>.*?</table>", with_class, body)
-    page: Template = Template(read_text(TEMPLATES / "handout.html"), keep_trailing_newline=True)
-    return page.render(title=html.escape(title), body=body)
 
 
 def check_pyz(assignment: Assignment) -> bytes:

@@ -9,14 +9,20 @@ from grader.model.errors import GraderError
 CODE = r"(?sm)(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|(?P<ticks>`+)[^`\n][^\n]*?(?P=ticks))"
 INLINE = r"!\[[^\]]*\]\(\s*(?:<(?P<spaced>[^>]+)>|(?P<plain>[^)\s]+))"
 REFERENCE = r"^ {0,3}\[[^\]]+\]:\s*<?(?P<named>\S+?\.(?i:png|jpe?g|gif|svg|webp))\b"
-PICTURE = re.compile(rf"{CODE}|<!--.*?-->|{INLINE}|{REFERENCE}")
+TAG = r"""(?i:<img\s[^<>]*?\bsrc)\s*=\s*(?P<tagged>"[^"]+"|'[^']+'|[^\s>]+)"""
+PICTURE = re.compile(rf"{CODE}|<!--.*?-->|{INLINE}|{REFERENCE}|{TAG}")
 
 
 def pictures_in(markdown: str, folder: Path) -> dict[str, bytes]:
     """Return each picture by its path. One on the web is left to the web."""
     pictures = {}
     for found in PICTURE.finditer(markdown):
-        name = unquote(found["spaced"] or found["plain"] or found["named"] or "")
+        name = unquote(
+            found["spaced"]
+            or found["plain"]
+            or found["named"]
+            or (found["tagged"] or "").strip("\"'")
+        )
         if not name or re.match(r"(?i)(https?|data):|//", name):
             continue
         path = (folder / name).resolve()

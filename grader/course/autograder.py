@@ -61,12 +61,7 @@ def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
 
 def on_shown_checks(finding: Finding, result: Result) -> Finding:
     """A finding's whole cost would give away how the hidden checks went."""
-    shares = [
-        (check.max_score - check.score)
-        / sum(check.name in other.checks for other in result.findings)
-        for check in result.checks_of(finding)
-        if not check.hidden
-    ]
+    shares = [finding.costs.get(c.name, 0) for c in result.checks_of(finding) if not c.hidden]
     return finding._replace(points=rounded(sum(shares)))
 
 

@@ -4,14 +4,14 @@ import re
 import zipfile
 from pathlib import Path
 
+from grader.course.final import Adjustment, Final
 from grader.course.gradebook import Row
+from grader.mend.characters import readable
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.report.terminal import as_text, report_lines
 from grader.source.zips import zipped
 from grader.text import clip, visible
-from grader.course.final import Adjustment, Final
-from grader.mend.characters import readable
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}
 ROOM = 400
@@ -55,7 +55,9 @@ class Feedback:
             self.add_for_moodle(row, page)
 
     def remark(self, problem: str, row: Row) -> None:
-        self.remarks.append(f"{problem}, so send the report yourself: {clip(row.handin.name)} ({row.handin.id})")
+        self.remarks.append(
+            f"{problem}, so send the report yourself: {clip(row.handin.name)} ({row.handin.id})"
+        )
 
     def add_for_moodle(self, row: Row, page: bytes) -> None:
         """Moodle reads the number as a participant's or a group's, just as it wrote it."""

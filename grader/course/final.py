@@ -73,4 +73,6 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
     floor = " (never under 0)" if points < 0 else ""
     points = max(0, points)
     working = f"{' '.join(terms)} = " if terms[1:] else ""
-    return Final(points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.{extension}")
+    return Final(
+        points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.{extension}"
+    )

@@ -26,10 +26,10 @@ from grader.explain.catalogue import catalogue
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.packs import pack_for
+from grader.report.wrong_assignment import is_for_another, which_assignment
 from grader.source.files import read_text
 from grader.source.submission import locate
 from grader.text import clip, counted
-from grader.report.wrong_assignment import is_for_another, which_assignment
 
 
 class Extras(NamedTuple):
@@ -98,12 +98,18 @@ class ClassRun:
 
     def refuse_to_lose_decisions(self, site: str) -> None:
         records = gradebook.records_in(self.outputs.earlier_grades())
-        decided = [record for record in records if gradebook.has_decision(record, site == "Gradescope")]
+        decided = [
+            record for record in records if gradebook.has_decision(record, site == "Gradescope")
+        ]
         if decided and not self.extras.replace:
-            cause = f"{self.extras.adjust} is not there" if self.extras.adjust else "--adjust was left out"
+            cause = (
+                f"{self.extras.adjust} is not there"
+                if self.extras.adjust
+                else "--adjust was left out"
+            )
             raise GraderError(
-                f"{self.outputs.folder} has your decisions for {counted(len(decided), 'student')}, and "
-                f"{cause}. Give --adjust the same file as before, or pass --replace to drop them"
+                f"{self.outputs.folder} has your decisions for {counted(len(decided), 'student')}, "
+                f"and {cause}. Give --adjust the same file, or pass --replace to drop them"
             )
 
     def refuse_another_assignment(self) -> None:
@@ -112,8 +118,8 @@ class ClassRun:
         if earlier and earlier.title != self.assignment.title and not self.extras.replace:
             raise GraderError(
                 f'{self.outputs.folder} has grades for "{clip(earlier.title)}", and not for '
-                f'"{clip(self.assignment.title)}". Name the assignment with -a, choose another --out, '
-                "or pass --replace"
+                f'"{clip(self.assignment.title)}". Name the assignment with -a, choose '
+                "another --out, or pass --replace"
             )
 
     def grade(self, jobs: int) -> int:
@@ -235,7 +241,9 @@ def grade_class(
     if template:
         write_template(template, handins)
     handed_in = [row.submission for row in run.rows if row.submission.files]
-    if extras.by_default and 2 * sum(is_for_another(s, assignment) for s in handed_in) > len(handed_in):
+    if extras.by_default and 2 * sum(is_for_another(s, assignment) for s in handed_in) > len(
+        handed_in
+    ):
         print(which_assignment(assignment))
     overview.print_class(run.rows, run.overview, download.site, kept)
     overview.print_lateness(run.rows, assignment)

@@ -151,7 +151,12 @@ def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
         final = [shown_final(row), assignment.total, days, row.final.penalty or None, manual]
         scores = [row.status, row.score, assignment.max_score, *groups, " ".join(row.codes)]
         tags = dict(row.adjustment.tags)
-        decided = [row.adjustment.comment, tags.get("extension"), tags.get("override"), "; ".join(tags)]
+        decided = [
+            row.adjustment.comment,
+            tags.get("extension"),
+            tags.get("override"),
+            "; ".join(tags),
+        ]
         table.append([*who, *scores, *final, "; ".join(row.looks), *decided])
     return as_csv(table)
 
@@ -188,12 +193,11 @@ def moves(earlier_csv: str, rows: list[Row]) -> Iterator[str]:
         record = earlier.pop(key, {"score": ""})
         before, now = record.get("final", record["score"]), as_cell(shown_final(row))
         if records and before != now:
-            yield f"{row.handin.name} ({row.handin.id}): {before or 'no grade'} -> {now or 'no grade'}"
+            move = " -> ".join(grade or "no grade" for grade in (before, now))
+            yield f"{row.handin.name} ({row.handin.id}): {move}"
     for record in earlier.values():
         if before := record.get("final", record["score"]):
             yield f"{record['student']} ({record['id']}): {before} -> no grade"
-
-
 
 
 class Filled(NamedTuple):
@@ -217,5 +221,3 @@ class Roster(Protocol):
 
 def absentee(name: str, identifier: str) -> Handin:
     return Handin(name, identifier, False, [], [], listed_as=name, absent=True)
-
-

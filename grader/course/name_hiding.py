@@ -3,6 +3,8 @@
 import builtins
 import keyword
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -15,7 +17,9 @@ PYTHON = {name.lower() for kind in (builtins, str, list, dict) for name in dir(k
 PYTHON |= {word.lower() for word in keyword.kwlist}
 # A word, one part of a camelCase name, or a number.
 PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
-SIGNATURE = re.compile(r"(?i)\s*_*(author|student|email|partner)\w*\s*=\s*")
+SIGNATURE = re.compile(
+    r"(?i)\s*\w*(author|student|email|partner|member|(?<!file)(?<!file_)name)\w*\s*(:[^=]*)?=(?!.*input)"
+)
 PRIVATE, NAME = Markup('<span class="private">{}</span>'), Markup('<span class="name">{}</span>')
 LONGEST_LINE = 400
 
@@ -28,29 +32,71 @@ def code_words(text: str) -> set[str]:
     return words_in(TEXT.sub("", text))
 
 
-class NameHider:
-    def __init__(self, handin: Handin, everyday: set[str]) -> None:
-        """`everyday` holds the words of the assignment's own code, which give nobody away."""
-        self.everyday = everyday | PYTHON
-        parts = words_in(f"{handin.student} {handin.listed_as} {handin.id}")
-        self.parts = {part for part in parts if len(part) > (2 if part.isdigit() else 1)}
+def parts_of(handin: Handin) -> set[str]:
+    parts = words_in(f"{handin.student} {handin.listed_as} {handin.id} {handin.group}")
+    return {part for part in parts if len(part) > (2 if part.isdigit() else 1)}
 
-    def is_name(self, piece: str) -> bool:
-        """Canvas runs a name's parts together, so a piece may be either end of one."""
+
+class Names:
+    """The parts of the names of a whole class, since a partner may be anyone."""
+
+    def __init__(self, handins: Iterable[Handin]) -> None:
+        self.parts = {part for handin in handins for part in parts_of(handin)}
+        # Canvas runs a name's parts together, so a word may be either end of one.
+        long = [part for part in self.parts if part.isalpha()]
+        self.ends = {end for p in long for n in range(3, len(p)) for end in (p[:n], p[-n:])}
+
+
+class NameHider:
+    def __init__(self, handin: Handin, everyday: set[str], others: Names, code: str = "") -> None:
+        """`everyday` holds the words of the assignment's own code, which give nobody away."""
+        self.everyday, self.others, self.parts = everyday | PYTHON, others, parts_of(handin)
+        # What a student signs with may be a nickname, and may be printed too.
+        signed = [line.partition("=")[2] for line in code.split("\n") if SIGNATURE.match(line)]
+        words = (
+            word
+            for line in signed
+            for text in TEXT.finditer(line)
+            for word in PIECE.findall(text[0])
+        )
+        self.signed = {folded(word) for word in words if word.istitle() and word[1:]}
+
+    def is_name(self, piece: str, in_text: bool) -> bool:
+        """In code, `max` is Python's. In a string or in output, `Max` is somebody."""
         word = folded(piece)
+        if in_text and piece.istitle():
+            ends = any(word in (part[: len(word)], part[-len(word) :]) for part in self.parts)
+            if (
+                word in self.signed
+                or word in self.others.parts
+                or word in self.others.ends
+                or (ends and word[1:])
+            ):
+                return True
         if word in self.everyday or word.isdigit() or len(word) < 3:
-            return word in self.parts - self.everyday
-        return any(
-            part.startswith(word) or part.endswith(word) or (len(part) > 3 and part in word)
+            return word not in self.everyday and (
+                word in self.parts or (in_text and word in self.others.parts)
+            )
+        return word in self.others.parts or any(
+            part.startswith(word)
+            or part.endswith(word)
+            or (len(part) > 3 and part in word)
+            or (len(word) > 4 and word in part)
             for part in self.parts
         )
 
-    def prose(self, text: str) -> Markup:
+    def prose(self, text: str, in_text: bool = True) -> Markup:
         text, parts, done = visible(text), [], 0
-        for piece in PIECE.finditer(text):
-            if self.is_name(piece[0]):
-                parts += [text[done : piece.start()], NAME.format(PRIVATE.format(piece[0]))]
-                done = piece.end()
+        pieces = list(PIECE.finditer(text))
+        names = {piece for piece in pieces if self.is_name(piece[0], in_text)}
+        for pair in pairwise(pieces) if in_text and names else ():
+            # A name may have a part that no roster has, such as the O of O'Brien.
+            joined = text[pair[0].end() : pair[1].start()] in (" ", "'", "\u2019", "-")
+            if joined and names.intersection(pair) and all(one[0].istitle() for one in pair):
+                names.update(pair)
+        for piece in (piece for piece in pieces if piece in names):
+            parts += [text[done : piece.start()], NAME.format(PRIVATE.format(piece[0]))]
+            done = piece.end()
         return Markup().join([*parts, text[done:]])
 
     def code(self, text: str) -> list[Markup]:
@@ -58,12 +104,12 @@ class NameHider:
         text = "\n".join(line.expandtabs(4)[:LONGEST_LINE] for line in text.split("\n"))
         lines, done, scanned, depth = [Markup()], 0, 0, 0
 
-        def add(part: str, private: bool) -> None:
+        def add(part: str, private: bool, in_text: bool = False) -> None:
             for index, piece in enumerate(part.split("\n")):
                 if index:
                     lines.append(Markup())
                 hidden = PRIVATE.format(visible(piece))
-                lines[-1] += hidden if private and piece else self.prose(piece)
+                lines[-1] += hidden if private and piece else self.prose(piece, in_text)
 
         for found in TEXT.finditer(text):
             before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
@@ -73,9 +119,12 @@ class NameHider:
             scanned = found.end()
             alone = before.strip(" +-rRuU") == "" and after[:1] in ("", "#") and depth <= 0
             docstring = found[0][:3] in ('"""', "'''") and before.rstrip()[-1:] in ("", ":")
-            if found[0][0] == "#" or alone or docstring or SIGNATURE.fullmatch(before):
-                add(text[done : found.start()], False)
-                add(found[0], True)
-                done = found.end()
+            add(text[done : found.start()], False)
+            add(
+                found[0],
+                bool(found[0][0] == "#" or alone or docstring or SIGNATURE.match(before)),
+                True,
+            )
+            done = found.end()
         add(text[done:], False)
         return lines

@@ -122,8 +122,8 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
     timed = [row for row in rows if row.adjustment.days_late or row.adjustment.extension_days]
     if timed and not policy.percent_per_day:
         print(
-            f"Warning: late days or an extension are given for {counted(len(timed), 'student')}, but "
-            "change no grade. Set percent_per_day under [late] in assignment.toml."
+            f"Warning: late days or an extension are given for {counted(len(timed), 'student')}, "
+            "but change no grade. Set percent_per_day under [late] in assignment.toml."
         )
     if policy.percent_per_day and not policy.due and any(row.handin.submitted for row in rows):
         print("The download has times but no due date. Set due under [late] to find who was late.")

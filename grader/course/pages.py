@@ -3,15 +3,17 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.course.gradebook import Row, shown_final
-from grader.course.name_hiding import NameHider, code_words
+from grader.course.gradebook import Handin, Row, numbered, shown_final
+from grader.course.name_hiding import NameHider, Names, code_words
 from grader.course.overview import Overview
-from grader.course.similar import CAUTION, Pair, shared_lines
+from grader.course.similar import CAUTION, FLAGGED_FROM, Pair, shared_lines
+from grader.mend.characters import readable
 from grader.model.assignment import Assignment
 from grader.model.result import GROUPS, Result, rounded
 from grader.report.terminal import HIDDEN, cost_of
@@ -54,21 +56,26 @@ class Side(NamedTuple):
 
 
 def listing(name: str, content: bytes, hider: NameHider) -> Listing:
-    lines = re.split(r"\r\n|\r|\n", content.decode("utf-8-sig", "replace").rstrip())
+    lines = re.split(r"\r\n|\r|\n", readable(content).rstrip())
     return Listing(name, hider.code("\n".join(lines[:MOST_LINES])), len(lines[MOST_LINES:]))
 
 
-def aliases(rows: list[Row]) -> list[int]:
-    """Number the students in an order that says nothing of their names, the same each time."""
-    keys = [hashlib.sha256(ascii(row.handin[:2]).encode()).digest() for row in rows]
-    order = sorted(range(len(rows)), key=keys.__getitem__)
-    numbers = {place: number for number, place in enumerate(order, 1)}
-    return [numbers[place] for place in range(len(rows))]
+def aliases(rows: list[Row], known: dict[str, int]) -> list[int]:
+    """Number newcomers in an order that says nothing of their names. The `known` keep theirs."""
+    ids = numbered(row.handin.id for row in rows)
+    keys = [hashlib.sha256(ascii(key).encode()).hexdigest()[:16] for key in ids]
+    for key in sorted(set(keys) - known.keys()):
+        known[key] = len(known) + 1
+    return [known[key] for key in keys]
+
+
+def tags_of(row: Row) -> list[str]:
+    return [*row.flags, *dict(row.adjustment.tags)]
 
 
 class Pages:
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment = assignment
+    def __init__(self, assignment: Assignment, handins: list[Handin]) -> None:
+        self.assignment, self.names = assignment, Names(handins)
         texts = [assignment.solution, *assignment.modules.values(), *assignment.handed_in]
         self.everyday = code_words("\n".join(texts))
         self.templates = Environment(
@@ -80,43 +87,57 @@ class Pages:
             auto_reload=False,
             finalize=lambda value: visible(value) if type(value) is str else value,
         )
-        self.templates.filters.update(points=rounded, cost=cost_of, final=shown_final)
+        self.templates.filters.update(points=rounded, cost=cost_of, final=shown_final, tags=tags_of)
         self.templates.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
         groups = [(index, group) for index, group in enumerate(GROUPS) if assignment.points[group]]
         self.templates.globals.update(
             assignment=assignment, groups=groups, hidden_note=HIDDEN, caution=CAUTION
         )
 
-    def detail(self, row: Row, result: Result | None) -> Detail:
-        hider = NameHider(row.handin, self.everyday)
+    def hider(self, row: Row, others: Names) -> NameHider:
+        code = "\n".join(map(readable, row.submission.files.values()))
+        return NameHider(row.handin, self.everyday, others, code)
+
+    def section(self, row: Row, result: Result | None, staff: bool) -> Markup:
+        """Even how a student's own page is marked up must say nothing of the others."""
+        hider = self.hider(row, self.names if staff else Names([]))
         listings = [listing(name, text, hider) for name, text in row.submission.files.items()]
-        return Detail(row, result, listings, hider)
-
-    def section(self, student: Detail, staff: bool) -> Markup:
         template = self.templates.get_template("student.html")
-        return Markup(template.render(student=student, staff=staff))
+        return Markup(template.render(student=Detail(row, result, listings, hider), staff=staff))
 
-    def report(self, student: Detail) -> bytes:
+    def report(self, row: Row, result: Result | None) -> bytes:
         """Return a student's own page, which has nothing on it that is for staff."""
-        result = student.result and student.result.for_students(self.assignment.detail)
-        section = self.section(student._replace(result=result), staff=False)
-        template = self.templates.get_template("report.html")
-        return template.render(row=student.row, section=section).encode()
+        section = self.section(row, result and result.for_students(self.assignment.detail), False)
+        return self.templates.get_template("report.html").render(row=row, section=section).encode()
 
     def side(self, place: int, row: Row, pair: Pair) -> Side:
-        hider, files = NameHider(row.handin, self.everyday), row.code(self.assignment).items()
+        hider, files = self.hider(row, self.names), row.code(self.assignment).items()
         listings = [(listing(name, text, hider), shared_lines(text, pair)) for name, text in files]
         return Side(place, hider, listings)
 
     def index(
-        self, rows: list[Row], overview: Overview, sections: Iterator[Markup], pairs: list[Pair]
+        self,
+        rows: list[Row],
+        overview: Overview,
+        sections: Iterator[Markup],
+        pairs: list[Pair],
+        numbers: list[int],
     ) -> Iterator[bytes]:
         """The page is made a student at a time, so a large class needs no more memory."""
         looks: dict[str, list[int]] = {}
-        for place, row in enumerate(rows):
-            for flag in row.flags:
+        for place in sorted(range(len(rows)), key=numbers.__getitem__):  # The alphabet would tell.
+            for flag in rows[place].looks:
                 looks.setdefault(flag, []).append(place)
+        alike: dict[int, list[tuple[int, Pair | None]]] = {}
+        for rank, pair in enumerate(pairs):
+            for place, other in permutations(pair[:2]) if pair.share >= FLAGGED_FROM else ():
+                alike.setdefault(place, []).append(
+                    (other, pair if rank < MOST_PAIRS_SHOWN else None)
+                )
         shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs[:MOST_PAIRS_SHOWN]]
         values = {"rows": rows, "overview": overview, "sections": sections, "pairs": shown}
+        tags = sorted({tag for row in rows for tag in tags_of(row)})
         page = self.templates.get_template("index.html")
-        return map(str.encode, page.generate(values, looks=looks, aliases=aliases(rows)))
+        return map(
+            str.encode, page.generate(values, looks=looks, aliases=numbers, alike=alike, tags=tags)
+        )

@@ -82,7 +82,3 @@ def matching(identifier: str, known: Collection[str]) -> list[str]:
             return [exact]
     wanted = comparable(identifier)
     return [other for other in known if comparable(other) == wanted]
-
-
-
-

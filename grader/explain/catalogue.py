@@ -483,6 +483,9 @@ REMARKS = {
     "function left out": "We could not mend it, so we left out {name} and graded the rest.",
     "lines left out": "We could not mend it, so we left it out and graded the rest.",
     "forfeited": "That skips the exercise, so there are no points for the calls to {functions}.",
+    "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
+    "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
+    " these points.",
     "hidden input": "It goes wrong on {kind}.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }

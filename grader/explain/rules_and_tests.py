@@ -8,6 +8,7 @@ from grader.explain.endings import ending_finding
 from grader.explain.failed_tests import missing_function
 from grader.model.assignment import Assignment
 from grader.model.finding import Finding
+from grader.model.result import rounded
 from grader.score.rules import Use, rule_names
 from grader.score.scoring import Scored
 from grader.score.shortcuts import CAP
@@ -20,6 +21,11 @@ MOST_HINTS = 3
 def forfeited_checks(functions: list[str], scored: Scored) -> list[str]:
     lost = [name for name in functions if name in scored.shortcuts.forfeited]
     return [one.check.name for one in scored.judgement.calls if one.check.function in lost]
+
+
+def cap_remarks(scored: Scored) -> list[str]:
+    cap = scored.pack.assignment.fairness.cap
+    return [REMARKS["cap"].format(cap=cap)] if any(c.name == CAP for c in scored.checks) else []
 
 
 def banned_finding(kind: Use, lines: list[int], scored: Scored) -> Finding:
@@ -40,7 +46,8 @@ def banned_finding(kind: Use, lines: list[int], scored: Scored) -> Finding:
         form=form,
         facts=facts,
         checks=[rule_names(rules)[kind.rule], CAP, *forfeited_checks(lost, scored)],
-        remarks=[REMARKS["forfeited"].format(functions=listed(lost))] if lost else [],
+        remarks=[REMARKS["forfeited"].format(functions=listed(lost or [""]))] * bool(lost)
+        + cap_remarks(scored),
     )
 
 
@@ -59,7 +66,12 @@ def rule_findings(scored: Scored) -> Iterator[Finding]:
         if function not in program.routines:
             yield missing_function(function, program).explaining([check])
             continue
-        finding = Finding("missing-construct", cause=check, facts={"construct": construct})
+        finding = Finding(
+            "missing-construct",
+            cause=check,
+            facts={"construct": construct},
+            remarks=cap_remarks(scored),
+        )
         finding = finding.explaining([check, CAP, *forfeited_checks([function], scored)])
         line = program.routines[function].lineno
         yield finding.within(program.file_of(function), function, line)
@@ -87,6 +99,9 @@ def too_few(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
         # Only the type is told: the message comes from a child that holds the solution.
         error = error if hasattr(builtins, error) else "an error"
     finding = Finding("too-few-tests", form=form, facts=facts, error=error, checks=checks)
+    if missed := sum(short.get(bug.function) == 0 for bug in assignment.bugs):
+        points = rounded(assignment.tests.bug_points * missed / len(assignment.bugs))
+        finding = finding.remarking(REMARKS["no asserts"].format(points=points))
     yield finding.within(assignment.tests.file, "", line)
 
 

@@ -67,10 +67,8 @@ def as_format_call(line: str, opening: re.Match[str]) -> str:
     return f"{raw}{quote}{template}{quote}.format({', '.join(map(with_older_f_strings, values))})"
 
 
-
-
 def with_older_f_strings(line: str) -> str:
-    """The line may be only a part of a statement. Three quotes let it still join the next string."""
+    """The line may be a part of a statement. Three quotes let it still join the next string."""
     opening = F_STRING.search(line)
     end = read_f_string(line, opening)[2] if opening else 0
     if not opening or not end:
@@ -84,7 +82,9 @@ def with_older_f_strings(line: str) -> str:
 
 def is_one_string(text: str) -> bool:
     tree = alone(text)
-    return bool(tree) and isinstance(getattr(tree and tree.body[0], "value", None), (ast.JoinedStr, ast.Call))
+    return bool(tree) and isinstance(
+        getattr(tree and tree.body[0], "value", None), (ast.JoinedStr, ast.Call)
+    )
 
 
 def respelled(line: str) -> str:
@@ -97,13 +97,9 @@ def respelled(line: str) -> str:
     return changed if changed != line else ""
 
 
-
-
 def is_newer(line: str) -> bool:
     later = [pattern for pattern, version in SYNTAX.items() if sys.version_info < version]
     return any(re.match(pattern, line) for pattern in later) or bool(respelled(line))
-
-
 
 
 def uses_newer_library(text: str) -> bool:

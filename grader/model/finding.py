@@ -35,6 +35,7 @@ class Finding(NamedTuple):
     remarks: Sequence[str] = ()  # More evidence, such as the student's own assert that fails.
     mended: bool = False  # Whether it is a slip that we worked round, in a copy.
     fix: str = ""  # The edit that cures it, as a diff. It is for staff.
+    costs: Mapping[str, float] = {}  # What it cost on each check, which another finding may share.
 
     @property
     def message(self) -> str:

@@ -56,6 +56,17 @@ class Result(NamedTuple):
         return rounded(sum(c.score for c in checks)), rounded(sum(c.max_score for c in checks))
 
     @property
+    def breakdown(self) -> list[tuple[str, str]]:
+        """What each group earned, and then each charge, such as a cap. They add up to the score."""
+        earned = self._replace(checks=[check for check in self.checks if check.score >= 0])
+        totals = {group: earned.total(group) for group in GROUPS}
+        charges: dict[str, float] = {}
+        for check in (check for check in self.checks if check.score < 0):
+            charges[check.name] = charges.get(check.name, 0) + check.score
+        groups = [(name, f"{got}/{most}") for name, (got, most) in totals.items() if most]
+        return groups + [(name, f"-{rounded(-points)}") for name, points in charges.items()]
+
+    @property
     def full_marks(self) -> bool:
         return all(check.full_marks for check in self.checks)
 
@@ -73,7 +84,12 @@ class Result(NamedTuple):
         return shown._replace(findings=findings, quotes=quotes, repaired={})
 
     def checks_of(self, finding: Finding) -> list[Mark]:
-        return [c for c in self.checks if c.name in finding.checks and not c.full_marks]
+        """A charge that was taken from several groups is given as one."""
+        own: dict[str, Mark] = {}
+        for check in (c for c in self.checks if c.name in finding.checks and not c.full_marks):
+            earlier = own[check.name].score if check.name in own else 0
+            own[check.name] = check._replace(score=earlier + check.score)
+        return list(own.values())
 
     def quote(self, finding: Finding) -> str:
         return self.quotes.get(f"{finding.file}:{finding.line}", "")
@@ -87,6 +103,7 @@ def rounded(points: float, places: int = 2) -> float:
 
 def finding_to_dict(finding: Finding) -> dict[str, Any]:
     data = finding._asdict() | {"message": finding.message}
+    data["costs"] = {name: rounded(cost, 10) for name, cost in finding.costs.items()}
     del data["facts"]  # They are all in its words.
     if not finding.fix:
         del data["fix"]

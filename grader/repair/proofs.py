@@ -59,7 +59,8 @@ def placed(finding: Finding, step: Step, program: Program) -> Finding:
 def combined(one: Finding, other: Finding) -> Finding:
     lines = sorted({*one.lines, *other.lines}) if one.file == other.file else one.lines
     points, fix = one.points + other.points, f"{one.fix}\n{other.fix}"
-    return one._replace(lines=lines, points=points, fix=fix).explaining(other.checks)
+    costs = {n: one.costs.get(n, 0) + other.costs.get(n, 0) for n in [*one.costs, *other.costs]}
+    return one._replace(lines=lines, points=points, fix=fix, costs=costs).explaining(other.checks)
 
 
 class Prover:
@@ -94,7 +95,7 @@ class Prover:
         if not self.current or breaks_more or not (complete or (cured and nothing_new)):
             return False
         finding = placed(self.symptom(cured, gains), step, program)
-        self.add(finding._replace(points=sum(gains.values()), checks=list(gains)))
+        self.add(finding._replace(points=sum(gains.values()), checks=list(gains), costs=gains))
         self.remaining = {name: lost - gains.get(name, 0) for name, lost in self.remaining.items()}
         self.current = left
         self.passes_everything = not left and not losses

@@ -9,6 +9,8 @@ from grader.explain.causes import root_causes
 from grader.explain.slips import as_handed_in, slip_findings
 from grader.explain.symptoms import missing_file, other_findings
 from grader.mend.forgive import Mender
+from grader.mend.names import IMPORT_ERRORS
+from grader.mend.newer import uses_newer_library
 from grader.mend.slip import NEWER
 from grader.model.assignment import Assignment
 from grader.model.finding import Finding
@@ -23,8 +25,6 @@ from grader.score.student_tests import no_test_checks
 from grader.source.edit import Draft
 from grader.source.submission import Submission
 from grader.text import clip, counted, line_numbers
-from grader.mend.names import IMPORT_ERRORS
-from grader.mend.newer import uses_newer_library
 
 # Mistakes that cost a case only its points for exact output.
 LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}
@@ -71,7 +71,9 @@ def charged(
             for index in group:
                 shares[index][name] = points / len(group)
     return [
-        finding._replace(points=finding.points + sum(share.values()), checks=list(share))
+        finding._replace(
+            points=finding.points + sum(share.values()), checks=list(share), costs=share
+        )
         for finding, share in zip(findings, shares)
     ]
 

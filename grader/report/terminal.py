@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 from grader.model.finding import Finding
-from grader.model.result import GROUPS, Result, rounded, to_dict
+from grader.model.result import Result, rounded, to_dict
 from grader.sandbox.platforms import enable_colour
 from grader.text import counted, listed, visible
 
@@ -34,7 +34,7 @@ def cost_of(finding: Finding) -> str:
 def lost_checks(result: Result, finding: Finding, most: int) -> str:
     """Name the checks that a finding cost. Past `most`, the rest are only counted."""
     checks = result.checks_of(finding)
-    titles = [check.title for check in checks if check.max_score and not check.unchecked]
+    titles = list(dict.fromkeys(check.title for check in checks if not check.unchecked))
     if len(titles) > most + 1:
         titles[most:] = [f"{len(titles) - most} more"]
     if unchecked := sum(check.unchecked for check in checks):
@@ -108,8 +108,7 @@ def check_lines(result: Result) -> list[Line]:
 
 def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> list[Line]:
     score, most = result.total()
-    totals = {group: result.total(group) for group in GROUPS}
-    groups = "   ".join(f"{name} {got}/{of}" for name, (got, of) in totals.items() if of)
+    groups = "   ".join(" ".join(part) for part in result.breakdown)
     lines = [("good" if result.full_marks else "bad", f"{result.title}: {score} / {most}")]
     lines += [("", groups), *findings_lines(result, room - 4 - len(result.notes))]
     notes = list(result.notes)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 from pathlib import Path
+from posixpath import basename
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +13,14 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.result import rounded
 from grader.source.archives import Entry
-from grader.source.submission import LARGEST_SOURCE, imported_files, is_python, opened, programs_among, uncopied
+from grader.source.submission import (
+    LARGEST_SOURCE,
+    imported_files,
+    is_python,
+    opened,
+    programs_among,
+    uncopied,
+)
 from grader.text import clip
 
 ANONYMOUS = "anon"
@@ -79,19 +87,30 @@ def role_of(file: Entry, assignment: Assignment, imported: set[str]) -> str:
     if name in imported or not is_python(file):
         return name
     ours = [own.lower() for own in assignment.handed_in]
-    fits = [o for o in ours if (name.startswith(o[:-3]) or name.endswith(f"_{o}")) and ("test" in name) == ("test" in o)]
+    fits = [
+        o
+        for o in ours
+        if (name.startswith(o[:-3]) or name.endswith(f"_{o}")) and ("test" in name) == ("test" in o)
+    ]
     return max(fits, key=len, default=name)
 
 
-def roles_in(file: Entry, assignment: Assignment, imported: set[str]) -> set[str]:
+def roles_in(file: Entry, assignment: Assignment, imported: set[str]) -> dict[str, str]:
     """A zip is a version of each file in it, whatever the zip and its program are called."""
-    inside = list(filter(is_python, opened([file], []))) if is_zip(file) else []
-    roles = {role_of(one, assignment, imported) for one in [file, *inside]}
-    return roles | {assignment.program.lower()} if programs_among(inside, assignment) else roles
+    own = inside(file)
+    roles = {one.name: role_of(one, assignment, imported) for one in [file, *own]}
+    programs = [
+        one for one in programs_among(own, assignment) if roles[one.name] not in assignment.files
+    ]
+    return roles | {one.name: assignment.program.lower() for one in programs}
 
 
 def is_zip(file: Entry) -> bool:
     return file.name.lower().endswith(".zip")
+
+
+def inside(file: Entry) -> list[Entry]:
+    return list(filter(is_python, opened([file], []))) if is_zip(file) else []
 
 
 def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Handin:
@@ -99,25 +118,28 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
     files = [(upload, entry.called(upload.file)) for upload, entry in uploads]
     sources = [file.read() for _, file in files if is_python(file) and file.size <= LARGEST_SOURCE]
     imported = {name.lower() for name in imported_files(sources)}
-    roles = [roles_in(file, assignment, imported) if files[1:] else set() for _, file in files]
-    latest = []
-    for place, (upload, file) in enumerate(files):
-        # A loose file takes the place of only that one in an earlier zip, which `locate` sees to.
-        later = [n for n in range(place + 1, len(files)) if is_zip(files[n][1]) or not is_zip(file)]
-        if not any(roles[place] & roles[n] for n in later):
-            latest.append((upload, file))
-    ignored = [file.name for upload, file in files if (upload, file) not in latest]
+    entries: list[Entry] = []
+    attachments, ignored, later = dict[str, str](), list[str](), set[str]()
+    for upload, file in reversed(files):
+        roles = roles_in(file, assignment, imported) if files[1:] else {}
+        if later.isdisjoint(roles.values()):
+            entries.insert(0, file)
+            attachments |= {upload.file: str(upload.attachment)} if upload.attachment else {}
+        else:  # Of a zip, whatever has not been handed in again still counts.
+            ignored.insert(0, file.name)
+            rest = [one for one in inside(file) if roles[one.name] not in later]
+            if not any(map(is_zip, entries)):
+                entries[:0] = [one.called(basename(one.name)) for one in rest]
+        later.update(roles.values())
     return Handin(
         student=uploads[0][0].student,
         id=uploads[0][0].id,
         late=any(upload.late for upload, _ in uploads),
-        entries=[file for _, file in latest],
+        entries=entries,
         notes=[f"Ignored {clip(name)}, as a later upload replaces it." for name in ignored],
-        attachments={up.file: str(up.attachment) for up, _ in latest if up.attachment},
+        attachments=attachments,
         ignored=ignored,
     )
-
-
 
 
 def canvas(entries: list[Entry], assignment: Assignment, on_roster: Container[str]) -> list[Handin]:
@@ -218,10 +240,14 @@ class CanvasRoster:
         names = {self.identifier(student): name_of(student) for student in students}
         exact = {handin.id for handin in download.handins} & names.keys()
         for handin in download.handins:
-            keys = sorted(matching(handin.id, exact if handin.id in exact else names.keys() - exact))
+            keys = sorted(
+                matching(handin.id, exact if handin.id in exact else names.keys() - exact)
+            )
             if keys[1:]:
                 either = clip(" or ".join(keys))
-                raise GraderError(f"{clip(handin.id)} in the download could be {either} on the roster")
+                raise GraderError(
+                    f"{clip(handin.id)} in the download could be {either} on the roster"
+                )
             self.keys[handin.id] = "".join(keys)
         handins = [h._replace(listed_as=names.get(self.keys[h.id], "")) for h in download.handins]
         absent = sorted(names.keys() - set(self.keys.values()), key=list(names).index)
@@ -263,5 +289,3 @@ class CanvasRoster:
         strangers = [row.handin for row in rows if not row.handin.listed_as]
         remarks += [f"Handed in, but not on the roster: {h.student} ({h.id})" for h in strangers]
         return Filled(as_csv(table), remarks)
-
-

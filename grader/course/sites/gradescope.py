@@ -74,5 +74,7 @@ def gradescope(entries: list[Entry]) -> list[Handin]:
         members, submitted = about.get(key, ([], None))
         doubts = [] if submitted or not metadata else [NO_TIME]
         for name, sid in members or [(key, key)]:
-            handins.append(Handin(name or key, sid or key, False, own, [], submitted, doubts=doubts))
+            handins.append(
+                Handin(name or key, sid or key, False, own, [], submitted, doubts=doubts)
+            )
     return handins

@@ -139,7 +139,9 @@ class MoodleRoster:
             return [] if groups[1:] else self.groups[groups[0]]
         row, words = self.participants.get(handin.id), words_of(handin.student)
         blind = row and words == words_of(row[self.identifier])[:-1]
-        return [handin.id] if row and (blind or same_person(handin.student, self.name_in(row))) else []
+        return (
+            [handin.id] if row and (blind or same_person(handin.student, self.name_in(row))) else []
+        )
 
     def listed_as(self, number: str) -> str:
         row = self.participants[number]
@@ -149,8 +151,14 @@ class MoodleRoster:
     def status(self) -> int | None:
         """Under a title that we do not know, it is the first column of words after the name."""
         named = [column for title in STATUS if (column := self.named(title))]
-        wordy = (n for n in range(2, self.grade) if all(re.fullmatch(r"[^@\d][^@]*", c) for c in self.columns[n]))
-        return next(iter(named), None) or (None if self.named("Identifier") is not None else next(wordy, None))
+        wordy = (
+            n
+            for n in range(2, self.grade)
+            if all(re.fullmatch(r"[^@\d][^@]*", c) for c in self.columns[n])
+        )
+        return next(iter(named), None) or (
+            None if self.named("Identifier") is not None else next(wordy, None)
+        )
 
     def status_in(self, row: list[str]) -> str:
         return "" if self.status is None else row[self.status]
@@ -167,7 +175,10 @@ class MoodleRoster:
         return handin._replace(late=late, doubts=doubts, lateness=status if late or doubts else "")
 
     def rows_for(self, handin: Handin) -> Iterator[Handin]:
-        members, group = self.members(handin), handin.student if self.groups_called(handin.student) else ""
+        members, group = (
+            self.members(handin),
+            handin.student if self.groups_called(handin.student) else "",
+        )
         if not members:  # Its number may be anyone's, so it gets no feedback.
             clashes = handin.id in self.participants
             yield handin._replace(id=f"folder {handin.id}" if clashes else handin.id, folder="")

@@ -69,7 +69,7 @@ function showPanel(name) {
   const detail = byId("detail");
   detail.replaceChildren(template.content.cloneNode(true));
   const row = rows.find((row) => row.dataset.open === name);
-  if (row) detail.querySelector(".alias").textContent = alias(row);
+  if (row) detail.querySelector("h2 .alias").textContent = alias(row);
   for (const input of detail.querySelectorAll(".input")) {
     input.append(document.querySelector(`template[data-case="${CSS.escape(input.dataset.case)}"]`).content.textContent);
   }
@@ -81,6 +81,8 @@ function showPanel(name) {
 
 function show() {
   const view = currentView();
+  // A search that was typed while names were shown may be one, and may come back with Forward.
+  if (namesAreHidden() && view.has("search") && !view.has("hidden")) return change({ search: "" });
   document.body.classList.toggle("anonymous", namesAreHidden());
   byId("hide-names").checked = namesAreHidden();
   for (const id of CONTROLS) byId(id).value = view.get(id) ?? "";
@@ -111,13 +113,19 @@ for (const heading of headings) {
     change({ sort: String(heading.cellIndex), down: heading.ariaSort === "ascending" ? "1" : "" });
   });
 }
-for (const id of CONTROLS) byId(id).addEventListener("input", () => change({ [id]: byId(id).value }));
+for (const id of CONTROLS) {
+  byId(id).addEventListener("input", () => {
+    change({ [id]: byId(id).value, hidden: namesAreHidden() && byId("search").value ? "1" : "" });
+  });
+}
 byId("hide-names").addEventListener("change", ({ target }) => {
   if (target.checked) localStorage.setItem(HIDDEN, "");
   else localStorage.removeItem(HIDDEN);
   change({ search: "" });
 });
 panel.addEventListener("click", (event) => {
+  const other = event.target.closest("[data-open]");
+  if (other) return change({ open: other.dataset.open });
   const link = event.target.closest("a");
   if (!link) return;
   event.preventDefault();
