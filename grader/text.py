@@ -1,6 +1,7 @@
 """Put text, a student's or our own, into a form fit for a report."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 LONGEST_QUOTE = 140
 
@@ -29,8 +30,15 @@ def shared_start(*texts: str) -> int:
     return next(differing, min(map(len, texts)))
 
 
+def look_alike(one: str, other: str) -> bool:
+    """An accented letter may be stored as one character or as two."""
+    return one != other and normalize("NFC", one) == normalize("NFC", other)
+
+
 def contrast(expected: str, actual: str) -> str:
     """Return two labelled lines, cut so that their first difference is in view."""
+    if look_alike(expected, actual):
+        expected, actual = ascii(expected)[1:-1], ascii(actual)[1:-1]
     same = shared_start(expected, actual)
     if same > LONGEST_QUOTE - 20:
         expected, actual = "..." + expected[same - 40 :], "..." + actual[same - 40 :]

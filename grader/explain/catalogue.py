@@ -360,7 +360,7 @@ WORDINGS = {
     ),
     ("extra-output", ""): (
         "Your output has extra lines",
-        "Remove headings and debugging prints: diff counts every line.",
+        "diff counts every line. If this is a heading or a debugging print, remove it.",
     ),
     ("extra-output", "none"): (
         "Your output has a stray None",
@@ -474,6 +474,8 @@ NUDGES = {
     "no break": "Check whether the loop should go on after this line.",
     "no step": "Check what has to change here before the loop goes round again.",
     "no print": "Check whether something more should be printed near this line.",
+    "no check": "Check whether every result of this line should be accepted.",
+    "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
     "printed here": "This is the line that prints it.",
     "read here": "This is the line that reads it.",
@@ -486,6 +488,7 @@ REMARKS = {
     "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
     "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
     " these points.",
+    "crash line": "The crash itself comes on line {line}:  {text}",
     "hidden input": "It goes wrong on {kind}.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }

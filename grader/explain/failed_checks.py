@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from grader.explain.endings import ending_finding
 from grader.explain.failed_tests import missing_function, wrong_signature
@@ -13,7 +14,7 @@ from grader.score.effects import EFFECTS
 from grader.score.lines import NO_LINE, lines_of, squash
 from grader.score.marks import describe, effect_in_words
 from grader.source.program import Program
-from grader.text import clip, contrast, counted, shared_start
+from grader.text import clip, contrast, counted, look_alike, shared_start
 
 CODE_OF = {
     Fault.PROMPT: "prompt",
@@ -58,6 +59,8 @@ def shown_by(one: Judged, finding: Finding, program: Program) -> Finding:
 
 
 def difference_in_words(expected: str, actual: str) -> str:
+    if look_alike(expected, actual):
+        return "an accent is a character of its own in one of them: type that letter again"
     if expected.lower() == actual.lower():
         return "only capital and small letters differ"
     if expected.split() == actual.split() and "\t" in actual:
@@ -151,7 +154,9 @@ def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> li
         return [Finding("prints-not-returns", cause=name)]
     if one.seen.kind == "NoneType":
         return [Finding("wrong-type", cause=name, form="none")]
-    if not one.right_type and check.expected.value is not None:
+    numbers = {one.seen.kind, check.expected.kind} == {"int", "float"}
+    wrong_number = numbers and one.seen.value != check.expected.value
+    if not (one.right_type or wrong_number) and check.expected.value is not None:
         wanted = check.expected.kind
         return [Finding("wrong-type", cause=name, facts={"wanted": wanted, "about": about})]
     # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.

@@ -112,6 +112,13 @@ def missing_file(name: str, submission: Submission) -> Finding:
     return Finding("missing-file", file=name, cause=name, form=form, facts=facts)
 
 
+def with_reason(finding: Finding, submission: Submission) -> Finding:
+    """A file that the program lacks may have been handed in, and be past a limit."""
+    if finding.code != "missing-file" or finding.cause not in submission.unusable:
+        return finding
+    return finding._replace(form="unusable", facts={"problem": submission.problems[finding.cause]})
+
+
 def forgotten_files(program: Program) -> list[Finding]:
     """Return a finding for each required file that is imported, but was not handed in."""
     imported = {f"{module}.py" for part in program.parts for module in part.imports}

@@ -44,6 +44,9 @@ def diff_of(step: Step) -> str:
 
 def placed(finding: Finding, step: Step, program: Program) -> Finding:
     line = step.before[step.file].origin(step.edit.line)
+    if finding.error and finding.line and (finding.file, finding.line) != (step.file, line):
+        text = clip(program.sources[finding.file or step.file].line(finding.line))
+        finding = finding.remarking(REMARKS["crash line"].format(line=finding.line, text=text))
     return finding._replace(
         file=step.file,
         line=line,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from grader.explain.catalogue import catalogue, worded
 from grader.explain.causes import root_causes
 from grader.explain.slips import as_handed_in, slip_findings
-from grader.explain.symptoms import missing_file, other_findings
+from grader.explain.symptoms import missing_file, other_findings, with_reason
 from grader.mend.forgive import Mender
 from grader.mend.names import IMPORT_ERRORS
 from grader.mend.newer import uses_newer_library
@@ -122,7 +122,7 @@ def all_findings(
     if losses and not rest:
         rest = [Finding("wrong-answer", form="unexplained")]
     findings = [*proofs.proved, *charged(rest, losses, scored.checks, scored.pack.assignment)]
-    return finished([as_handed_in(f, mender) for f in findings], scored.checks, scored.pack)
+    return finished([with_reason(as_handed_in(f, mender), submission) for f in findings], scored.checks, scored.pack)
 
 
 def as_saved(text: str, original: bytes) -> str:
@@ -154,13 +154,15 @@ def quotes_for(findings: list[Finding], scored: Scored, mender: Mender) -> dict[
     }
 
 
-def more_notes(scored: Scored, mender: Mender) -> list[str]:
+def more_notes(submission: Submission, scored: Scored, mender: Mender) -> list[str]:
     notes = [
         f"{slip.file} needs a newer Python than the grader's {platform.python_version()}"
         f" ({line_numbers(slip.lines)}). We graded a copy that means the same, at no cost."
         for slip in mender.slips
         if slip.kind == NEWER and not slip.left_out
     ]
+    asked_for = scored.pack.assignment.handed_in
+    notes += [submission.problems[name] for name in submission.unusable if name not in asked_for]
     if skipped := sum(check.skipped for check in scored.checks):
         notes.append(f"{counted(skipped, 'check')} {SKIPPED}.")
     return notes
@@ -190,7 +192,7 @@ def assemble(
         title=scored.pack.assignment.title,
         checks=scored.checks,
         findings=findings,
-        notes=more_notes(scored, mender) + notes,
+        notes=more_notes(submission, scored, mender) + notes,
         protections=scored.runs.protections or [],
         quotes=quotes_for(findings, scored, mender),
         repaired=repaired_files(submission, scored, mender, proofs.repaired),

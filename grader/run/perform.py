@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 from grader.model.check import Check, Ending, Observation
 from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
 from grader.source.program import Program
+from grader.sandbox.values import LONGEST_LITERAL
 
 NOT_RUN = Observation(ending=Ending("skipped"))
 LONGEST_PRINTED = 2000  # Of what is printed by steps, which is only ever a hint.
+USUAL_STRING = 10_000
 SHARE_IN_A_ROW = 0.1
 PURE = {"math", "string", "typing"}
 
@@ -48,6 +50,15 @@ def left_by(records: list[Record], runs: ProgramRunner) -> dict[str, Any]:
     return {"written": dict(files), "status": status if runs.assignment.output.exit_status else 0}
 
 
+def room_for_a_string(check: Check) -> int:
+    """A longer one is cut. An earlier release recorded answers that were cut at the usual length."""
+    wanted = check.expected
+    if not wanted.kind:  # Its answer is being recorded.
+        return LONGEST_LITERAL
+    longer = isinstance(wanted.value, str) and len(wanted.value) > USUAL_STRING
+    return len(wanted.value) + 1 if longer else USUAL_STRING
+
+
 def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list[Observation]:
     """Perform checks in one child, and return what was seen as far as it got."""
     imports, planned = bool(checks[0].steps), []
@@ -56,6 +67,7 @@ def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list
         steps = [(steps_of(check), check.function) for check in batch]
         planned.append((given, list(batch[0].argv), steps))
     job = {"batches": planned, "share": 1, "longest": LONGEST_PRINTED} | details
+    job["longest_string"] = max(map(room_for_a_string, checks))
     if imports:
         run = runs.run_imported("checks", len(checks), **job)
     else:

@@ -19,7 +19,6 @@ from grader.sandbox.values import literal
 from grader.sandbox.watchdog import Job, Stack, Watchdog
 
 LONGEST_TEXT = 2000
-LONGEST_STRING = 10_000
 CARRY_OVER = {"threading", "atexit", "random"}  # What these do lasts from one run to the next.
 MOST_PIECES = 1500
 
@@ -136,7 +135,7 @@ def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Wat
             ended_well = True
             if steps:
                 kind = type(result).__name__
-                value = literal(result[:LONGEST_STRING] if type(result) is str else result)
+                value = literal(result[: job["longest_string"]] if type(result) is str else result)
     except BaseException as error:
         watchdog.record("raised", *describe(error, watchdog))
         status = exit_status(error)

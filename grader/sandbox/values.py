@@ -60,9 +60,17 @@ def sendable(value: Any) -> str:
         return ""
 
 
+def same_types(value: Any, wanted: Any) -> bool:
+    if type(value) is not type(wanted):
+        return False
+    if isinstance(wanted, dict):
+        return all(same_types(value[key], wanted[key]) for key in wanted if key in value)
+    return not isinstance(wanted, (list, tuple)) or all(map(same_types, value, wanted))
+
+
 def matches(value: Any, wanted: Any, tolerance: float, exact_types: bool = False) -> bool:
     """Return whether two values are equal, with floats allowed to differ by the tolerance."""
-    if exact_types and type(value) is not type(wanted):
+    if exact_types and not same_types(value, wanted):
         return False
     if not tolerance:
         return bool(value == wanted)

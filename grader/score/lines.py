@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from unicodedata import normalize
 
 from grader.model.verdict import Fault, Flaw, Verdict
 from grader.sandbox.values import same_output
@@ -13,6 +14,10 @@ ASKING = re.compile(r"(?i)\W*(please|enter|type|input|what|give)\b")
 NUMBER = r"-?\d+(?:[.,]\d+)*"
 # Spacing, capitals and the punctuation of a sentence are layout. `38` is still not `3 8`.
 TOKEN = re.compile(rf"{NUMBER}|[^\W\d]+|[^\s:,.;!?]")
+TOKEN_OR_DOT = re.compile(rf"{TOKEN.pattern}|\.")
+LOOSE_DOT = re.compile(r"(?<!\w)\.|\.\.|^\w{1,2}\.\w?$")
+WORD = re.compile(r"[^\W\d]+")
+PROMPT_END = re.compile(r"[:?>]\s*$")
 # The table of two outputs takes a bit for each pair of lines.
 MOST_PAIRS = 400_000_000
 
@@ -56,7 +61,11 @@ def peel_prompts(
     ours = [prompt for prompt in prompts if prompt in wanted]
 
     def at_line_starts(texts: list[str]) -> re.Pattern[str]:
-        return re.compile(f"(?m)^(?:{'|'.join(map(re.escape, texts))})+")
+        """A prompt such as f"Score {n}: " is known by its pieces, which have a value between."""
+        ends = [re.escape(t) for t in texts if PROMPT_END.search(t) and not t[0].isupper()]
+        starts = [re.escape(t) for t in texts if ends and not PROMPT_END.search(t)]
+        joined = [f"{start}.{{1,30}}?(?:{'|'.join(ends)})" for start in starts]
+        return re.compile(f"(?m)^(?:{'|'.join([*joined, *map(re.escape, texts)])})+")
 
     asked, asking = at_line_starts(ours), at_line_starts(prompts)
     want, got = "".join(asked.findall(expected)), "".join(asking.findall(actual))
@@ -117,7 +126,13 @@ def first_difference(expected: list[str], actual: list[str]) -> Flaw:
 
 
 def meaning(line: str) -> tuple[str, ...]:
-    return tuple(TOKEN.findall(line.casefold())) or (line.strip(),)
+    """In a line with no words, such as a row of a board, each dot is a part of the answer."""
+    line = normalize("NFC", line).casefold()
+    words = [word for word in WORD.findall(line) if len(set(word)) > 2]
+    token = TOKEN if words or not LOOSE_DOT.search(line) else TOKEN_OR_DOT
+    return tuple(token.findall(line)) or (line.strip(),)
+
+
 
 
 def align(expected: Sequence[Hashable], actual: Sequence[Hashable]) -> list[tuple[int, int]]:
@@ -148,24 +163,46 @@ def align(expected: Sequence[Hashable], actual: Sequence[Hashable]) -> list[tupl
     return pairs[::-1]
 
 
+def says_the_same(want: str, got: str) -> bool:
+    """Return whether only its label or its spelling differs. `is not prime` is another answer."""
+    from difflib import SequenceMatcher
+
+    numbers = re.findall(NUMBER, want)
+    if not numbers or numbers != re.findall(NUMBER, got):
+        return False
+    after = (WORD.findall(line[line.index(numbers[0]) :].casefold()) for line in (want, got))
+    ours, theirs = after
+    alike = (one == other or (one[3:] and SequenceMatcher(None, one, other).ratio() > 0.7) for one, other in zip(ours, theirs))
+    return len(ours) == len(theirs) and all(alike)
+
+
 def unpaired_flaws(
-    missing: list[tuple[int, str]], extra: list[tuple[int, str]], finished: bool
+    missing: list[tuple[int, str]], extra: list[tuple[int, str]], finished: bool, usual: set[str]
 ) -> Iterator[Flaw]:
-    """Explain the lines between two pairs. A run that was cut short is not blamed for gaps."""
+    """Explain the lines between two pairs. A run that was cut short is not blamed for gaps.
+
+    `usual` holds the expected lines without their numbers.
+    """
     if len(extra) > len(missing) and any(is_none(text) for _, text in extra):
         yield Flaw(Fault.STRAY_NONE, "", "", "None")
         extra = [(place, text) for place, text in extra if not is_none(text)]
+    wrong = False
     for (place, want), (_, got) in zip(missing, extra):
-        numbers = re.findall(NUMBER, want)
-        if numbers and numbers == re.findall(NUMBER, got):
+        if says_the_same(want, got):
             yield Flaw(Fault.WORDING, "", want, got)
         elif finished:
+            wrong = True
             yield Flaw(Fault.CONTENT, "output", want, got, f"line {place + 1} of the output")
     for place, want in missing[len(extra) :]:
         if finished:
             yield Flaw(Fault.CONTENT, "line missing", want, NO_LINE, f"line {place + 1}")
     for place, got in extra[len(missing) :]:
-        yield extra_line(place, got)
+        if wrong or (WORD.search(got) and re.sub(NUMBER, "0", got) in usual):  # It is an answer.
+            yield Flaw(Fault.CONTENT, "output", NO_LINE, got, f"line {place + 1} of your output")
+        else:
+            yield extra_line(place, got)
+
+
 
 
 def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: bool) -> Verdict:
@@ -181,9 +218,12 @@ def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: b
 
     flaws = [flaw for i, j in pairs for flaw in line_flaws(want[i][1], got[j][1])]
     marks = [(-1, -1), *pairs, (len(want), len(got))]
+    usual = {re.sub(NUMBER, "0", line) for _, line in want} if len(got) > len(pairs) else set()
     for (i, j), (next_i, next_j) in zip(marks, marks[1:]):
-        flaws += unpaired_flaws(want[i + 1 : next_i], got[j + 1 : next_j], finished)
+        flaws += unpaired_flaws(want[i + 1 : next_i], got[j + 1 : next_j], finished, usual)
     if finished:
         flaws += gap_flaws([(want[i][0], got[j][0]) for i, j in pairs], wanted, given)
         flaws += last_break_flaws(expected, actual)
     return Verdict(credit, False, False, flaws)
+
+

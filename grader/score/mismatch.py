@@ -22,7 +22,7 @@ from grader.source.parsing import (
 from grader.source.sealing import is_literal
 from grader.source.selection import is_test_function, marked_name
 from grader.source.suite import Suite, Written, statements_in
-from grader.text import clip, contrast
+from grader.text import clip, contrast, look_alike
 
 SESSION = "shown"  # What a doctest's examples are given to.
 SHORT = 40
@@ -269,7 +269,8 @@ def comparison_in_words(found: Mismatch) -> str:
         verb = "shows"
     if verb != "is" and relation in ("be", "be about"):
         relation = relation.replace("be", verb.removesuffix("s"))
-    if max(len(found.got), len(found.wanted)) > SHORT and found.relation == "be":
+    hard_to_see = max(len(found.got), len(found.wanted)) > SHORT or look_alike(found.got, found.wanted)
+    if hard_to_see and found.relation == "be":
         return f"{subject} is not what it should be:\n{contrast(found.wanted, found.got)}"
     return f"{subject} {verb} {clip(found.got)}, and should {relation} {clip(found.wanted)}"
 

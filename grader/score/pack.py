@@ -36,8 +36,9 @@ class Pack:
 
     def judge_value(self, check: Check, seen: Observation) -> Verdict:
         wanted = check.expected
-        same = seen.plain and matches(seen.value, wanted.value, check.tolerance)
-        if self.assignment.values.exact_types and seen.kind != wanted.kind:
+        exact_types = self.assignment.values.exact_types
+        same = seen.plain and matches(seen.value, wanted.value, check.tolerance, exact_types)
+        if exact_types and seen.kind != wanted.kind:
             same = False
         printed_instead = False
         if seen.printed and not same and wanted.value is not None:

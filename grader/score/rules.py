@@ -20,6 +20,7 @@ from grader.source.parsing import (
     parameters_in,
 )
 from grader.source.program import Program
+from grader.source.parsing import variables_in
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -127,11 +128,20 @@ def constructs(source: Source, rules: Rules) -> Iterator[Use]:
 def recursive_calls(program: Program) -> Iterator[Use]:
     """Yield each call by which a function comes back to itself, directly or through others."""
     for source in program.parts:
+        methods = {node for _, node in source.methods}
         for function in (node for node in source.nodes if isinstance(node, ast.FunctionDef)):
-            for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
+            nodes = list(ast.walk(function))
+            local = {*variables_in(nodes), *parameters_in(nodes)}
+            for call in (node for node in nodes if isinstance(node, ast.Call)):
                 name = getattr(call.func, "id", "")
-                if name == function.name or function.name in program.reached_from(name):
+                if function in methods:  # There a bare name is some other function's.
+                    again = ast.unparse(call.func) == f"self.{function.name}"
+                else:
+                    again = name == function.name or function.name in program.reached_from(name)
+                if again and name not in local:
                     yield Use(source.name, call.lineno, "recursion", "recursion")
+
+
 
 
 def banned_calls(source: Source, rules: Rules, defined: set[str]) -> Iterator[Use]:
@@ -237,3 +247,5 @@ def rule_checks(rules: Rules, broken: set[str]) -> Iterator[Mark]:
     for rule, name in names.items():
         kept, points = rule not in broken, rules.points / len(names)
         yield Mark(name, "rules", kept, False, points if kept else 0, points)
+
+

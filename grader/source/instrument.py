@@ -26,6 +26,7 @@ STEP = "__step__"
 LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
 
 
+LONG_STRING = re.compile(r"""(?s)(\"\"\".*?\"\"\"|'''.*?''')""")
 WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
 FOR = re.compile(r"(?m)^([ \t]*for) (.+?) in\b(.+?):([ \t]*(?:#.*)?)$")
 
@@ -136,4 +137,7 @@ def counting_line(line: str) -> str:
 
 
 def counting(text: str) -> str:
-    return "\n".join(map(counting_line, text.split("\n")))
+    """A line of a long string may start with `while` too."""
+    parts = LONG_STRING.split(text)
+    parts[::2] = ["\n".join(map(counting_line, part.split("\n"))) for part in parts[::2]]
+    return "".join(parts)

@@ -10,7 +10,7 @@ from posixpath import basename
 
 from grader.model.assignment import Assignment
 from grader.source.edit import Draft
-from grader.source.parsing import Source, called_name, strings_in
+from grader.source.parsing import Source, called_name, parameters_in, strings_in, variables_in
 from grader.source.submission import Submission
 
 
@@ -110,7 +110,9 @@ class Program:
         """Return the student's functions that this one names."""
         if function not in self.routines:
             return set()
-        names = {getattr(n, "id", "") or called_name(n) for n in ast.walk(self.routines[function])}
+        nodes = list(ast.walk(self.routines[function]))
+        names = {getattr(node, "id", "") or called_name(node) for node in nodes}
+        names -= {*variables_in(nodes), *parameters_in(nodes)}  # These hide any such function.
         owner = function.rpartition(".")[0]
         methods = {f"{owner}.{name}" for name in names} & self.routines.keys()
         return methods | (names & self.functions.keys())

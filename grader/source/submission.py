@@ -104,8 +104,14 @@ def simplified(name: str) -> str:
     return re.sub(r"[^a-z]", "", basename(name).lower().partition(".py")[0])
 
 
-def is_test_file(entry: Entry) -> bool:
-    return bool(re.search(r"(?<!la)test", simplified(entry.name)))
+def is_test_file(entry: Entry, assignment: Assignment) -> bool:
+    """A program may well be called greatest.py."""
+    name = simplified(entry.name)
+    for own in (simplified(file) for file in assignment.code_files if "test" in file.lower()):
+        name = name.replace(own, "", 1)
+    return bool(re.search(r"(?<!la)test", name))
+
+
 
 
 def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list[Entry]:
@@ -159,7 +165,7 @@ def imported_files(texts: Iterable[bytes]) -> set[str]:
 
 def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     """Return the files that are neither tests nor there to be imported by another."""
-    code = [e for e in python if not is_test_file(e) and basename(e.name) != assignment.tests.file]
+    code = [e for e in python if not is_test_file(e, assignment) and basename(e.name) != assignment.tests.file]
     if len(code) < 2 or len(code) > MOST_MODULES:
         return code
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
@@ -195,7 +201,7 @@ def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
 
 
 def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
-    return candidates(entries, assignment.tests.file, list(filter(is_test_file, entries)))
+    return candidates(entries, assignment.tests.file, [e for e in entries if is_test_file(e, assignment)])
 
 
 def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
@@ -217,9 +223,12 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
     reasons = {name: why_not(name, found[name], everything, problems) for name in found}
     chosen = {name: found[name][0] for name in found if not reasons[name]}
     files = {name: entry.read() for name, entry in chosen.items()}
+    for large in (entry for entry in siblings if entry.size > LARGEST_SOURCE):
+        found[basename(large.name)] = [large]
+        reasons[basename(large.name)] = why_not(large.name, [large], everything, problems)
     siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
     chosen |= modules_among(siblings[:MOST_MODULES], files, assignment)
-    spare = [e for e in siblings[:MOST_MODULES] if e not in chosen.values() and not is_test_file(e)]
+    spare = [e for e in siblings[:MOST_MODULES] if e not in chosen.values() and not is_test_file(e, assignment)]
     return Submission(
         {name: entry.read() for name, entry in chosen.items()},
         {name: why for name, why in reasons.items() if why},
@@ -262,5 +271,7 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
     if assignment.has_tests and tests in simplified(path.name):
         return locate([entry, *beside], assignment)
     # A folder of loose files may hold other people's tests, so only a likely name is taken.
-    beside = [e for e in beside if not is_test_file(e) or simplified(e.name) == tests]
+    beside = [e for e in beside if not is_test_file(e, assignment) or simplified(e.name) == tests]
     return locate([entry, *beside], assignment, entry)
+
+
