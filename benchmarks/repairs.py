@@ -36,7 +36,7 @@ class Trial(NamedTuple):
 
     @property
     def sure_lines(self) -> list[int]:
-        return [f.line for f in self.result.findings if f.line and f.nudge]
+        return [f.line for f in self.result.findings if f.line and f.nudge and f.sure]
 
     @property
     def found(self) -> bool:

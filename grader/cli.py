@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import gc
 import sys
-from argparse import ArgumentParser, HelpFormatter, Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,27 @@ from typing import Any
 from grader.command import add_report_options, run_command
 from grader.model.errors import GraderError
 from grader.run.runner import Runner
+
+VERSION = "0.1.0"
+EXAMPLES = {
+    "check": "ana/lab3.py -a lab3",
+    "class": "submissions.zip -a lab3 --out report --adjust adjust.csv",
+    "new": "lab3 --from my-lab3",
+    "generate": "-a project2 --out extra --count 5",
+    "verify": "-a lab3",
+    "strengthen": "-a lab3 --class submissions.zip --dry-run",
+    "handout": "-a lab3 --out handout.zip",
+    "gradescope": "-a lab3 --out autograder.zip",
+}
+MORE = {
+    "new": """
+
+With --from, it is made from a folder that has your solution and any of these:
+tests (asserts, unittest, pytest or doctests), NAME.in and NAME.args files for
+whole runs, data files, and a handout in Markdown. The answers are recorded from
+your solution, and every second check is hidden. Without --from, it is a copy of
+the assignment that -a names."""
+}
 
 
 def check(options: Namespace, runner: Runner) -> int:
@@ -136,13 +157,17 @@ def make_parser() -> ArgumentParser:
     from grader.packs import BUILT_IN, DEFAULT
 
     # Asking the terminal for its width would import shutil, on every run.
-    plain = partial(HelpFormatter, width=80)
+    plain = partial(RawDescriptionHelpFormatter, width=80)
     about = "Set and grade small Python assignments."
     parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
+    parser.add_argument("--version", action="version", version=f"wsgrade {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: object, about: str, out: str = "") -> ArgumentParser:
-        sub = commands.add_parser(name, help=about, description=about, formatter_class=plain)
+        more: dict[str, Any] = {"description": about + MORE.get(name, ""), "formatter_class": plain}
+        sub = commands.add_parser(
+            name, help=about, epilog=f"example:\n  wsgrade {name} {EXAMPLES[name]}", **more
+        )
         sub.set_defaults(run=run)
         choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
         sub.add_argument("-a", "--assignment", metavar="A", help=choices)

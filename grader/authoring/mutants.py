@@ -26,8 +26,8 @@ MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
 HINTS = {
     "comparison": "values on both sides of a comparison, and right on its boundary",
     "range": "a case that depends on the very first or the very last item",
-    "plus one": "a case in which being one out would show",
-    "number": "a result that would change if a number in the code were one out",
+    "plus one": "a case whose answer would change if you counted one too many or too few",
+    "number": "values just below, on and just above each number that matters",
     "operator": "a case in which every part of the calculation matters",
     "condition": "a case for each way that a condition can go",
     "value": "a case for each answer that it can give",

@@ -46,6 +46,10 @@ class Detail(NamedTuple):
         findings = self.result.findings if self.result else []
         return {n for f in findings if f.file == file and f.sure for n in [f.line, *f.lines]}
 
+    def guessed(self, file: str) -> set[int | None]:
+        findings = self.result.findings if self.result else []
+        return {finding.line for finding in findings if finding.file == file and finding.is_guess}
+
 
 class Side(NamedTuple):
     """One half of a similar pair."""

@@ -53,6 +53,7 @@ UNREADABLE = {
 }
 SLIPS = {
     "colon": ("a missing colon", "A line that opens a block, such as an if or a def, ends in one."),
+    "spare bracket": ("a closing bracket too many", "Each ) needs a ( before it."),
     "bracket": (
         "a bracket missing or out of place",
         "Every opening bracket needs its closing one.",
@@ -477,6 +478,7 @@ NUDGES = {
     "no check": "Check whether every result of this line should be accepted.",
     "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
+    "guess": "We could not prove a line, so this one is only our best guess.",
     "printed here": "This is the line that prints it.",
     "read here": "This is the line that reads it.",
 }

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator
-from unicodedata import normalize
 
 from grader.explain.endings import ending_finding
 from grader.explain.failed_tests import missing_function, wrong_signature

@@ -136,7 +136,7 @@ def symptoms(scored: Scored) -> list[Finding]:
         return [syntax_finding(source) for source in program.broken]
     found = [*output_findings(judgement, program), *function_findings(judgement, program)]
     found += findings_of_tests(judgement, program)
-    if any(finding.error == "ModuleNotFoundError" for finding in found):
+    if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
     return root_causes(scored.pack.diagnose(judgement, program, found), program)
 

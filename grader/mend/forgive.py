@@ -10,7 +10,7 @@ from grader.mend import names
 from grader.mend.characters import clean_up, start_mending
 from grader.mend.reading import error_line
 from grader.mend.slip import NEWER, Mending, Slip
-from grader.mend.syntax import drop_functions, drop_lines, mend_syntax
+from grader.mend.syntax import drop_functions, drop_lines, mend_again, mend_syntax
 from grader.model.verdict import Judgement
 from grader.score.marks import FROM_THE_PROGRAM, deducted
 from grader.score.scoring import Scored, marked, with_tests
@@ -76,9 +76,14 @@ class Mender:
 
     def mend_stop(self, judgement: Judgement) -> bool:
         """Mend one slip at which a run stopped."""
-        if self.room <= 0:
-            return self.apply()
         stops = dict.fromkeys((e.error, *e.frames[-1][:2]) for e in judgement.endings if e.frames)
+        for error, file, line in stops:
+            if error == "TypeError" and file in self.mendings:
+                mend_again(self.mendings[file], line)
+        if self.apply():
+            return True
+        if self.room <= 0:
+            return False
         for error, file, line in stops:
             source, added = self.program.sources[file], ""
             mending = self.mending(source)

@@ -79,6 +79,8 @@ def habit_guesses(line: str) -> Iterator[tuple[str, str, float]]:
     unclosed = code_of(line).count("(") - code_of(line).count(")")
     if unclosed > 0:
         yield with_colon(line[:end] + ")" * unclosed + line[end:]), "bracket", 0.7 * unclosed
+    elif unclosed == -1 and line[end - 2 : end] == "))":
+        yield line[: end - 1] + line[end:], "spare bracket", 0.8
 
 
 def letter_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]:

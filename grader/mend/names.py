@@ -114,7 +114,11 @@ def mend_import(
     if node.names[0].name == "*":
         needed = used - names_given(source.nodes) - set(vars(builtins))
     text, span = mending.draft.lines[node.lineno - 1], lines_of_node(node)
-    if not needed and ";" not in text:
+    kept_names = [alias for alias in node.names if names_given([alias]) & used]
+    if isinstance(node, ast.Import) and 0 < len(kept_names) < len(node.names) and ";" not in text:
+        instead = f"{indent_of(text)}import {', '.join(map(ast.unparse, kept_names))}"
+        mending.change(blanking(span[0], span[-1], instead, "unused import"))
+    elif not needed and ";" not in text:
         instead = indent_of(text) + "pass" if indent_of(text) else ""
         mending.change(blanking(span[0], span[-1], instead, "unused import"))
     elif len(others) == 1 and f"{module}.py" not in program.sources:

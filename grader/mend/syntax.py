@@ -206,3 +206,14 @@ def drop_functions(mending: Mending) -> None:
             span = range(block.start, block.start + length)
             leave_out(mending, span, block.start + error, STUB.format(name[1]), name[1])
     drop_lines(mending)
+
+
+def mend_again(mending: Mending, line: int) -> None:
+    """The + that we put in has crashed. Between the values of a print, a comma was meant."""
+    for index, slip in enumerate(mending.slips):
+        if slip.kind == "operator" and mending.draft.origin(line) in slip.lines:
+            written = mending.original.lines[mending.draft.origin(line) - 1]
+            commas = guesses.in_code(written, guesses.BESIDE_A_STRING, ", ")
+            if "print(" in written and alone(commas):
+                mending.draft = mending.draft.edited(Edit(line, line, [commas]))
+                mending.slips[index] = slip._replace(kind="comma", after=commas)

@@ -46,7 +46,14 @@ class Finding(NamedTuple):
         return " ".join(filter(None, [self.advice, self.nudge, *self.remarks]))
 
     @property
+    def is_guess(self) -> bool:
+        """The other kind of line that is not sure is one where a run stopped, and has no nudge."""
+        return bool(self.line and self.nudge and not self.sure)
+
+    @property
     def place(self) -> str:
+        if self.is_guess:
+            return f"{self.file}, perhaps line {self.line}"
         if self.line:
             return f"{self.file}, {'line' if self.sure else 'stopped at line'} {self.line}"
         if self.function:

@@ -9,16 +9,18 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Function
+from grader.repair.additions import check_edits, swapping_edits
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope, own_expressions
 from grader.repair.statements import statement_edits
 from grader.source.edit import Edit
 from grader.source.literal_calls import calls_to
-from grader.source.parsing import called_name, is_docstring, is_text
+from grader.source.parsing import called_name, is_docstring, is_text, strings_in
 from grader.source.program import Program
 from grader.text import shared_start
 
 MOST_RENAMINGS = 24
+LONGEST_LABEL = 12
 
 
 # The part that each kind of statement has, which one from the solution may replace.
@@ -60,6 +62,12 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
         return
     ours = Scope(solution.homes[name], solution.routines[name])
     places = [step for step in statements if step is not scope.top and scope.has_own_lines(step)]
+    labels = [
+        text for text in strings_in(ours.nodes) if text.isalpha() and len(text) <= LONGEST_LABEL
+    ]
+    for node in (node for step in statements for node, _ in own_expressions(step)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in labels:
+            yield from (scope.replace(node, f'"{label}"', "text", 1.6) for label in labels)
     for model in ours.statements[1:]:
         part = part_of(model)
         texts = list(renamings(part, ours, scope)) if part else []
@@ -127,14 +135,15 @@ def joined(scope: Scope, edits: list[Edit]) -> Edit:
     lines = scope.lines[edits[0].first - 1 : edits[-1].last]
     for edit in reversed(edits):
         lines = edit.applied(lines, edits[0].first - 1)
-    return Edit(edits[0].first, edits[-1].last, lines, edits[0].kind, edits[0].cost + 0.6)
+    first = edits[0]
+    return Edit(first.first, edits[-1].last, lines, first.kind, first.cost + 0.6, first.shown)
 
 
 def repeated(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:
     """A mistake is often copied, and undoing only one copy may help nothing."""
     alike: dict[tuple[str, str], dict[int, Edit]] = {}
     for edit in edits:
-        if edit.change and edit.first == edit.last and edit.cost <= 2:
+        if edit.change and edit.last <= edit.first and edit.cost <= 2:
             alike.setdefault(edit.change, {}).setdefault(edit.first, edit)
     for by_line in alike.values():
         copies = [by_line[line] for line in sorted(by_line)]
@@ -174,6 +183,8 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
     edits = list(renamed(scope))
     if clues.solution:
         edits += borrowed_edits(scope, statements, clues.solution)
+        edits += check_edits(scope, statements, clues.solution)
+    edits += swapping_edits(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
         edits += statement_edits(scope, statement)

@@ -74,7 +74,9 @@ def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
     yield scope.swap(node.left, node.right, "order", 1.6)
     by_one = getattr(node.right, "value", None) == 1
     kind, cost = ("plus one", 1.1) if by_one else ("expression", 1.9)
-    yield scope.replace(node, scope.text(node.left), kind, cost)
+    dropped = scope.replace(node, scope.text(node.left), kind, cost)
+    # Whatever it is added to, the same 1 on another line is the same mistake.
+    yield dropped._replace(change=(f"{type(node.op).__name__} 1", "")) if by_one else dropped
     yield scope.replace(node, scope.text(node.right), "expression", 2.1)
     if isinstance(node.left, ast.BinOp) and type(node.left.op) is not type(node.op):
         inner, whole = scope.text(node.left), scope.text(node)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.model.check import Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
-from grader.repair.probing import Baseline, Candidate, Place, Prober
+from grader.repair.probing import Baseline, Candidate, Place, Prober, line_suspicion
 from grader.repair.search import CLOSE, Attempt, Search, Step
 from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
@@ -109,6 +110,15 @@ class Located(NamedTuple):
     complete: bool  # Whether the last of them leaves every check passing.
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]
+    guesses: Sequence[Place] = ()  # The likeliest first, for a mistake that no edit proves.
+
+
+def guesses_from(search: Search, baseline: Baseline) -> list[Place]:
+    """A line is likely if changing it helps, or else if it is mostly failing checks that run it."""
+    helpful = sorted(search.helpful, key=lambda attempt: (-attempt.passed, attempt.cost))
+    suspicion = line_suspicion(baseline)
+    helped = [(attempt.steps[0].file, attempt.steps[0].edit.line) for attempt in helpful]
+    return helped + sorted(suspicion, key=lambda place: (-suspicion[place], place[0], -place[1]))
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
@@ -201,4 +211,4 @@ class Locator:
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        return Located(steps, False, suspects, failing)
+        return Located(steps, False, suspects, failing, guesses_from(search, baseline))

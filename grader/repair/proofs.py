@@ -8,6 +8,7 @@ from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
 from grader.model.finding import Finding
 from grader.repair.locate import Located, Locator, innermost
+from grader.repair.probing import Place
 from grader.repair.search import Step
 from grader.score.marks import Losses, less, losses_in
 from grader.score.scoring import Scored
@@ -16,6 +17,7 @@ from grader.source.program import Program
 from grader.text import clip
 
 RUN_GROUPS = ("output", "functions")
+UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
 
 
 class Proofs(NamedTuple):
@@ -132,6 +134,20 @@ def with_evidence(finding: Finding, located: Located, program: Program) -> Findi
     return finding.remarking(remark)
 
 
+def with_guess(finding: Finding, located: Located, program: Program, taken: set[Place]) -> Finding:
+    """Give the likeliest line of its function, or of one that it calls, that is not yet `taken`."""
+    if finding.line or finding.code in UNPLACED:
+        return finding
+    within = {finding.function} | program.reached_from(finding.function)
+    for file, line in (place for place in located.guesses if place not in taken):
+        function = program.sources[file].function_at(line) if program.has_line(file, line) else None
+        heads = function in program.routines and program.routines[function].lineno == line
+        if function is not None and not heads and (function in within or not finding.function):
+            taken.add((file, line))
+            return finding._replace(file=file, line=line, sure=False, nudge=NUDGES["guess"])
+    return finding
+
+
 def prove(scored: Scored, found: list[Finding]) -> Proofs:
     """Search for edits, and keep those that a fresh grade bears out."""
     if not found or scored.program.broken:
@@ -147,8 +163,10 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     if prover.current and not unproved:
         unproved = prover.current
     program = scored.program
+    unproved = [with_evidence(finding, located, program) for finding in unproved]
+    taken = {(finding.file or "", finding.line or 0) for finding in prover.proved}
     return Proofs(
-        [with_evidence(finding, located, program) for finding in unproved],
+        [with_guess(finding, located, program, taken) for finding in unproved],
         [with_evidence(finding, located, program) for finding in prover.proved],
         {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
         drafts if prover.passes_everything else {},

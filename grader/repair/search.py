@@ -89,6 +89,7 @@ class Search:
         self.waiting: list[Attempt] = []
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
+        self.helpful: list[Attempt] = []  # Single edits after which more checks pass.
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
         self.edits: dict[object, list[Edit]] = {}
         self.allowed_breaches = self.breaches(program)
@@ -157,6 +158,8 @@ class Search:
         if text in self.seen or attempt.distance >= parent.distance:
             return
         self.seen.add(text)
+        if attempt.passed > parent.passed and not parent.steps:
+            self.helpful.append(attempt)
         if not attempt.distance:
             if self.read(attempt):
                 self.repairs.append(attempt)

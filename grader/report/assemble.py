@@ -117,12 +117,16 @@ def all_findings(
     rest = root_causes(rest, scored.program)
     # One endless loop is one mistake, though the student's tests may have met it too.
     proved = {(finding.code, finding.cause) for finding in proofs.proved}
-    rest = [f for f in rest if f.sure or (f.code, f.cause) not in proved]
+    rest = [f for f in rest if f.sure or f.is_guess or (f.code, f.cause) not in proved]
     losses = less(losses_in(scored.checks), proofs.recovered)
     if losses and not rest:
         rest = [Finding("wrong-answer", form="unexplained")]
     findings = [*proofs.proved, *charged(rest, losses, scored.checks, scored.pack.assignment)]
-    return finished([with_reason(as_handed_in(f, mender), submission) for f in findings], scored.checks, scored.pack)
+    return finished(
+        [with_reason(as_handed_in(f, mender), submission) for f in findings],
+        scored.checks,
+        scored.pack,
+    )
 
 
 def as_saved(text: str, original: bytes) -> str:

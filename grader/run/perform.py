@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from grader.model.check import Check, Ending, Observation
 from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
-from grader.source.program import Program
 from grader.sandbox.values import LONGEST_LITERAL
+from grader.source.program import Program
 
 NOT_RUN = Observation(ending=Ending("skipped"))
 LONGEST_PRINTED = 2000  # Of what is printed by steps, which is only ever a hint.
@@ -51,7 +51,7 @@ def left_by(records: list[Record], runs: ProgramRunner) -> dict[str, Any]:
 
 
 def room_for_a_string(check: Check) -> int:
-    """A longer one is cut. An earlier release recorded answers that were cut at the usual length."""
+    """A longer one is cut. Stored answers may themselves have been cut at the usual length."""
     wanted = check.expected
     if not wanted.kind:  # Its answer is being recorded.
         return LONGEST_LITERAL

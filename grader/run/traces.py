@@ -42,7 +42,16 @@ def traces_of(runs: ProgramRunner, checks: list[Check]) -> Iterator[tuple[Check,
             list(check.argv),
             [(steps_of(check), check.function)],
         )
-        run = runs.run("checks", batch[0], 2, batches=[batch], share=1, longest=0, longest_string=0, traced=traced)
+        run = runs.run(
+            "checks",
+            batch[0],
+            2,
+            batches=[batch],
+            share=1,
+            longest=0,
+            longest_string=0,
+            traced=traced,
+        )
         yield from ((check, Trace(*rest)) for _, *rest in run.recorded("traced"))
     for file in dict.fromkeys(check.test.file for check in checks if check.test):
         suite = suite_of(assignment, file)

@@ -133,8 +133,6 @@ def meaning(line: str) -> tuple[str, ...]:
     return tuple(token.findall(line)) or (line.strip(),)
 
 
-
-
 def align(expected: Sequence[Hashable], actual: Sequence[Hashable]) -> list[tuple[int, int]]:
     """Return the places of a longest common subsequence.
 
@@ -172,7 +170,10 @@ def says_the_same(want: str, got: str) -> bool:
         return False
     after = (WORD.findall(line[line.index(numbers[0]) :].casefold()) for line in (want, got))
     ours, theirs = after
-    alike = (one == other or (one[3:] and SequenceMatcher(None, one, other).ratio() > 0.7) for one, other in zip(ours, theirs))
+    alike = (
+        one == other or (one[3:] and SequenceMatcher(None, one, other).ratio() > 0.7)
+        for one, other in zip(ours, theirs)
+    )
     return len(ours) == len(theirs) and all(alike)
 
 
@@ -203,8 +204,6 @@ def unpaired_flaws(
             yield extra_line(place, got)
 
 
-
-
 def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: bool) -> Verdict:
     wanted, given = lines_of(expected), lines_of(actual)
     want = [(place, line) for place, line in enumerate(wanted) if line.strip()]
@@ -225,5 +224,3 @@ def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: b
         flaws += gap_flaws([(want[i][0], got[j][0]) for i, j in pairs], wanted, given)
         flaws += last_break_flaws(expected, actual)
     return Verdict(credit, False, False, flaws)
-
-

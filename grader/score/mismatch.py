@@ -269,7 +269,9 @@ def comparison_in_words(found: Mismatch) -> str:
         verb = "shows"
     if verb != "is" and relation in ("be", "be about"):
         relation = relation.replace("be", verb.removesuffix("s"))
-    hard_to_see = max(len(found.got), len(found.wanted)) > SHORT or look_alike(found.got, found.wanted)
+    hard_to_see = max(len(found.got), len(found.wanted)) > SHORT or look_alike(
+        found.got, found.wanted
+    )
     if hard_to_see and found.relation == "be":
         return f"{subject} is not what it should be:\n{contrast(found.wanted, found.got)}"
     return f"{subject} {verb} {clip(found.got)}, and should {relation} {clip(found.wanted)}"

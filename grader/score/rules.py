@@ -18,9 +18,9 @@ from grader.source.parsing import (
     names_in,
     own_nodes,
     parameters_in,
+    variables_in,
 )
 from grader.source.program import Program
-from grader.source.parsing import variables_in
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -142,8 +142,6 @@ def recursive_calls(program: Program) -> Iterator[Use]:
                     yield Use(source.name, call.lineno, "recursion", "recursion")
 
 
-
-
 def banned_calls(source: Source, rules: Rules, defined: set[str]) -> Iterator[Use]:
     variables = own_names(source)
     for node in source.nodes:
@@ -247,5 +245,3 @@ def rule_checks(rules: Rules, broken: set[str]) -> Iterator[Mark]:
     for rule, name in names.items():
         kept, points = rule not in broken, rules.points / len(names)
         yield Mark(name, "rules", kept, False, points if kept else 0, points)
-
-

@@ -112,8 +112,6 @@ def is_test_file(entry: Entry, assignment: Assignment) -> bool:
     return bool(re.search(r"(?<!la)test", name))
 
 
-
-
 def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list[Entry]:
     """Return the files most like the wanted one. Two copies of the same text count as one."""
     exact = [entry for entry in entries if basename(entry.name) == wanted]
@@ -165,7 +163,11 @@ def imported_files(texts: Iterable[bytes]) -> set[str]:
 
 def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     """Return the files that are neither tests nor there to be imported by another."""
-    code = [e for e in python if not is_test_file(e, assignment) and basename(e.name) != assignment.tests.file]
+    code = [
+        e
+        for e in python
+        if not is_test_file(e, assignment) and basename(e.name) != assignment.tests.file
+    ]
     if len(code) < 2 or len(code) > MOST_MODULES:
         return code
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
@@ -201,7 +203,9 @@ def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
 
 
 def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
-    return candidates(entries, assignment.tests.file, [e for e in entries if is_test_file(e, assignment)])
+    return candidates(
+        entries, assignment.tests.file, [e for e in entries if is_test_file(e, assignment)]
+    )
 
 
 def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
@@ -228,7 +232,11 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
         reasons[basename(large.name)] = why_not(large.name, [large], everything, problems)
     siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
     chosen |= modules_among(siblings[:MOST_MODULES], files, assignment)
-    spare = [e for e in siblings[:MOST_MODULES] if e not in chosen.values() and not is_test_file(e, assignment)]
+    spare = [
+        e
+        for e in siblings[:MOST_MODULES]
+        if e not in chosen.values() and not is_test_file(e, assignment)
+    ]
     return Submission(
         {name: entry.read() for name, entry in chosen.items()},
         {name: why for name, why in reasons.items() if why},
@@ -273,5 +281,3 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
     # A folder of loose files may hold other people's tests, so only a likely name is taken.
     beside = [e for e in beside if not is_test_file(e, assignment) or simplified(e.name) == tests]
     return locate([entry, *beside], assignment, entry)
-
-

@@ -1,0 +1,75 @@
+"""Edits that add what is missing: a check on a result, or a case that needs its values swapped."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from grader.repair.scope import Scope
+from grader.source.edit import Edit
+from grader.source.parsing import blocks_in, called_name, name_of, variables_in
+from grader.source.program import Program
+
+LONGEST_CHECK = 3  # Lines.
+MOST_UNKNOWN = 2
+
+
+def checked_results(solution: Program) -> Iterator[tuple[ast.Assign, ast.stmt]]:
+    """Yield each call whose result the solution goes straight on to check, and that check."""
+    statements = (n for part in solution.parts for n in part.nodes if isinstance(n, ast.stmt))
+    for block in (block for statement in statements for block in blocks_in(statement)):
+        for step, check in zip(block, block[1:]):
+            if not (isinstance(step, ast.Assign) and isinstance(check, (ast.If, ast.While))):
+                continue
+            about_it = name_of(step.targets[0]) in variables_in(ast.walk(check.test), ast.Load)
+            if (
+                about_it
+                and called_name(step.value)
+                and ast.unparse(check).count("\n") < LONGEST_CHECK
+            ):
+                yield step, check
+
+
+def roles_in(step: ast.Assign) -> list[str]:
+    """Return the text of its target, of what its call is made on, and of each argument."""
+    call = step.value
+    owner = getattr(getattr(call, "func", None), "value", None)
+    parts = [step.targets[0], *filter(None, [owner]), *getattr(call, "args", [])]
+    return list(map(ast.unparse, parts))
+
+
+def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
+    """Put the solution's check after a like call. Names that the call has need no guessing."""
+    own = [s for s in statements if isinstance(s, ast.Assign) and scope.has_own_lines(s)]
+    for model, check in checked_results(solution):
+        parts = re.split(r"(?<![\w.\\])(\w+)", ast.unparse(check))
+        names = {n.id for n in ast.walk(check) if isinstance(n, ast.Name)} - set(
+            map(called_name, ast.walk(check))
+        )
+        for step in (step for step in own if called_name(step.value) == called_name(model.value)):
+            known = dict(zip(roles_in(model), roles_in(step)))
+            unknown = sorted(names - known.keys())
+            choices = [*scope.numbers, *scope.constants] if len(unknown) <= MOST_UNKNOWN else []
+            for chosen in permutations(choices, len(unknown)):
+                renamed = known | dict(zip(unknown, chosen))
+                text = "".join(renamed.get(part, part) for part in parts)
+                cost = 1.3 if list(chosen) == unknown else 1.8
+                edit = scope.insert_after(step, text, "no check", cost)
+                yield edit._replace(change=(str(check.lineno), " ".join(chosen)))
+
+
+def swapping_edits(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
+    """Two values that are worked out together are the wrong way round, always or in one case."""
+    simple = [s for s in statements if isinstance(s, ast.Assign) and s.lineno == s.end_lineno]
+    for one, other in zip(simple, simple[1:]):
+        together = other.lineno == one.lineno + 1 and scope.indent(one) == scope.indent(other)
+        if not (together and all(isinstance(s.value, (ast.BinOp, ast.Name)) for s in (one, other))):
+            continue
+        pairs = ((one, other), (other, one))
+        lines = [f"{scope.text(a.targets[0])} = {scope.text(b.value)}" for a, b in pairs]
+        yield Edit(one.lineno, other.lineno, [scope.indent(one) + t for t in lines], "swapped", 1.3)
+        for branch in (s for s in statements if isinstance(s, ast.If) and s.lineno > other.lineno):
+            for block in (block for block in blocks_in(branch) if scope.has_own_lines(block[0])):
+                yield scope.insert_before(block[0], "\n".join(lines), "swapped", 1.9)
