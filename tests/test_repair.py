@@ -73,11 +73,21 @@ def test_output_knows_its_line_without_any_search(edit, code, line):
     assert finding(grade(submission(edit)), code)["line"] == line
 
 
-def test_without_proof_no_line_is_given(brief, tmp_path):
+def test_a_check_that_is_missing_is_proved(brief, tmp_path):
     write(tmp_path, submission((FIND_LOOP + FIND_AGAIN, "")))
     report = wsgrade("check", tmp_path, "-a", brief).stdout
-    assert "somewhere in find_word or what it calls" in report
+    assert "wordsearch.py, line 40:  at = text.find(word)" in report
+
+
+def test_without_proof_a_line_is_only_a_guess(brief, tmp_path):
+    write(tmp_path, submission(("range(4)", "map(ord, chr(0))")))
+    report = wsgrade("check", tmp_path, "-a", brief).stdout
+    assert "wordsearch.py, perhaps line" in report and "only our best guess" in " ".join(
+        report.split()
+    )
     assert "wordsearch.py, line" not in report and "The fix" not in report
+    quick = wsgrade("check", tmp_path, "-a", brief, "--quick").stdout
+    assert "somewhere in find_word or what it calls" in quick
 
 
 def test_a_function_that_passes_every_call_is_not_blamed():

@@ -53,7 +53,7 @@ def left_by(records: list[Record], runs: ProgramRunner) -> dict[str, Any]:
 def room_for_a_string(check: Check) -> int:
     """A longer one is cut. Stored answers may themselves have been cut at the usual length."""
     wanted = check.expected
-    if not wanted.kind:  # Its answer is being recorded.
+    if check.steps and not wanted.kind:  # Its answer is being recorded.
         return LONGEST_LITERAL
     longer = isinstance(wanted.value, str) and len(wanted.value) > USUAL_STRING
     return len(wanted.value) + 1 if longer else USUAL_STRING
