@@ -398,3 +398,32 @@ def test_arguments_are_varied_and_the_files_written_are_recorded(tmp_path):
     strengthen(tmp_path / "a")
     assert [score(p, tmp_path / "a") < 100 for p in off_by_ones(solution, ">= 18")] == [True] * 2
     assert score(solution.replace(">= 18", "> 17"), tmp_path / "a") == 100
+
+
+def test_thresholds_far_from_the_examples_and_labels_among_the_items(tmp_path):
+    solution = """\
+def band(income):
+    if income <= 10000:
+        return 0
+    return 1 if income <= 40000 else 2
+def days(month):
+    return 28 if month == 2 else 30 if month in (4, 6, 9, 11) else 31
+def once(city, trips):
+    return [trip[1] for trip in trips].count(city) == 1
+"""
+    tests = """\
+TRIPS = (("Ana", "Rome"), ("Ana", "Oslo"), ("Ben", "Rome"))
+assert band(5000) == 0
+assert band(20000) == 1
+assert days(1) == 31
+assert days(2) == 28
+assert once("Oslo", TRIPS) == True
+assert once("Rome", TRIPS) == False
+"""
+    new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
+    strengthen(tmp_path / "a")
+    wrong = [*off_by_ones(solution, "<= 40000", "11)"), edited(solution, ("== 1\n", "<= 1\n"))]
+    assert [program for program in wrong if score(program, tmp_path / "a") == 100] == []
+    table = "(0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month]"
+    right = edited(solution, ("28 if month == 2 else 30 if month in (4, 6, 9, 11) else 31", table))
+    assert score(right, tmp_path / "a") == 100

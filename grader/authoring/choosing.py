@@ -7,7 +7,7 @@ from grader.authoring.holes import Change, Holes
 from grader.text import clip, counted
 from grader.vary.exploring import Tried
 from grader.vary.pool import Pool
-from grader.vary.topics import bare
+from grader.vary.topics import OBJECT, bare
 from grader.vary.traits import traits_of
 
 MOST_KEPT = 20
@@ -35,7 +35,12 @@ def boundaries_met(one: Tried, pool: Pool) -> Iterator[str]:
 def kinds_of(one: Tried, pool: Pool) -> Iterator[str]:
     *earlier, last = one.scenario
     if pool.topic.name:
-        yield from (f"with {trait}" for trait in traits_of(bare(last).args))
+        labels = pool.changers[last.name].known  # How a label is spelt makes no kind of input.
+        args = {name: v for name, v in bare(last).args.items() if (name,) not in labels}
+        yield from (f"with {trait}" for trait in traits_of(args))
+        for name in sorted(last.args.keys() - args.keys() - {OBJECT}):
+            uses = repr(list(args.values())).count(repr(last.args[name]))
+            yield f"in which {name} is among the items {['never', 'once', 'often'][min(uses, 2)]}"
     if "." in last.name:
         before = [step.name.rpartition(".")[2] for step in earlier[-2:]]
         yield f"straight after {before[-1]}" if before else "on a new object"

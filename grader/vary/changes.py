@@ -37,7 +37,9 @@ class Changer:
         """The instructor has `lifted` the rule about the sign of some places."""
         self.shapes, self.rules, self.lifted, self.random = shapes, rules, lifted, random
         self.compared: set[Path] = set()  # What the solution compares: its thresholds matter.
-        self.known: dict[Path, list[str]] = {}  # The words that it compares a place with.
+        self.known: dict[Path, list[str]] = {
+            path: [] for path in shapes.labels
+        }  # The words that it compares a place with.
         self.fixed_lengths = False
         self.ranges: dict[Path, tuple[Any, Any, int]] = {}
 
@@ -219,7 +221,11 @@ class Changer:
             and not rigid
             and (not parts or random.random() < 0.5)
         ):
-            return self.tidied(path, self.container(path, value))
+            new = self.tidied(path, self.container(path, value))
+            # An empty list is an edge of most tasks. An empty row is seldom a part of one.
+            return (
+                new if new or not path[1:] or not all(self.shapes.samples.get(path, [])) else value
+            )
         if not parts:
             return random.choice(
                 [part for one in self.shapes.samples.get(path, [value]) for part in pieces_of(one)]
@@ -227,5 +233,5 @@ class Changer:
         items = [part for _, part in parts]
         for at in random.sample(range(len(parts)), random.choice([1, 1, len(parts)])):
             items[at] = self.changed(*parts[at])
-        new = self.shapes.joined(value, items)
-        return new if self.fixed_lengths else self.tidied(path, new)
+        whole = self.shapes.joined(value, items)
+        return whole if self.fixed_lengths else self.tidied(path, whole)

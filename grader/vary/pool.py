@@ -20,7 +20,7 @@ from grader.vary.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
 from grader.vary.topics import OBJECT, Topic, bare
 
 MOST_EARLIER, FARTHEST = 5, 10  # Calls before the last; and times the largest example.
-FIRST_ROUND = 100
+FIRST_ROUND, TRIES_AT_A_CONSTANT = 100, 12
 # Two things that a program asks for are seldom related, unless their prompts say so.
 BOUNDS = re.compile(r"\b(low|high|min|max|start|end|first|last|index|position|small|larg)")
 QUICK = 2000  # Trips round loops. A student's right program may take a hundred times as many.
@@ -190,6 +190,8 @@ class Pool:
     ) -> Iterator[tuple[Any, Any]]:
         """Yield values that may bring a comparison to its boundary, and which side they aim at."""
         for side, aim in ((left, right), (right, left)):
+            if value == aim != side:  # It is the other side that this value can move.
+                continue
             if isinstance(value, str) or isinstance(side, str):
                 yield from [(aim, aim)] if value == side and type(aim) is type(value) else []
                 continue
@@ -235,24 +237,27 @@ class Pool:
                         inside,
                     )
 
-    def aimed(self, parents: list[Tried], count: int) -> dict[str, tuple[Scenario, Any]]:
-        """A value may leave the examples' range only to meet the solution's own boundaries."""
-        tries, found = Counter[object](), {}
+    def aimed(self, parents: list[Tried], count: int) -> dict[str, tuple[Scenario, list[Aim]]]:
+        """A value may leave the examples' range only to meet the solution's own boundaries.
+
+        So an input that does has its aims with it, and must turn out to meet one.
+        """
+        tries, found = Counter[Aim](), dict[str, tuple[Scenario, list[Aim]]]()
+        urgent = set()
         for one in self.random.sample(parents, min(len(parents), count // 3)):
             for scenario, aim, inside in self.aimed_from(one):
-                fixed = aim[1] in self.explorer.constants
-                if (
-                    tries[aim] < (12 if fixed else 1)
-                    and repr(scenario) not in self.known
-                    and self.is_valid(scenario)
-                ):
+                key, fixed = repr(scenario), aim[1] in self.explorer.constants
+                if key not in found:
+                    spent = tries[aim] >= (TRIES_AT_A_CONSTANT if fixed else 1)
+                    if spent or key in self.known or not self.is_valid(scenario):
+                        continue
                     tries[aim] += 1
-                    found[repr(scenario)] = not fixed, (scenario, None if inside else aim)
-        return {
-            key: own for key, (_, own) in sorted(found.items(), key=lambda item: item[1][0])[:count]
-        }
+                found.setdefault(key, (scenario, []))[1].extend([] if inside else [aim])
+                if fixed:
+                    urgent.add(key)
+        return {key: found[key] for key in sorted(found, key=lambda key: key not in urgent)[:count]}
 
-    def hits(self, one: Tried, aim: Any) -> bool:
+    def hits(self, one: Tried, aim: Aim) -> bool:
         place, value, direct = aim
         pairs = [pair for own, *pair in one.compared if own == place and is_near(*pair)]
         return any(value in pair and (direct is None or direct in pair) for pair in pairs)
@@ -311,7 +316,7 @@ class Pool:
                 ).scenario
             )
             if repr(scenario) not in self.known and self.is_valid(scenario):
-                new.setdefault(repr(scenario), (scenario, None))
+                new.setdefault(repr(scenario), (scenario, []))
         self.known |= new.keys()
         self.count += len(new)
         tried = self.explorer.tried(
@@ -319,5 +324,9 @@ class Pool:
         )
         wasted = sum(one.outcome[0] not in ("gives", "raises") for one in tried)
         self.share = max(0.1, 1 - 4 * wasted / (len(tried) or 1))
-        kept = [one for one, (_, aim) in zip(tried, new.values()) if not aim or self.hits(one, aim)]
+        kept = [
+            one
+            for one, (_, aims) in zip(tried, new.values())
+            if not aims or any(self.hits(one, aim) for aim in aims)
+        ]
         self.fair += self.steady(list(filter(self.is_like_the_examples, kept)))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 from typing import Any, NamedTuple
 
 # A parameter's name, and then at each level EACH for any item, KEY, VALUE or a field's number.
 Path = tuple[Any, ...]
 EACH, KEY, VALUE = "each", "key", "value"
 NUMBERS = (int, float)
+MOST_FIELDS = 4
 
 
 class Made(tuple[Any, ...]):
@@ -81,22 +83,34 @@ def size_of(value: Any) -> float:
     return len(repr(value)) / 2
 
 
+def is_record(rows: list[Any]) -> bool:
+    """Return whether each place has its own meaning, as in ("Ana", 19) or (x, y)."""
+    if len(set(map(len, rows))) != 1 or len(rows[0]) < 2:
+        return False
+    if any(len({type(item) in NUMBERS or type(item) for item in row}) > 1 for row in rows):
+        return True
+    several = len(set(map(repr, rows))) > 1 and len(rows[0]) <= MOST_FIELDS
+    return several and all(type(row) is tuple and not is_sequence(row[0]) for row in rows)
+
+
 class Shapes:
     def __init__(self, examples: list[dict[str, Any]]) -> None:
         self.samples: dict[Path, list[Any]] = {}
         self.records: set[Path] = set()  # Where each place in a sequence has its own meaning.
         for name in dict.fromkeys(name for example in examples for name in example):
             self.learn((name,), [example[name] for example in examples if name in example])
+        self.labels: set[Path] = set()  # Where a word is one of a few, and not free text.
+        words = {p: own for p, own in self.samples.items() if all(type(v) is str for v in own)}
+        for path, inner in permutations(words, 2):
+            # A parameter that names an item of another can name any of them.
+            if not path[1:] and inner[1:] and set(words[path]) & set(words[inner]):
+                self.samples[path] = self.samples[path] + words[inner]
+                self.labels |= {path, inner}
 
     def learn(self, path: Path, values: list[Any]) -> None:
         self.samples[path] = values
-        rows = [value for value in values if is_sequence(value)]
-        if rows and len(set(map(len, rows))) == 1 and len(rows[0]) > 1:
-            mixed = any(
-                len({type(item) in NUMBERS or type(item) for item in row}) > 1 for row in rows
-            )
-            if mixed or (len(rows) > 1 and all(isinstance(row, tuple) for row in rows)):
-                self.records.add(path)
+        if is_record([value for value in values if is_sequence(value)]):
+            self.records.add(path)
         below: dict[Path, list[Any]] = {}
         for value in values:
             for inner, part in self.parts(path, value):
