@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from helpers import change, finding, grade, submission, write, wsgrade
+from helpers import change, edited, files_in, finding, grade, submission, write, wsgrade
 from mistakes import FIND_AGAIN, FIND_LOOP, SOLUTIONS
 
 # The solution, the mistake, and the line to point at.
@@ -88,6 +88,20 @@ def test_without_proof_a_line_is_only_a_guess(brief, tmp_path):
     assert "wordsearch.py, line" not in report and "The fix" not in report
     quick = wsgrade("check", tmp_path, "-a", brief, "--quick").stdout
     assert "somewhere in find_word or what it calls" in quick
+
+
+def test_a_second_mistake_is_not_placed_in_the_function_that_was_repaired():
+    files = files_in("assignments/wordgrid/solution")
+    files["wordgrid.py"] = edited(
+        files["wordgrid.py"],
+        ("len(word) > len(best)", "len(word) >= len(best)"),
+        ('len("".join(found))', 'len(" ".join(words))'),
+    )
+    lines = files["wordgrid.py"].splitlines()
+    found = {f["sure"]: f for f in grade(files, "wordgrid", search=True)["findings"]}
+    assert "len(word) >= len(best)" in lines[found[True]["line"] - 1]
+    assert "Total length" in lines[found[False]["line"] - 1]
+    assert not found[False]["remarks"]
 
 
 def test_a_function_that_passes_every_call_is_not_blamed():

@@ -1,5 +1,6 @@
 """Turn the edits that were found into findings: one for each mistake, with its line and cost."""
 
+import ast
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from grader.repair.search import Step
 from grader.score.marks import Losses, less, losses_in
 from grader.score.scoring import Scored
 from grader.source.edit import Draft
+from grader.source.parsing import is_docstring
 from grader.source.program import Program
 from grader.text import clip
 
@@ -134,14 +136,47 @@ def with_evidence(finding: Finding, located: Located, program: Program) -> Findi
     return finding.remarking(remark)
 
 
+def first_step(function: ast.FunctionDef) -> int:
+    """Return the line where its work begins, after the def and the docstring."""
+    steps = [step for step in function.body if not is_docstring(step)]
+    return (steps or function.body)[0].lineno
+
+
+def beyond(repaired: set[str], located: Located, program: Program) -> Located:
+    """What points at a function that is now repaired says nothing of the mistakes that are left."""
+
+    def is_repaired(place: Place) -> bool:
+        file, line = place
+        return program.has_line(file, line) and program.sources[file].function_at(line) in repaired
+
+    return located._replace(
+        suspects=located.suspects - repaired,
+        failing_asserts=[one for one in located.failing_asserts if one.function not in repaired],
+        guesses=sorted(located.guesses, key=is_repaired),
+    )
+
+
+def lines_with_label(label: str, program: Program) -> set[Place]:
+    """Where the output line with this label is wrong, the line that prints it is suspect."""
+    return {
+        (file, node.lineno)
+        for file, source in program.sources.items()
+        for node in source.nodes
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if label and node.value.strip(" :=").lower() == label.lower()
+    }
+
+
 def with_guess(finding: Finding, located: Located, program: Program, taken: set[Place]) -> Finding:
     """Give the likeliest line of its function, or of one that it calls, that is not yet `taken`."""
     if finding.line or finding.code in UNPLACED:
         return finding
     within = {finding.function} | program.reached_from(finding.function)
-    for file, line in (place for place in located.guesses if place not in taken):
+    labelled = lines_with_label(finding.cause, program)
+    guesses = sorted(located.guesses, key=lambda place: place not in labelled)
+    for file, line in (place for place in guesses if place not in taken):
         function = program.sources[file].function_at(line) if program.has_line(file, line) else None
-        heads = function in program.routines and program.routines[function].lineno == line
+        heads = function in program.routines and line < first_step(program.routines[function])
         if function is not None and not heads and (function in within or not finding.function):
             taken.add((file, line))
             return finding._replace(file=file, line=line, sure=False, nudge=NUDGES["guess"])
@@ -163,10 +198,12 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     if prover.current and not unproved:
         unproved = prover.current
     program = scored.program
-    unproved = [with_evidence(finding, located, program) for finding in unproved]
+    repaired = {f.function for f in prover.proved} - {"", *(f.function for f in prover.current)}
+    rest = beyond(repaired, located, program)
+    unproved = [with_evidence(finding, rest, program) for finding in unproved]
     taken = {(finding.file or "", finding.line or 0) for finding in prover.proved}
     return Proofs(
-        [with_guess(finding, located, program, taken) for finding in unproved],
+        [with_guess(finding, rest, program, taken) for finding in unproved],
         [with_evidence(finding, located, program) for finding in prover.proved],
         {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
         drafts if prover.passes_everything else {},
