@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 
 from grader.authoring.starter import literal
-from grader.explain.retelling import SET_UP, plain, row_of
+from grader.explain.retelling import SET_UP, members_of, plain, row_of
 from grader.model.assignment import Assignment, Function
 from grader.model.check import Test, call_text
 from grader.score.mismatch import example_in, test_named
 from grader.source.assertions import SIGNS, assertions_of, expected_error
 from grader.source.literal_calls import calls_in
 from grader.source.parsing import Source, called_name, is_docstring, strings_in
-from grader.source.selection import IMPORTS, is_test_class, marked_name, mentions
+from grader.source.selection import IMPORTS, marked_name, mentions
 from grader.source.suite import Written, suite_of, with_earlier
 
 MOST_LINES = 12
@@ -50,10 +50,7 @@ def lines_of(step: ast.stmt) -> Iterator[str]:
 
 def steps_of(written: Written, names: list[str]) -> Iterator[ast.stmt]:
     """Yield all that these tests do, from the top of their file."""
-    members: list[ast.stmt] = []
-    for top in written.select(names, cut=True)[written.file].body:
-        members += top.body if isinstance(top, ast.ClassDef) and is_test_class(top) else [top]
-    for member in members:
+    for member in members_of(written, names):
         if marked_name(member) or getattr(member, "name", "") in SET_UP:
             yield from getattr(member, "body", [])
         elif not (hasattr(member, "name") or isinstance(member, (*IMPORTS, ast.Pass))):

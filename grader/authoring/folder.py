@@ -24,6 +24,10 @@ DATA = Quota(files=1000, megabytes=20)
 TEMPLATES = Path(__file__).with_name("templates")
 
 
+def read_code(path: Path) -> str:
+    return read_text(path).replace("\r\n", "\n")
+
+
 def arguments_in(path: Path) -> list[str]:
     lines = read_text(path).strip().splitlines()
     try:
@@ -187,7 +191,7 @@ class Folder:
         """Return the instructor's tests and their helpers."""
         paths = sorted((self.path / "checks").glob("*"), key=natural)
         paths = [path for path in paths if path.is_file() and not is_clutter(path.name)]
-        return {path.name: read_text(path).replace("\r\n", "\n") for path in paths}
+        return {path.name: read_code(path) for path in paths}
 
     def pairs(self) -> list[Pair]:
         own = pairs_in(self.path / "public") + pairs_in(self.path / "hidden", hidden=True)
@@ -204,7 +208,7 @@ def read_solution(folder: Path, names: list[str], given: Container[str] = ()) ->
     waiting = list(names)
     for name in waiting:
         if name not in texts and name not in given:
-            texts[name] = read_text(folder / name).replace("\r\n", "\n")
+            texts[name] = read_code(folder / name)
             imported = sorted(imported_files([texts[name].encode()]))
             waiting += [other for other in imported if (folder / other).is_file()]
     return texts

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.folder import DATA, Pair, natural, read_solution
+from grader.authoring.folder import DATA, Pair, natural, read_code, read_solution
 from grader.authoring.pictures import pictures_in
 from grader.authoring.settings import FILE
 from grader.authoring.suites import HIDDEN, SHARED
@@ -39,12 +39,8 @@ class Materials(NamedTuple):
     unused: list[str]
 
 
-def text_of(path: Path) -> str:
-    return read_text(path).replace("\r\n", "\n")
-
-
 def source_of(path: Path) -> Source:
-    return Source(path.name, text_of(path).encode())
+    return Source(path.name, read_code(path).encode())
 
 
 def is_tests(source: Source, others: set[str]) -> bool:
@@ -219,7 +215,7 @@ class Sorter:
     def checks(self, tests: list[Path], solution: Iterable[str]) -> dict[str, str]:
         checks: dict[str, str] = {}
         for path in self.take(with_helpers(tests, self.python, set(solution))):
-            checks[name_in_checks(path, self.top, list(checks))] = text_of(path)
+            checks[name_in_checks(path, self.top, list(checks))] = read_code(path)
         return checks
 
     def handout(self, code: str) -> Path | None:

@@ -23,7 +23,7 @@ from grader.packs import author_for
 from grader.packs.author import Order
 from grader.run.runner import Runner
 from grader.run.solution import answered, recorded
-from grader.source.files import read_text, unused, write_atomically
+from grader.source.files import keep_old_copy, read_text, write_atomically
 from grader.source.program import solution_of
 from grader.text import counted
 
@@ -166,8 +166,8 @@ def rewrite(name: str, runner: Runner) -> None:
     files = answers | {path: text.encode() for path, text in texts.items()}
     changed = {path: content for path, content in files.items() if differs(path, content)}
     for path, content in changed.items():
-        if path.suffix == ".toml" and path in texts:  # These hold the instructor's own work too.
-            write_atomically(unused(path, "{stem}{suffix}.old{number}"), path.read_bytes())
+        if path.suffix == ".toml" and path in texts:
+            keep_old_copy(path)
         if content is None:
             path.unlink()
         else:

@@ -29,8 +29,8 @@ from grader.source.files import (
     Files,
     encoded,
     in_folder,
+    keep_old_copy,
     read_text,
-    unused,
     write_all,
     write_atomically,
 )
@@ -149,15 +149,12 @@ def print_report(before: Holes, after: Holes, harmless: list[str], assignment: A
 
 def save(folder: Folder, files: Files, settings: str) -> None:
     """The settings come last: until they are there, nothing else is graded."""
-    for name in (
-        name for name in files if name.startswith("hidden/") and (folder.path / name).exists()
-    ):
-        raise GraderError(f"{folder.path / name} is already there, so nothing was changed")
+    for name in files:
+        if name.startswith("hidden/") and (folder.path / name).exists():
+            raise GraderError(f"{folder.path / name} is already there, so nothing was changed")
     write_all(folder.path, files)
     if settings != read_text(folder.settings):
-        write_atomically(
-            unused(folder.settings, "{stem}{suffix}.old{number}"), folder.settings.read_bytes()
-        )
+        keep_old_copy(folder.settings)
         write_atomically(folder.settings, settings.encode())
 
 

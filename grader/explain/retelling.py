@@ -69,6 +69,14 @@ def row_of(mark: ast.Call) -> list[str]:
     return [f"{plain(target)} = {plain(value)}" for target, value in zip(targets, values)]
 
 
+def members_of(written: Written, names: list[str]) -> list[ast.stmt]:
+    """Return the statements that these tests need, with each class of tests opened up."""
+    members: list[ast.stmt] = []
+    for top in written.select(names, cut=True)[written.file].body:
+        members += top.body if isinstance(top, ast.ClassDef) and is_test_class(top) else [top]
+    return members
+
+
 class Retelling:
     def __init__(self, written: Written, found: Mismatch, unrolled: bool, captured: bool) -> None:
         """If `unrolled`, a loop gives way to the values that its variables had at the failure.
@@ -185,9 +193,7 @@ class Retelling:
         return [*lines, *(line for name in parameters for line in self.fixture(name)), *body]
 
     def script(self, names: list[str]) -> str:
-        members: list[ast.stmt] = []
-        for top in self.written.select(names, cut=True)[self.written.file].body:
-            members += top.body if isinstance(top, ast.ClassDef) and is_test_class(top) else [top]
+        members = members_of(self.written, names)
         functions = {m.name: m for m in members if isinstance(m, ast.FunctionDef)}
         set_up = [functions[hook] for hook in SET_UP if hook in functions]
         lines = []

@@ -51,6 +51,11 @@ def write_all(folder: Path, files: Files) -> None:
         write_atomically(folder / name, content)
 
 
+def keep_old_copy(path: Path) -> None:
+    """Call this before replacing a file that holds the instructor's own work too."""
+    write_atomically(unused(path, "{stem}{suffix}.old{number}"), path.read_bytes())
+
+
 def unused(path: Path, pattern: str) -> Path:
     """Return the first numbered name beside `path` that no file has."""
     names = (pattern.format(stem=path.stem, suffix=path.suffix, number=n) for n in count(1))
