@@ -1,24 +1,23 @@
 """How much of the solution the checks reach, and how many small changes to it they catch."""
 
 import ast
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 
-from grader.authoring.mutants import HINTS, MUTANTS_SHARE, is_respelt
+from grader.authoring.catching import MUTANTS_SHARE, by_others, by_tests, in_batches
+from grader.authoring.mutants import HINTS, is_respelt
 from grader.model.assignment import Assignment
-from grader.packs import pack_for
+from grader.model.check import Check
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope, pieces_and_scopes
 from grader.run.jobs import ProgramRunner
-from grader.run.rows import Row, perform_rows
 from grader.run.runner import Runner
 from grader.run.traces import traces_of
-from grader.score.claimed import outcome_of
-from grader.score.compare import judge
+from grader.source.edit import Edit
 from grader.source.parsing import Source, is_main_guard
 from grader.source.program import Program, solution_of
-from grader.source.suite import suite_of
 from grader.source.watching import Branch, watched
 from grader.text import clip, counted
 
@@ -45,61 +44,48 @@ class Change(NamedTuple):
         return f"{self.function or self.source.name}: {self.text}"
 
 
+def changes_in(scope: Scope) -> Iterator[Change]:
+    steps = [s for s in scope.statements if not is_main_guard(s) and not isinstance(s, ast.Assert)]
+    edits = [edit for step in steps for edit in expression_edits(scope, step)]
+    edits = [edit for edit in edits if edit.cost <= EVERYDAY and edit.kind in HINTS]
+    different: dict[str, Edit] = {}
+    for edit in sorted(edits, key=lambda edit: edit.cost):
+        if not is_respelt(scope.lines[edit.first - 1 : edit.last], list(edit.lines)):
+            different.setdefault("\n".join(edit.applied(scope.lines)), edit)
+    for text, edit in list(different.items())[:MOST_IN_A_PLACE]:
+        source = Source(scope.source.name, text.encode())
+        if not source.error:
+            yield Change(source, scope.name, edit.line, edit.lines[0].strip())
+
+
 def changes_to(assignment: Assignment) -> Iterator[Change]:
     """A pack has its own cases for the program, so there only graded functions are changed."""
     graded = {function.name for function in assignment.functions}
     for part in solution_of(assignment).parts:
         for _, top in pieces_and_scopes(part):
-            scope, texts = Scope(part, top), set[str]()
-            if assignment.puzzle and scope.name not in graded:
-                continue
-            steps = [
-                step
-                for step in scope.statements
-                if not is_main_guard(step) and not isinstance(step, ast.Assert)
-            ]
-            edits = [edit for step in steps for edit in expression_edits(scope, step)]
-            for edit in sorted(edits, key=lambda edit: edit.cost):
-                text = "\n".join(edit.applied(part.lines))
-                wanted = (
-                    edit.cost <= EVERYDAY and edit.kind in HINTS and len(texts) < MOST_IN_A_PLACE
-                )
-                if (
-                    wanted
-                    and text not in texts
-                    and not is_respelt(part.lines[edit.first - 1 : edit.last], list(edit.lines))
-                ):
-                    texts.add(text)
-                    yield Change(
-                        Source(part.name, text.encode()),
-                        scope.name,
-                        edit.line,
-                        edit.lines[0].strip(),
-                    )
+            scope = Scope(part, top)
+            if scope.name in graded or not assignment.puzzle:
+                yield from changes_in(scope)
 
 
-def is_caught(change: Change, assignment: Assignment, runner: Runner) -> bool:
-    """Stop at the first failure, and do not ask why it is one."""
-    files = assignment.solution_files | {change.source.name: change.source.text.encode()}
-    seconds = assignment.limits.cpu_seconds * MUTANTS_SHARE * 2
-    runs = ProgramRunner(runner, Program(assignment, files), cpu_seconds=seconds)
-    for file in assignment.suites:
-        suite, tests = suite_of(assignment, file), assignment.tests_of(file)
-        names, inside = suite.in_order([t.name for t in tests]), [t.name for t in tests if t.inside]
-        rows = [Row(names, assignment.checking.is_partial(file))] if names else []
-        for done in perform_rows(runs, suite, rows, inside)[0] if rows else ():
-            if not all(outcome_of(name, seen, suite, True).passed for name, seen in done.items()):
-                return True
-    calls = [check for check in assignment.checks if check.steps and not check.test]
-    cases = [check for check in assignment.checks if not check.steps]
-    groups = [
-        [c for c in calls if c.function == change.function],
-        cases[:2],
-        cases[2:],
-        [c for c in calls if c.function != change.function],
-    ]
-    judged = (one for own in groups if own for one in judge(pack_for(assignment), runs, own).judged)
-    return not all(one.verdict.exact and one.seen.ending.finished for one in judged)
+def likeliest_first(checks: list[Check], function: str) -> list[list[Check]]:
+    """Group the checks, so that most changes to a function are caught before all are performed."""
+    cases = [check for check in checks if not check.steps]
+    own = [check for check in checks if check.steps and check.function == function]
+    others = [check for check in checks if check.steps and check.function != function]
+    return [own, cases[:2], cases[2:], others]
+
+
+def uncaught(changes: Sequence[Change], assignment: Assignment, runner: Runner) -> Iterator[Change]:
+    seconds, checks = assignment.limits.cpu_seconds * MUTANTS_SHARE * 2, assignment.checks
+    runs = ProgramRunner(runner, solution_of(assignment), cpu_seconds=seconds)
+    changed = ({change.source.name: change.source.text.encode()} for change in changes)
+    mutants = [Program(assignment, assignment.solution_files | files) for files in changed]
+    for change, mutant, tested in zip(changes, mutants, by_tests(runs, mutants, checks)):
+        groups = likeliest_first(checks, change.function)
+        performed = (one for group in groups for one in by_others(runs, mutant, group))
+        if all(one.passed for one in chain(tested, performed)):
+            yield change
 
 
 class Holes(NamedTuple):
@@ -128,11 +114,11 @@ def holes_in(assignment: Assignment, runner: Runner, before: Holes | None = None
     reached = {
         number for _, trace in traces_of(runs, assignment.checks) for number in trace.branches
     }
-    changes, missed, deadline = [], [], monotonic() + MOST_SECONDS
-    for change in before.missed if before else changes_to(assignment):
-        if not change.source.error and monotonic() < deadline:
-            changes.append(change)
-            missed += [] if is_caught(change, assignment, runner) else [change]
+    waiting = before.missed if before else list(changes_to(assignment))
+    changes, missed = list[Change](), list[Change]()
+    for batch in in_batches(waiting, monotonic() + MOST_SECONDS):
+        changes += batch
+        missed += uncaught(batch, assignment, runner)
     return Holes(copy.branches, reached, before.changes if before else changes, missed)
 
 
@@ -154,12 +140,12 @@ def report_holes(
     lines = [
         f"Checks reach {branches} branches of the solution, and catch {mutants} small changes."
     ]
-    lines += (
-        [f"{counted(aside, 'other')} seemed harmless to `wsgrade strengthen`."] if aside else []
-    )
+    if aside:
+        lines.append(f"{counted(aside, 'other')} seemed harmless to `wsgrade strengthen`.")
     if listing:
         lines += unreached_lines(holes, assignment)
-        lines += ["Nothing catches these:"] * bool(missed) + [c.shown for c in missed[:MOST_LISTED]]
+    if listing and missed:
+        lines += ["Nothing catches these:", *(change.shown for change in missed[:MOST_LISTED])]
     if (missed or (holes.unreached and not harmless)) and not assignment.puzzle:
         lines.append(f"To add checks that close the holes:  wsgrade strengthen -a {name}")
-    print("note    " * listing + ("\n" + " " * 8 * listing).join(lines))
+    print("note    " + "\n        ".join(lines) if listing else "\n".join(lines))

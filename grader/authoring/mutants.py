@@ -6,22 +6,19 @@ from textwrap import dedent, indent
 from time import monotonic
 from typing import NamedTuple
 
+from grader.authoring.catching import MUTANTS_SHARE, Outcome, by_others, by_tests, in_batches
 from grader.model.assignment import Assignment, Bug, Function
-from grader.model.verdict import Judged
-from grader.packs import pack_for
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope
 from grader.run.jobs import ProgramRunner
 from grader.run.runner import Runner
 from grader.sandbox.values import same_output
-from grader.score.compare import judge
 from grader.source.edit import Edit
 from grader.source.program import Program, solution_of
 
 MOST_TRIED = 40
 MOST_KEPT = 4
 MOST_SECONDS = 20  # For one function. Only a slow solution needs as long.
-MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
 # The kinds of edit that we make, and what a student who misses one is told they never check.
 HINTS = {
     "comparison": "values on both sides of a comparison, and right on its boundary",
@@ -95,35 +92,41 @@ def mutants_of(function: Function, solution: Program) -> list[Mutant]:
 class BugTrial(NamedTuple):
     """How checks went on the solution with a bug put in. None ran if it does not compile."""
 
-    judged: Sequence[Judged]
+    outcomes: Sequence[Outcome]
 
     @property
     def catches(self) -> set[str]:
-        return {one.check.name for one in self.judged if not one.verdict.exact}
+        return {one.check.name for one in self.outcomes if not one.passed}
 
     @property
     def runs(self) -> bool:
-        return any(one.seen.returned for one in self.judged)
+        return any(one.seen.returned for one in self.outcomes)
 
 
-def judge_bug(assignment: Assignment, bug: Bug, runner: Runner, share: float = 1) -> BugTrial:
-    """Perform its function's checks, with a share of the usual time."""
-    checks, seconds = assignment.function(bug.function).checks, assignment.limits.cpu_seconds
-    runs = ProgramRunner(runner, with_bug(assignment, bug), cpu_seconds=seconds * share)
-    return BugTrial([] if runs.program.broken else judge(pack_for(assignment), runs, checks).judged)
+def try_bugs(
+    assignment: Assignment, bugs: list[Bug], runner: Runner, share: float = 1
+) -> list[BugTrial]:
+    """Perform the checks of the one function that they are all in, with a share of the time."""
+    checks, seconds = assignment.function(bugs[0].function).checks, assignment.limits.cpu_seconds
+    runs = ProgramRunner(runner, solution_of(assignment), cpu_seconds=seconds * share)
+    programs = [with_bug(assignment, bug) for bug in bugs]
+    sound = [program for program in programs if not program.broken]
+    outcomes = {
+        p: own + by_others(runs, p, checks) for p, own in zip(sound, by_tests(runs, sound, checks))
+    }
+    return [BugTrial(outcomes.get(program, [])) for program in programs]
 
 
 def tried(
     assignment: Assignment, function: Function, runner: Runner
 ) -> Iterator[tuple[Mutant, set[str]]]:
     """Yield each mutant that runs, with the checks that catch it."""
-    deadline = monotonic() + MOST_SECONDS
-    for mutant in mutants_of(function, solution_of(assignment)):
-        if monotonic() > deadline:
-            break
-        trial = judge_bug(assignment, mutant.bug, runner, share=MUTANTS_SHARE)
-        if trial.runs and not any(one.seen.ending.hit_limit for one in trial.judged):
-            yield mutant, trial.catches
+    deadline, mutants = monotonic() + MOST_SECONDS, mutants_of(function, solution_of(assignment))
+    for batch in in_batches(mutants, deadline):
+        trials = try_bugs(assignment, [mutant.bug for mutant in batch], runner, MUTANTS_SHARE)
+        for mutant, trial in zip(batch, trials):
+            if trial.runs and not any(one.seen.ending.hit_limit for one in trial.outcomes):
+                yield mutant, trial.catches
 
 
 def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner) -> list[Bug]:

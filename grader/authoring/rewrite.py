@@ -14,7 +14,7 @@ from grader.authoring.folder import (
 )
 from grader.authoring.generate import generated_pairs
 from grader.authoring.measuring import with_tests
-from grader.authoring.mutants import judge_bug, make_bugs
+from grader.authoring.mutants import make_bugs, try_bugs
 from grader.authoring.suites import read_suites, with_tests_as_written
 from grader.authoring.summary import print_tests
 from grader.authoring.writing import toml, updated_bugs, updated_settings, written
@@ -36,7 +36,7 @@ def with_prompts(assignment: Assignment) -> Assignment:
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
-    trial = judge_bug(assignment, bug, runner)
+    [trial] = try_bugs(assignment, [bug], runner)
     return trial.runs and bool(trial.catches)
 
 

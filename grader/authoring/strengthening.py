@@ -144,10 +144,7 @@ def from_annotations(assignment: Assignment, seed: int, runner: Runner) -> tuple
     """Return a file of tests for a solution that has none."""
     solution = solution_of(assignment)
     assignment = assignment._replace(functions=annotated_functions(solution))
-    explorer, changes = (
-        Explorer(assignment, runner),
-        [c for c in changes_to(assignment) if not c.source.error],
-    )
+    explorer, changes = Explorer(assignment, runner), list(changes_to(assignment))
     holes = Holes(explorer.watched.branches, set(), changes, changes)
     topics = [imagined_topic(function, solution, Random(seed)) for function in assignment.functions]
     gains = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
-from grader.authoring.mutants import judge_bug, with_bug
+from grader.authoring.mutants import try_bugs, with_bug
 from grader.authoring.public import public_part
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.authoring.summary import some
@@ -89,8 +89,8 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
     for number, bug in enumerate(assignment.bugs, 1):
         name = f"bug {number} ({bug.function}: {bug.hint})"
-        trial = judge_bug(assignment, bug, runner)
-        errors = [one.seen.ending.error for one in trial.judged] or ["SyntaxError"]
+        [trial] = try_bugs(assignment, [bug], runner)
+        errors = [one.seen.ending.error for one in trial.outcomes] or ["SyntaxError"]
         if all(error in ("NameError", "TypeError", "SyntaxError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"
         elif not trial.catches:

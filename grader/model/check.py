@@ -111,5 +111,14 @@ class Check(NamedTuple):
         return "functions" if self.steps else "output"
 
 
+def tests_by_file(checks: Sequence[Check]) -> dict[str, dict[Test, Check]]:
+    """Return those that are tests, under the file that each is in."""
+    files: dict[str, dict[Test, Check]] = {}
+    for check in checks:
+        if check.test:
+            files.setdefault(check.test.file, {})[check.test] = check
+    return files
+
+
 def call_text(function: str, arguments: Sequence[Any], show: Callable[[Any], str] = repr) -> str:
     return f"{function}({', '.join(map(show, arguments))})"

@@ -126,7 +126,7 @@ class ProgramRunner:
             "stuck_lines": self.stuck_lines if self.limits.repeat_seconds else set(),
             "limits": tuple(self.limits),
             "files": self.program.files,
-            "pieces": {part.name: pieces_to_import(part, True) for part in self.program.parts},
+            "pieces": pieces_for(self.program, whole=True),
             "whole": True,
             "call_main": self.call_main,
             **details,
@@ -152,7 +152,7 @@ class ProgramRunner:
         """Run a job that imports the program. If that fails, import its definitions alone."""
         while True:
             whole = self.importable
-            pieces = {part.name: pieces_to_import(part, whole) for part in self.program.parts}
+            pieces = pieces_for(self.program, whole)
             run = self.run(kind, self.sample, steps + 1, pieces=pieces, whole=whole, **details)
             if run.records[:1] == [("imported",)] or not whole:
                 return run
@@ -210,6 +210,10 @@ class ProgramRunner:
         node = self.program.sources[loop.file].loops_at(loop.line)[-1]
         self.stuck_lines |= {(loop.file, line) for line in lines_of_node(node)}
         return "stuck"
+
+
+def pieces_for(program: Program, whole: bool) -> dict[str, list[tuple[CodeType, bool]]]:
+    return {part.name: pieces_to_import(part, whole) for part in program.parts}
 
 
 def pieces_to_import(source: Source, whole: bool) -> list[tuple[CodeType, bool]]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import NamedTuple
 
-from grader.model.check import Claim, Ending, Observation, TestRun
-from grader.run.jobs import ProgramRunner, Run, pieces_to_import
+from grader.model.assignment import Assignment
+from grader.model.check import Claim, Ending, Observation, Test, TestRun
+from grader.run.jobs import ProgramRunner, Run, pieces_for
 from grader.sandbox.platforms import MEGABYTE
-from grader.source.suite import Suite
+from grader.source.program import Program
+from grader.source.suite import WHOLE_FILE, Suite, suite_of, with_earlier
 
 ROOM = 32 * MEGABYTE  # For the values that the tests compare.
 
@@ -17,6 +20,18 @@ ROOM = 32 * MEGABYTE  # For the values that the tests compare.
 class Row(NamedTuple):
     names: list[str]
     cut: bool = True  # Whether the file is cut down to what these tests need.
+    mutant: Program | None = None  # To stand in for the solution, in this row.
+
+
+def row_of(assignment: Assignment, tests: list[Test]) -> Row:
+    """Return the row for some tests of one file, with those whose work they go on from."""
+    file = tests[0].file
+    order = suite_of(assignment, file).in_order([test.name for test in assignment.tests_of(file)])
+    needed = {name for test in tests for name in with_earlier(test, order)}
+    if any(test.after == WHOLE_FILE for test in tests):
+        needed = set(order)
+    names = [name for name in order if name in needed]
+    return Row(names, cut=assignment.checking.is_partial(file) or names != order)
 
 
 def libraries_of(suite: Suite, runs: ProgramRunner) -> list[str]:
@@ -43,7 +58,7 @@ def run_on(runs: ProgramRunner, suite: Suite, kind: str, steps: int, **details: 
     job = {
         "file": suite.file,
         "libraries": libraries_of(suite, runs),
-        "pieces": {part.name: pieces_to_import(part, whole) for part in runs.program.parts},
+        "pieces": pieces_for(runs.program, whole),
         "whole": whole,
         "room": ROOM,
         "traced": None,
@@ -72,7 +87,10 @@ def perform_rows(
     runs: ProgramRunner, suite: Suite, rows: list[Row], opened: Collection[str], **details: object
 ) -> tuple[list[dict[str, Observation]], Run]:
     """Return what was seen as far as the child got. It is given the literals of `opened` tests."""
-    planned = [(suite.code(row.names, row.cut), row.names) for row in rows]
+    code_of, planned = cache(suite.code), []
+    for names, cut, mutant in rows:
+        pieces = pieces_for(mutant, imports_whole(runs)) if mutant else {}
+        planned.append((code_of(tuple(names), cut), names, pieces, mutant.files if mutant else {}))
     steps = sum(len(row.names) + 1 for row in rows)
     run = run_on(runs, suite, "suite", steps, rows=planned, opened=suite.opened(opened), **details)
     done = []

@@ -72,10 +72,12 @@ class WorkFolder:
     def __init__(self, files: dict[str, bytes]) -> None:
         self.files, self.path, self.state = files, os.getcwd(), scratch_state()
 
-    def restore(self) -> None:
+    def restore(self, changed: dict[str, bytes] | None = None) -> None:
+        """Any `changed` files take the place of those that it started with, from now on."""
         if os.getcwd() != self.path:
             os.chdir(self.path)
-        if scratch_state() != self.state:
+        if changed or scratch_state() != self.state:
+            self.files = self.files | (changed or {})
             empty_folder(".")
             place(self.files)
             self.state = scratch_state()

@@ -209,8 +209,9 @@ def run_suite(job: Job, watchdog: Watchdog) -> None:
     watchdog.begin(TO_LOAD_LIBRARIES)
     prepare(job["libraries"])
     loader, folder, reporter = loader_for(job), WorkFolder(watchdog.files), Reporter(job, watchdog)
-    for codes, names in job["rows"]:
-        folder.restore()
+    for codes, names, pieces, files in job["rows"]:
+        loader.pieces = pieces or job["pieces"]
+        folder.restore(files)
         open_streams(watchdog)
         FileRun(loader, reporter.claims, reporter.begin, reporter.report).run(
             job["file"], codes, names

@@ -7,8 +7,9 @@ The rest run again, each with fresh files and modules, so that one failure costs
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 
-from grader.model.check import Check, Observation
+from grader.model.check import Check, Observation, Test, tests_by_file
 from grader.model.verdict import Judged, Verdict
 from grader.run.jobs import MOST_STOPS, ProgramRunner
 from grader.run.perform import NOT_RUN
@@ -32,13 +33,13 @@ def without_texts(seen: Observation) -> Observation:
 
 
 class FileJudge:
-    def __init__(self, runs: ProgramRunner, file: str, checks: list[Check], stops: Counter[str]):
+    def __init__(self, runs: ProgramRunner, file: str, tests: Iterable[Test], stops: Counter[str]):
         self.runs, self.suite, self.stops = runs, suite_of(runs.assignment, file), stops
-        every = [(c.test, c) for c in runs.assignment.checks if c.test and c.test.file == file]
+        every = tests_by_file(runs.assignment.checks)[file].items()
         self.checks = {test.name: check for test, check in every}
         self.tests = {test.name: test for test, _ in every}
         self.order = self.suite.in_order(self.tests)
-        self.wanted = {n for c in checks if c.test for n in with_earlier(c.test, self.order)}
+        self.wanted = {name for test in tests for name in with_earlier(test, self.order)}
         self.inside = {name for name, test in self.tests.items() if test.inside}
 
     def may_run(self, name: str) -> bool:
@@ -150,10 +151,8 @@ class FileJudge:
 
 
 def judge_tests(runs: ProgramRunner, checks: list[Check]) -> list[Judged]:
-    files = dict.fromkeys(check.test.file for check in checks if check.test)
     stops: Counter[str] = Counter()
     judged: dict[str, Judged] = {}
-    for file in files:
-        own = [check for check in checks if check.test and check.test.file == file]
+    for file, own in tests_by_file(checks).items():
         judged |= {one.check.name: one for one in FileJudge(runs, file, own, stops).judge()}
     return [judged[check.name] for check in checks]

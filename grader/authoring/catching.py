@@ -1,0 +1,62 @@
+"""Find which checks catch each of many mutants of the solution. No student's score is made so."""
+
+from collections.abc import Iterator, Sequence
+from time import monotonic
+from typing import NamedTuple, TypeVar
+
+from grader.model.check import Check, Observation, tests_by_file
+from grader.packs import pack_for
+from grader.run.jobs import ProgramRunner
+from grader.run.rows import perform_rows, row_of
+from grader.score.claimed import outcome_of
+from grader.score.compare import judge
+from grader.source.program import Program
+from grader.source.suite import suite_of
+
+MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
+AT_A_TIME = 20
+Item = TypeVar("Item")
+
+
+class Outcome(NamedTuple):
+    check: Check
+    seen: Observation
+    passed: bool
+
+
+def in_batches(mutants: Sequence[Item], deadline: float) -> Iterator[Sequence[Item]]:
+    """No batch is begun once the deadline has passed."""
+    for start in range(0, len(mutants), AT_A_TIME):
+        if monotonic() < deadline:
+            yield mutants[start : start + AT_A_TIME]
+
+
+def by_tests(
+    runs: ProgramRunner, mutants: list[Program], checks: list[Check]
+) -> list[list[Outcome]]:
+    """Mutants are our own code, so they share a child until one of them ends it."""
+    outcomes: list[list[Outcome]] = [[] for _ in mutants]
+    for file, tests in tests_by_file(checks).items():
+        suite, row = suite_of(runs.assignment, file), row_of(runs.assignment, list(tests))
+        done: list[dict[str, Observation]] = []
+        while waiting := mutants[len(done) :]:
+            rows = [row._replace(mutant=mutant) for mutant in waiting]
+            done += perform_rows(runs, suite, rows, row.names)[0]
+        for own, seen in zip(outcomes, done):
+            for test, check in tests.items():
+                # A test that its row never came to goes the way of the one that ended the row.
+                one = seen.get(test.name) or [Observation(), *seen.values()][-1]
+                own.append(Outcome(check, one, outcome_of(test.name, one, suite, True).passed))
+    return outcomes
+
+
+def by_others(runs: ProgramRunner, mutant: Program, checks: list[Check]) -> list[Outcome]:
+    """Perform the calls and the cases among these checks."""
+    runs = runs.on(mutant, **runs.limits._asdict())
+    judgement = judge(
+        pack_for(runs.assignment), runs, [check for check in checks if not check.test]
+    )
+    return [
+        Outcome(one.check, one.seen, one.verdict.exact and one.seen.ending.finished)
+        for one in judgement.judged
+    ]
