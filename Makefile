@@ -3,7 +3,7 @@ PYTHON ?= python3
 .PHONY: test lint bench
 
 test: .venv/installed
-	.venv/bin/pytest --quiet --numprocesses auto --dist loadgroup
+	.venv/bin/pytest --quiet --numprocesses auto --dist loadfile
 
 lint: .venv/installed
 	.venv/bin/ruff check .

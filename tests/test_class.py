@@ -34,8 +34,6 @@ from grader.course.final import Final
 from grader.course.grade_class import read_roster
 from grader.course.gradebook import Row
 
-pytestmark = pytest.mark.xdist_group("class")  # So that the whole class is graded once.
-
 CLASS = ROOT / "examples/class"
 LOOP = ("text.find(word, at + 1)", "text.find(word, at)")
 

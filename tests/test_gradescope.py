@@ -11,7 +11,7 @@ import gradescope_utils
 import pytest
 from helpers import LINUX_ONLY, ROOT, change, check, old_python, submission, write, wsgrade
 
-pytestmark = [LINUX_ONLY, pytest.mark.xdist_group("gradescope")]
+pytestmark = LINUX_ONLY
 
 
 @pytest.fixture(scope="module")

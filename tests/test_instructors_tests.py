@@ -59,7 +59,7 @@ for folder in sorted(pathlib.Path().iterdir(), key=lambda path: int(path.name)):
     if not os.fork():
         os.chdir(folder)
         sys.stdout = open(os.devnull, "w")
-        os._exit(pytest.main(["-x", "-p", "no:cacheprovider", "--assert=plain"]))
+        os._exit(pytest.main(["-x", "--tb=no", "-p", "no:cacheprovider", "--assert=plain"]))
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 

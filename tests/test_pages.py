@@ -9,8 +9,6 @@ from helpers import ROOT, change, grade_class, new, submission, unavailable, wri
 from mistakes import THOROUGH
 from playwright.sync_api import sync_playwright
 
-pytestmark = pytest.mark.xdist_group("pages")  # So that one browser and one class serve them all.
-
 SCRIPT = "<script>alert(1)</script></template><img src=x onerror=alert(2)>"
 NAME = "<img src=x onerror=alert(3)>=1+1"
 SIGNED = '''"""By Pat Findlay, who sits by the window."""

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -155,7 +156,8 @@ def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
     lines = [f"{line} || test $? = 1" if " check " in line else line for line in rest]
     script = "\n".join(line for line in lines if not line.startswith("make "))
     script = script.replace("python3", sys.executable)
-    done = run(["bash", "-e", "-o", "pipefail", "-c", script], clone)
+    brisk = os.environ | {"PIP_COMPILE": "no", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+    done = run(["bash", "-e", "-o", "pipefail", "-c", script], clone, env=brisk)
     assert done.returncode == 0, done.stderr
     made = ["handout.zip", "autograder.zip", "class-report/index.html"]
     assert all((clone / name).exists() for name in made)

@@ -100,7 +100,7 @@ FILES = {"wordsearch.py": SOLUTIONS["find"], "wstests.py": TESTS}
 
 
 def test_we_agree_with_pytest_on_which_pass(tmp_path):
-    command = [sys.executable, "-m", "pytest", "-v", "wstests.py"]
+    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", "wstests.py"]
     plain = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
     printed = subprocess.run(
         command, cwd=write(tmp_path, FILES), env=plain, capture_output=True, text=True

@@ -24,6 +24,7 @@ from helpers import (
     wsgrade,
 )
 
+from grader.authoring.folder import load
 from grader.run.runner import Runner
 from grader.sandbox import platforms
 
@@ -283,14 +284,8 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(brief, tmp_
         for _ in range(8)
     ]
     try:
-        result = check(
-            write(tmp_path / "work", submission(first(slow))),
-            "--cases",
-            case,
-            "-a",
-            brief,
-            process=True,
-        )
+        with Runner() as runner:  # Its worker, and so each child, is kept to that core too.
+            result = grade(submission(first(slow)), load(str(brief), case), runner=runner)
     finally:
         os.sched_setaffinity(0, cores)
         for hog in hogs:

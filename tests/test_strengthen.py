@@ -181,7 +181,6 @@ def five(tmp_path_factory):
     return weak, strong, strengthen(strong)
 
 
-@pytest.mark.xdist_group("five")
 def test_off_by_ones_in_functions_are_caught_and_other_styles_are_not(five):
     weak, strong = (load(str(folder)) for folder in five[:2])
     wrong = [
@@ -197,7 +196,6 @@ def test_off_by_ones_in_functions_are_caught_and_other_styles_are_not(five):
     assert max(len(function.checks) for function in strong.functions) <= 2 + 20
 
 
-@pytest.mark.xdist_group("five")
 def test_verify_agrees_and_asks_for_no_more(five):
     assert "wsgrade strengthen -a" in wsgrade("verify", "-a", five[0]).stdout
     done = wsgrade("verify", "-a", five[1])
@@ -206,7 +204,6 @@ def test_verify_agrees_and_asks_for_no_more(five):
     assert f"reach {branches} branches of the solution, and catch {mutants}" in done.stdout
 
 
-@pytest.mark.xdist_group("five")
 def test_a_student_is_told_the_kind_of_input_and_not_the_input(five):
     program = edited(FIVE, ("    count = 0\n", "    count = 0 * len(text[0])\n"))
     [found] = grade({"lab.py": program}, five[1])["findings"]

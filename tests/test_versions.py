@@ -9,8 +9,6 @@ from mistakes import SOLUTIONS, edited
 from grader.authoring.folder import load
 from grader.authoring.starter import assert_line, imports
 
-pytestmark = pytest.mark.xdist_group("versions")  # So that each version is made once.
-
 FOUR = {"FORWARD": (0, 1), "BACKWARD": (0, -1), "UP": (-1, 0), "DOWN": (1, 0)}
 EIGHT = dict(zip(["F", "B", "U", "D"], FOUR.values())) | {
     "UL": (-1, -1),

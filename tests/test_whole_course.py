@@ -25,21 +25,17 @@ def set_lab(tmp_path_factory):
     return make
 
 
-def each_lab():
-    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in LABS]
-
-
 def text_of(finding):
     return " ".join(str(finding[key]) for key in ("message", "example"))
 
 
-@pytest.mark.parametrize("name", each_lab())
+@pytest.mark.parametrize("name", LABS)
 def test_a_right_program_in_another_style_gets_full_marks(set_lab, name):
     result = grade({"lab.py": LABS[name].right}, set_lab(name))
     assert (result["score"], result["findings"]) == (100, [])
 
 
-@pytest.mark.parametrize("name", each_lab())
+@pytest.mark.parametrize("name", LABS)
 def test_a_wrong_program_loses_points_and_is_told_why(set_lab, name):
     assignment = load(str(set_lab(name)))
     for edit, code, words in LABS[name].wrong:
@@ -49,7 +45,7 @@ def test_a_wrong_program_loses_points_and_is_told_why(set_lab, name):
         assert (first["code"], words in text_of(first)) == (code, True), text_of(first)
 
 
-@pytest.mark.parametrize("name", each_lab())
+@pytest.mark.parametrize("name", LABS)
 def test_the_handout_works_on_an_old_python_and_holds_nothing_hidden(set_lab, name, tmp_path):
     done = wsgrade("handout", "-a", set_lab(name), "--out", tmp_path / "h.zip")
     assert done.returncode == 0, done.stdout

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from operator import itemgetter
 from random import Random
 from typing import Any
@@ -20,6 +21,7 @@ def places_of(number: float) -> int:
     return len(repr(float(number)).partition(".")[2]) if "e" not in repr(number) else 6
 
 
+@lru_cache(maxsize=4096)
 def pattern_of(text: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", text))
 

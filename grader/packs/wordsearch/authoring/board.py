@@ -16,6 +16,10 @@ Cells = list[Cell]
 Finder = Callable[[Grid, str], Iterable[Match]]
 
 
+def are_apart(runs: list[Cells]) -> bool:
+    return len({cell for run in runs for cell in run}) == sum(map(len, runs))
+
+
 class Board:
     def __init__(self, width: int, height: int, words: list[str], random: Random) -> None:
         self.shape = Grid([" " * width] * height)
@@ -29,10 +33,10 @@ class Board:
         return self.random.randrange(self.shape.height), self.random.randrange(self.shape.width)
 
     def fits(self, word: str, cells: Cells) -> bool:
-        return len(set(cells)) == len(cells) and all(
-            self.shape.holds(cell) and self.letters.get(cell, letter) == letter
-            for cell, letter in zip(cells, word)
-        )
+        for cell, letter in zip(cells, word):
+            if self.letters.get(cell, letter) != letter or not self.shape.holds(cell):
+                return False
+        return len(set(cells)) == len(cells)
 
     def unused(self) -> Iterator[str]:
         """Yield words that are not part of a listed word, either way round, nor hold one."""
@@ -48,8 +52,7 @@ class Board:
         for word, _ in zip(words or self.unused(), range(20)):
             for _ in range(TRIES):
                 runs = choose(word)
-                apart = len({cell for run in runs for cell in run}) == sum(map(len, runs))
-                if runs and apart and all(self.fits(word, run) for run in runs):
+                if runs and all(self.fits(word, run) for run in runs) and are_apart(runs):
                     self.letters.update(pair for run in runs for pair in zip(run, word))
                     self.listed[word] = runs[0] if real else []
                     return word
