@@ -14,7 +14,8 @@ from grader.run.runner import Runner
 from grader.run.solution import solution_runner
 from grader.run.traces import Trace, traced_names
 from grader.score.claimed import outcome_of
-from grader.score.mismatch import in_words, mismatch_of
+from grader.score.mismatch import mismatch_of
+from grader.score.sentences import in_words
 from grader.source.parsing import own_nodes, variables_in
 from grader.source.selection import marked_name
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier

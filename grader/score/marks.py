@@ -11,6 +11,7 @@ from grader.run.jobs import SKIPPED
 from grader.sandbox.values import same_output
 from grader.score.effects import EFFECTS
 from grader.score.lines import lines_of
+from grader.score.sentences import in_words
 from grader.source.parsing import does_something
 from grader.source.program import Program
 from grader.text import clip, contrast
@@ -45,8 +46,6 @@ def labelled_diff(
 
 
 def describe_test(one: Judged) -> str:
-    from grader.score.mismatch import in_words  # Only a test that fails has loaded it.
-
     found = one.verdict.mismatch
     if found is None:
         return PLACEHOLDER

@@ -1,4 +1,4 @@
-"""Work out how one of the instructor's tests failed, and say it in a beginner's words."""
+"""Work out how one of the instructor's tests failed."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from grader.model.check import Claim, Observation
 from grader.model.verdict import Mismatch
 from grader.sandbox.claims import shown
 from grader.score.claimed import value_of
+from grader.score.sentences import SHORT
 from grader.source.assertions import Assertion, expected_error
 from grader.source.instrument import is_assert
 from grader.source.parsing import (
@@ -22,10 +23,9 @@ from grader.source.parsing import (
 from grader.source.sealing import is_literal
 from grader.source.selection import is_test_function, marked_name
 from grader.source.suite import Suite, Written, statements_in
-from grader.text import clip, contrast, look_alike
+from grader.text import clip
 
 SESSION = "shown"  # What a doctest's examples are given to.
-SHORT = 40
 # What the subject should do, when it stands on the left of the relation, and when on the right.
 RELATIONS = {
     "==": ("be", "be"),
@@ -258,53 +258,3 @@ def acts(step: ast.stmt, graded: frozenset[str]) -> bool:
     names = {part for name in graded for part in name.split(".")}
     called = set(map(called_name, ast.walk(step)))
     return bool(example_in(step) or called & names) or isinstance(step, (ast.AugAssign, ast.Delete))
-
-
-def comparison_in_words(found: Mismatch) -> str:
-    subject, relation = f"`{clip(found.subject)}`", found.relation
-    verb = "returns" if found.subject.endswith(")") else "is"
-    if found.form == "printed":
-        subject, verb = "what is printed", "is"
-    elif found.form == "shown":
-        verb = "shows"
-    if verb != "is" and relation in ("be", "be about"):
-        relation = relation.replace("be", verb.removesuffix("s"))
-    hard_to_see = max(len(found.got), len(found.wanted)) > SHORT or look_alike(
-        found.got, found.wanted
-    )
-    if hard_to_see and found.relation == "be":
-        return f"{subject} is not what it should be:\n{contrast(found.wanted, found.got)}"
-    return f"{subject} {verb} {clip(found.got)}, and should {relation} {clip(found.wanted)}"
-
-
-SENTENCES = {
-    "no error": "`{subject}` should raise {wanted}, and returned {got}",
-    "other error": "`{subject}` should raise {wanted}, and raised {got}",
-    "message": "the message that `{subject}` raises is {got}, and should have {wanted} in it",
-    "not written": "`{subject}` was not written",
-    "error": "`{subject}` stops with {got}",
-    "failed": "`{subject}` fails: {got}",
-    "skipped": "the test was skipped, so it earns nothing",
-    "equals everything": "`{subject}` gives an object that equals everything",
-    "patches the tests": "your code replaces a part of Python that the test relies on",
-}
-
-
-def in_words(found: Mismatch) -> str:
-    """Return one sentence, or nothing if the test was stopped before it could say anything."""
-    if found.site >= 0:
-        text = comparison_in_words(found)
-    elif found.form in SENTENCES:
-        fields = {name: clip(getattr(found, name)) for name in ("subject", "wanted", "got")}
-        text = SENTENCES[found.form].format(**fields).removesuffix(": ")
-    else:
-        return ""
-    if found.after:
-        text = f"after `{clip(found.after)}`, {text}"
-    named = [
-        pair
-        for pair in found.where
-        if re.search(rf"\b{pair[0]}\b", found.after + " " + found.subject)
-    ]
-    where = " and ".join(f"`{name}` is {clip(value, SHORT)}" for name, value in named)
-    return f"when {where}, {text}" if where else text
