@@ -46,7 +46,8 @@ def by_tests(
             for test, check in tests.items():
                 # A test that its row never came to goes the way of the one that ended the row.
                 one = seen.get(test.name) or [Observation(), *seen.values()][-1]
-                own.append(Outcome(check, one, outcome_of(test.name, one, suite, True).passed))
+                passed = outcome_of(test.name, one, suite, [test.name]).passed
+                own.append(Outcome(check, one, passed))
     return outcomes
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from grader.authoring.starter import literal
-from grader.explain.retelling import SET_UP, members_of, plain, row_of
+from grader.explain.retelling import SET_UP, members_of, row_of
 from grader.model.assignment import Assignment, Function
 from grader.model.check import Test, call_text
-from grader.score.mismatch import example_in, test_named
+from grader.score.mismatch import example_in, plain, test_named
 from grader.source.assertions import SIGNS, assertions_of, expected_error
 from grader.source.literal_calls import calls_in
 from grader.source.parsing import Source, called_name, is_docstring, strings_in

@@ -72,8 +72,7 @@ class Recorder:
         return seen
 
     def passes(self, name: str, seen: Observation, opened: Collection[str]) -> bool:
-        methods = {other.rpartition(".")[2] for other in opened}
-        return outcome_of(name, seen, self.suite, name.rpartition(".")[2] in methods).passed
+        return outcome_of(name, seen, self.suite, opened).passed
 
     def failures(
         self, names: list[str], opened: Collection[str], cut: bool
@@ -94,7 +93,7 @@ class Recorder:
         ):
             place = "".join(f" ({frame.file}, line {frame.line})" for frame in ending.frames[-1:])
             return clip(f"{ending.error}: {ending.detail}".removesuffix(": ")) + place
-        claim = outcome_of(name, seen, self.suite, True).claim
+        claim = outcome_of(name, seen, self.suite, [name]).claim
         return in_words(mismatch_of(self.suite, name, seen, claim)) or f"it stops ({ending.kind})"
 
     def passing(self, names: list[str]) -> list[str]:

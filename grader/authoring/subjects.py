@@ -14,7 +14,7 @@ from grader.run.runner import Runner
 from grader.run.traces import Trace
 from grader.source.parsing import bound_names, name_of, parsed
 from grader.source.program import Program, solution_of
-from grader.source.selection import IMPORTS, MARK, mentions
+from grader.source.selection import IMPORTS, marked_name, mentions
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
 from grader.vary.topics import MADE_BY_US
 
@@ -55,7 +55,8 @@ def words_of(name: str) -> str:
 
 
 def is_loose(test: Test) -> bool:
-    return test.code.startswith(f"with {MARK}")
+    """Return whether it stands outside any function."""
+    return any(map(marked_name, parsed(test.code, test.file).body))
 
 
 def subject_of(test: Test, called: Sequence[str], uses: Counter[str]) -> str:

@@ -13,12 +13,12 @@ from grader.model.check import call_text
 from grader.model.finding import Finding
 from grader.model.verdict import Judged, Judgement, Mismatch
 from grader.score.in_a_row import stops_on_import
+from grader.score.mismatch import ABSENT
 from grader.score.sentences import in_words
 from grader.source.parsing import Source
 from grader.source.program import Program
 from grader.text import counted
 
-ABSENT = ("NameError", "AttributeError", "ImportError")
 # The code and the form of the finding for each way in which a test can fail.
 NAMED = {
     "printed instead": ("prints-not-returns", ""),

@@ -6,7 +6,7 @@ import ast
 import re
 
 from grader.model.verdict import Mismatch
-from grader.score.mismatch import SESSION, example_in
+from grader.score.mismatch import SESSION, example_in, plain
 from grader.source.instrument import is_assert
 from grader.source.parsing import (
     blocks_in,
@@ -38,10 +38,6 @@ FIXTURES = {
 
 def statements_of(text: str) -> list[ast.stmt]:
     return parsed(text, "try_it.py").body
-
-
-def plain(node: ast.AST) -> str:
-    return re.sub(r"\b(self|cls)\.(?=\w)", "", ast.unparse(node))
 
 
 def indented(lines: list[str]) -> list[str]:

@@ -131,10 +131,9 @@ class Probe:
             self.spent += STEPS_TO_OVERFLOW_THE_STACK
         except BaseException as error:
             distance = 0.95 if isinstance(error, (NameError, AttributeError)) else 0.9
-        if kind == "test" or self.job["writes"]:
-            self.close_files()
-            self.folder.restore()
         self.close_files()
+        if kind == "test" or self.job["writes"]:
+            self.folder.restore()
         left, printed = trips.__length_hint__(), 0 if stdout.closed else stdout.tell()
         self.spent += limit - left + STEPS_TO_START + printed // CHARACTERS_IN_A_STEP
         return distance if left else 1

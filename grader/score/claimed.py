@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import cache
 from types import CodeType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -79,7 +80,8 @@ class Outcome(NamedTuple):
     undecided: bool = False
 
 
-def outcome_of(name: str, seen: Observation, suite: Suite, opened: bool) -> Outcome:
+def outcome_of(name: str, seen: Observation, suite: Suite, opened: Iterable[str]) -> Outcome:
+    """`opened` holds the tests whose literals the child was given."""
     claims = [c for c in seen.test.claims if 0 <= c.site < len(suite.assertions)]
     undecided = False
     for claim in claims:
@@ -92,4 +94,7 @@ def outcome_of(name: str, seen: Observation, suite: Suite, opened: bool) -> Outc
         return Outcome(False)
     if undecided:
         return Outcome(False, undecided=True)
-    return Outcome(opened or suite.certain(name) <= {claim.site for claim in claims})
+    # Tests of one name may be one method, which several classes inherit.
+    if any(name.rpartition(".")[2] == other.rpartition(".")[2] for other in opened):
+        return Outcome(True)
+    return Outcome(suite.certain(name) <= {claim.site for claim in claims})

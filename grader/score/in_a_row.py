@@ -46,10 +46,7 @@ class FileJudge:
         return self.stops[self.checks[name].function] < MOST_STOPS
 
     def outcome(self, name: str, seen: Observation) -> Outcome:
-        """Tests of one name may be one method, which several classes inherit."""
-        method = name.rpartition(".")[2]
-        opened = any(method == other.rpartition(".")[2] for other in self.inside)
-        return outcome_of(name, seen, self.suite, opened)
+        return outcome_of(name, seen, self.suite, self.inside)
 
     def note(self, name: str, seen: Observation) -> None:
         self.stops[self.checks[name].function] += seen.ending.hit_limit

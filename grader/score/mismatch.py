@@ -41,6 +41,7 @@ RELATIONS = {
     "in": ("be in", "contain"),
     "not in": ("not be in", "not contain"),
 }
+ABSENT = ("NameError", "AttributeError", "ImportError")  # What a missing name raises.
 CAPTURES = {"getvalue", "readouterr", "out", "stdout"}
 SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete)
 
@@ -53,9 +54,13 @@ def example_in(node: ast.AST) -> str:
     return ""
 
 
-def as_written(node: ast.AST) -> str:
+def plain(node: ast.AST) -> str:
     """A student has no `self` to go by."""
-    return example_in(node) or re.sub(r"\b(self|cls)\.(?=\w)", "", ast.unparse(node))
+    return re.sub(r"\b(self|cls)\.(?=\w)", "", ast.unparse(node))
+
+
+def as_written(node: ast.AST) -> str:
+    return example_in(node) or plain(node)
 
 
 def test_named(written: Written, name: str) -> ast.stmt | None:
@@ -137,11 +142,8 @@ def of_claim(suite: Suite, claim: Claim, steps: list[ast.stmt]) -> Mismatch:
         for operand in claim.operands
     ]
     index = subject_of(assertion, claim, steps, {n.rpartition(".")[2] for n in suite.graded})
-    subject, got, others = (
-        assertion.operands[index],
-        texts[index],
-        texts[:index] + texts[index + 1 :],
-    )
+    subject, got = assertion.operands[index], texts[index]
+    others = texts[:index] + texts[index + 1 :]
     if assertion.relation == "about" and assertion.judge.startswith("round") and index == 0:
         others.reverse()
     relation, wanted = "be", assertion.relation
@@ -155,8 +157,9 @@ def of_claim(suite: Suite, claim: Claim, steps: list[ast.stmt]) -> Mismatch:
         relation, wanted = "make this true:", claimed
     names = suite.written.variables(assertion.statement)
     passed = passed_before(suite.written, assertion.statement)
+    denies = assertion.relation in ("!=", "is not", "not in")
     return Mismatch(
-        form_of(subject, got, wanted, steps, passed) if "not" not in relation else "value",
+        "value" if denies else form_of(subject, got, wanted, steps, passed),
         as_written(subject),
         wanted,
         got,
@@ -181,7 +184,7 @@ def of_error(seen: Observation, statement: ast.stmt | None) -> Mismatch:
     if statement is None:
         return Mismatch("stopped" if run.outcome in ("ran", "raised", "failed") else run.outcome)
     opened = expected_error(statement)
-    absent = ending.error in ("NameError", "AttributeError", "ImportError") and not ending.frames
+    absent = ending.error in ABSENT and not ending.frames
     if opened and isinstance(statement, ast.With) and opened.args and not absent:
         subject, wanted = as_written(statement.body[-1]), as_written(opened.args[0])
         if run.outcome == "raised":
