@@ -44,9 +44,10 @@ def kinds_of(one: Tried, pool: Pool) -> Iterator[str]:
     if "." in last.name:
         before = [step.name.rpartition(".")[2] for step in earlier[-2:]]
         yield f"straight after {before[-1]}" if before else "on a new object"
-        yield from [f"after {before[0]} twice"] if before[1:] == before[:1] != [] else []
-    if one.outcome[0] == "raises":
-        yield f"that raises {one.outcome[1].split()[0]}"
+        if len(before) == 2 and before[0] == before[1]:
+            yield f"after {before[0]} twice"
+    if one.outcome.kind == "raises":
+        yield f"that raises {one.outcome.text}"
 
 
 def shortlist(pool: Pool) -> list[Tried]:
@@ -56,12 +57,11 @@ def shortlist(pool: Pool) -> list[Tried]:
         marks = [*kinds_of(one, pool), *boundaries_met(one, pool)]
         for key in [(tuple(one.branches), frozenset(marks)), *marks]:
             smallest.setdefault(key, one)
-    single = {repr(one.scenario): one for key, one in smallest.items() if isinstance(key, str)}
+    single = {one.key: one for key, one in smallest.items() if isinstance(key, str)}
     mixed = [*smallest.values()]
-    others = pool.random.sample(mixed, min(len(mixed), SHORTLIST * 2 // 3)) + pool.random.sample(
-        pool.fair, min(len(pool.fair), SHORTLIST)
-    )
-    chosen = list((single | {repr(one.scenario): one for one in others}).values())[:SHORTLIST]
+    others = pool.random.sample(mixed, min(len(mixed), SHORTLIST * 2 // 3))
+    others += pool.random.sample(pool.fair, min(len(pool.fair), SHORTLIST))
+    chosen = list((single | {one.key: one for one in others}).values())[:SHORTLIST]
     return sorted(chosen, key=lambda one: one.size)
 
 
@@ -69,8 +69,8 @@ class Chooser:
     def __init__(self, pool: Pool, inputs: list[Tried], earlier: list[Tried], room: int) -> None:
         """What the `earlier` inputs would show counts as shown, even if they have been deleted."""
         self.pool, self.earlier, self.room = pool, earlier, room
-        done = {repr(one.scenario) for one in earlier}
-        self.inputs = [one for one in inputs if repr(one.scenario) not in done]
+        done = {one.key for one in earlier}
+        self.inputs = [one for one in inputs if one.key not in done]
         self.kept: list[Kept] = []
 
     @property
@@ -86,13 +86,13 @@ class Chooser:
 
     def for_students(self, differing: Mapping[str, set[int]]) -> None:
         """`differing` holds, by input, the students whose programs differ from the solution."""
-        done = set[int]().union(*(differing.get(repr(one.scenario), ()) for one in self.taken))
+        done = set[int]().union(*(differing.get(one.key, ()) for one in self.taken))
 
         def gain(one: Tried) -> int:
-            return len(differing.get(repr(one.scenario), set()) - done)
+            return len(differing.get(one.key, set()) - done)
 
         while (best := max(self.inputs, key=gain, default=None)) and gain(best):
-            own = differing[repr(best.scenario)]
+            own = differing[best.key]
             if not self.keep(best, f"{counted(len(own), 'program')} with full marks got it wrong"):
                 return
             done |= own
@@ -100,15 +100,10 @@ class Chooser:
     def for_branches(self, holes: Holes) -> None:
         for one in list(self.inputs):
             reached = holes.reached.union(*(other.branches for other in self.taken))
-            for branch in [
-                holes.branches[n]
-                for n in one.branches
-                if n not in reached and holes.branches[n].missed
-            ][:1]:
-                self.keep(
-                    one,
-                    f"the only check that takes this way at line {branch.line} of {branch.file}",
-                )
+            new = [holes.branches[number] for number in one.branches if number not in reached]
+            if branch := next((branch for branch in new if branch.missed), None):
+                place = f"line {branch.line} of {branch.file}"
+                self.keep(one, f"the only check that takes this way at {place}")
 
     def within_reach(self, changes: list[Change]) -> list[Change]:
         explorer = self.pool.explorer
@@ -127,9 +122,8 @@ class Chooser:
         waiting = [(c, inputs[n]) for c, n in zip(changes, firsts) if n >= len(self.taken)]
         while waiting:
             (change, one), *waiting = waiting
-            if not self.keep(
-                one, f"the only check that catches `{clip(change.text, 70)}` on line {change.line}"
-            ):
+            mutant = f"`{clip(change.text, 70)}` on line {change.line}"
+            if not self.keep(one, f"the only check that catches {mutant}"):
                 break
             caught = self.differences([change for change, _ in waiting], [one])
             waiting = [pair for pair, first in zip(waiting, caught) if first < 0 and pair[1] != one]

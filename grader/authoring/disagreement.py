@@ -11,7 +11,7 @@ from grader.run.runner import Runner
 from grader.sandbox.values import agree, same_output
 from grader.score.scoring import score_program
 from grader.source.program import Program
-from grader.vary.exploring import TRIPS, Explorer, Tried
+from grader.vary.exploring import TRIPS, Explorer, Outcome, Tried
 from grader.vary.pool import seen_in
 from grader.vary.topics import Topic
 
@@ -20,7 +20,7 @@ SLOWER = 10  # Times as many trips as the solution may make.
 
 class Disagreement(NamedTuple):
     differing: dict[str, set[int]]  # By input: the numbers of the students who get it wrong.
-    doubtful: list[tuple[Tried, int, str]]  # With how many differ, and their commonest answer.
+    doubtful: list[tuple[Tried, int, Outcome]]  # With how many differ, and their commonest answer.
 
 
 def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> bool:
@@ -29,7 +29,7 @@ def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) 
 
 
 def differs(ours: Tried, theirs: Tried, topic: Topic, assignment: Assignment) -> bool:
-    if theirs.outcome[0] == "unknown" or agree(
+    if theirs.outcome.kind == "unknown" or agree(
         ours.outcome, theirs.outcome, max(topic.views.tolerance, 1e-6)
     ):
         return False
@@ -45,17 +45,17 @@ def disagreement(
     explorer: Explorer, topic: Topic, inputs: list[Tried], programs: Iterable[Program]
 ) -> Disagreement:
     """Where most programs differ, the input is outside the task or the solution is wrong."""
-    answers: list[dict[int, str]] = [{} for _ in inputs]
+    answers: list[dict[int, Outcome]] = [{} for _ in inputs]
     count, scenarios = 0, [one.scenario for one in inputs]
     for count, program in enumerate(programs, 1):
         theirs = explorer.tried(topic, program, scenarios, trips=SLOWER * TRIPS)
         for ours, other, own in zip(inputs, theirs, answers):
             if differs(ours, other, topic, explorer.assignment):
-                own[count - 1] = " ".join(other.outcome)
+                own[count - 1] = other.outcome._replace(line=0)
     found = Disagreement({}, [])
     for one, own in zip(inputs, answers):
         if 2 * len(own) > count:
             found.doubtful.append((one, len(own), Counter(own.values()).most_common(1)[0][0]))
         elif own:
-            found.differing[repr(one.scenario)] = set(own)
+            found.differing[one.key] = set(own)
     return found

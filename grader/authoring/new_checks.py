@@ -21,7 +21,7 @@ import pytest
 
 
 def asserts_for(one: Tried, topic: Topic) -> Iterator[str]:
-    values = getattr(ast.parse(one.outcome[1], mode="eval").body, "elts", [])
+    values = getattr(ast.parse(one.outcome.text, mode="eval").body, "elts", [])
     for view, value in zip(topic.views.texts, values):
         wanted, parts = ast.unparse(value), list(ast.walk(value))
         floats = any(isinstance(number, float) for number in constants_in(parts))
@@ -34,8 +34,8 @@ def asserts_for(one: Tried, topic: Topic) -> Iterator[str]:
 def test_text(name: str, kept: Kept, topic: Topic, assignment: Assignment) -> str:
     one, fixtures = kept.tried, ""
     lines, call = script_of(one.scenario, topic.views, assignment)
-    if one.outcome[0] == "raises":
-        lines += [f"with pytest.raises({one.outcome[1].split()[0]}):", f"    {call}"]
+    if one.outcome.kind == "raises":
+        lines += [f"with pytest.raises({one.outcome.text}):", f"    {call}"]
     else:
         asserts = list(asserts_for(one, topic))
         uses = [len(re.findall(r"\bresult\b", text)) for text in topic.views.texts]

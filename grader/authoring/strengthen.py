@@ -37,7 +37,7 @@ from grader.source.files import (
 from grader.source.program import Program, program_in
 from grader.source.submission import Submission
 from grader.text import clip, counted
-from grader.vary.exploring import Explorer, Tried
+from grader.vary.exploring import Explorer, Outcome, Tried
 from grader.vary.layouts import case_of
 from grader.vary.topics import MADE_BY_US, Topic, script_of
 
@@ -47,13 +47,8 @@ MOST_DOUBTS = 3
 def with_full_marks(
     assignment: Assignment, submissions: list[Submission], runner: Runner
 ) -> list[Program]:
-    programs = filter(
-        None,
-        (
-            program_in(submission, assignment)
-            for submission in with_progress(submissions, "Grading the class")
-        ),
-    )
+    graded = with_progress(submissions, "Grading the class")
+    programs = filter(None, (program_in(submission, assignment) for submission in graded))
     return [program for program in programs if passes_all(assignment, program.files, runner)]
 
 
@@ -96,18 +91,16 @@ def shown(one: Tried, topic: Topic, assignment: Assignment) -> str:
     return clip(" ".join([*case.argv, typed]).strip(), 100)
 
 
-def answer_in_words(answer: str) -> str:
-    kind, _, text = answer.partition(" ")
-    return {
-        "gives": f"gives {clip(text[1:-1], 80)}",
-        "raises": f"raises {text.partition(' ')[0]}",
-    }.get(kind, "gives no answer")
+def answer_in_words(answer: Outcome) -> str:
+    if answer.kind == "gives":
+        return f"gives {clip(answer.text[1:-1], 80)}"
+    return f"raises {clip(answer.text, 80)}" if answer.kind == "raises" else "gives no answer"
 
 
 def class_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[str]:
     topic, (differing, doubtful) = gain.topic, gain.in_class
     for kept in gain.kept.values():
-        if own := differing.get(repr(kept.tried.scenario)):
+        if own := differing.get(kept.tried.key):
             text = shown(kept.tried, topic, assignment)
             yield f"{text} is wrong in {counted(len(own), 'program')}"
     if doubtful:
@@ -115,7 +108,7 @@ def class_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[s
         yield f"Not added, as most programs differ there: {inputs}."
         yield "Either such an input is outside the task, or the solution is wrong:"
     for one, count, answer in doubtful[:MOST_DOUBTS]:
-        ours, theirs = answer_in_words(" ".join(one.outcome)), answer_in_words(answer)
+        ours, theirs = answer_in_words(one.outcome), answer_in_words(answer)
         yield f"  {shown(one, topic, assignment)}"
         yield f"    the solution {ours}; {count} of {students} differ, and the commonest {theirs}"
 
@@ -178,9 +171,9 @@ def strengthen(
     programs = with_full_marks(assignment, submissions or [], runner)
     before = holes_in(assignment, runner)
     strengthener, gains = Strengthener(explorer, before, earlier, seed), []
-    names = [f.name for f in assignment.functions if f.checks and f.name != PROGRAM] + [""] * bool(
-        assignment.cases
-    )
+    names = [f.name for f in assignment.functions if f.checks and f.name != PROGRAM]
+    if assignment.cases:
+        names.append("")  # The whole program.
     for topic in explorer.topics(names):
         if reason := why_not(topic, assignment):
             print(f"{topic.name or 'The program'}: left as it is, since {reason}")

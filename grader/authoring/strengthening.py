@@ -102,11 +102,9 @@ class Strengthener:
             inputs + earlier,
             with_progress(programs, "Trying the class's programs"),
         )
-        doubted = {repr(one.scenario) for one, *_ in in_class.doubtful}
+        doubted = {one.key for one, *_ in in_class.doubtful}
         names, room = self.names_for(topic)
-        chooser = Chooser(
-            pool, [one for one in inputs if repr(one.scenario) not in doubted], earlier, room
-        )
+        chooser = Chooser(pool, [one for one in inputs if one.key not in doubted], earlier, room)
         chooser.for_students(in_class.differing)
         chooser.for_branches(self.holes)
         told_apart = chooser.for_mutants(self.missed)

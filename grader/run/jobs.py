@@ -40,7 +40,7 @@ SHAPES: dict[str, Record] = {
     "tried": (int, [(int, float)]),
     "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
     "traced": (str, [str], [str], [(str, str, str, int)], [int]),
-    "explored": (str, str, int, [int], str, [(int, str)]),
+    "explored": ((str, str, int), int, [int], str, [(int, str)]),
     "told": (int,),
     "found": ([str],),
     "row": (),

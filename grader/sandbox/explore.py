@@ -19,7 +19,7 @@ from grader.sandbox.scratch import WorkFolder
 from grader.sandbox.values import agree, literal
 from grader.sandbox.watchdog import Job, Watchdog
 
-Outcome = tuple[str, str]  # One of gives, raises, endless and unwritable; and what.
+Outcome = tuple[str, str, int]  # Gives, raises, endless or unwritable; what; and on which line.
 
 
 class Explorer:
@@ -79,12 +79,12 @@ class Explorer:
             seen = self.steps(code) if code else self.program(argv)
         except BaseException as error:
             lines = [n for f, n in frames_of(error) if f.f_code.co_filename in self.job["files"]]
-            return "raises", f"{type(error).__name__} {lines[-1:]}"
+            return "raises", type(error).__name__, lines[-1] if lines else 0
         try:
             text = f"[{', '.join(map(self.text_of, seen))}]"
         except Exception:
-            return "unwritable", ""
-        return ("gives", text) if len(text) <= self.job["longest"] else ("unwritable", "")
+            return "unwritable", "", 0
+        return ("gives", text, 0) if len(text) <= self.job["longest"] else ("unwritable", "", 0)
 
     def outcome(self, *trial: Any) -> Outcome:
         supply = allow(self.job["trips"])
@@ -92,7 +92,7 @@ class Explorer:
         self.trips = self.job["trips"] - supply.__length_hint__()
         if self.job["writes"]:
             self.folder.restore()
-        return outcome if self.trips < self.job["trips"] else ("endless", "")
+        return outcome if self.trips < self.job["trips"] else ("endless", "", 0)
 
 
 def run_exploration(job: Job, watchdog: Watchdog) -> None:
@@ -101,9 +101,7 @@ def run_exploration(job: Job, watchdog: Watchdog) -> None:
     for trial in job["trials"]:
         watchdog.begin()
         outcome = explorer.outcome(*trial)
-        watchdog.record(
-            "explored", *outcome, explorer.trips, *watcher.taken(), explorer.reads[:200]
-        )
+        watchdog.record("explored", outcome, explorer.trips, *watcher.taken(), explorer.reads[:200])
 
 
 def run_mutants(job: Job, watchdog: Watchdog) -> None:

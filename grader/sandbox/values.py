@@ -113,12 +113,10 @@ def same_file(wanted: bytes, got: bytes, ignore_whitespace: bool) -> bool:
     return compared_lines(expected, ignore_whitespace) == compared_lines(actual, ignore_whitespace)
 
 
-def agree(one: tuple[str, str], other: tuple[str, str], tolerance: float) -> bool:
+def agree(one: tuple[str, str, int], other: tuple[str, str, int], tolerance: float) -> bool:
     """Compare two outcomes of exploring. Where an error is raised does not matter."""
-    if one == other or one[0] != other[0]:
-        return one == other
-    if one[0] != "gives":
-        return one[1].split()[:1] == other[1].split()[:1]
+    if one == other or not one[0] == other[0] == "gives":
+        return one[:2] == other[:2]
     from ast import literal_eval
 
     try:

@@ -20,10 +20,15 @@ from grader.vary.layouts import case_of, steps_of
 from grader.vary.shapes import Scenario, Step, size_of
 from grader.vary.topics import MADE_BY_US, Topic, is_plain, script_of, steps_in, topic_of
 
-Outcome = tuple[str, str]
 TRIPS, LONGEST = 20_000, 4000  # Round loops; and characters in an answer.
 MOST_STOPS = 3
 OUR_CASES = "more-"
+
+
+class Outcome(NamedTuple):
+    kind: str  # One of gives, raises, endless, unwritable and unknown.
+    text: str = ""  # The views that it gives, as a list, or the name of the error.
+    line: int = 0  # That raised it.
 
 
 class Tried(NamedTuple):
@@ -33,6 +38,11 @@ class Tried(NamedTuple):
     branches: Sequence[int] = ()
     comparisons: str = "[]"  # Each is a place, and its two sides.
     reads: Sequence[tuple[int, str]] = ()
+
+    @property
+    def key(self) -> str:
+        """The same for two that have the same input."""
+        return repr(self.scenario)
 
     @property
     def size(self) -> float:
@@ -84,13 +94,8 @@ class Explorer:
         lines, call = script_of(scenario, topic.views, self.assignment)
         if lines:  # An error on the way is never the one that a test expects.
             lines = ["try:", *(f" {line}" for line in lines), "except Exception: raise Warning"]
-        return (
-            code_of(
-                "\n".join([*lines, f"result = {call}", f"seen = [{', '.join(topic.views.texts)}]"])
-            ),
-            "",
-            [],
-        )
+        lines += [f"result = {call}", f"seen = [{', '.join(topic.views.texts)}]"]
+        return code_of("\n".join(lines)), "", []
 
     def whole(self, topic: Topic, program: Program) -> bool:
         """A file that has no main guard may start its work when it is imported."""
@@ -130,15 +135,13 @@ class Explorer:
         done: list[Tried] = []
         for _ in range(MOST_STOPS):
             if waiting := scenarios[len(done) :]:
-                records = self.job(
-                    "exploration", topic, program, waiting, seed, trips=trips
-                ).recorded("explored")
-                done += [
-                    Tried(s, (kind, text), *rest)
-                    for s, (kind, text, *rest) in zip(waiting, records)
-                ]
-                done += [Tried(s, ("endless", "")) for s in waiting[len(records) :][:1]]
-        return done + [Tried(scenario, ("unknown", "")) for scenario in scenarios[len(done) :]]
+                run = self.job("exploration", topic, program, waiting, seed, trips=trips)
+                records = run.recorded("explored")
+                for scenario, (outcome, *rest) in zip(waiting, records):
+                    done.append(Tried(scenario, Outcome(*outcome), *rest))
+                if len(records) < len(waiting):
+                    done.append(Tried(waiting[len(records)], Outcome("endless")))
+        return done + [Tried(scenario, Outcome("unknown")) for scenario in scenarios[len(done) :]]
 
     def first_differences(
         self, topic: Topic, mutants: list[Source], pool: list[Tried]
@@ -147,15 +150,16 @@ class Explorer:
         firsts: list[int] = []
         whole, scenarios = self.whole(topic, self.solution), [one.scenario for one in pool]
         more: dict[str, Any] = {
-            "expected": [one.outcome for one in pool],
+            "expected": [tuple(one.outcome) for one in pool],
             "tolerance": topic.views.tolerance,
         }
         while waiting := mutants[len(firsts) :]:
             pieces = [counted_pieces([mutant], whole) for mutant in waiting]
-            told = self.job(
-                "mutants", topic, self.solution, scenarios, mutants=pieces, **more
-            ).recorded("told")
-            firsts += [first for [first] in told] + [-1] * (len(told) < len(waiting))
+            run = self.job("mutants", topic, self.solution, scenarios, mutants=pieces, **more)
+            told = [first for [first] in run.recorded("told")]
+            firsts += told
+            if len(told) < len(waiting):  # That one ended the child.
+                firsts.append(-1)
         return firsts
 
     def program_topic(self) -> Topic:

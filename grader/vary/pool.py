@@ -42,7 +42,7 @@ def turned(scenario: Scenario) -> Scenario:
 
 
 def seen_in(one: Tried) -> list[Any]:
-    return (read_literal(one.outcome[1])[1] or []) if one.outcome[0] == "gives" else []
+    return (read_literal(one.outcome.text)[1] or []) if one.outcome.kind == "gives" else []
 
 
 def picks(one: Tried) -> bool:
@@ -58,10 +58,10 @@ class Pool:
     def __init__(self, explorer: Explorer, topic: Topic, random: Random) -> None:
         self.explorer, self.topic, self.random = explorer, topic, random
         self.examples = explorer.tried(topic, explorer.watched.program, topic.examples)
-        self.answered = [one for one in self.examples if one.outcome[0] == "gives"]
+        self.answered = [one for one in self.examples if one.outcome.kind == "gives"]
         # An example may also raise for want of a mock, or of a step that we cannot repeat.
-        raising = [one for one in self.examples if one.outcome[0] == "raises"]
-        self.errors = {one.outcome for one in raising if one.outcome[1].split()[0] in topic.errors}
+        raising = [one for one in self.examples if one.outcome.kind == "raises"]
+        self.errors = {one.outcome for one in raising if one.outcome.text in topic.errors}
         self.examples = [
             one for one in self.examples if one not in raising or one.outcome in self.errors
         ]
@@ -263,7 +263,7 @@ class Pool:
         return any(value in pair and (direct is None or direct in pair) for pair in pairs)
 
     def is_like_the_examples(self, one: Tried) -> bool:
-        if one.outcome[0] != "gives":
+        if one.outcome.kind != "gives":
             return one.outcome in self.errors
         if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
             return False
@@ -322,7 +322,7 @@ class Pool:
         tried = self.explorer.tried(
             self.topic, self.explorer.watched.program, [s for s, _ in new.values()]
         )
-        wasted = sum(one.outcome[0] not in ("gives", "raises") for one in tried)
+        wasted = sum(one.outcome.kind not in ("gives", "raises") for one in tried)
         self.share = max(0.1, 1 - 4 * wasted / (len(tried) or 1))
         kept = [
             one
