@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from random import Random
@@ -13,19 +12,19 @@ from typing import Any
 from grader.run.jobs import read_literal
 from grader.sandbox.values import agree
 from grader.source.parsing import called_name, variables_in
+from grader.vary.aiming import Aimer, hits
 from grader.vary.changes import Changer
 from grader.vary.exploring import Explorer, Tried
-from grader.vary.shapes import NUMBERS, Path, Scenario, Shapes, Step, is_sequence
+from grader.vary.shapes import Path, Scenario, Shapes, Step, is_sequence
 from grader.vary.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
 from grader.vary.topics import OBJECT, Topic, bare
 
-MOST_EARLIER, FARTHEST = 5, 10  # Calls before the last; and times the largest example.
-FIRST_ROUND, TRIES_AT_A_CONSTANT = 100, 12
+MOST_EARLIER = 5  # Calls before the last.
+FIRST_ROUND = 100
+COMPARING = ("min", "max", "sorted", "abs")
 # Two things that a program asks for are seldom related, unless their prompts say so.
 BOUNDS = re.compile(r"\b(low|high|min|max|start|end|first|last|index|position|small|larg)")
 QUICK = 2000  # Trips round loops. A student's right program may take a hundred times as many.
-# A comparison, the value on one side of it, and any that is put on the other.
-Aim = tuple[int, Any, Any]
 
 
 def backwards(value: Any) -> Any:
@@ -48,10 +47,6 @@ def seen_in(one: Tried) -> list[Any]:
 def picks(one: Tried) -> bool:
     lists = [value for value in one.scenario[-1].args.values() if is_sequence(value)]
     return any(seen_in(one)[:1] == [item] for items in lists for item in items)
-
-
-def is_near(left: Any, right: Any) -> bool:
-    return bool(left == right or (not isinstance(left, str) and abs(left - right) <= 1))
 
 
 class Pool:
@@ -80,12 +75,7 @@ class Pool:
     def compared_parameters(self, name: str) -> set[frozenset[str]]:
         node, pairs = self.explorer.solution.routines.get(name), set[frozenset[str]]()
         for part in ast.walk(node or self.explorer.solution.main.tree):
-            if isinstance(part, ast.Compare) or called_name(part) in (
-                "min",
-                "max",
-                "sorted",
-                "abs",
-            ):
+            if isinstance(part, ast.Compare) or called_name(part) in COMPARING:
                 names = variables_in(ast.walk(part), ast.Load)
                 pairs |= {frozenset([one, other]) for one in names for other in names}
         return pairs
@@ -105,17 +95,16 @@ class Pool:
 
     def learn(self, name: str, examples: list[dict[str, Any]]) -> None:
         assignment, shapes = self.explorer.assignment, Shapes(examples)
-        rules = (
-            []
-            if self.topic.imagined
-            else shared_by(examples, shapes, self.compared_parameters(name))
-        )
+        rules = []
+        if not self.topic.imagined:
+            rules = shared_by(examples, shapes, self.compared_parameters(name))
         rules = [rule for rule in rules if name or rule.path or BOUNDS.search(rule.rule)]
-        rules += self.of_answers() if name == self.topic.name else []
+        if name == self.topic.name:
+            rules += self.of_answers()
         stored = assignment.function(name).inferred if name else assignment.output.inferred
-        self.rules[name] = (
-            [{"rule": r.rule, "means": r.means} for r in rules] if stored is None else list(stored)
-        )
+        if stored is None:
+            stored = [{"rule": rule.rule, "means": rule.means} for rule in rules]
+        self.rules[name] = list(stored)
         texts = [row["rule"] for row in self.rules[name]]
         lifted = [rule.path for rule in rules if rule.kind == "sign" and rule.rule not in texts]
         self.changers[name] = Changer(
@@ -124,8 +113,7 @@ class Pool:
         self.changers[name].fixed_lengths = not name
 
     def leaves(self, step: Step) -> Iterator[tuple[Path, Path, Any]]:
-        for name, value in step.args.items():
-            yield from self.changers[step.name].shapes.leaves((name,), value)
+        return self.changers[step.name].shapes.leaves_of(step)
 
     def note_comparisons(self) -> None:
         """A file's name, or a word that the solution compares with others, is not free text."""
@@ -149,6 +137,9 @@ class Pool:
             if not keeps(rules, step.args, self.changers[step.name].shapes):
                 return False
         return scenario[0].name in self.openings
+
+    def is_new(self, scenario: Scenario) -> bool:
+        return repr(scenario) not in self.known and self.is_valid(scenario)
 
     def changed(self, step: Step) -> Step:
         changer, args, random = self.changers[step.name], dict(step.args), self.random
@@ -184,83 +175,6 @@ class Pool:
         else:
             last = self.changed(last)
         return (*earlier, last)
-
-    def guesses(
-        self, value: Any, left: Any, right: Any, largest: float
-    ) -> Iterator[tuple[Any, Any]]:
-        """Yield values that may bring a comparison to its boundary, and which side they aim at."""
-        for side, aim in ((left, right), (right, left)):
-            if value == aim != side:  # It is the other side that this value can move.
-                continue
-            if isinstance(value, str) or isinstance(side, str):
-                yield from [(aim, aim)] if value == side and type(aim) is type(value) else []
-                continue
-            for target in (
-                aim - 1,
-                aim,
-                aim + 1,
-                *([aim - 0.01, aim + 0.01] if isinstance(value, float) else []),
-            ):
-                ways = (
-                    [target]
-                    if value == side
-                    else [
-                        value + target - side,
-                        value - target + side,
-                        value * target / (side or 1),
-                    ]
-                )
-                for way in (round(way, 2) for way in ways):
-                    if (value == side or abs(way) <= largest) and (
-                        isinstance(value, float) or way % 1 == 0
-                    ):
-                        yield type(value)(way), aim
-
-    def aimed_from(self, one: Tried) -> Iterator[tuple[Scenario, Aim, bool]]:
-        """Yield each with its aim, and whether it stays within the range of the examples."""
-        at = self.random.choice([len(one.scenario) - 1, self.random.randrange(len(one.scenario))])
-        step, comparisons = one.scenario[at], one.compared
-        changer, leaves = self.changers[step.name], list(self.leaves(step))
-        for path, indexes, value in self.random.sample(leaves, min(4, len(leaves))):
-            low, high, _ = changer.range_of(path)
-            for place, left, right in self.random.sample(comparisons, min(8, len(comparisons))):
-                for new, aim in self.guesses(value, left, right, FARTHEST * max(high, -low)):
-                    direct = value in (left, right)
-                    if not direct and aim not in self.explorer.constants:
-                        continue
-                    whole = changer.shapes.replaced(path[:1], step.args[path[0]], indexes, new)
-                    changed = step._replace(args=step.args | {path[0]: whole})
-                    inside = type(new) in NUMBERS and low <= new <= high
-                    yield (
-                        (*one.scenario[:at], changed, *one.scenario[at + 1 :]),
-                        (place, aim, new if direct else None),
-                        inside,
-                    )
-
-    def aimed(self, parents: list[Tried], count: int) -> dict[str, tuple[Scenario, list[Aim]]]:
-        """A value may leave the examples' range only to meet the solution's own boundaries.
-
-        So an input that does has its aims with it, and must turn out to meet one.
-        """
-        tries, found = Counter[Aim](), dict[str, tuple[Scenario, list[Aim]]]()
-        urgent = set()
-        for one in self.random.sample(parents, min(len(parents), count // 3)):
-            for scenario, aim, inside in self.aimed_from(one):
-                key, fixed = repr(scenario), aim[1] in self.explorer.constants
-                if key not in found:
-                    spent = tries[aim] >= (TRIES_AT_A_CONSTANT if fixed else 1)
-                    if spent or key in self.known or not self.is_valid(scenario):
-                        continue
-                    tries[aim] += 1
-                found.setdefault(key, (scenario, []))[1].extend([] if inside else [aim])
-                if fixed:
-                    urgent.add(key)
-        return {key: found[key] for key in sorted(found, key=lambda key: key not in urgent)[:count]}
-
-    def hits(self, one: Tried, aim: Aim) -> bool:
-        place, value, direct = aim
-        pairs = [pair for own, *pair in one.compared if own == place and is_near(*pair)]
-        return any(value in pair and (direct is None or direct in pair) for pair in pairs)
 
     def is_like_the_examples(self, one: Tried) -> bool:
         if one.outcome.kind != "gives":
@@ -306,27 +220,24 @@ class Pool:
         if not parents:
             return
         count = int(count * self.share) if self.count else min(count, FIRST_ROUND)
-        new = self.aimed(parents, count // 2)
+        aimer = Aimer(self.changers, self.explorer.constants, self.random)
+        new = aimer.aimed(parents, count // 2, self.is_new)
         for _ in range(4 * count):
             if len(new) >= count:
                 break
-            scenario = self.varied(
-                self.random.choice(
-                    self.random.choice([self.examples or parents, parents, parents])
-                ).scenario
-            )
-            if repr(scenario) not in self.known and self.is_valid(scenario):
+            among = self.random.choice([self.examples or parents, parents, parents])
+            scenario = self.varied(self.random.choice(among).scenario)
+            if self.is_new(scenario):
                 new.setdefault(repr(scenario), (scenario, []))
         self.known |= new.keys()
         self.count += len(new)
-        tried = self.explorer.tried(
-            self.topic, self.explorer.watched.program, [s for s, _ in new.values()]
-        )
+        scenarios = [scenario for scenario, _ in new.values()]
+        tried = self.explorer.tried(self.topic, self.explorer.watched.program, scenarios)
         wasted = sum(one.outcome.kind not in ("gives", "raises") for one in tried)
         self.share = max(0.1, 1 - 4 * wasted / (len(tried) or 1))
-        kept = [
-            one
-            for one, (_, aims) in zip(tried, new.values())
-            if not aims or any(self.hits(one, aim) for aim in aims)
-        ]
-        self.fair += self.steady(list(filter(self.is_like_the_examples, kept)))
+        kept = []
+        for one, (_, aims) in zip(tried, new.values()):
+            on_target = not aims or any(hits(one, aim) for aim in aims)
+            if on_target and self.is_like_the_examples(one):
+                kept.append(one)
+        self.fair += self.steady(kept)

@@ -141,6 +141,10 @@ class Shapes:
         for index, (inner, part) in enumerate(self.parts(path, value)):
             yield from self.leaves(inner, part, (*at, index))
 
+    def leaves_of(self, step: Step) -> Iterator[tuple[Path, Path, Any]]:
+        for name, value in step.args.items():
+            yield from self.leaves((name,), value)
+
     def replaced(self, path: Path, value: Any, at: Path, new: Any) -> Any:
         if not at:
             return new
