@@ -60,7 +60,7 @@ def test_every_command_works_and_none_speaks_of_puzzles(making_change, tmp_path)
     report = subprocess.run(
         [old_python("3.9"), "check.pyz"], cwd=tmp_path / "desk", capture_output=True, text=True
     ).stdout
-    assert "coins.py, line 9" in report
+    assert "coins.py, perhaps line 9" in report  # It has no solution to try other inputs on.
     assert ">=" not in report
     rows = grade_class(
         write(tmp_path / "class/ana", CHANGE).parent, tmp_path / "out", "-a", making_change

@@ -492,6 +492,8 @@ REMARKS = {
     " these points.",
     "crash line": "The crash itself comes on line {line}:  {text}",
     "hidden input": "It goes wrong on {kind}.",
+    "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
+    " so the line is not proved.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }
 

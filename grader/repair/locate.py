@@ -20,7 +20,7 @@ from grader.score.scoring import Scored
 from grader.source.instrument import Instrumented
 from grader.source.parsing import parsed, variables_in
 from grader.source.program import Program, solution_of
-from grader.vary.fresh import fresh_checks
+from grader.vary.fresh import Fresh, fresh_checks
 
 ALL_STEPS = 500_000
 MOST_RIVALS = 4
@@ -110,6 +110,7 @@ class Located(NamedTuple):
     complete: bool  # Whether the last of them leaves every check passing.
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]
+    untried: set[str]  # The checks of whatever could be given other inputs, but was not.
     guesses: Sequence[Place] = ()  # The likeliest first, for a mistake that no edit proves.
 
 
@@ -168,7 +169,7 @@ class Locator:
         runs = self.runs.on(self.program.edited(attempt.steps[-1].after))
         return sum(not one.passed for one in own_asserts(runs, self.known_wrong))
 
-    def fresh_cases(self) -> list[Check]:
+    def fresh_cases(self) -> Sequence[Fresh]:
         """Return inputs that no check has, with the solution's answers."""
         if self.solution is None:
             return []
@@ -181,6 +182,15 @@ class Locator:
         answers = perform(self.runs.on(self.solution), checks, longest=LONGEST_FRESH)
         return [c._replace(expected=seen) for c, seen in zip(checks, answers) if seen.returned]
 
+    def untried(self, varied: set[str]) -> set[str]:
+        """A pack's own checks are made to leave no room for an edit that only fits them."""
+        if self.assignment.puzzle:
+            return set()
+        taking = {function.name for function in self.assignment.functions if function.parameters}
+        if any(case.input or case.argv for case in self.assignment.cases):
+            taking.add("")  # The whole program.
+        return {c.name for c in self.assignment.checks if c.function in taking - varied}
+
     def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
         """Of repairs about as likely, prefer one that the student's own asserts agree with."""
         repairs = sorted(repairs, key=lambda repair: repair.cost)[:MOST_RIVALS]
@@ -190,7 +200,8 @@ class Locator:
         return rivals[0] if rivals else None
 
     def locate(self) -> Located:
-        prober = Prober(self.scored, self.fresh_cases())
+        fresh = self.fresh_cases()
+        prober, untried = Prober(self.scored, fresh), self.untried({one.function for one in fresh})
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
@@ -205,10 +216,10 @@ class Locator:
         search.run(baseline)
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, failing)
+            return Located(repair.steps, True, suspects, failing, untried)
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        return Located(steps, False, suspects, failing, guesses_from(search, baseline))
+        return Located(steps, False, suspects, failing, untried, guesses_from(search, baseline))

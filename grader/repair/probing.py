@@ -3,11 +3,11 @@
 import ast
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from grader.model.check import Check
 from grader.model.verdict import Judged
 from grader.run.jobs import Run
 from grader.run.perform import steps_of
@@ -18,6 +18,7 @@ from grader.source.instrument import counting, with_marks
 from grader.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
 from grader.source.program import Program
 from grader.source.suite import WHOLE_FILE, suite_of, with_earlier
+from grader.vary.fresh import Fresh, Script
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
@@ -92,7 +93,9 @@ def pieces_of(source: Source, marked: bool) -> list[tuple[CodeType, bool]]:
     return pieces
 
 
-def usual_steps(check: Check) -> int:
+def usual_steps(check: Fresh) -> int:
+    if isinstance(check, Script):
+        return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.text)
     in_a_case = STEPS_IN_A_CASE * (len(check.input) + len(check.expected.printed) // 4)
     in_a_case += STEPS_IN_A_CASE * sum(map(len, check.expected.written.values())) // 4
     return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.steps) + in_a_case
@@ -110,7 +113,7 @@ def some_of(calls: list[Judged]) -> list[Judged]:
 
 
 class Prober:
-    def __init__(self, scored: Scored, fresh: list[Check]) -> None:
+    def __init__(self, scored: Scored, fresh: Sequence[Fresh]) -> None:
         """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
         self.runs, self.assignment, self.spent = scored.runs, scored.pack.assignment, 0
         self.checks: list[tuple[Any, ...]] = []
@@ -128,8 +131,10 @@ class Prober:
         for check in fresh:
             self.add(check, all(ending.finished for ending in scored.judgement.endings))
 
-    def planned(self, check: Check) -> tuple[Any, ...]:
+    def planned(self, check: Fresh) -> tuple[Any, ...]:
         """Return the probe's way to perform a check, its input, and what else it needs."""
+        if isinstance(check, Script):
+            return "script", "", (compiled(check.text, "<fresh>"), check.tolerance)
         wanted = check.expected
         if check.test:
             suite = suite_of(self.assignment, check.test.file)
@@ -144,7 +149,7 @@ class Prober:
         details = list(check.argv), wanted.printed, dict(wanted.written), status
         return "program", check.input, details
 
-    def add(self, check: Check, ends: bool) -> None:
+    def add(self, check: Fresh, ends: bool) -> None:
         self.checks.append(self.planned(check))
         self.subjects.append(check.function)
         self.usual.append(usual_steps(check))

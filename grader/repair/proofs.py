@@ -73,8 +73,8 @@ def combined(one: Finding, other: Finding) -> Finding:
 class Prover:
     """Grades the program again after each edit, to see which symptoms and points it cures."""
 
-    def __init__(self, scored: Scored, found: list[Finding]) -> None:
-        self.scored, self.current = scored, found
+    def __init__(self, scored: Scored, found: list[Finding], untried: set[str]) -> None:
+        self.scored, self.current, self.untried = scored, found, untried
         self.original = {identity(finding): finding for finding in found}
         self.codes = catalogue(scored.pack.codes())
         self.losses = self.remaining = run_losses(scored)
@@ -101,7 +101,11 @@ class Prover:
         breaks_more = any(name not in self.losses for name in losses)
         if not self.current or breaks_more or not (complete or (cured and nothing_new)):
             return False
-        finding = placed(self.symptom(cured, gains), step, program)
+        symptom = self.symptom(cured, gains)
+        finding = placed(symptom, step, program)
+        seen_there = symptom.nudge and symptom.line == finding.line
+        if not seen_there and self.untried.issuperset(gains or symptom.checks):
+            finding = finding._replace(sure=False).remarking(REMARKS["untried"])
         self.add(finding._replace(points=sum(gains.values()), checks=list(gains), costs=gains))
         self.remaining = {name: lost - gains.get(name, 0) for name, lost in self.remaining.items()}
         self.current = left
@@ -187,7 +191,8 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     """Search for edits, and keep those that a fresh grade bears out."""
     if not found or scored.program.broken:
         return Proofs(found)
-    located, prover, gain = Locator(scored, found).locate(), Prover(scored, found), 0.0
+    located = Locator(scored, found).locate()
+    prover, gain = Prover(scored, found, located.untried), 0.0
     drafts: dict[str, Draft] = {}
     for step in located.steps:
         if not prover.take(step, located.complete):

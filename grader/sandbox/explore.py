@@ -39,11 +39,6 @@ class Explorer:
             return line.removesuffix("\n")
         raise EOFError
 
-    def load(self) -> None:
-        self.loader.import_all()
-        modules = [*map(__import__, self.loader.given), *reversed(self.loader.imported)]
-        self.names = {name: value for module in modules for name, value in vars(module).items()}
-
     def text_of(self, value: Any) -> str:
         """An object will do if it is shown as Python that makes an equal one."""
         if isinstance(value, (list, tuple, set, dict)) and len(value) > self.job["longest"]:
@@ -56,8 +51,9 @@ class Explorer:
 
     def steps(self, code: CodeType) -> Any:
         if not self.names:
-            self.load()
-        names = self.names | {"printed": sys.stdout.getvalue}  # type: ignore[union-attr]
+            self.loader.forget()
+            self.names = self.loader.script_names()
+        names = dict(self.names)
         exec(code, names)
         return names["seen"]
 

@@ -106,6 +106,14 @@ class Loader:
         functions = (names.get(name) for names in self.imported.values())
         return next(filter(callable, functions), None)
 
+    def script_names(self) -> dict[str, Any]:
+        """Return all that a script of ours may use: the student's names, and the supplied ones."""
+        if not self.imported:
+            self.import_all()
+        modules = [*map(__import__, self.given), *reversed(self.imported)]
+        names = {name: value for module in modules for name, value in vars(module).items()}
+        return names | {"printed": lambda: sys.stdout.getvalue()}  # type: ignore[union-attr]
+
     def perform(self, steps: CodeType | None, function: str = "", call_main: bool = False) -> Any:
         """Return the value that the steps give. With no steps, run the program."""
         if steps is None:

@@ -82,6 +82,13 @@ class Probe:
         value = self.loader.perform(steps, function)
         return value_distance(value, wanted, tolerance, self.job["exact_types"])
 
+    def script(self, code: CodeType, tolerance: float) -> float:
+        """It leaves two lists: what it has `seen`, and what is `wanted`."""
+        names, exact_types = self.loader.script_names(), self.job["exact_types"]
+        exec(code, names)
+        pairs = zip(names["seen"], names["wanted"])
+        return max(value_distance(*pair, tolerance, exact_types) for pair in pairs)
+
     def program(
         self, argv: list[str], wanted: str, files: dict[str, bytes], status: int | None
     ) -> float:

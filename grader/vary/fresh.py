@@ -1,46 +1,69 @@
-"""More calls and cases, with the solution's answers, on which a repair must also hold."""
+"""More inputs, with the solution's answers, on which a repair must also hold."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from random import Random
+from typing import NamedTuple, Union
 
 from grader.model.assignment import Assignment
-from grader.model.check import Check, Observation
-from grader.run.jobs import read_literal
+from grader.model.check import Check
 from grader.run.runner import Runner
-from grader.vary.exploring import Explorer
+from grader.vary.exploring import Explorer, Tried
 from grader.vary.layouts import case_of
 from grader.vary.pool import Pool, seen_in
 from grader.vary.topics import Topic, script_of
 
 ROUNDS, IN_A_ROUND, MOST_KEPT = 2, 40, 40
+RAISING = """\
+try:
+    {call}
+except Exception as error:
+    seen = [{error!r} in [kind.__name__ for kind in type(error).__mro__]]
+else:
+    seen = [False]
+wanted = [True]"""
+
+
+class Script(NamedTuple):
+    """Python that tries a function or a method, and leaves what it has `seen` and `wanted`."""
+
+    function: str
+    text: str
+    tolerance: float
+
+
+Fresh = Union[Check, Script]
 # A class's submissions share one assignment. It is kept too, so that its id stays its own.
-KNOWN: dict[tuple[int, str], tuple[Assignment, list[Check]]] = {}
+KNOWN: dict[tuple[int, str], tuple[Assignment, list[Fresh]]] = {}
 
 
-def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Check]:
-    if not topic.examples or (topic.name and "result" not in topic.views.texts[:1]):
+def script_for(one: Tried, topic: Topic, assignment: Assignment) -> Script:
+    lines, call = script_of(one.scenario, topic.views, assignment)
+    if one.outcome.kind == "raises":
+        lines.append(RAISING.format(call=call, error=one.outcome.text))
+    else:
+        views = ", ".join(topic.views.texts)
+        lines += [f"result = {call}", f"seen = [{views}]", f"wanted = {one.outcome.text}"]
+    return Script(topic.name, "\n".join(lines), topic.views.tolerance)
+
+
+def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Fresh]:
+    if not topic.examples or (topic.name and not topic.views.texts):
         return
     pool = Pool(explorer, topic, Random(topic.name))
     for _ in range(ROUNDS):
         pool.grow(IN_A_ROUND)
     for one in pool.random.sample(pool.fair, min(MOST_KEPT, len(pool.fair))):
-        seen = seen_in(one)
-        if seen and not topic.name:
+        if topic.name:
+            yield script_for(one, topic, explorer.assignment)
+        elif seen := seen_in(one):
             printed, status, written, _ = seen
-            yield (
-                case_of(one.scenario[0])
-                ._replace(expected=printed, status=status, written=dict(written))
-                .check()
-            )
-        elif seen and "." not in topic.name and read_literal(repr(one.scenario[0].args))[0]:
-            _, call = script_of(one.scenario, topic.views._replace(texts=[]), explorer.assignment)
-            expected, tolerance = Observation(value=seen[0]), topic.views.tolerance
-            yield Check("fresh", expected, steps=call, function=topic.name, tolerance=tolerance)
+            case = case_of(one.scenario[0])
+            yield case._replace(expected=printed, status=status, written=dict(written)).check()
 
 
-def fresh_checks(assignment: Assignment, names: list[str], runner: Runner) -> list[Check]:
+def fresh_checks(assignment: Assignment, names: list[str], runner: Runner) -> list[Fresh]:
     """`names` are of functions. An empty one stands for the whole program."""
     if new := [name for name in names if (id(assignment), name) not in KNOWN]:
         explorer = Explorer(assignment, runner)
