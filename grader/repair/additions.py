@@ -1,11 +1,11 @@
-"""Edits that add what is missing: a check on a result, or a case that needs its values swapped."""
+"""Edits that add what is missing: a check on a result, a part of a condition, or a swap."""
 
 from __future__ import annotations
 
 import ast
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from grader.repair.scope import Scope
 from grader.source.edit import Edit
@@ -60,11 +60,32 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
                 yield edit._replace(change=(str(check.lineno), " ".join(chosen)))
 
 
+def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
+    """A condition lacks a part that another in the function has, perhaps for another variable."""
+    joined = [n for n in scope.nodes if isinstance(n, ast.BoolOp) and isinstance(n.op, ast.And)]
+    parts = [part for node in joined for part in node.values if isinstance(part, ast.Compare)]
+    texts = dict.fromkeys(map(scope.text, parts), 1.6)
+    for part in parts:
+        for old, new in product(variables_in(ast.walk(part.left), ast.Load), scope.numbers):
+            texts.setdefault(re.sub(rf"\b{old}\b", new, scope.text(part)), 1.9)
+    for statement in statements:
+        if isinstance(statement, (ast.If, ast.While)):
+            test = statement.test
+            is_or = isinstance(getattr(test, "op", None), ast.Or)
+            own = scope.operand(test) if is_or else scope.text(test)
+            for text, cost in texts.items():
+                yield scope.replace(test, f"{text} and {own}", "part", cost)
+
+
 def swapping_edits(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
     """Two values that are worked out together are the wrong way round, always or in one case."""
     simple = [s for s in statements if isinstance(s, ast.Assign) and s.lineno == s.end_lineno]
     for one, other in zip(simple, simple[1:]):
         together = other.lineno == one.lineno + 1 and scope.indent(one) == scope.indent(other)
+        first, second = scope.text(one.targets[0]), scope.text(one.value)
+        if together and (second, first) == (scope.text(other.targets[0]), scope.text(other.value)):
+            lines = [f"temporary = {first}", f"{first} = {second}", f"{second} = temporary"]
+            yield Edit(one.lineno, other.lineno, [scope.indent(one) + t for t in lines], "lost", 1)
         if not (together and all(isinstance(s.value, (ast.BinOp, ast.Name)) for s in (one, other))):
             continue
         pairs = ((one, other), (other, one))

@@ -9,13 +9,13 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Function
-from grader.repair.additions import check_edits, swapping_edits
+from grader.repair.additions import LONGEST_CHECK, check_edits, like_its_neighbours, swapping_edits
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope, own_expressions
 from grader.repair.statements import statement_edits
 from grader.source.edit import Edit
 from grader.source.literal_calls import calls_to
-from grader.source.parsing import called_name, is_docstring, is_text, strings_in
+from grader.source.parsing import called_name, is_docstring, is_text, lines_of_node, strings_in
 from grader.source.program import Program
 from grader.text import shared_start
 
@@ -78,6 +78,9 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
         if isinstance(model, SIMPLE_STATEMENTS):
             for text, statement in product(islice(renamings(model, ours, scope), 6), places):
                 yield scope.insert_after(statement, text, "no line", 2.9)
+        elif isinstance(model, ast.If) and len(lines_of_node(model)) <= LONGEST_CHECK:
+            for text, statement in product(islice(renamings(model, ours, scope), 6), places):
+                yield scope.insert_before(statement, text, "no case", 2.7)
 
 
 def empty_case_edits(scope: Scope, function: Function) -> Iterator[Edit]:
@@ -185,6 +188,7 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
         edits += borrowed_edits(scope, statements, clues.solution)
         edits += check_edits(scope, statements, clues.solution)
     edits += swapping_edits(scope, statements)
+    edits += like_its_neighbours(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
         edits += statement_edits(scope, statement)

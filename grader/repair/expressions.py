@@ -34,6 +34,7 @@ OPERATORS: dict[type, list[str]] = {
     ast.BitXor: ["**"],
 }
 ERRORS = ["ValueError", "TypeError", "IndexError", "KeyError", "ZeroDivisionError"]
+ORDERING = ("sort", "sorted", "min", "max")
 CONFUSED = [
     ["find", "rfind", "index", "count"],
     ["append", "extend"],
@@ -205,6 +206,12 @@ def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
         comma = ", " if node.args or node.keywords else ""
         yield scope.replace(node, f"{scope.text(node)[:-1]}{comma}reverse=True)", "call", 1.5)
     given = [*map(scope.text, node.args), *map(scope.text, node.keywords)]
+    if name in ORDERING and not any(keyword.arg == "key" for keyword in node.keywords):
+        for key in ["len", *(f"lambda item: item[{index}]" for index in scope.fixed_indexes)]:
+            yield scope.replace(node, f"{called}({', '.join([*given, f'key={key}'])})", "key", 1.6)
+    if name in scope.undefined:  # It may be a method, as in index(x) for items.index(x).
+        for owner in sorted(scope.containers):
+            yield scope.replace(node.func, f"{owner}.{name}", "call", 1.2)
     if name != "range":
         cost = 1.2 if name in ("input", "print") else 2.2
         for index in range(len(given)):
@@ -263,6 +270,15 @@ def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield scope.swap(one, other, "variable", 1.7)
 
 
+def without_index(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """A line works throughout on one part of each item, and should work on the whole."""
+    if isinstance(statement, ast.Assign):
+        text = scope.text(statement)
+        for index in (f"[{index}]" for index in scope.fixed_indexes):
+            if text.count(index) > 1:
+                yield scope.replace(statement, text.replace(index, ""), "index", 1.7)
+
+
 def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     """Put back a conversion, an index or a call that was left off."""
     if node is getattr(parent, "func", None) or isinstance(parent, (ast.Expr, ast.If, ast.While)):
@@ -276,6 +292,9 @@ def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Subscript):
         yield scope.replace(node, scope.text(node.value), "index", 1.7)
         yield scope.replace(node, scope.text(node.slice), "index", 2.4)
+        if isinstance(node.value, ast.Attribute):  # As in items.pop[0].
+            call = f"{scope.text(node.value)}({scope.text(node.slice)})"
+            yield scope.replace(node, call, "brackets", 1.3)
     if isinstance(node, ast.List) and len(node.elts) == 1:
         yield scope.replace(node, scope.text(node.elts[0]), "type", 1.8)
     if isinstance(node, (ast.Name, ast.Subscript)):
@@ -323,6 +342,7 @@ BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
 
 def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     yield from exchanged(scope, statement)
+    yield from without_index(scope, statement)
     for node, parent in own_expressions(statement):
         if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
             continue

@@ -26,7 +26,7 @@ from grader.source.edit import Draft, Edit, draft_of
 from grader.source.parsing import Source
 from grader.source.program import Program
 
-BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 4_000_000, 65_000, 10_000_000
+BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 8_000_000, 12_000, 10_000_000
 BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.
 STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 500
 BATCH = 250

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from itertools import product
 
+from grader.repair.loop_variables import loop_variable_edits
 from grader.repair.scope import LOOPS, Scope
 from grader.source.edit import Edit
 from grader.source.parsing import blocks_in, called_name, is_docstring, lines_of_node, variables_in
@@ -15,6 +17,7 @@ KEYWORDS |= {"continue": ["break"], "pass": ["break"]}
 # These change a list and give back None.
 IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove"}
 SIMPLE = (ast.Name, ast.Constant)
+PLACES = (ast.Name, ast.Subscript, ast.Attribute)  # These can stand on either side of an =.
 STARTS = ["0", '""', "[]"]
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Div: "/"}
 
@@ -51,6 +54,8 @@ def assignment_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         for other in scope.statements:  # The value of some other line may be the one meant.
             if isinstance(other, ast.Assign) and not isinstance(other.value, SIMPLE):
                 yield scope.replace(statement.value, scope.text(other.value), "expression", 2.2)
+        if isinstance(statement.value, PLACES) and isinstance(statement.targets[0], PLACES):
+            yield scope.swap(statement.targets[0], statement.value, "sides", 1.3)
         if called_name(statement.value) in IN_PLACE:
             yield scope.replace(statement, value, "in place", 1)
         if isinstance(statement.value, (ast.Constant, ast.List, ast.Tuple)):
@@ -183,6 +188,14 @@ def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) ->
                 yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
 
 
+def using_up_edits(scope: Scope, loop: ast.While) -> Iterator[Edit]:
+    """The loop goes on while a list has items, and nothing takes one out."""
+    if isinstance(loop.test, ast.Name) or "len" in map(called_name, ast.walk(loop.test)):
+        for items, item in product(variables_in(ast.walk(loop.test), ast.Load), scope.variables):
+            if items in scope.containers and item != items:
+                yield scope.insert_after(loop.body[-1], f"{items}.remove({item})", "no step", 1.7)
+
+
 def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
     last = block[-1]
     in_loops = [loop for loop in scope.source.loops_at(last.lineno) if loop is not last]
@@ -223,6 +236,8 @@ def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         yield from return_edits(scope, statement)
     elif isinstance(statement, (ast.If, ast.While)):
         yield from condition_edits(scope, statement)
+    elif isinstance(statement, ast.For):
+        yield from loop_variable_edits(scope, statement)
     yield from assignment_edits(scope, statement)
     if not scope.has_own_lines(statement):
         return
@@ -237,3 +252,5 @@ def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from missing_edits(scope, statement, block)
             if isinstance(statement, LOOPS) and block == statement.body:
                 yield from loop_edits(scope, statement)
+            if isinstance(statement, ast.While) and block == statement.body:
+                yield from using_up_edits(scope, statement)
