@@ -60,20 +60,26 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
                 yield edit._replace(change=(str(check.lineno), " ".join(chosen)))
 
 
+def parts_of(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
+def variants_of(part: ast.Compare, scope: Scope) -> Iterator[tuple[str, float]]:
+    """Yield a comparison as it is, and for other variables, each with its cost."""
+    yield scope.text(part), 1.6
+    for old, new in product(variables_in(ast.walk(part.left), ast.Load), scope.numbers):
+        yield re.sub(rf"\b{old}\b", new, scope.text(part)), 1.9
+
+
 def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
-    """A condition lacks a part that another in the function has, perhaps for another variable."""
-    joined = [n for n in scope.nodes if isinstance(n, ast.BoolOp) and isinstance(n.op, ast.And)]
-    parts = [part for node in joined for part in node.values if isinstance(part, ast.Compare)]
-    texts = dict.fromkeys(map(scope.text, parts), 1.6)
-    for part in parts:
-        for old, new in product(variables_in(ast.walk(part.left), ast.Load), scope.numbers):
-            texts.setdefault(re.sub(rf"\b{old}\b", new, scope.text(part)), 1.9)
-    for statement in statements:
-        if isinstance(statement, (ast.If, ast.While)):
-            test = statement.test
-            is_or = isinstance(getattr(test, "op", None), ast.Or)
-            own = scope.operand(test) if is_or else scope.text(test)
-            for text, cost in texts.items():
+    """A condition lacks a part that a longer one in the same function has."""
+    tests = [s.test for s in scope.statements if isinstance(s, (ast.If, ast.While))]
+    for test in (s.test for s in statements if isinstance(s, (ast.If, ast.While))):
+        longer = [parts for parts in map(parts_of, tests) if len(parts) > len(parts_of(test))]
+        is_or = isinstance(getattr(test, "op", None), ast.Or)
+        own = scope.operand(test) if is_or else scope.text(test)
+        for part in (part for parts in longer for part in parts if isinstance(part, ast.Compare)):
+            for text, cost in variants_of(part, scope):
                 yield scope.replace(test, f"{text} and {own}", "part", cost)
 
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.model.check import Check
+from grader.model.check import LIMITS, Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
@@ -29,12 +29,14 @@ LONGEST_FRESH = 100_000
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
-NAMED_BY_A_SYMPTOM, FITS_THE_ERROR = -0.4, -0.3
+NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
+# The kinds of edit that most often cure each error, or each code of finding.
 LIKELY = {
-    "TypeError": ["type", "call", "index", "no return"],
-    "IndexError": ["bound", "empty", "range"],
+    "TypeError": ["type", "call", "index", "no return", "brackets"],
+    "IndexError": ["bound", "empty", "range", "part"],
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
+    **{limit: ["no step", "indentation"] for limit in LIMITS},
 }
 
 
@@ -142,7 +144,9 @@ class Locator:
         self.scored, self.runs, self.program = scored, scored.runs, scored.program
         self.assignment, self.judgement = scored.pack.assignment, scored.judgement
         self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
-        self.likely = {kind for finding in symptoms for kind in LIKELY.get(finding.error, [])}
+        self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
+        likely = LIKELY | scored.pack.likely_edits()
+        self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
         self.known_wrong = scored.tests.wrong_lines if scored.tests else []
         self.solution = solution_of(self.assignment) if self.assignment.solution else None
         self.doubts: dict[str, float] = defaultdict(float)
@@ -163,7 +167,7 @@ class Locator:
 
     def doubt(self, file: str, line: int, function: str, kind: str) -> float:
         named = NAMED_BY_A_SYMPTOM if (file, line) in self.named else 0
-        return self.doubts[function] + named + (FITS_THE_ERROR if kind in self.likely else 0)
+        return self.doubts[function] + named + (FITS_THE_SYMPTOM if kind in self.likely else 0)
 
     def asserts_failed_by(self, attempt: Attempt) -> int:
         runs = self.runs.on(self.program.edited(attempt.steps[-1].after))

@@ -30,7 +30,7 @@ STEPS_FOR_A_LOST_CHILD = 3_000_000
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 72
-TARGETS = 2
+MOST_TARGETS = 4
 MOST_TESTS = 12
 
 
@@ -45,9 +45,15 @@ class Baseline(NamedTuple):
         return sorted((i for i, far in self.distances.items() if far), key=self.steps.__getitem__)
 
     def quickest_through(self, place: Place) -> list[int]:
-        """Return the failing checks to try first on an edit there. All are about as quick."""
+        """Return the failing checks to try first on an edit there. All are about as quick.
+
+        Checks that fail in one way by one path are likely to be cured by one edit, so they vary.
+        """
         own = [index for index in self.failing if place in self.ran.get(index, ())]
-        return [i for i in own if self.steps[i] < 3 * self.steps[own[0]] + 1000][:TARGETS]
+        quick = [index for index in own if self.steps[index] < 3 * self.steps[own[0]] + 1000]
+        ways = {(self.distances[i], frozenset(self.ran[i])): i for i in reversed(quick)}
+        varied = sorted(ways.values(), key=quick.index)
+        return varied[:MOST_TARGETS] if varied[1:] else quick[:2]
 
 
 def line_suspicion(baseline: Baseline) -> dict[Place, float]:

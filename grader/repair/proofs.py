@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
+from grader.model.check import LIMITS
 from grader.model.finding import Finding
 from grader.repair.locate import Located, Locator, innermost
 from grader.repair.probing import Place
@@ -90,16 +91,26 @@ class Prover:
             return self.original[identity(chosen)]
         return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
 
+    def stands_alone(self, cured: list[Finding], left: list[Finding], losses: Losses) -> bool:
+        """Short of a whole repair, an edit must cure a symptom, break nothing and bring no other.
+
+        But a loop that never ended hid whatever else is wrong. There, most of the loss must go.
+        """
+        if not cured or any(name not in self.losses for name in losses):
+            return False
+        most = 2 * sum(losses.values()) < sum(self.remaining.values())
+        if most and any(finding.code in LIMITS for finding in cured):
+            return True
+        return set(map(identity, left)) <= set(map(identity, self.current))
+
     def take(self, step: Step, complete: bool) -> bool:
-        """Return whether the edit is borne out. Short of a whole repair, it must cure a symptom."""
+        """Return whether the edit is borne out."""
         program = self.scored.program
         after = self.scored.instead(program.edited(step.after))
         left, losses = symptoms(after), run_losses(after)
         cured = [f for f in self.current if identity(f) not in set(map(identity, left))]
         gains = less(self.remaining, losses)
-        nothing_new = set(map(identity, left)) <= set(map(identity, self.current))
-        breaks_more = any(name not in self.losses for name in losses)
-        if not self.current or breaks_more or not (complete or (cured and nothing_new)):
+        if not self.current or not (complete or self.stands_alone(cured, left, losses)):
             return False
         symptom = self.symptom(cured, gains)
         finding = placed(symptom, step, program)

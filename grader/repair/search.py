@@ -62,8 +62,9 @@ class Option(NamedTuple):
 class Attempt:
     """The program after some edits, and the further edits that are still to be tried on it."""
 
-    def __init__(self, steps: list[Step], cost: float, distances: Distances) -> None:
-        self.steps, self.cost, self.distances = steps, cost, distances
+    def __init__(self, steps: list[Step], cost: float, distances: Distances, before: float) -> None:
+        """`before` is the program's distance from passing without the last of these edits."""
+        self.steps, self.cost, self.distances, self.before = steps, cost, distances, before
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
         self.spent = 0
@@ -140,7 +141,7 @@ class Search:
     def open_edited(self, attempt: Attempt) -> None:
         if program := self.read(attempt):
             baseline = self.prober.baseline(program, list(attempt.distances))
-            if not any(baseline.distances[i] for i, far in attempt.distances.items() if not far):
+            if sum(baseline.distances.values()) < attempt.before:
                 self.open(attempt, program, baseline)
 
     def candidate(self, attempt: Attempt, program: Program, option: Option) -> Candidate:
@@ -153,12 +154,15 @@ class Search:
         before, edit = self.drafts_of(parent), option.edit
         after = before | {option.file: before[option.file].edited(edit)}
         steps = [*parent.steps, Step(option.file, edit, before, after)]
-        attempt = Attempt(steps, parent.cost + option.cost + EACH_EDIT, parent.distances | changed)
+        cost = parent.cost + option.cost + EACH_EDIT
+        attempt = Attempt(steps, cost, parent.distances | changed, parent.distance)
         text = tuple(draft.lines for draft in after.values())
         if text in self.seen or attempt.distance >= parent.distance:
             return
         self.seen.add(text)
-        if attempt.passed > parent.passed and not parent.steps:
+        harmless = all(parent.distances[index] for index, far in changed.items() if far)
+        better = harmless and attempt.passed > parent.passed
+        if better and not parent.steps:
             self.helpful.append(attempt)
         if not attempt.distance:
             if self.read(attempt):
@@ -166,7 +170,7 @@ class Search:
             return
         if len(steps) < MOST_EDITS:
             self.waiting.append(attempt)
-        if attempt.passed > parent.passed:
+        if better:
             self.partial.append(attempt)
 
     def advance(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
@@ -188,7 +192,7 @@ class Search:
         if self.size > MOST_LINES or not baseline.failing:
             return
         budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * self.size)
-        start = Attempt([], 0, baseline.distances)
+        start = Attempt([], 0, baseline.distances, 0)
         self.open(start, self.program, baseline)
         self.waiting = [start] if start.options else []
 

@@ -27,6 +27,7 @@ STEPS_TO_OVERFLOW_THE_STACK, STEPS_TO_RUN_OUT_OF_MEMORY = 10_000, 400_000
 CHARACTERS_IN_A_STEP = 4  # Of output.
 STEPS_TO_LOAD_A_TEST, STEPS_TO_OPEN_A_FILE = 1000, 500
 STEPS_TO_CONFIRM = 12_000
+MOST_HARM = 0.5  # In distance, over the checks that have been run so far.
 SHARE_OF_LIMITS = 0.5
 OPEN = builtins.open
 
@@ -36,6 +37,8 @@ def value_distance(value: Any, wanted: Any, tolerance: float, exact_types: bool)
         return 0
     if type(value) is not type(wanted):
         return 0.8
+    if type(wanted) in (list, tuple, str) and value == wanted[::-1]:
+        return 0.3
     return 0.5 if hasattr(wanted, "__len__") and len(value) == len(wanted) else 0.6
 
 
@@ -164,7 +167,10 @@ class Probe:
         return True
 
     def attempt(self, targets: list[int]) -> list[tuple[int, float]]:
-        """Return the new distances, or nothing if no target is nearer or a passing check fails."""
+        """Return the new distances, or nothing if no target is nearer or the harm is greater.
+
+        A check that passed by luck may fail on the way to a repair.
+        """
         before = self.job["distances"]
         after = {index: self.distance(index) for index in targets}
         if not any(after[index] < before[index] for index in targets):
@@ -175,7 +181,7 @@ class Probe:
                 break
             if index not in after:
                 after[index] = self.distance(index)
-                if after[index] and not before[index]:
+                if sum(far - before[other] for other, far in after.items()) > MOST_HARM:
                     return []
         return [(index, float(distance)) for index, distance in after.items()]
 

@@ -52,6 +52,10 @@ class Pack:
         """Return the findings so far, with its own symptoms added or put in their place."""
         return found
 
+    def likely_edits(self) -> dict[str, list[str]]:
+        """Return the kinds of edit that most often cure each of its own findings."""
+        return {}
+
     def fresh_inputs(self) -> list[str]:
         """Return a few inputs that no case has, the same each time, to try a repair on."""
         return []

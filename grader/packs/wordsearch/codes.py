@@ -36,6 +36,13 @@ RANKS = {
     "fixed-size": (240, "assume* one size of puzzle"),
     "wrong-grid": (310, "print* the grid wrongly"),
 }
+# The kinds of edit that the search should try first.
+LIKELY_EDITS = {
+    "row-column-swapped": ["swapped", "order"],
+    "off-by-one": ["plus one"],
+    "direction-swapped": ["text"],
+    "wraps-edge": ["no check", "part"],
+}
 # The title and the advice for each form of each code.
 WORDINGS = {
     ("row-column-swapped", ""): (

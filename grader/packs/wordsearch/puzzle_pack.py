@@ -10,7 +10,7 @@ from grader.model.finding import Code, Finding
 from grader.model.verdict import Fault, Flaw, Judgement, Verdict
 from grader.packs.wordsearch import answers
 from grader.packs.wordsearch.answers import Answer, Version, problem_with
-from grader.packs.wordsearch.codes import CODES
+from grader.packs.wordsearch.codes import CODES, LIKELY_EDITS
 from grader.packs.wordsearch.flaws import answer_flaws
 from grader.packs.wordsearch.grid import STEPS
 from grader.packs.wordsearch.marking import READERS, UNREAD, Expected
@@ -92,6 +92,9 @@ class WordSearch(Pack):
         from grader.packs.wordsearch.blame import with_symptoms  # It loads all of explain/.
 
         return with_symptoms(judgement, program, found, self.version)
+
+    def likely_edits(self) -> dict[str, list[str]]:
+        return LIKELY_EDITS
 
     def fresh_inputs(self) -> list[str]:
         from grader.packs.wordsearch.authoring.inputs import sample_inputs  # Students lack it.
