@@ -3,8 +3,11 @@
 import shutil
 
 import pytest
-from helpers import change, edited, files_in, finding, grade, submission, write, wsgrade
+from helpers import change, edited, files_in, finding, grade, new, submission, write, wsgrade
 from mistakes import FIND_AGAIN, FIND_LOOP, SOLUTIONS
+
+from grader.authoring.folder import load
+from grader.explain.catalogue import NUDGES
 
 # The solution, the mistake, and the line to point at.
 MISTAKES = {
@@ -128,3 +131,115 @@ def test_the_setting_chooses_what_students_see(brief, tmp_path, detail, line, fi
         assert ("line 17" in path.read_text(), "- 1, -1, -1" in path.read_text()) == (line, fix)
     page = (tmp_path / "out/index.html").read_text()
     assert "- 1, -1, -1" in page and "one edit from a higher score" in page
+
+
+TEAMS = """\
+def leader(teams):
+    best = teams[0]
+    for team in teams:
+        if team[1] > best[1]:
+            best = team
+    return best[0]
+
+def ranked(teams):
+    return sorted(teams, key=lambda team: team[1])
+
+def how_many(goals, scores):
+    count = 0
+    for score in scores:
+        if score >= goals:
+            count += 1
+    return count
+
+def trade(pair):
+    first = pair[0]
+    pair[0] = pair[1]
+    pair[1] = first
+    return pair
+
+def share(part, whole):
+    if whole == 0:
+        return "no games"
+    return str(100 * part // whole) + "%"
+"""
+TEAMS_TESTS = """\
+assert leader([("Owls", 3), ("Bats", 9), ("Elks", 4)]) == "Bats"
+assert leader([("Rams", 7), ("Cubs", 2)]) == "Rams"
+assert ranked([("Owls", 3), ("Bats", 9), ("Elks", 4)]) == [("Owls", 3), ("Elks", 4), ("Bats", 9)]
+assert ranked([("Cubs", 8), ("Rams", 2)]) == [("Rams", 2), ("Cubs", 8)]
+assert how_many(3, [1, 3, 5, 2]) == 2
+assert how_many(6, [7, 1, 1]) == 1
+assert trade([1, 2]) == [2, 1]
+assert trade([7, 4]) == [4, 7]
+assert share(1, 4) == "25%"
+assert share(0, 0) == "no games"
+"""
+
+
+@pytest.fixture(scope="module")
+def teams(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teams") / "a"
+    new(folder, {"lab.py": TEAMS, "tests.py": TEAMS_TESTS})
+    return load(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("edit", "line", "kind"),
+    [
+        (("best = team\n", "team = best\n"), 5, "sides"),
+        ((", key=lambda team: team[1]", ""), 9, "key"),
+        (
+            ("score in scores", "i, goals in enumerate(scores)", "score >", "scores[i] >"),
+            13,
+            "hides",
+        ),
+        (("    first = pair[0]\n", "", "= first", "= pair[0]"), 19, "lost"),
+        (('    if whole == 0:\n        return "no games"\n', ""), 25, None),
+    ],
+)
+def test_the_habits_of_beginners_are_repaired(teams, edit, line, kind):
+    program = edited(TEAMS, *zip(edit[::2], edit[1::2]))
+    result = grade({"lab.py": program}, teams, search=True)
+    first = result["findings"][0]
+    assert abs(first["line"] - line) <= 1 and first["sure"]
+    assert kind is None or first["nudge"] == NUDGES[kind]
+    assert grade(result["repaired"], teams)["score"] == 100
+
+
+def test_a_loops_variable_that_is_used_after_the_loop_is_named(teams):
+    last = """\
+def leader(teams):
+    most = 0
+    for team in teams:
+        if team[1] > most:
+            most = team[1]
+    return team[0]
+"""
+    [found] = grade({"lab.py": TEAMS + last}, teams, search=True)["findings"]
+    assert (found["line"], found["sure"], found["nudge"]) == (33, True, NUDGES["last item"])
+
+
+def test_a_guess_shows_the_values_on_its_line_from_a_shown_check_alone(teams):
+    unlike = "def how_many(goals, scores):\n    return sum(scores) % goals * len(str(scores))\n"
+    [found] = grade({"lab.py": TEAMS + unlike}, teams, search=True)["findings"]
+    assert (found["line"], found["sure"]) == (29, False)
+    assert "`scores` is [1, 3, 5, 2] and `goals` is 3." in found["nudge"]
+    hidden_only = unlike.replace("return ", "return 2 if goals == 3 else 0 * goals ** 9 + 99 + ")
+    [found] = grade({"lab.py": TEAMS + hidden_only}, teams, search=True)["findings"]
+    assert found["hidden"] and "7, 1, 1" not in str(found)
+
+
+def test_in_a_whole_run_the_values_are_those_where_the_output_goes_wrong(tmp_path):
+    solution = "for _ in range(3):\n    n = int(input())\n    print(n * n)\n"
+    new(tmp_path / "a", {"lab.py": solution, "a.in": "1\n5\n7\n", "b.in": "2\n3\n4\n"})
+    wrong = "import sys\nfor text in sys.stdin:\n    sys.stdout.write(text)\n"
+    [found] = grade({"lab.py": wrong}, tmp_path / "a", search=True)["findings"]
+    assert (found["line"], found["sure"]) == (3, False)
+    assert "`text` is '5\\n'" in found["nudge"]
+
+
+def test_an_endless_loop_is_proved_though_it_hid_a_mistake_that_is_not():
+    files = submission(MISTAKES["missing increment"][1], ('"UP": 2, ', ""), solution="walk")
+    first, second = grade(files, search=True)["findings"][:2]
+    assert first["sure"] and abs(first["line"] - 29) <= 1
+    assert (second["code"], second["sure"]) == ("direction-missed", False)

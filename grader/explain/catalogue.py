@@ -502,6 +502,8 @@ REMARKS = {
     "hidden input": "It goes wrong on {kind}.",
     "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
     " so the line is not proved.",
+    "values in a call": "In {check}, after this line has run for the last time, {values}.",
+    "values in a case": "In {check}, where the output goes wrong, this line has run and {values}.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }
 

@@ -87,7 +87,7 @@ class Function(NamedTuple):
             function=self.name,
             arguments=call.args,
             tolerance=call.tolerance,
-            label=f"{self.name}, hidden call {number}" if call.hidden else label,
+            label=f"hidden call {number} to {self.name}" if call.hidden else label,
         )
 
     def test_check(self, number: int, test: Test) -> Check:
@@ -97,7 +97,7 @@ class Function(NamedTuple):
             points=self.share,
             steps=test.code,
             function=self.name,
-            label=f"{self.name}, hidden test {number}" if test.hidden else test.label,
+            label=f"hidden test {number} of {self.name}" if test.hidden else test.label,
             test=test,
         )
 

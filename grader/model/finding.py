@@ -10,7 +10,8 @@ class Finding(NamedTuple):
     """It starts as data. Last of all, the catalogue makes `title` and `advice` from that.
 
     Only `example`, `picture` and `command` may hold a case's input or what a program printed.
-    That rule is what makes `concealed` enough for a hidden case.
+    That rule is what makes `concealed` enough for a hidden case. A guess's `nudge` may have values
+    too, but only from a check that is shown.
     """
 
     code: str

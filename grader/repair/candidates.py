@@ -55,6 +55,12 @@ def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
         yield "".join(renamed.get(part, part) for part in parts)
 
 
+def unfinished_end(scope: Scope) -> ast.stmt | None:
+    """Return a function's last statement, unless that returns."""
+    last = getattr(scope.top, "body", [scope.top])[-1]
+    return last if scope.has_own_lines(last) and not isinstance(last, ast.Return) else None
+
+
 def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
     """Put each part of the solution's function in place of one like it, or add it as a line."""
     name = scope.name or "main"
@@ -75,6 +81,8 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
             conditions = {type(statement), type(model)} <= {ast.If, ast.While}
             if (theirs := part_of(statement)) and (type(statement) is type(model) or conditions):
                 yield from (scope.replace(theirs, text, "expression", 2.4) for text in texts)
+        if isinstance(model, ast.Return) and (last := unfinished_end(scope)):
+            yield from (scope.insert_after(last, f"return {t}", "no return", 1.5) for t in texts)
         if isinstance(model, SIMPLE_STATEMENTS):
             for text, statement in product(islice(renamings(model, ours, scope), 6), places):
                 yield scope.insert_after(statement, text, "no line", 2.9)

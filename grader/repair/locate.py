@@ -11,7 +11,8 @@ from grader.model.check import LIMITS, Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
-from grader.repair.probing import Baseline, Candidate, Place, Prober, line_suspicion
+from grader.repair.guessing import Guesses, likeliest_lines
+from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.repair.search import CLOSE, Attempt, Search, Step
 from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
@@ -36,6 +37,7 @@ LIKELY = {
     "IndexError": ["bound", "empty", "range", "part"],
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
+    "wrong-type": ["no return"],
     **{limit: ["no step", "indentation"] for limit in LIMITS},
 }
 
@@ -113,15 +115,7 @@ class Located(NamedTuple):
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]
     untried: set[str]  # The checks of whatever could be given other inputs, but was not.
-    guesses: Sequence[Place] = ()  # The likeliest first, for a mistake that no edit proves.
-
-
-def guesses_from(search: Search, baseline: Baseline) -> list[Place]:
-    """A line is likely if changing it helps, or else if it is mostly failing checks that run it."""
-    helpful = sorted(search.helpful, key=lambda attempt: (-attempt.passed, attempt.cost))
-    suspicion = line_suspicion(baseline)
-    helped = [(attempt.steps[0].file, attempt.steps[0].edit.line) for attempt in helpful]
-    return helped + sorted(suspicion, key=lambda place: (-suspicion[place], place[0], -place[1]))
+    guesses: Guesses = Guesses()  # For a mistake that no edit proves.
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
@@ -226,4 +220,5 @@ class Locator:
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        return Located(steps, False, suspects, failing, untried, guesses_from(search, baseline))
+        guesses = likeliest_lines(search, partial if partial and steps else search.start)
+        return Located(steps, False, suspects, failing, untried, guesses)

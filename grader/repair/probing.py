@@ -30,7 +30,7 @@ STEPS_FOR_A_LOST_CHILD = 3_000_000
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
 MOST_MEMORY_MB = 72
-MOST_TARGETS = 4
+QUICK = 1500  # Steps. Two checks are tried first on each edit, and two more if they take fewer.
 MOST_TESTS = 12
 
 
@@ -52,8 +52,8 @@ class Baseline(NamedTuple):
         own = [index for index in self.failing if place in self.ran.get(index, ())]
         quick = [index for index in own if self.steps[index] < 3 * self.steps[own[0]] + 1000]
         ways = {(self.distances[i], frozenset(self.ran[i])): i for i in reversed(quick)}
-        varied = sorted(ways.values(), key=quick.index)
-        return varied[:MOST_TARGETS] if varied[1:] else quick[:2]
+        varied = sorted(ways.values(), key=quick.index) if len(ways) > 1 else quick[:2]
+        return varied[:2] + [index for index in varied[2:4] if self.steps[index] < QUICK]
 
 
 def line_suspicion(baseline: Baseline) -> dict[Place, float]:

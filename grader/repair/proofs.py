@@ -1,26 +1,25 @@
 """Turn the edits that were found into findings: one for each mistake, with its line and cost."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
+from itertools import filterfalse
 from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
 from grader.model.check import LIMITS
 from grader.model.finding import Finding
+from grader.repair.guessing import Guesses, with_guess
 from grader.repair.locate import Located, Locator, innermost
 from grader.repair.probing import Place
 from grader.repair.search import Step
 from grader.score.marks import Losses, less, losses_in
 from grader.score.scoring import Scored
 from grader.source.edit import Draft
-from grader.source.parsing import is_docstring
 from grader.source.program import Program
 from grader.text import clip
 
 RUN_GROUPS = ("output", "functions")
-UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
 
 
 class Proofs(NamedTuple):
@@ -91,13 +90,19 @@ class Prover:
             return self.original[identity(chosen)]
         return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
 
-    def stands_alone(self, cured: list[Finding], left: list[Finding], losses: Losses) -> bool:
+    def stands_alone(
+        self, step: Step, cured: list[Finding], left: list[Finding], losses: Losses
+    ) -> bool:
         """Short of a whole repair, an edit must cure a symptom, break nothing and bring no other.
 
         But a loop that never ended hid whatever else is wrong. There, most of the loss must go.
         """
         if not cured or any(name not in self.losses for name in losses):
             return False
+        line = step.before[step.file].origin(step.edit.line)
+        function = self.scored.program.sources[step.file].function_at(line)
+        if any(finding.error for finding in cured) and function in (f.function for f in left):
+            return False  # It may only have turned a crash into a wrong answer.
         most = 2 * sum(losses.values()) < sum(self.remaining.values())
         if most and any(finding.code in LIMITS for finding in cured):
             return True
@@ -110,7 +115,7 @@ class Prover:
         left, losses = symptoms(after), run_losses(after)
         cured = [f for f in self.current if identity(f) not in set(map(identity, left))]
         gains = less(self.remaining, losses)
-        if not self.current or not (complete or self.stands_alone(cured, left, losses)):
+        if not self.current or not (complete or self.stands_alone(step, cured, left, losses)):
             return False
         symptom = self.symptom(cured, gains)
         finding = placed(symptom, step, program)
@@ -151,12 +156,6 @@ def with_evidence(finding: Finding, located: Located, program: Program) -> Findi
     return finding.remarking(remark)
 
 
-def first_step(function: ast.FunctionDef) -> int:
-    """Return the line where its work begins, after the def and the docstring."""
-    steps = [step for step in function.body if not is_docstring(step)]
-    return (steps or function.body)[0].lineno
-
-
 def beyond(repaired: set[str], located: Located, program: Program) -> Located:
     """What points at a function that is now repaired says nothing of the mistakes that are left."""
 
@@ -164,38 +163,12 @@ def beyond(repaired: set[str], located: Located, program: Program) -> Located:
         file, line = place
         return program.has_line(file, line) and program.sources[file].function_at(line) in repaired
 
+    helped, run = located.guesses
     return located._replace(
         suspects=located.suspects - repaired,
         failing_asserts=[one for one in located.failing_asserts if one.function not in repaired],
-        guesses=sorted(located.guesses, key=is_repaired),
+        guesses=Guesses(list(filterfalse(is_repaired, helped)), sorted(run, key=is_repaired)),
     )
-
-
-def lines_with_label(label: str, program: Program) -> set[Place]:
-    """Where the output line with this label is wrong, the line that prints it is suspect."""
-    return {
-        (file, node.lineno)
-        for file, source in program.sources.items()
-        for node in source.nodes
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-        if label and node.value.strip(" :=").lower() == label.lower()
-    }
-
-
-def with_guess(finding: Finding, located: Located, program: Program, taken: set[Place]) -> Finding:
-    """Give the likeliest line of its function, or of one that it calls, that is not yet `taken`."""
-    if finding.line or finding.code in UNPLACED:
-        return finding
-    within = {finding.function} | program.reached_from(finding.function)
-    labelled = lines_with_label(finding.cause, program)
-    guesses = sorted(located.guesses, key=lambda place: place not in labelled)
-    for file, line in (place for place in guesses if place not in taken):
-        function = program.sources[file].function_at(line) if program.has_line(file, line) else None
-        heads = function in program.routines and line < first_step(program.routines[function])
-        if function is not None and not heads and (function in within or not finding.function):
-            taken.add((file, line))
-            return finding._replace(file=file, line=line, sure=False, nudge=NUDGES["guess"])
-    return finding
 
 
 def prove(scored: Scored, found: list[Finding]) -> Proofs:
@@ -217,9 +190,9 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     repaired = {f.function for f in prover.proved} - {"", *(f.function for f in prover.current)}
     rest = beyond(repaired, located, program)
     unproved = [with_evidence(finding, rest, program) for finding in unproved]
-    taken = {(finding.file or "", finding.line or 0) for finding in prover.proved}
+    taken = {(finding.file or "", finding.line or 0) for finding in [*prover.proved, *unproved]}
     return Proofs(
-        [with_guess(finding, rest, program, taken) for finding in unproved],
+        [with_guess(finding, rest.guesses, scored, taken) for finding in unproved],
         [with_evidence(finding, located, program) for finding in prover.proved],
         {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
         drafts if prover.passes_everything else {},

@@ -67,6 +67,7 @@ class Attempt:
         self.steps, self.cost, self.distances, self.before = steps, cost, distances, before
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
+        self.better: list[Attempt] = []  # One edit further on, with more checks passing.
         self.spent = 0
 
     @property
@@ -90,7 +91,6 @@ class Search:
         self.waiting: list[Attempt] = []
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
-        self.helpful: list[Attempt] = []  # Single edits after which more checks pass.
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
         self.edits: dict[object, list[Edit]] = {}
         self.allowed_breaches = self.breaches(program)
@@ -162,8 +162,8 @@ class Search:
         self.seen.add(text)
         harmless = all(parent.distances[index] for index, far in changed.items() if far)
         better = harmless and attempt.passed > parent.passed
-        if better and not parent.steps:
-            self.helpful.append(attempt)
+        if better:
+            parent.better.append(attempt)
         if not attempt.distance:
             if self.read(attempt):
                 self.repairs.append(attempt)
@@ -189,10 +189,11 @@ class Search:
         return min((repair.cost for repair in self.repairs), default=float("inf")) + CLOSE
 
     def run(self, baseline: Baseline) -> None:
+        start = self.start = Attempt([], 0, baseline.distances, 0)
+        start.opened = self.program, baseline
         if self.size > MOST_LINES or not baseline.failing:
             return
         budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * self.size)
-        start = Attempt([], 0, baseline.distances, 0)
         self.open(start, self.program, baseline)
         self.waiting = [start] if start.options else []
 

@@ -10,7 +10,14 @@ from itertools import product
 from grader.repair.loop_variables import loop_variable_edits
 from grader.repair.scope import LOOPS, Scope
 from grader.source.edit import Edit
-from grader.source.parsing import blocks_in, called_name, is_docstring, lines_of_node, variables_in
+from grader.source.parsing import (
+    blocks_in,
+    called_name,
+    is_docstring,
+    lines_of_node,
+    names_in,
+    variables_in,
+)
 
 KEYWORDS = {"if": ["while", "elif"], "while": ["if"], "elif": ["if"], "break": ["continue"]}
 KEYWORDS |= {"continue": ["break"], "pass": ["break"]}
@@ -212,7 +219,8 @@ def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Itera
             yield scope.insert_after(last, start, "start", 1.8)
         for statement in block:
             if isinstance(statement, LOOPS):
-                yield scope.insert_before(statement, start, "start", 1.5)
+                used_there = start.partition(" ")[0] in names_in(ast.walk(statement))
+                yield scope.insert_before(statement, start, "start", 1.3 if used_there else 1.8)
             elif statement is block[0]:
                 yield scope.insert_before(statement, start, "start", 2.1)
     if any(called_name(node) == "print" for node in scope.nodes):
@@ -244,6 +252,10 @@ def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     yield from keyword_edits(scope, statement)
     if isinstance(statement, ast.Assign):
         yield from sentinel_edits(scope, statement)
+        for name in sorted(scope.undefined):  # It may need a line like this one.
+            like = f"{name} = {scope.text(statement.value)}"
+            yield scope.insert_after(statement, like, "start", 1.6)
+            yield scope.insert_before(statement, like, "start", 1.6)
     for block in blocks_in(statement):
         block = [step for step in block if not is_docstring(step)]
         is_elif = bool(block) and scope.indent(block[0]) == scope.indent(statement)

@@ -41,6 +41,7 @@ SHAPES: dict[str, Record] = {
     "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
     "traced": (str, [str], [str], [(str, str, str, int)], [int]),
     "explored": ((str, str, int), int, [int], str, [(int, str)]),
+    "values": ([(int, [str])],),
     "told": (int,),
     "found": ([str],),
     "row": (),

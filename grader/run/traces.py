@@ -1,4 +1,4 @@
-"""Follow checks through the solution."""
+"""Follow checks through a program."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.check import Check, tests_by_file
-from grader.run.jobs import ProgramRunner
+from grader.run.jobs import ProgramRunner, Run
 from grader.run.perform import steps_of
 from grader.run.rows import perform_rows, row_of
 from grader.source.program import Program
@@ -33,13 +33,26 @@ def traced_names(solution: Program) -> dict[tuple[str, int], str]:
     return names
 
 
+def run_alone(runs: ProgramRunner, check: Check, **details: object) -> Run:
+    """Perform one check, for what its child records on the way."""
+    if check.test:
+        suite, row = (
+            suite_of(runs.assignment, check.test.file),
+            row_of(runs.assignment, [check.test]),
+        )
+        return perform_rows(runs, suite, [row], row.names, **details)[1]
+    given = runs.sample if check.steps else check.input
+    batch = given, list(check.argv), [(steps_of(check), check.function)]
+    job = {"batches": [batch], "share": 1, "longest": 0, "longest_string": 0} | details
+    if check.steps:
+        return runs.run_imported("checks", 1, **job)
+    return runs.run("checks", given, 1, **job)
+
+
 def traces_of(runs: ProgramRunner, checks: list[Check]) -> Iterator[tuple[Check, Trace]]:
     traced, assignment = traced_names(runs.program), runs.assignment
     for check in (check for check in checks if not check.test):
-        given = runs.sample if check.steps else check.input
-        batch = given, list(check.argv), [(steps_of(check), check.function)]
-        job = {"batches": [batch], "share": 1, "longest": 0, "longest_string": 0}
-        run = runs.run("checks", given, 2, traced=traced, **job)
+        run = run_alone(runs, check, traced=traced)
         yield from ((check, Trace(*rest)) for _, *rest in run.recorded("traced"))
     for file, own in tests_by_file(checks).items():
         row = row_of(assignment, list(own))

@@ -12,6 +12,7 @@ import signal
 import sys
 
 from grader.sandbox import asserts, explore, linux, observe, platforms, probe, testing
+from grader.sandbox.line_watcher import LineWatcher
 from grader.sandbox.scratch import empty_folder, place, remove_folder
 from grader.sandbox.watchdog import Watchdog
 
@@ -44,7 +45,10 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
         observe.seed_random(job)
+        watcher = LineWatcher(watchdog, *job["watched_line"]) if "watched_line" in job else None
         JOBS[job["kind"]](job, watchdog)
+        if watcher:
+            watcher.report()
     finally:
         watchdog.quit()
 

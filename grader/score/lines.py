@@ -178,11 +178,14 @@ def says_the_same(want: str, got: str) -> bool:
 
 
 def unpaired_flaws(
-    missing: list[tuple[int, str]], extra: list[tuple[int, str]], finished: bool, usual: set[str]
+    missing: list[tuple[int, str]],
+    extra: list[tuple[int, str]],
+    finished: bool,
+    usual: set[str] | None,
 ) -> Iterator[Flaw]:
     """Explain the lines between two pairs. A run that was cut short is not blamed for gaps.
 
-    `usual` holds the expected lines without their numbers.
+    `usual` holds the expected lines without their numbers, or is None if there is no line too many.
     """
     if len(extra) > len(missing) and any(is_none(text) for _, text in extra):
         yield Flaw(Fault.STRAY_NONE, "", "", "None")
@@ -198,7 +201,7 @@ def unpaired_flaws(
         if finished:
             yield Flaw(Fault.CONTENT, "line missing", want, NO_LINE, f"line {place + 1}")
     for place, got in extra[len(missing) :]:
-        if wrong or (WORD.search(got) and re.sub(NUMBER, "0", got) in usual):  # It is an answer.
+        if wrong or usual is None or (WORD.search(got) and re.sub(NUMBER, "0", got) in usual):
             yield Flaw(Fault.CONTENT, "output", NO_LINE, got, f"line {place + 1} of your output")
         else:
             yield extra_line(place, got)
@@ -217,7 +220,11 @@ def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: b
 
     flaws = [flaw for i, j in pairs for flaw in line_flaws(want[i][1], got[j][1])]
     marks = [(-1, -1), *pairs, (len(want), len(got))]
-    usual = {re.sub(NUMBER, "0", line) for _, line in want} if len(got) > len(pairs) else set()
+    usual = (
+        {re.sub(NUMBER, "0", line) for _, line in want}
+        if len(got) > len(want) or not finished
+        else None
+    )
     for (i, j), (next_i, next_j) in zip(marks, marks[1:]):
         flaws += unpaired_flaws(want[i + 1 : next_i], got[j + 1 : next_j], finished, usual)
     if finished:

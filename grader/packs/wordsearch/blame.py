@@ -10,7 +10,7 @@ from grader.explain.failed_checks import command_for, flaw_example, longest, sho
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judged, Judgement
 from grader.packs.wordsearch.answers import Version
-from grader.packs.wordsearch.codes import CODES
+from grader.packs.wordsearch.codes import CODES, SUMMARY_ADVICE
 from grader.packs.wordsearch.diagnosis import diagnose
 from grader.packs.wordsearch.grid import Match
 from grader.packs.wordsearch.marking import Framed
@@ -77,7 +77,9 @@ def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
             if flaw.fault is Fault.OTHER:
                 code = CODE_OF[flaw.form]
                 cause = "results" if code == "missing-word" else flaw.form
-                finding = Finding(code, example=flaw_example(flaw), form=flaw.form, cause=cause)
+                facts = {"labels": [flaw.form] if flaw.form in SUMMARY_ADVICE else []}
+                example = flaw_example(flaw)
+                finding = Finding(code, example=example, form=flaw.form, cause=cause, facts=facts)
                 yield shown_by(one, finding, program)
 
 

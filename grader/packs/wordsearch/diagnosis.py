@@ -11,7 +11,7 @@ from itertools import compress, product
 from typing import NamedTuple
 
 from grader.model.finding import Finding
-from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match
+from grader.packs.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match, opposite
 from grader.packs.wordsearch.sighting import Sighting, illustrated, smallest
 from grader.text import listed
 
@@ -160,7 +160,7 @@ class Diagnosis:
                 self.explain(self.slip_finding(code, directions, wrong, len(words)), wrong)
 
     def labels(self) -> None:
-        wrong, names = [], []
+        wrong, names, labels = [], [], []
         for direction, slip in self.slips.items():
             words = self.found(direction)
             label = Counter(s.given.direction for s in words).most_common(1)[0][0]
@@ -169,8 +169,10 @@ class Diagnosis:
             if label in STEPS and len(renamed) >= MOSTLY * len(words):
                 wrong += renamed
                 names.append(f"{direction} words are called {label}")
+                labels += [direction, opposite(direction), label]
         if wrong:
-            self.explain(Finding("direction-swapped", facts={"swaps": listed(names)}), wrong)
+            facts = {"swaps": listed(names), "labels": labels}
+            self.explain(Finding("direction-swapped", facts=facts), wrong)
 
     def missed_directions(self) -> None:
         searched = [d for d in self.present if self.found(d)]
@@ -179,7 +181,9 @@ class Diagnosis:
         missed = [d for d in self.present if d not in searched and self.plainly_missed(d)]
         if missed and searched:
             wrong = [s for d in missed for s in self.present[d] if s.given.cell is None]
-            facts = self.named(missed) | {"missed": len(wrong)}
+            # Code that is not there at all belongs beside that for the opposite direction.
+            labels = [*missed, *map(opposite, missed)]
+            facts = self.named(missed) | {"missed": len(wrong), "labels": labels}
             self.explain(Finding("direction-missed", facts=facts), wrong)
 
     def plainly_missed(self, direction: str) -> bool:
