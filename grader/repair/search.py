@@ -57,6 +57,7 @@ class Option(NamedTuple):
     piece: int
     edit: Edit
     targets: list[int]
+    identity: tuple[str, int, tuple[str, ...]]  # The same, whatever other edits have been made.
 
 
 class Attempt:
@@ -92,6 +93,7 @@ class Search:
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
+        self.helped: set[object] = set()  # Each edit that has made more checks pass, anywhere.
         self.edits: dict[object, list[Edit]] = {}
         self.allowed_breaches = self.breaches(program)
 
@@ -129,7 +131,8 @@ class Search:
                     place, function = (file, nearest[edit.line]), part.function_at(edit.line)
                     cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
                     cost += self.doubt(file, draft.origin(edit.line), function, edit.kind)
-                    attempt.options.append(Option(cost, file, piece, edit, targets[place]))
+                    same = file, draft.origin(edit.line), tuple(edit.lines)
+                    attempt.options.append(Option(cost, file, piece, edit, targets[place], same))
         attempt.options.sort(key=lambda option: option.cost)
 
     def read(self, attempt: Attempt) -> Program | None:
@@ -164,6 +167,7 @@ class Search:
         better = harmless and attempt.passed > parent.passed
         if better:
             parent.better.append(attempt)
+            self.helped.add(option.identity)
         if not attempt.distance:
             if self.read(attempt):
                 self.repairs.append(attempt)
@@ -174,8 +178,11 @@ class Search:
             self.partial.append(attempt)
 
     def advance(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
-        batch, dearest = attempt.options[:BATCH], self.dearest
-        options = [o for o in batch if attempt.cost + o.cost + EACH_EDIT <= dearest]
+        """Mistakes are mostly independent, so what helped another attempt is tried first."""
+        most = self.dearest
+        attempt.options = [o for o in attempt.options if attempt.cost + o.cost + EACH_EDIT <= most]
+        attempt.options.sort(key=lambda option: (option.identity not in self.helped, option.cost))
+        options = attempt.options[:BATCH]
         candidates = [self.candidate(attempt, program, option) for option in options]
         results = self.prober.attempt(program, baseline, candidates, STEPS_IN_A_BATCH)
         del attempt.options[: len(results)]
