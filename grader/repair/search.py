@@ -36,6 +36,7 @@ MOST_LINES = 1000
 EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
 WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everything.
 UNSUSPICIOUS = 1
+IN_COMPANY = 1.5  # The credit for two edits that each help, alone and together.
 PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
 CLOSE = 0.35  # Repairs this near the best are its rivals.
 
@@ -69,7 +70,7 @@ class Attempt:
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
         self.better: list[Attempt] = []  # One edit further on, with more checks passing.
-        self.spent = 0
+        self.spent, self.credit = 0, 0.0
 
     @property
     def distance(self) -> float:
@@ -165,6 +166,8 @@ class Search:
         self.seen.add(text)
         harmless = all(parent.distances[index] for index, far in changed.items() if far)
         better = harmless and attempt.passed > parent.passed
+        if better and parent in self.partial and option.identity in self.helped:
+            attempt.credit = IN_COMPANY
         if better:
             parent.better.append(attempt)
             self.helped.add(option.identity)
@@ -206,8 +209,8 @@ class Search:
 
         def promise(attempt: Attempt) -> float:
             # Once there is a repair, only a cheaper one matters.
-            still_to_pass = 0 if self.repairs else attempt.distance / start.distance
-            return attempt.next_cost + WORTH_OF_PASSING * still_to_pass + attempt.spent / PATIENCE
+            to_go = WORTH_OF_PASSING * attempt.distance / start.distance - attempt.credit
+            return attempt.next_cost + attempt.spent / PATIENCE + (0 if self.repairs else to_go)
 
         while self.prober.spent < budget:
             self.waiting = [a for a in self.waiting if a.next_cost + EACH_EDIT <= self.dearest]
