@@ -115,14 +115,12 @@ def make_grid(puzzle: str) -> str:
     return grid
 
 
-# ------------------------------------------------------------------------------
-# The assignment ends here, and you can stop reading. No student is asked for
-# what follows, which copes with untidy input and says what is wrong with it.
-# ------------------------------------------------------------------------------
+# The assignment ends here. The rest copes with untidy input, and says what is
+# wrong with bad input. You are not asked to write it.
 
 MAX_SIZE = 100
 MAX_WORDS = 1000
-piped = b""  # What had come through a pipe when the program began.
+TOO_MANY_LINES = "there is text after line 2: put the puzzle on one line and the words on the next"
 
 
 def tidy(line: str) -> str:
@@ -157,24 +155,44 @@ def check_input(puzzle: str, words: str) -> None:
     if words.count(" ") + 1 > MAX_WORDS:
         sys.exit(f"line 2 (the words) is past the limit of {MAX_WORDS} words")
     if has_more_text():
-        sys.exit("there is text after line 2: put the puzzle on one line and the words on the next")
+        sys.exit(TOO_MANY_LINES)
 
 
 def has_more_text() -> bool:
-    """Return whether there is a third line, never waiting for a keyboard or an open pipe."""
-    if sys.stdin.seekable() and not sys.stdin.isatty():
-        return tidy(sys.stdin.read()) != ""
-    text = tidy(piped.decode("utf-8-sig", "replace").replace("\r", "\n")).replace(" ", "")
-    while "\n\n" in text:
-        text = text.replace("\n\n", "\n")
-    return text.count("\n") > 1
+    """Return whether the input is a file with more in it."""
+    if sys.stdin.isatty() or not sys.stdin.seekable():
+        return False  # A keyboard or another program could keep us waiting.
+    return tidy(sys.stdin.read()) != ""
+
+
+def count_lines(text: str) -> int:
+    """Return how many lines of the text are not blank."""
+    count = 0
+    blank = True
+    for letter in tidy(text):
+        if letter in "\r\n":
+            blank = True
+        elif blank and letter != " ":
+            blank = False
+            count += 1
+    return count
+
+
+def prepare_input() -> None:
+    """Get ready to read, and refuse input that already has too many lines."""
+    # "utf-8-sig" skips the invisible mark that some editors put first in a file.
+    sys.stdin = open(0, encoding="utf-8-sig", buffering=65536)
+    from_a_program = not sys.stdin.isatty() and not sys.stdin.seekable()
+    if from_a_program and hasattr(sys.stdin.buffer, "peek"):
+        # peek shows what has come so far, and leaves it there for input.
+        text = sys.stdin.buffer.peek().decode("utf-8-sig")
+        if count_lines(text) > 2:
+            sys.exit(TOO_MANY_LINES)
 
 
 if __name__ == "__main__":
-    # "utf-8-sig" skips the invisible mark that some editors put first in a file.
-    sys.stdin = open(0, encoding="utf-8-sig", buffering=65536)
-    piped = sys.stdin.buffer.peek()  # type: ignore[attr-defined]
     try:
+        prepare_input()
         main()
     except UnicodeDecodeError:
         sys.exit("the input is not UTF-8 text: save it as UTF-8")

@@ -1,10 +1,11 @@
+import os
 import subprocess
 import sys
 from unittest import mock
 
 import brute_force
 import pytest
-from helpers import ROOT, old_python
+from helpers import LINUX_ONLY, ROOT, old_python
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -54,6 +55,26 @@ def test_wordsearch_answers_while_its_pipe_is_still_open():
         assert (run.wait(30), run.stdout.read()) == (0, expected)
 
 
+def test_a_third_line_is_refused_in_a_file_as_in_a_pipe(tmp_path):
+    (tmp_path / "a.in").write_bytes(b"ABCD\nAB\n\nCD\n")
+    with (tmp_path / "a.in").open() as file:
+        done = subprocess.run(
+            [sys.executable, ROOT / "wordsearch.py"], stdin=file, capture_output=True
+        )
+    assert (done.returncode, done.stdout, b"after line 2" in done.stderr) == (1, b"", True)
+
+
+@LINUX_ONLY
+def test_wordsearch_can_be_typed_at_a_keyboard():
+    keyboard, terminal = os.openpty()
+    command = [sys.executable, ROOT / "wordsearch.py"]
+    os.write(keyboard, b"abcd\nab\n")
+    subprocess.run(command, stdin=terminal, stdout=terminal, timeout=10, check=True)
+    os.close(terminal)
+    with open(keyboard, errors="replace") as screen:
+        assert "AB: (FORWARD) row: 0 column: 0\n" in screen
+
+
 SAVED_AS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
     "bom": lambda data: b"\xef\xbb\xbf" + data,
@@ -80,6 +101,7 @@ def test_how_a_file_is_saved_changes_nothing(kind, way):
         ("test", b"ABCD\nAB\n\nCD\n", "after line 2"),
         ("test", b"ABCDE\nAB\n", "not a square"),
         ("test", b"AB\xe9D\nAB\n", "UTF-8"),
+        ("test", "ABCD\nAB\n".encode("utf-16"), "UTF-8"),
         ("test", b"A" * 101**2 + b"\nA\n", "100x100"),
         ("test", b"ABCD\n" + b"A " * 1001, "1000 words"),
         ("grid", b"", "empty"),
