@@ -472,7 +472,7 @@ NUDGES = {
     "empty": "Check what happens from here when there is nothing to work on.",
     "not found": "Check what happens after this line when there is no match.",
     "no return": "Check what the function gives back when it gets past this line.",
-    "no break": "Check whether the loop should go on after this line.",
+    "no break": "Check whether the loop should sometimes stop here.",
     "no step": "Check what has to change here before the loop goes round again.",
     "no print": "Check whether something more should be printed near this line.",
     "no check": "Check whether every result of this line should be accepted.",

@@ -11,11 +11,18 @@ from typing import NamedTuple
 from grader.model.assignment import Assignment, Function
 from grader.repair.additions import LONGEST_CHECK, check_edits, like_its_neighbours, swapping_edits
 from grader.repair.expressions import expression_edits
-from grader.repair.scope import Scope, own_expressions
+from grader.repair.scope import LOOPS, Scope, own_expressions
 from grader.repair.statements import statement_edits
 from grader.source.edit import Edit
 from grader.source.literal_calls import calls_to
-from grader.source.parsing import called_name, is_docstring, is_text, lines_of_node, strings_in
+from grader.source.parsing import (
+    called_name,
+    is_docstring,
+    is_text,
+    lines_of_node,
+    name_of,
+    strings_in,
+)
 from grader.source.program import Program
 from grader.text import shared_start
 
@@ -61,6 +68,16 @@ def unfinished_end(scope: Scope) -> ast.stmt | None:
     return last if scope.has_own_lines(last) and not isinstance(last, ast.Return) else None
 
 
+def early_ends(scope: Scope, statements: list[ast.stmt], ours: Scope) -> Iterator[Edit]:
+    """Leave a loop on one of the conditions that the solution's function tests."""
+    loops = [s for s in statements if isinstance(s, LOOPS) and scope.has_own_lines(s.body[0])]
+    for model in (node for node in ours.nodes if isinstance(node, ast.Compare)):
+        for loop, text in product(loops, renamings(model, ours, scope)):
+            if isinstance(loop, ast.While) or name_of(loop.target) in WORD.findall(text):
+                for test in (text, f"not ({text})"):
+                    yield scope.insert_before(loop.body[0], f"if {test}: break", "no break", 2)
+
+
 def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
     """Put each part of the solution's function in place of one like it, or add it as a line."""
     name = scope.name or "main"
@@ -74,6 +91,7 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
     for node in (node for step in statements for node, _ in own_expressions(step)):
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in labels:
             yield from (scope.replace(node, f'"{label}"', "text", 1.6) for label in labels)
+    yield from early_ends(scope, statements, ours)
     for model in ours.statements[1:]:
         part = part_of(model)
         texts = list(renamings(part, ours, scope)) if part else []

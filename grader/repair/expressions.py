@@ -270,6 +270,15 @@ def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield scope.swap(one, other, "variable", 1.7)
 
 
+def reordered(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """Two values that are put into one text are each where the other should be."""
+    nodes = [node for node, _ in own_expressions(statement)]
+    fields = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
+    fields += [node for node in nodes if called_name(node) == "str"]
+    for one, other in combinations(sorted(fields, key=scope.ends)[:6], 2):
+        yield scope.swap(one, other, "order", 1.4)
+
+
 def without_index(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     """A line works throughout on one part of each item, and should work on the whole."""
     if isinstance(statement, ast.Assign):
@@ -342,6 +351,7 @@ BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
 
 def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     yield from exchanged(scope, statement)
+    yield from reordered(scope, statement)
     yield from without_index(scope, statement)
     for node, parent in own_expressions(statement):
         if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):

@@ -38,7 +38,7 @@ LIKELY = {
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
     "wrong-type": ["no return"],
-    **{limit: ["no step", "indentation"] for limit in LIMITS},
+    **{limit: ["no step", "indentation", "not found"] for limit in LIMITS},
 }
 
 
@@ -94,7 +94,7 @@ def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
 
 
 def lines_behind(finding: Finding, program: Program) -> set[Place]:
-    """Return a finding's line and, for a crash, the lines that gave that line its values."""
+    """Return a finding's line and, for a crash, the lines that set or test that line's values."""
     if finding.file not in program.sources or not finding.line:
         return set()
     source, lines = program.sources[finding.file], {finding.line}
@@ -106,6 +106,11 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     for _ in range(2):
         read = variables_in([name for name in names if name.lineno in lines], ast.Load)
         lines |= {n.lineno for n in names if n.id in read and isinstance(n.ctx, ast.Store)}
+    read = variables_in([name for name in names if name.lineno == finding.line], ast.Load)
+    for guard in (node for node in source.nodes if isinstance(node, (ast.If, ast.While))):
+        earlier = guard.lineno < finding.line and source.function_at(guard.lineno) == function
+        if earlier and set(read).intersection(variables_in(ast.walk(guard.test), ast.Load)):
+            lines.add(guard.lineno)
     return {(source.name, line) for line in lines}
 
 

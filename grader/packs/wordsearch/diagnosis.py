@@ -134,6 +134,8 @@ class Diagnosis:
     ) -> Finding:
         first, shifts = wrong[0].first, {self.slips[direction].shift for direction in directions}
         facts = self.named(directions) | {"share": f"{len(wrong)} of {of}", "first": first}
+        if len(directions) < len(self.slips):
+            facts["labels"] = directions
         other_base = (-1, -1) if first else (1, 1)
         if code == "off-by-one" and shifts == {other_base} and len(directions) == len(self.slips):
             return Finding(code, form="base", facts=facts | {"theirs": 1 - first})
