@@ -3,6 +3,7 @@
 A wording is a title and advice. Each {name} in it is one of the finding's facts or fields.
 """
 
+from grader.model.assignment import Function
 from grader.model.finding import Code, Finding, coded
 from grader.score.rules import OPERATORS
 from grader.text import line_numbers
@@ -268,7 +269,10 @@ WORDINGS = {
         "{function} prints its result instead of returning it",
         "print shows a value to a person; return hands it to the code that called you.",
     ),
-    ("wrong-type", ""): ("{function} does not return a value of type {wanted}", "{about}"),
+    ("wrong-type", ""): (
+        "{function} does not return a value of type {wanted}",
+        "Print type() of what each return gives. {about}",
+    ),
     ("wrong-type", "none"): (
         "{function} returns nothing (None)",
         "Does every path through the function end by returning a value?",
@@ -307,7 +311,10 @@ WORDINGS = {
         "{function} does not raise an error where it should",
         "Use raise: printing a message or returning one is not the same. {about}",
     ),
-    ("wrong-exception", "other"): ("{function} raises the wrong kind of error", "{about}"),
+    ("wrong-exception", "other"): (
+        "{function} raises the wrong kind of error",
+        "Raise the one that the handout names. {about}",
+    ),
     ("wrong-exception", "message"): (
         "{function} raises an error with the wrong message",
         "Copy the message from the handout. {about}",
@@ -325,12 +332,18 @@ WORDINGS = {
         "Something is kept from one use to the next. Look for a list or a dictionary that is a"
         " global, a default value or an attribute of the class itself.",
     ),
-    ("wrong-answer", "output"): ("Your output is not the expected output", ""),
+    ("wrong-answer", "output"): (
+        "Your output is not the expected output",
+        "Find the first line that is wrong, and work out by hand what it should say.",
+    ),
     ("wrong-answer", "unexplained"): (
         "Some checks fail",
         "Compare what each expects with what you give.",
     ),
-    ("wrong-answer", "line missing"): ("Your output lacks a line", ""),
+    ("wrong-answer", "line missing"): (
+        "Your output lacks a line",
+        "Which print should write it, and does your program get there?",
+    ),
     ("wrong-file", "not written"): (
         "A file that should be written is not there",
         'Open it with open(name, "w"), and check its name. What print() shows is in no file.',
@@ -498,7 +511,7 @@ REMARKS = {
     "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
     "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
     " these points.",
-    "crash line": "The crash itself comes on line {line}:  {text}",
+    "crash line": "The crash itself comes on line {line}, `{text}`.",
     "hidden input": "It goes wrong on {kind}.",
     "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
     " so the line is not proved.",
@@ -506,6 +519,14 @@ REMARKS = {
     "values in a case": "In {check}, where the output goes wrong, this line has run and {values}.",
     "later": "The example shows what happens once your other mistakes are fixed.",
 }
+
+
+def job_of(function: Function) -> str:
+    """Remind a student what a function is for, in the first paragraph of its description."""
+    about = " ".join(function.about.partition("\n\n")[0].split())
+    if not about:
+        return "Try it on a small input, and follow it by hand."
+    return f'The handout says: "{about}"' if about[-1] in ".!?" else f'The handout says: "{about}".'
 
 
 def catalogue(added: dict[str, Code]) -> dict[str, Code]:

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from grader.explain.catalogue import job_of
 from grader.explain.endings import ending_finding
 from grader.explain.failed_tests import missing_function, wrong_signature
 from grader.model.assignment import Assignment
@@ -143,7 +144,7 @@ def longest(calls: list[Judged]) -> Judged:
 def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> list[Finding]:
     """`own` holds all the calls to the same function."""
     check, name = one.check, one.check.function
-    about = assignment.function(name).about
+    about = job_of(assignment.function(name))
     if not one.seen.returned:
         finding = ending_finding(one.seen.ending, name, assignment.limits)
         return [finding._replace(example=f"{clip(check.steps, 200)}\n{finding.example}".strip())]

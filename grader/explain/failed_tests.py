@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from grader.explain.catalogue import job_of
 from grader.explain.endings import ending_finding
 from grader.model.assignment import Function
 from grader.model.check import call_text
@@ -122,11 +123,10 @@ def wrong_result(one: Judged, found: Mismatch, own: list[Judged], program: Progr
     if found.form in ("none", "printed instead") and called and name not in called:
         name = called[0]
     code, form = NAMED.get(found.form, ("wrong-answer", "test"))
-    about = program.assignment.function(name).about.partition("\n\n")[0]
     facts = {
         "failed": sum(not other.verdict.same for other in own),
         "calls": counted(len(own), "test"),
-        "about": " ".join(about.split()),
+        "about": job_of(program.assignment.function(name)),
         "thing": "list" if found.wanted.startswith("[") else "object",
     }
     finding = Finding(code, cause="" if code == "hard-coded" else name, form=form, facts=facts)

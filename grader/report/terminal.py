@@ -100,7 +100,9 @@ def check_lines(result: Result) -> list[Line]:
     lines: list[Line] = []
     for check in result.checks:
         if not (check.unchecked or (check.passed and check.full_marks)):
-            score = f"{rounded(check.score)} / {rounded(check.max_score)}"
+            score = f"{rounded(check.score)} of {rounded(check.max_score)} points"
+            if not check.max_score:  # It is a charge, such as for a slip.
+                score = f"{rounded(check.score)} points"
             lines += [("", ""), ("title", f"{check.title}: {score}")]
             lines += diff_lines(check.detail, "   ", {"-": "wanted", "+": "added"})
     return lines
