@@ -92,7 +92,7 @@ def test_types_are_exact_all_the_way_down_and_a_long_string_is_whole(mean):
 def test_a_crash_is_shown_as_well_as_its_cause(mean):
     [found] = grade({"lab.py": edited(MEAN, ("len(xs)", "0"))}, mean, search=True)["findings"]
     assert found["line"] == 2
-    assert "line 3:  return sum(xs) / count" in found["message"]
+    assert "line 3, `return sum(xs) / count`" in found["message"]
 
 
 def test_a_variable_with_a_functions_name_is_no_recursion(mean):
