@@ -37,6 +37,26 @@ def parts_of(handin: Handin) -> set[str]:
     return {part for part in parts if len(part) > (2 if part.isdigit() else 1)}
 
 
+def signatures_in(code: str) -> set[str]:
+    """What a student signs with may be a nickname, and may be printed too."""
+    signed: set[str] = set()
+    for line in filter(SIGNATURE.match, code.split("\n")):
+        for text in TEXT.finditer(line.partition("=")[2]):
+            words = PIECE.findall(text[0])
+            signed.update(folded(word) for word in words if word.istitle() and len(word) > 1)
+    return signed
+
+
+def is_an_end_of(part: str, word: str) -> bool:
+    return part.startswith(word) or part.endswith(word)
+
+
+def resembles(word: str, part: str) -> bool:
+    if is_an_end_of(part, word):
+        return True
+    return (len(part) > 3 and part in word) or (len(word) > 4 and word in part)
+
+
 class Names:
     """The parts of the names of a whole class, since a partner may be anyone."""
 
@@ -51,39 +71,24 @@ class NameHider:
     def __init__(self, handin: Handin, everyday: set[str], others: Names, code: str = "") -> None:
         """`everyday` holds the words of the assignment's own code, which give nobody away."""
         self.everyday, self.others, self.parts = everyday | PYTHON, others, parts_of(handin)
-        # What a student signs with may be a nickname, and may be printed too.
-        signed = [line.partition("=")[2] for line in code.split("\n") if SIGNATURE.match(line)]
-        words = (
-            word
-            for line in signed
-            for text in TEXT.finditer(line)
-            for word in PIECE.findall(text[0])
-        )
-        self.signed = {folded(word) for word in words if word.istitle() and word[1:]}
+        self.signed = signatures_in(code)
+
+    def is_somebody(self, word: str) -> bool:
+        """For a word of a string, a comment or the output that begins with a capital."""
+        if word in self.signed or word in self.others.parts or word in self.others.ends:
+            return True
+        return len(word) > 1 and any(is_an_end_of(part, word) for part in self.parts)
 
     def is_name(self, piece: str, in_text: bool) -> bool:
         """In code, `max` is Python's. In a string or in output, `Max` is somebody."""
         word = folded(piece)
-        if in_text and piece.istitle():
-            ends = any(word in (part[: len(word)], part[-len(word) :]) for part in self.parts)
-            if (
-                word in self.signed
-                or word in self.others.parts
-                or word in self.others.ends
-                or (ends and word[1:])
-            ):
-                return True
-        if word in self.everyday or word.isdigit() or len(word) < 3:
-            return word not in self.everyday and (
-                word in self.parts or (in_text and word in self.others.parts)
-            )
-        return word in self.others.parts or any(
-            part.startswith(word)
-            or part.endswith(word)
-            or (len(part) > 3 and part in word)
-            or (len(word) > 4 and word in part)
-            for part in self.parts
-        )
+        if in_text and piece.istitle() and self.is_somebody(word):
+            return True
+        if word in self.everyday:
+            return False
+        if word.isdigit() or len(word) < 3:
+            return word in self.parts or (in_text and word in self.others.parts)
+        return word in self.others.parts or any(resembles(word, part) for part in self.parts)
 
     def prose(self, text: str, in_text: bool = True) -> Markup:
         text, parts, done = visible(text), [], 0
@@ -120,11 +125,8 @@ class NameHider:
             alone = before.strip(" +-rRuU") == "" and after[:1] in ("", "#") and depth <= 0
             docstring = found[0][:3] in ('"""', "'''") and before.rstrip()[-1:] in ("", ":")
             add(text[done : found.start()], False)
-            add(
-                found[0],
-                bool(found[0][0] == "#" or alone or docstring or SIGNATURE.match(before)),
-                True,
-            )
+            comment = found[0].startswith("#") or alone or docstring
+            add(found[0], comment or bool(SIGNATURE.match(before)), in_text=True)
             done = found.end()
         add(text[done:], False)
         return lines
