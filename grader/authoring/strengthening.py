@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from grader.authoring.annotations import annotated_functions, imagined_topic
 from grader.authoring.choosing import MOST_KEPT, Chooser, Kept, shortlist
 from grader.authoring.disagreement import Disagreement, disagreement
-from grader.authoring.holes import Change, Holes, changes_to
+from grader.authoring.holes import Holes, changes_to
 from grader.authoring.ledger import Added, Ledger
 from grader.authoring.new_checks import test_name, test_text, with_tests_added
 from grader.model.assignment import Assignment, Case
@@ -41,7 +41,6 @@ class Gain(NamedTuple):
     tried: int = 0
     rules: Sequence[Mapping[str, str]] = ()
     kept: Mapping[str, Kept] = {}  # By the name of its check.
-    told_apart: Sequence[Change] = ()
     in_class: Disagreement = Disagreement({}, [])
 
 
@@ -51,25 +50,19 @@ def why_not(topic: Topic, assignment: Assignment) -> str:
         return "no check gives it values that can be varied"
     if topic.name and not topic.views.texts:
         return "its tests do not compare anything that a new check could"
-    if (
-        topic.name
-        and "." not in topic.name
-        and any(t.after for t in assignment.function(topic.name).tests)
-        and not any(s[-1].args for s in topic.examples)
-    ):
-        return "its answer depends on earlier calls"
+    if topic.name and "." not in topic.name:
+        follows_others = any(test.after for test in assignment.function(topic.name).tests)
+        if follows_others and not any(script[-1].args for script in topic.examples):
+            return "its answer depends on earlier calls"
     return ""
 
 
 class Strengthener:
     def __init__(self, explorer: Explorer, holes: Holes, ledger: Ledger, seed: int) -> None:
-        self.explorer, self.assignment, self.ledger, self.seed = (
-            explorer,
-            explorer.assignment,
-            ledger,
-            seed,
-        )
-        self.holes, self.missed = holes._replace(reached=set(holes.reached)), list(holes.missed)
+        self.explorer, self.ledger, self.seed = explorer, ledger, seed
+        self.assignment = explorer.assignment
+        self.holes = holes._replace(reached=set(holes.reached))
+        self.missed = list(holes.missed)
 
     def names_for(self, topic: Topic) -> tuple[Iterator[str], int]:
         """Return names that no check has had, and how many more checks there is room for."""
@@ -112,7 +105,7 @@ class Strengthener:
         self.holes.reached.update(number for one in chooser.taken for number in one.branches)
         self.missed = [change for change in self.missed if change not in told_apart]
         kept = dict(zip(names, chooser.kept))
-        return Gain(topic, pool.count, pool.rules[topic.name], kept, told_apart, in_class)
+        return Gain(topic, pool.count, pool.rules[topic.name], kept, in_class)
 
 
 def new_tests(gains: list[Gain], text: str, assignment: Assignment) -> str:
