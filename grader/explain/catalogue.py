@@ -309,7 +309,7 @@ WORDINGS = {
     ),
     ("wrong-exception", ""): (
         "{function} does not raise an error where it should",
-        "Use raise: printing a message or returning one is not the same. {about}",
+        "This call must reach a `raise`. Printing or returning a message does not count. {about}",
     ),
     ("wrong-exception", "other"): (
         "{function} raises the wrong kind of error",

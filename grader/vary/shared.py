@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from grader.source.parsing import variables_in
 from grader.text import listed
 from grader.vary.shapes import EACH, KEY, NUMBERS, VALUE, Path, Shapes, is_sequence
+from grader.vary.topics import OBJECT
 
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 # These two are rules about the solution's answer, which is not yet known when the others are tried.
@@ -56,7 +57,8 @@ def ordinal(index: int) -> str:
 
 def phrase(path: Path) -> tuple[str, str, str]:
     """Return an expression for the values at a path, the loops around it, and its name in words."""
-    value, loops, words = path[0], "", path[0]
+    value, loops = path[0], ""
+    words = "what the object is made from" if value == OBJECT else value
     for depth, step in enumerate(path[1:]):
         if step in (EACH, KEY, VALUE):
             item = ["item", "part", "piece"][depth % 3]
