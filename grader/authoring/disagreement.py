@@ -12,7 +12,6 @@ from grader.sandbox.values import agree, same_output
 from grader.score.scoring import score_program
 from grader.source.program import Program
 from grader.vary.exploring import TRIPS, Explorer, Outcome, Tried
-from grader.vary.pool import seen_in
 from grader.vary.topics import Topic
 
 SLOWER = 10  # Times as many trips as the solution may make.
@@ -33,7 +32,7 @@ def differs(ours: Tried, theirs: Tried, topic: Topic, assignment: Assignment) ->
         ours.outcome, theirs.outcome, max(topic.views.tolerance, 1e-6)
     ):
         return False
-    wanted, given = seen_in(ours), seen_in(theirs)
+    wanted, given = ours.seen, theirs.seen
     if topic.name or len(given) != len(wanted) or not isinstance(given[0], str):
         return True
     return wanted[1:3] != given[1:3] or not same_output(

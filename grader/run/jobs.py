@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import signal
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -133,7 +133,8 @@ class ProgramRunner:
             **details,
         }
         status, printed, lines = self.runner.run(job, stdin)
-        read = partial(read_record, longest=job["room"] - MEGABYTE // 2)
+        # A job of many inputs repeats itself, and reading a record takes longer than making it.
+        read = cache(partial(read_record, longest=job["room"] - MEGABYTE // 2))
         records = list(filter(None, map(read, lines[: 3 * steps + MOST_RECORDS])))
         started = records.pop(0)[1] if records and records[0][0] == "started" else []
         if self.protections is None:  # Only from the first run, which is never a hidden one.

@@ -50,12 +50,17 @@ class Tried(NamedTuple):
 
     @property
     def compared(self) -> list[tuple[int, Any, Any]]:
-        return pairs_in(self.comparisons)
+        return list_in(self.comparisons)
+
+    @property
+    def seen(self) -> list[Any]:
+        """The value of each view, if it gave any."""
+        return list_in(self.outcome.text) if self.outcome.kind == "gives" else []
 
 
 @lru_cache(maxsize=20_000)
-def pairs_in(comparisons: str) -> list[tuple[int, Any, Any]]:
-    return read_literal(comparisons)[1] or []
+def list_in(text: str) -> list[Any]:
+    return read_literal(text)[1] or []
 
 
 @lru_cache(maxsize=10_000)

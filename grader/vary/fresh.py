@@ -11,7 +11,7 @@ from grader.model.check import Check
 from grader.run.runner import Runner
 from grader.vary.exploring import Explorer, Tried
 from grader.vary.layouts import case_of
-from grader.vary.pool import Pool, seen_in
+from grader.vary.pool import Pool
 from grader.vary.topics import Topic, script_of
 
 ROUNDS, IN_A_ROUND, MOST_KEPT = 2, 40, 40
@@ -57,7 +57,7 @@ def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Fresh]:
     for one in pool.random.sample(pool.fair, min(MOST_KEPT, len(pool.fair))):
         if topic.name:
             yield script_for(one, topic, explorer.assignment)
-        elif seen := seen_in(one):
+        elif seen := one.seen:
             printed, status, written, _ = seen
             case = case_of(one.scenario[0])
             yield case._replace(expected=printed, status=status, written=dict(written)).check()

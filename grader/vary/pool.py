@@ -9,7 +9,6 @@ from itertools import compress
 from random import Random
 from typing import Any
 
-from grader.run.jobs import read_literal
 from grader.sandbox.values import agree
 from grader.source.parsing import called_name, variables_in
 from grader.vary.aiming import Aimer, hits
@@ -40,13 +39,9 @@ def turned(scenario: Scenario) -> Scenario:
     return (*earlier, last._replace(args={name: backwards(v) for name, v in last.args.items()}))
 
 
-def seen_in(one: Tried) -> list[Any]:
-    return (read_literal(one.outcome.text)[1] or []) if one.outcome.kind == "gives" else []
-
-
 def picks(one: Tried) -> bool:
     lists = [value for value in one.scenario[-1].args.values() if is_sequence(value)]
-    return any(seen_in(one)[:1] == [item] for items in lists for item in items)
+    return any(one.seen[:1] == [item] for items in lists for item in items)
 
 
 class Pool:
@@ -181,7 +176,7 @@ class Pool:
             return one.outcome in self.errors
         if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
             return False
-        seen, usual = seen_in(one), list(map(seen_in, self.answered))
+        seen, usual = one.seen, [example.seen for example in self.answered]
         if not self.topic.name:  # Its status, and any input that it left unread.
             return any(seen[1::2] == [own[1], ""] for own in usual)
         if self.has(PICKS) and not picks(one):
