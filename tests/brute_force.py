@@ -15,7 +15,7 @@ def letters_by_cell(rows):
 def occurrences(rows, word, moves=MOVES):
     board, found = letters_by_cell(rows), []
     for name, dr, dc in moves:
-        for r, c in board:
+        for r, c in (cell for cell in board if word.startswith(board[cell])):
             path = [(r + k * dr, c + k * dc) for k in range(len(word))]
             if [board.get(cell) for cell in path] == list(word):
                 found.append((name, path))

@@ -16,6 +16,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since some tests only wait."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_finish():
     """As the command does for itself. Grading makes many objects and little garbage."""
     gc.freeze()
