@@ -38,6 +38,13 @@ class Baseline(NamedTuple):
     distances: Distances
     steps: dict[int, int]
     ran: dict[int, set[Place]]
+    held: set[tuple[str, str, bool]]  # A function, a variable, and whether it held a container.
+
+    def containers_in(self, function: str) -> set[str]:
+        """Return the variables that were seen to hold strings or collections, and never numbers."""
+        own = function.rpartition(".")[2] or "<module>"
+        names = {name for where, name, _ in self.held if where == own}
+        return {name for name in names if (own, name, False) not in self.held}
 
     @property
     def failing(self) -> list[int]:
@@ -189,8 +196,10 @@ class Prober:
 
     def baseline(self, program: Program, wanted: list[int]) -> Baseline:
         """Run these checks. One that ends the child counts as failing, on lines unknown."""
-        baseline = Baseline(dict.fromkeys(wanted, 1.0), {i: self.limits[i] for i in wanted}, {})
         run = self.run("baseline", program, self.limits, len(wanted), order=wanted)
+        held = {one for [own] in run.recorded("held") for one in own}
+        limits = {index: self.limits[index] for index in wanted}
+        baseline = Baseline(dict.fromkeys(wanted, 1.0), limits, {}, held)
         records = run.recorded("covered")
         for index, (_, distance, steps, ran) in zip(wanted, records):
             baseline.distances[index], baseline.steps[index] = distance, steps

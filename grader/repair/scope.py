@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Union
 
@@ -36,8 +36,10 @@ def own_expressions(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.AST]]:
 class Scope:
     """A function, a method, or any other top-level statement of a file."""
 
-    def __init__(self, source: Source, top: ast.stmt) -> None:
+    def __init__(self, source: Source, top: ast.stmt, containers: Iterable[str] = ()) -> None:
+        """`containers` are the variables that are known, from a run, to be such."""
         self.source, self.top, self.lines = source, top, source.lines
+        self.seen_as_containers = containers
         self.name = source.function_at(top.lineno)
         self.nodes = list(ast.walk(top))
         # Each is asked for dozens of times for every node.
@@ -87,7 +89,7 @@ class Scope:
     @cached_property
     def containers(self) -> set[str]:
         """The variables that are plainly strings or collections, to which nobody adds 1."""
-        names = set()
+        names = set(self.seen_as_containers)
         for node in self.nodes:
             if isinstance(node, (ast.Subscript, ast.Attribute)):
                 names.add(getattr(node.value, "id", ""))

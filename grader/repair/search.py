@@ -105,12 +105,13 @@ class Search:
         found = find_breaches(self.clues.assignment.rules, program, never_called=False)
         return len(found.uses) + len(found.lacking) + bool(found.guard)
 
-    def edits_of(self, part: Source, top: ast.stmt, ran: list[int]) -> list[Edit]:
+    def edits_of(self, part: Source, top: ast.stmt, ran: list[int], seen: Baseline) -> list[Edit]:
         """An edit leaves most functions as they were, and so their edits too."""
         lines = whole_lines(top)
         key = part.name, lines, tuple(part.lines[lines[0] - 1 : lines[-1]]), tuple(ran)
         if key not in self.edits:
-            self.edits[key] = edits_in(Scope(part, top), ran, self.clues)
+            scope = Scope(part, top, seen.containers_in(part.function_at(top.lineno)))
+            self.edits[key] = edits_in(scope, ran, self.clues)
             self.prober.spent += STEPS_TO_MAKE_AN_EDIT * len(self.edits[key])
         return self.edits[key]
 
@@ -128,7 +129,7 @@ class Search:
                 if not ran:
                     continue
                 nearest = {n: min(ran, key=lambda line: (abs(line - n), line)) for n in lines}
-                for edit in self.edits_of(part, top, ran):
+                for edit in self.edits_of(part, top, ran, baseline):
                     place, function = (file, nearest[edit.line]), part.function_at(edit.line)
                     cost = edit.cost + UNSUSPICIOUS * (1 - suspicion[place])
                     cost += self.doubt(file, draft.origin(edit.line), function, edit.kind)

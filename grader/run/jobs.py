@@ -37,6 +37,7 @@ SHAPES: dict[str, Record] = {
     "trial": ([(int, bool)],),
     "origins": ([(str, str, int, str)],),
     "covered": (int, float, int, [(str, [int])]),
+    "held": ([(str, str, bool)],),
     "tried": (int, [(int, float)]),
     "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
     "traced": (str, [str], [str], [(str, str, str, int)], [int]),

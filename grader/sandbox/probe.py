@@ -30,6 +30,7 @@ STEPS_TO_CONFIRM = 12_000
 MOST_HARM = 0.5  # In distance, over the checks that have been run so far.
 SHARE_OF_LIMITS = 0.5
 OPEN = builtins.open
+CONTAINERS = (str, list, tuple, dict, set)
 
 
 def value_distance(value: Any, wanted: Any, tolerance: float, exact_types: bool) -> float:
@@ -197,10 +198,23 @@ def run_candidates(job: Job, watchdog: Watchdog) -> None:
             return
 
 
+class LinesRun(dict[tuple[str, int], None]):
+    """Looking a line up notes that it ran and, the first time, what the variables there hold."""
+
+    def __init__(self) -> None:
+        self.held: set[tuple[str, str, bool]] = set()  # Function, name, and whether a container.
+
+    def __missing__(self, place: tuple[str, int]) -> None:
+        self[place], frame = None, sys._getframe(1)
+        for name, value in list(frame.f_locals.items()):
+            if type(value) in (*CONTAINERS, int, float):
+                self.held.add((frame.f_code.co_name, name, type(value) in CONTAINERS))
+
+
 def run_baseline(job: Job, watchdog: Watchdog) -> None:
     """Record each check's distance and steps on the program as it is, and the lines run."""
-    probe, ran = Probe(job), set[tuple[str, int]]()
-    vars(builtins)["__ran__"] = ran.add
+    probe, ran = Probe(job), LinesRun()
+    vars(builtins)["__ran__"] = ran.__getitem__
     for index in job["order"]:
         watchdog.begin()
         ran.clear()
@@ -209,3 +223,4 @@ def run_baseline(job: Job, watchdog: Watchdog) -> None:
         distance = probe.distance(index)
         lines = [(file, [n for own, n in ran if own == file]) for file in job["pieces"]]
         watchdog.record("covered", index, float(distance), probe.spent, lines)
+    watchdog.record("held", list(ran.held))
