@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from helpers import change, edited, files_in, finding, grade, new, submission, write, wsgrade
-from mistakes import FIND_AGAIN, FIND_LOOP, SOLUTIONS
+from mistakes import FIND_AGAIN, FIND_LOOP, SOLUTIONS, SUBMISSIONS, THOROUGH
 
 from grader.authoring.folder import load
 from grader.explain.catalogue import NUDGES
@@ -39,6 +39,43 @@ def test_one_mistake_is_one_finding_at_its_line(name):
     assert abs(found["line"] - line) <= 1 and found["sure"] and found["nudge"] and found["fix"]
     assert grade(files)["score"] == result["score"] < 100
     assert grade(files | result["repaired"])["score"] == 100
+
+
+def with_helpers(style, edit):
+    """Return the one finding about a program whose helpers have no asserts of their own."""
+    program = edited((SUBMISSIONS / f"with_{style}.py").read_text(), edit)
+    result = grade({"wordsearch.py": program, "wstests.py": THOROUGH}, search=True)
+    [found] = [found for found in result["findings"] if found["code"] != "too-few-tests"]
+    return found
+
+
+UP, ACROSS = '        return report(word, "UP"', "across.find(backwards)"
+
+
+@pytest.mark.parametrize(
+    ("style", "edit", "line", "kind"),
+    [
+        ("flips", (f"        spot = last - spot\n{UP}", UP), 57, "no case"),
+        ("flips", ("(spot + len(target) - 1)", "(spot + len(target))"), 34, "plus one"),
+        ("flips", ("reverse_string(turned)", "reverse_string(puzzle)"), 55, "variable"),
+        ("flips", ("str(col)", "col"), 41, "type"),
+        ("lines", ("        number += 1\n", ""), 13, "no step"),
+        (
+            "lines",
+            ("across.find(backwards) + len(word) - 1", "across.find(backwards)"),
+            82,
+            "other end",
+        ),
+    ],
+)
+def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind):
+    found = with_helpers(style, edit)
+    assert (found["line"], found["sure"], found["nudge"]) == (line, True, NUDGES[kind])
+
+
+def test_a_fixed_width_is_guessed_where_it_is_written():
+    found = with_helpers("flips", ("round(len(puzzle) ** 0.5)", "10"))
+    assert (found["code"], found["line"], found["sure"]) == ("fixed-size", 45, False)
 
 
 def test_two_mistakes_are_two_findings_ranked_by_cost():

@@ -495,6 +495,7 @@ NUDGES = {
     "part": "Check whether the condition on this line tests everything that it should.",
     "last item": "Check what the loop's variable holds here, once the loop has ended.",
     "hides": "Check whether the loop's variable has a name that is already in use.",
+    "other end": "Check which end the position on this line is that of, or is counted from.",
     "sides": "Check which side of the = gets the value on this line.",
     "lost": "Check whether this line writes over a value that is still needed.",
     "key": "Check what the items are compared by on this line.",

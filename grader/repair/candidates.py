@@ -9,7 +9,14 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Function
-from grader.repair.additions import LONGEST_CHECK, check_edits, like_its_neighbours, swapping_edits
+from grader.repair.additions import (
+    LONGEST_CHECK,
+    check_edits,
+    like_its_neighbours,
+    like_its_twin,
+    other_end_edits,
+    swapping_edits,
+)
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import LOOPS, Scope, own_expressions
 from grader.repair.statements import statement_edits
@@ -215,8 +222,10 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
         edits += check_edits(scope, statements, clues.solution)
     edits += swapping_edits(scope, statements)
     edits += like_its_neighbours(scope, statements)
+    edits += like_its_twin(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
+        edits += other_end_edits(scope, statement)
         edits += statement_edits(scope, statement)
         edits += text_edits(scope, statement, clues.texts, list(clues.assignment.output.prompts))
     for function in clues.assignment.functions:

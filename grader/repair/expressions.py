@@ -236,7 +236,7 @@ def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     if node in (getattr(parent, "func", None), getattr(parent, "iter", None)):
         return
     bound = isinstance(parent, (ast.Slice, ast.Subscript)) or called_name(parent) == "range"
-    tight = isinstance(parent, (ast.BinOp, ast.UnaryOp))
+    tight = isinstance(parent, (ast.BinOp, ast.UnaryOp)) and not scope.is_in_brackets(node)
     kind = "range" if called_name(parent) == "range" else "plus one"
     for sign in "+-":
         new = f"({scope.text(node)} {sign} 1)" if tight else f"{scope.text(node)} {sign} 1"

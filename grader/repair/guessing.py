@@ -65,14 +65,13 @@ def likeliest_lines(search: Search, best: Attempt) -> Guesses:
 
 
 def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
-    """Where output with some label is wrong, the line that has that label is suspect."""
+    """Where a mistake goes with some word or number, the line that spells it out is suspect."""
     labels: Any = finding.facts.get("labels", [])
     for label, part in product(labels, program.parts):
+        whole_word = re.compile(rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])")
         for node in walk([part.tree], is_docstring):
-            text = node.value if isinstance(node, ast.Constant) else None
-            if isinstance(text, str) and re.search(
-                rf"(?i)(?<![\w-]){re.escape(label)}(?![\w-])", text
-            ):
+            value = node.value if isinstance(node, ast.Constant) else None
+            if type(value) is type(label) and whole_word.search(str(value)):
                 yield part.name, getattr(node, "lineno", 1)
 
 

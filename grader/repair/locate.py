@@ -155,11 +155,15 @@ class Locator:
         unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
         failing = {one.function for one in asserts if not one.passed}
+        called, asserted = {one.check.function for one in calls}, {one.function for one in asserts}
+        # What a function fails may be the fault of any helper of its that nothing vouches for.
+        blamed = innermost(failing, self.program)
+        helpers = set[str]().union(*map(self.program.reached_from, blamed)) - called - asserted
         for doubt, functions in [
-            (PASSES_ITS_CALLS, {one.check.function for one in calls} - unsound),
+            (PASSES_ITS_CALLS, called - unsound),
             (OUTSIDE_THE_CURE, everything - within if suspects else set()),
-            (FAILS_OWN_ASSERT, innermost(failing, self.program)),
-            (PASSES_OWN_ASSERTS, {one.function for one in asserts} - failing),
+            (FAILS_OWN_ASSERT, blamed | helpers),
+            (PASSES_OWN_ASSERTS, asserted - failing),
         ]:
             for name in functions & everything:
                 self.doubts[name] += doubt

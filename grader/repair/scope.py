@@ -139,6 +139,10 @@ class Scope:
         """Return an expression's text, fit to stand beside an operator."""
         return self.text(node) if isinstance(node, ATOMS) else f"({self.text(node)})"
 
+    def is_in_brackets(self, node: ast.expr) -> bool:
+        first, start, last, end = self.ends(node)
+        return self.lines[first - 1][:start].endswith("(") and self.lines[last - 1][end:][:1] == ")"
+
     def replace(self, node: Node, new: str, kind: str, cost: float) -> Edit:
         first, start, last, end = self.ends(node)
         text = self.lines[first - 1][:start] + new + self.lines[last - 1][end:]

@@ -15,6 +15,7 @@ from grader.source.parsing import (
     called_name,
     is_docstring,
     lines_of_node,
+    name_of,
     names_in,
     variables_in,
 )
@@ -183,6 +184,13 @@ def starts(scope: Scope) -> list[str]:
     return list(dict.fromkeys(own + unset))
 
 
+def fetches_next(last: ast.stmt, counter: str, test: ast.expr) -> bool:
+    """Return whether a loop ends by using the counter to get the next value for its test."""
+    if not isinstance(last, ast.Assign) or name_of(last.targets[0]) not in names_in(ast.walk(test)):
+        return False
+    return counter in variables_in(ast.walk(last.value), ast.Load)
+
+
 def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) -> Iterator[Edit]:
     """Nothing moves the loop on. That is likeliest at the end of a while loop's own block."""
     test = loop.test if owner is loop and isinstance(loop, ast.While) else None
@@ -190,6 +198,8 @@ def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) ->
         cost = 1.1 if test and name in variables_in(ast.walk(test), ast.Load) else 1.9
         yield scope.insert_after(last, f"{name} += 1", "no step", cost)
         yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
+        if test and fetches_next(last, name, test):
+            yield scope.insert_before(last, f"{name} += 1", "no step", 1.1)
         if test:
             for step in scope.numbers:
                 yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)

@@ -114,7 +114,8 @@ def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Ite
         runs = all(c.seen.returned for c in usual) and not any(c.seen.returned for c in others)
         works = all(c.verdict.same for c in usual) and not any(c.verdict.same for c in others)
         if usual and (runs or works):
-            finding = Finding("fixed-size", form="function", facts={"width": width})
+            facts = {"width": width, "labels": [width]}
+            finding = Finding("fixed-size", form="function", facts=facts)
             yield shown_by(call, finding, program)
 
 

@@ -40,6 +40,8 @@ RANKS = {
 LIKELY_EDITS = {
     "row-column-swapped": ["swapped", "order"],
     "off-by-one": ["plus one"],
+    "end-not-start": ["other end"],
+    "mirrored-index": ["other end"],
     "direction-swapped": ["text"],
     "wraps-edge": ["no check", "part"],
 }

@@ -225,7 +225,7 @@ class Diagnosis:
         only_there = all(s.expected.direction in sound for s in unusual)
         ever_right = any(s.right and s.match for s in self.sightings if s.grid.width != usual)
         if any(assumes_width(s, usual) for s in unusual) or (only_there and not ever_right):
-            self.explain(Finding("fixed-size"), unusual)
+            self.explain(Finding("fixed-size", facts={"labels": [usual]}), unusual)
 
     def the_rest(self) -> None:
         outside = sum(bool(s.given.cell and not s.grid.holds(s.given.cell)) for s in self.open)
