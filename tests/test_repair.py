@@ -50,6 +50,8 @@ def with_helpers(style, edit):
 
 
 UP, ACROSS = '        return report(word, "UP"', "across.find(backwards)"
+ROW_GUARD = "        if row < 0 or row >= width:\n            return False\n"
+UP_STEP = '        if direction == "UP":\n            row += extra\n'
 
 
 @pytest.mark.parametrize(
@@ -60,12 +62,11 @@ UP, ACROSS = '        return report(word, "UP"', "across.find(backwards)"
         ("flips", ("reverse_string(turned)", "reverse_string(puzzle)"), 55, "variable"),
         ("flips", ("str(col)", "col"), 41, "type"),
         ("lines", ("        number += 1\n", ""), 13, "no step"),
-        (
-            "lines",
-            ("across.find(backwards) + len(word) - 1", "across.find(backwards)"),
-            82,
-            "other end",
-        ),
+        ("lines", (f"{ACROSS} + len(word) - 1", ACROSS), 82, "other end"),
+        ("branches", (UP_STEP, ""), 71, "no line"),
+        ("steps", (ROW_GUARD, ""), 61, "no guard"),
+        ("steps", ("        col = col + right\n", ""), 67, "no line"),
+        ("steps", ("        start = puzzle.find(word[0], start + 1)\n", ""), 88, "no step"),
     ],
 )
 def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind):

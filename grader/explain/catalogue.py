@@ -489,6 +489,7 @@ NUDGES = {
     "no step": "Check what has to change here before the loop goes round again.",
     "no print": "Check whether something more should be printed near this line.",
     "no check": "Check whether every result of this line should be accepted.",
+    "no guard": "Check whether something else needs a test like the one on this line.",
     "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
     "no case": "Check whether some case needs dealing with before this line.",

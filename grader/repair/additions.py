@@ -9,7 +9,7 @@ from itertools import permutations, product
 
 from grader.repair.scope import Scope, own_expressions
 from grader.source.edit import Edit
-from grader.source.parsing import blocks_in, called_name, name_of, names_in, variables_in
+from grader.source.parsing import blocks_in, called_name, name_of, variables_in
 from grader.source.program import Program
 
 LONGEST_CHECK = 3  # Lines.
@@ -81,17 +81,6 @@ def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Ed
         for part in (part for parts in longer for part in parts if isinstance(part, ast.Compare)):
             for text, cost in variants_of(part, scope):
                 yield scope.replace(test, f"{text} and {own}", "part", cost)
-
-
-def like_its_twin(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
-    """One branch lacks a step with which another brings a variable up to date."""
-    for step in (s for s in scope.statements if isinstance(s, ast.Assign)):
-        name = name_of(step.targets[0])
-        if name not in variables_in(ast.walk(step.value), ast.Load):
-            continue
-        for branch in (s for s in statements if isinstance(s, ast.If) and step not in s.body):
-            if scope.has_own_lines(branch.body[0]) and name in names_in(ast.walk(branch)):
-                yield scope.insert_before(branch.body[0], ast.unparse(step), "no case", 1.9)
 
 
 def results_in(statement: ast.stmt) -> Iterator[ast.expr]:

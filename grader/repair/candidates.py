@@ -13,13 +13,13 @@ from grader.repair.additions import (
     LONGEST_CHECK,
     check_edits,
     like_its_neighbours,
-    like_its_twin,
     other_end_edits,
     swapping_edits,
 )
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import LOOPS, Scope, own_expressions
 from grader.repair.statements import statement_edits
+from grader.repair.twins import fetching_edits, twin_edits
 from grader.source.edit import Edit
 from grader.source.literal_calls import calls_to
 from grader.source.parsing import (
@@ -165,6 +165,7 @@ class Clues(NamedTuple):
     assignment: Assignment
     solution: Program | None
     texts: list[tuple[str, str]]  # Lines as expected, each with what the program gave for it.
+    labels: list[str]  # The words that the wrong output has in common, or should have.
 
 
 def joined(scope: Scope, edits: list[Edit]) -> Edit:
@@ -222,7 +223,8 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
         edits += check_edits(scope, statements, clues.solution)
     edits += swapping_edits(scope, statements)
     edits += like_its_neighbours(scope, statements)
-    edits += like_its_twin(scope, statements)
+    edits += twin_edits(scope, statements, clues.labels)
+    edits += fetching_edits(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
         edits += other_end_edits(scope, statement)

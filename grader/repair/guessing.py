@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grader.explain.catalogue import NUDGES
 from grader.explain.line_values import first_wrong_line, values_at
@@ -64,10 +64,14 @@ def likeliest_lines(search: Search, best: Attempt) -> Guesses:
     return Guesses(*([(f, drafts[f].origin(n)) for f, n in own] for own in (helped, run)))
 
 
+def labels_of(finding: Finding) -> list[object]:
+    labels = finding.facts.get("labels")
+    return labels if isinstance(labels, list) else []
+
+
 def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
     """Where a mistake goes with some word or number, the line that spells it out is suspect."""
-    labels: Any = finding.facts.get("labels", [])
-    for label, part in product(labels, program.parts):
+    for label, part in product(labels_of(finding), program.parts):
         whole_word = re.compile(rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])")
         for node in walk([part.tree], is_docstring):
             value = node.value if isinstance(node, ast.Constant) else None

@@ -11,7 +11,7 @@ from grader.model.check import LIMITS, Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
-from grader.repair.guessing import Guesses, likeliest_lines
+from grader.repair.guessing import Guesses, labels_of, likeliest_lines
 from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.repair.search import CLOSE, Attempt, Search, Step
 from grader.run.jobs import ProgramRunner, read_literal
@@ -34,7 +34,7 @@ NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
 # The kinds of edit that most often cure each error, or each code of finding.
 LIKELY = {
     "TypeError": ["type", "call", "index", "no return", "brackets"],
-    "IndexError": ["bound", "empty", "range", "part"],
+    "IndexError": ["bound", "empty", "range", "part", "no guard", "condition"],
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
     "wrong-type": ["no return"],
@@ -146,6 +146,8 @@ class Locator:
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
         likely = LIKELY | scored.pack.likely_edits()
         self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
+        labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))
+        self.labels = list(dict.fromkeys(labels))
         self.known_wrong = scored.tests.wrong_lines if scored.tests else []
         self.solution = solution_of(self.assignment) if self.assignment.solution else None
         self.doubts: dict[str, float] = defaultdict(float)
@@ -218,7 +220,7 @@ class Locator:
         asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
         self.weigh_functions(suspects, asserts)
 
-        clues = Clues(self.assignment, self.solution, expected_texts(self.judgement))
+        clues = Clues(self.assignment, self.solution, expected_texts(self.judgement), self.labels)
         search = Search(prober, clues, self.program, self.doubt)
         search.run(baseline)
         failing = [one for one in asserts if not one.passed]

@@ -43,7 +43,7 @@ LIKELY_EDITS = {
     "end-not-start": ["other end"],
     "mirrored-index": ["other end"],
     "direction-swapped": ["text"],
-    "wraps-edge": ["no check", "part"],
+    "wraps-edge": ["no check", "part", "no guard", "condition"],
 }
 # The title and the advice for each form of each code.
 WORDINGS = {
