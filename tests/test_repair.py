@@ -74,9 +74,19 @@ def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind
     assert (found["line"], found["sure"], found["nudge"]) == (line, True, NUDGES[kind])
 
 
+def test_a_direction_that_is_never_reached_is_guessed_where_its_test_gets_its_value():
+    found = with_helpers("lines", ("line_of(columns, k, n)", "columns[k]"))
+    assert (found["code"], found["line"], found["sure"]) == ("direction-missed", 78, False)
+
+
 def test_a_fixed_width_is_guessed_where_it_is_written():
     found = with_helpers("flips", ("round(len(puzzle) ** 0.5)", "10"))
     assert (found["code"], found["line"], found["sure"]) == ("fixed-size", 45, False)
+
+
+def test_edits_that_only_stop_a_crash_do_not_crowd_out_the_repair():
+    found = with_helpers("bars", ("range(index)", "range(index + 1)"))
+    assert (found["line"], found["sure"]) == (6, True)
 
 
 def test_two_mistakes_are_two_findings_ranked_by_cost():

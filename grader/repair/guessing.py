@@ -16,7 +16,15 @@ from grader.model.finding import Finding
 from grader.repair.probing import Place, line_suspicion
 from grader.repair.search import Attempt, Search
 from grader.score.scoring import Scored
-from grader.source.parsing import called_name, is_docstring, is_main_guard, lines_of_node, walk
+from grader.source.parsing import (
+    called_name,
+    is_docstring,
+    is_main_guard,
+    lines_of_node,
+    name_of,
+    variables_in,
+    walk,
+)
 from grader.source.program import Program
 
 UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
@@ -79,6 +87,25 @@ def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
                 yield part.name, getattr(node, "lineno", 1)
 
 
+def why_not_run(place: Place, program: Program) -> Place:
+    """Return the line that last sets what the `if` above this line tests, or else that `if`."""
+    file, line = place
+    source = program.sources[file]
+    guards = [n for n in source.nodes if isinstance(n, ast.If) and line in lines_of_node(n)]
+    if not guards:
+        return place
+    guard = max(guards, key=lambda node: node.lineno)
+    tested = variables_in(ast.walk(guard.test), ast.Load)
+    function = source.function_at(line)
+    assignments = [n for n in source.nodes if isinstance(n, ast.Assign) and n.lineno < guard.lineno]
+    setting = [
+        node.lineno
+        for node in assignments
+        if name_of(node.targets[0]) in tested and source.function_at(node.lineno) == function
+    ]
+    return file, max(setting, default=guard.lineno)
+
+
 def first_wrong_print(finding: Finding, scored: Scored) -> list[Place]:
     """Return where the output first goes wrong, unless that line prints a function's result."""
     one, program = scored.judgement.first_case(finding.checks), scored.program
@@ -119,9 +146,10 @@ def with_guess(finding: Finding, guesses: Guesses, scored: Scored, taken: set[Pl
     if finding.line or finding.code in UNPLACED:
         return finding
     program = scored.program
+    labelled = lines_with_labels(finding, program)
     likeliest = [
         *guesses.helped,
-        *lines_with_labels(finding, program),
+        *(place if place in guesses.run else why_not_run(place, program) for place in labelled),
         *first_wrong_print(finding, scored),
         *end_without_return(finding, program),
         *guesses.run,

@@ -38,6 +38,8 @@ WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everyt
 UNSUSPICIOUS = 1
 IN_COMPANY = 1.5  # The credit for two edits that each help, alone and together.
 PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
+# Many edits only turn a crash into a wrong answer, and going on from those would take every turn.
+SINGLE_EDITS = 0.3  # The share of the work that they must leave for the program as handed in.
 CLOSE = 0.35  # Repairs this near the best are its rivals.
 
 
@@ -218,6 +220,9 @@ class Search:
             if not self.waiting:
                 return
             attempt = min(self.waiting, key=promise)
+            starved = start in self.waiting and start.spent < SINGLE_EDITS * self.prober.spent
+            if starved and attempt.passed <= start.passed:
+                attempt = start
             before = self.prober.spent
             if attempt.opened:
                 self.advance(attempt, *attempt.opened)
