@@ -41,12 +41,11 @@ def test_one_mistake_is_one_finding_at_its_line(name):
     assert grade(files | result["repaired"])["score"] == 100
 
 
-def with_helpers(style, edit):
-    """Return the one finding about a program whose helpers have no asserts of their own."""
+def findings_in(style, edit):
+    """Leave out that the program's helpers have no asserts of their own."""
     program = edited((SUBMISSIONS / f"with_{style}.py").read_text(), edit)
     result = grade({"wordsearch.py": program, "wstests.py": THOROUGH}, search=True)
-    [found] = [found for found in result["findings"] if found["code"] != "too-few-tests"]
-    return found
+    return [found for found in result["findings"] if found["code"] != "too-few-tests"]
 
 
 UP, ACROSS = '        return report(word, "UP"', "across.find(backwards)"
@@ -70,23 +69,30 @@ UP_STEP = '        if direction == "UP":\n            row += extra\n'
     ],
 )
 def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind):
-    found = with_helpers(style, edit)
+    [found] = findings_in(style, edit)
     assert (found["line"], found["sure"], found["nudge"]) == (line, True, NUDGES[kind])
 
 
 def test_a_direction_that_is_never_reached_is_guessed_where_its_test_gets_its_value():
-    found = with_helpers("lines", ("line_of(columns, k, n)", "columns[k]"))
+    [found] = findings_in("lines", ("line_of(columns, k, n)", "columns[k]"))
     assert (found["code"], found["line"], found["sure"]) == ("direction-missed", 78, False)
 
 
 def test_a_fixed_width_is_guessed_where_it_is_written():
-    found = with_helpers("flips", ("round(len(puzzle) ** 0.5)", "10"))
+    [found] = findings_in("flips", ("round(len(puzzle) ** 0.5)", "10"))
     assert (found["code"], found["line"], found["sure"]) == ("fixed-size", 45, False)
 
 
 def test_edits_that_only_stop_a_crash_do_not_crowd_out_the_repair():
-    found = with_helpers("bars", ("range(index)", "range(index + 1)"))
+    [found] = findings_in("bars", ("range(index)", "range(index + 1)"))
     assert (found["line"], found["sure"]) == (6, True)
+
+
+def test_an_edit_that_only_cuts_off_a_branch_proves_nothing():
+    # `elif up < -1` would cure the DOWN words, which the UP branch takes for its own.
+    found = findings_in("four_finds", ("(transposed, reverse,", "(transposed, word,"))
+    assert found[0]["line"] == 73
+    assert {one["line"] for one in found if one["sure"]} <= {73}
 
 
 def test_two_mistakes_are_two_findings_ranked_by_cost():
