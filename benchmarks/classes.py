@@ -55,7 +55,7 @@ def grade(kit: Path, folder: Path, jobs: int, *flags: str) -> tuple[float, float
 def measure(kit: Path, work: Path) -> Iterator[bool]:
     small, large = make_class(work / "small", 300), make_class(work / "large", 3000)
     seconds, _ = grade(kit, small, 2)
-    yield report("a class of 300", f"{seconds:.0f} s", "under 180 s", seconds < 180)
+    yield report("a class of 300", f"{seconds:.0f} s", "under 150 s", seconds < 150)
     laps = [[grade(kit, small, jobs, "--quick")[0] for jobs in (1, 2)] for _ in range(3)]
     one, two = map(median, zip(*laps))
     measured = f"{one:.1f} s with 1 job, {two:.1f} s with 2: {one / two:.2f}x"

@@ -103,11 +103,11 @@ class Prover:
         function = self.scored.program.sources[step.file].function_at(line)
         if any(finding.error for finding in cured) and function in (f.function for f in left):
             return False  # It may only have turned a crash into a wrong answer.
-        if {finding.function for finding in cured} & {finding.function for finding in left} - {""}:
-            return False  # It may only have cut off the code that showed one mistake in two ways.
         most = 2 * sum(losses.values()) < sum(self.remaining.values())
         if most and any(finding.code in LIMITS for finding in cured):
             return True
+        if {finding.function for finding in cured} & {finding.function for finding in left} - {""}:
+            return False  # It may only have cut off the code that showed one mistake in two ways.
         return set(map(identity, left)) <= set(map(identity, self.current))
 
     def take(self, step: Step, complete: bool) -> bool:
