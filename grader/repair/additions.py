@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from grader.repair.scope import Scope, own_expressions
+from grader.repair.scope import Scope, own_expressions, with_names
 from grader.source.edit import Edit
 from grader.source.parsing import blocks_in, called_name, name_of, variables_in
 from grader.source.program import Program
@@ -44,7 +44,7 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
     """Put the solution's check after a like call. Names that the call has need no guessing."""
     own = [s for s in statements if isinstance(s, ast.Assign) and scope.has_own_lines(s)]
     for model, check in checked_results(solution):
-        parts = re.split(r"(?<![\w.\\])(\w+)", ast.unparse(check))
+        ours = ast.unparse(check)
         names = {n.id for n in ast.walk(check) if isinstance(n, ast.Name)} - set(
             map(called_name, ast.walk(check))
         )
@@ -53,8 +53,7 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
             unknown = sorted(names - known.keys())
             choices = [*scope.numbers, *scope.constants] if len(unknown) <= MOST_UNKNOWN else []
             for chosen in permutations(choices, len(unknown)):
-                renamed = known | dict(zip(unknown, chosen))
-                text = "".join(renamed.get(part, part) for part in parts)
+                text = with_names(ours, known | dict(zip(unknown, chosen)))
                 cost = 1.3 if list(chosen) == unknown else 1.8
                 edit = scope.insert_after(step, text, "no check", cost)
                 yield edit._replace(change=(str(check.lineno), " ".join(chosen)))

@@ -17,7 +17,7 @@ from grader.repair.additions import (
     swapping_edits,
 )
 from grader.repair.expressions import expression_edits
-from grader.repair.scope import LOOPS, Scope, own_expressions
+from grader.repair.scope import LOOPS, Scope, own_expressions, with_names
 from grader.repair.statements import statement_edits
 from grader.repair.twins import fetching_edits, twin_edits
 from grader.source.edit import Edit
@@ -63,10 +63,9 @@ def renamings(node: ast.AST, ours: Scope, theirs: Scope) -> Iterator[str]:
     fixed = dict(zip(ours.parameters, theirs.parameters)) if same_job else {}
     free = [name for name in names if name in ours.variables and name not in fixed]
     choices = [name for name in theirs.variables if name not in fixed.values()]
-    parts = re.split(r"(?<![\w.\\])(\w+)", ast.unparse(node))
+    text = ast.unparse(node)
     for chosen in islice(permutations(choices, len(free)), MOST_RENAMINGS):
-        renamed = fixed | dict(zip(free, chosen))
-        yield "".join(renamed.get(part, part) for part in parts)
+        yield with_names(text, fixed | dict(zip(free, chosen)))
 
 
 def unfinished_end(scope: Scope) -> ast.stmt | None:

@@ -106,7 +106,8 @@ class Prover:
         most = 2 * sum(losses.values()) < sum(self.remaining.values())
         if most and any(finding.code in LIMITS for finding in cured):
             return True
-        if {finding.function for finding in cured} & {finding.function for finding in left} - {""}:
+        still_wrong = {finding.function for finding in left if finding.function}
+        if any(finding.function in still_wrong for finding in cured):
             return False  # It may only have cut off the code that showed one mistake in two ways.
         return set(map(identity, left)) <= set(map(identity, self.current))
 

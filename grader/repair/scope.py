@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Union
@@ -182,6 +183,11 @@ class Scope:
         lines = [self.indent(statement) + text for text in new.split("\n")]
         end = lines_of_node(statement)[-1]
         return Edit(end + 1, end, lines, kind, cost, shown=end)
+
+
+def with_names(text: str, names: dict[str, str]) -> str:
+    """Rename variables in some code. An attribute of the same name stays as it is."""
+    return re.sub(r"(?<![\w.\\])\w+", lambda word: names.get(word[0], word[0]), text)
 
 
 def is_container(node: ast.expr) -> bool:

@@ -34,6 +34,7 @@ def twins_of(model: ast.stmt, scope: Scope, labels: list[str]) -> Iterator[str]:
     names = variables_in(nodes) + variables_in(nodes, ast.Load)
     choices = {name: [name, *partners_of(name, scope)] for name in names}
     choices |= {text: labels for text in strings_in(nodes) if labels and text.isalpha()}
+    # Attributes are renamed too, so that `self.x = x` has the twin `self.y = y`.
     parts = re.split(r"(\w+)", ast.unparse(model))
     ways = islice(product(*choices.values()), MOST_WAYS)
     twins = [dict(zip(choices, chosen)) for chosen in ways]

@@ -49,6 +49,7 @@ class Pool:
         self.explorer, self.topic, self.random = explorer, topic, random
         self.examples = explorer.tried(topic, explorer.watched.program, topic.examples)
         self.answered = [one for one in self.examples if one.outcome.kind == "gives"]
+        self.usual = [one.seen for one in self.answered]
         # An example may also raise for want of a mock, or of a step that we cannot repeat.
         raising = [one for one in self.examples if one.outcome.kind == "raises"]
         self.errors = {one.outcome for one in raising if one.outcome.text in topic.errors}
@@ -176,7 +177,7 @@ class Pool:
             return one.outcome in self.errors
         if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
             return False
-        seen, usual = one.seen, [example.seen for example in self.answered]
+        seen, usual = one.seen, self.usual
         if not self.topic.name:  # Its status, and any input that it left unread.
             return any(seen[1::2] == [own[1], ""] for own in usual)
         if self.has(PICKS) and not picks(one):
