@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -77,26 +78,28 @@ def tags_of(row: Row) -> list[str]:
     return [*row.flags, *dict(row.adjustment.tags)]
 
 
+@cache
+def templates() -> Environment:
+    jinja = Environment(
+        loader=PackageLoader("grader.course"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    jinja.filters.update(points=rounded, cost=cost_of, final=shown_final, tags=tags_of)
+    jinja.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
+    jinja.globals.update(hidden_note=HIDDEN, caution=CAUTION)
+    return jinja
+
+
 class Pages:
     def __init__(self, assignment: Assignment, handins: list[Handin]) -> None:
         self.assignment, self.names = assignment, Names(handins)
         texts = [assignment.solution, *assignment.modules.values(), *assignment.handed_in]
         self.everyday = code_words("\n".join(texts))
-        self.templates = Environment(
-            loader=PackageLoader("grader.course"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            finalize=lambda value: visible(value) if type(value) is str else value,
-        )
-        self.templates.filters.update(points=rounded, cost=cost_of, final=shown_final, tags=tags_of)
-        self.templates.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
-        groups = [(index, group) for index, group in enumerate(GROUPS) if assignment.points[group]]
-        self.templates.globals.update(
-            assignment=assignment, groups=groups, hidden_note=HIDDEN, caution=CAUTION
-        )
 
     def hider(self, row: Row, others: Names) -> NameHider:
         code = "\n".join(map(readable, row.submission.files.values()))
@@ -106,13 +109,14 @@ class Pages:
         """Even how a student's own page is marked up must say nothing of the others."""
         hider = self.hider(row, self.names if staff else Names([]))
         listings = [listing(name, text, hider) for name, text in row.submission.files.items()]
-        template = self.templates.get_template("student.html")
+        template = templates().get_template("student.html")
         return Markup(template.render(student=Detail(row, result, listings, hider), staff=staff))
 
     def report(self, row: Row, result: Result | None) -> bytes:
         """Return a student's own page, which has nothing on it that is for staff."""
         section = self.section(row, result and result.for_students(self.assignment.detail), False)
-        return self.templates.get_template("report.html").render(row=row, section=section).encode()
+        page = templates().get_template("report.html")
+        return page.render(assignment=self.assignment, row=row, section=section).encode()
 
     def side(self, place: int, row: Row, pair: Pair) -> Side:
         hider, files = self.hider(row, self.names), row.code(self.assignment).items()
@@ -141,7 +145,7 @@ class Pages:
         shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs[:MOST_PAIRS_SHOWN]]
         values = {"rows": rows, "overview": overview, "sections": sections, "pairs": shown}
         tags = sorted({tag for row in rows for tag in tags_of(row)})
-        page = self.templates.get_template("index.html")
-        return map(
-            str.encode, page.generate(values, looks=looks, aliases=numbers, alike=alike, tags=tags)
-        )
+        groups = [(n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]]
+        values |= {"assignment": self.assignment, "groups": groups, "tags": tags}
+        page = templates().get_template("index.html")
+        return map(str.encode, page.generate(values, looks=looks, aliases=numbers, alike=alike))

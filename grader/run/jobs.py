@@ -34,7 +34,7 @@ SHAPES: dict[str, Record] = {
     "raised": (str, str, STACK),
     "stopped": (str, str, [STACK]),
     "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
-    "trial": ([(int, bool)],),
+    "trial": (str,),
     "origins": ([(str, str, int, str)],),
     "covered": (int, float, int, [(str, [int])]),
     "held": ([(str, str, bool)],),

@@ -1,8 +1,11 @@
 """Run a student's asserts against right, senseless and buggy versions of each function."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
+from types import CodeType
 from typing import NamedTuple
 
 from grader.model.assignment import Assignment, Bug
@@ -53,9 +56,10 @@ def keyed(numbers: Iterable[int]) -> list[Key]:
     return keys
 
 
-def passing(outcomes: list[tuple[int, bool]]) -> set[Key]:
-    keys = keyed(number for number, _ in outcomes)
-    return {key for key, (_, passed) in zip(keys, outcomes) if passed}
+def passing(trial: str) -> set[Key]:
+    outcomes = re.findall(r"([0-9]{1,9})([+-])", trial)
+    keys = keyed(int(number) for number, _ in outcomes)
+    return {key for key, (_, sign) in zip(keys, outcomes) if sign == "+"}
 
 
 def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
@@ -124,13 +128,19 @@ def solution_job(assignment: Assignment) -> dict[str, object]:
     }
 
 
+@lru_cache(maxsize=256)
+def code_of_bug(text: str) -> CodeType:
+    """Every student of a class meets the same bugs."""
+    return compiled(counting_whiles(text), "bug")
+
+
 def run_trials(
     runs: ProgramRunner, tests: Source, tested: list[str], reword: Callable[[ast.Module], None]
 ) -> Trials:
     senseless = senseless_versions(runs.assignment, tested)
     bugs = senseless + runs.assignment.bugs
     # The last trial repeats the first: an assert that fails by chance catches nothing.
-    changes = [(bug.function, compiled(counting_whiles(bug.code), "bug")) for bug in bugs]
+    changes = [(bug.function, code_of_bug(bug.code)) for bug in bugs]
     versions = [*changes, ("", None)]
     job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
     complete = ["imported", "asserts", *["trial"] * len(versions)]

@@ -131,4 +131,6 @@ def run_tests(job: Job, watchdog: Watchdog) -> None:
     watchdog.record("asserts", first.outcomes, first.errors[:10])
     for name, change in job["versions"]:
         outcomes = file.run(name, change).outcomes
-        watchdog.record("trial", [(number, passed) for number, passed, _ in outcomes])
+        # As "0+ 1- 2+". Reading so many lists back would take longer than running the asserts.
+        signed = (f"{number}{'+' if passed else '-'}" for number, passed, _ in outcomes)
+        watchdog.record("trial", " ".join(signed))
