@@ -73,7 +73,11 @@ def check(path, *arguments, search=False, **options):
 
 @functools.cache
 def built_in(name):
-    return load(name)
+    """A loop that never ends is stopped sooner in the word search, whose checks are all quick."""
+    assignment = load(name)
+    if name != "wordsearch":
+        return assignment
+    return assignment.setting(limits={"cpu_seconds": 0.3, "repeat_seconds": 0.06})
 
 
 @functools.cache

@@ -30,7 +30,10 @@ ROSTER_ROW = '"García, Ana",2004,,,,\n'
 def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser") or unavailable("Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        window = chromium.new_context(offline=True)
+        window.new_page()  # Keeps the window open, as a new one takes longer than most tests.
+        yield window
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +51,14 @@ def out(tmp_path_factory):
 
 @pytest.fixture
 def page(browser):
-    page, trouble = browser.new_page(offline=True), []
+    page, trouble = browser.new_page(), []
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("pageerror", lambda error: trouble.append(error.message))
     page.on(
         "request", lambda request: request.url.endswith(OWN_FILES) or trouble.append(request.url)
     )
     yield page
+    page.evaluate("localStorage.clear()")
     page.close()
     assert trouble == []
 

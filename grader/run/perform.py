@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby
 from types import CodeType
 from typing import Any, NamedTuple
@@ -28,10 +29,13 @@ class Performed(NamedTuple):
 
 
 def steps_of(check: Check) -> CodeType | None:
-    if not check.steps:
-        return None
-    tree = ast.parse(check.steps, mode="eval")
-    if "{" in check.steps:  # Python writes a set in any order, and a grade must not depend on that.
+    return compiled_steps(check.steps) if check.steps else None
+
+
+@lru_cache(maxsize=1024)
+def compiled_steps(steps: str) -> CodeType:
+    tree = ast.parse(steps, mode="eval")
+    if "{" in steps:  # Python writes a set in any order, and a grade must not depend on that.
         for node in ast.walk(tree):
             if isinstance(node, ast.Set):
                 node.elts.sort(key=ast.dump)

@@ -38,6 +38,9 @@ class Version(NamedTuple):
     transpose: str = "transpose_string"
     whole_numbers: bool = False  # From the assignment's fairness settings, and not from this table.
 
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
     @property
     def counted(self) -> list[str]:
         return list(self.directions or STRAIGHT)

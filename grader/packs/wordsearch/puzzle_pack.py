@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.model.check import Check, Observation
@@ -57,6 +57,10 @@ def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Versi
     return Verdict(right, plain.same, right and not flaws, flaws, earnest, evidence=sighting)
 
 
+# Every student, and every edited copy of a program, meets the same cases.
+read_expected = lru_cache(maxsize=64)(Expected)
+
+
 class WordSearch(Pack):
     @cached_property
     def version(self) -> Version:
@@ -78,7 +82,7 @@ class WordSearch(Pack):
         return CODES
 
     def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
-        wanted = Expected(self.assignment.puzzle, given, expected, self.version)
+        wanted = read_expected(self.assignment.puzzle, given, expected, self.version)
         if wanted.reader is UNREAD and self.assignment.output.aligned_lines:
             return super().judge_output(given, expected, printed, finished)
         return wanted.compare(printed, finished)
