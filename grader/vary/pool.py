@@ -158,12 +158,10 @@ class Pool:
     def varied(self, scenario: Scenario) -> Scenario:
         *earlier, last = scenario
         kind = getattr(last.args.get(OBJECT), "name", None)
-        spare = [
-            self.changed(bare(step))
-            for step in self.random.choices(self.topic.others, k=3 * bool(self.topic.others))
-            if step.args[OBJECT].name == kind
-        ]
-        if (spare or earlier) and self.random.random() < 0.6:
+        others = [step for step in self.topic.others if step.args[OBJECT].name == kind]
+        if (others or earlier) and self.random.random() < 0.6:
+            spare = self.random.choices(others, k=3) if others else []
+            spare = [self.changed(bare(step)) for step in spare]
             earlier = self.changers[last.name].reshaped(earlier, spare)[:MOST_EARLIER]
         elif earlier and self.random.random() < 0.5:
             at = self.random.randrange(len(earlier))
