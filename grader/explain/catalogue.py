@@ -492,6 +492,7 @@ NUDGES = {
     "no guard": "Check whether something else needs a test like the one on this line.",
     "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
+    "no call": "Check whether a function that you wrote, and never call, is needed here.",
     "no case": "Check whether some case needs dealing with before this line.",
     "part": "Check whether the condition on this line tests everything that it should.",
     "last item": "Check what the loop's variable holds here, once the loop has ended.",
@@ -504,6 +505,13 @@ NUDGES = {
     "guess": "We could not prove a line, so this one is only our best guess.",
     "printed here": "This is the line that prints it.",
     "read here": "This is the line that reads it.",
+}
+# What is so of a guessed line, whether or not it is the mistake.
+LOOSE_ENDS = {
+    "unread": "Nothing uses the value that it gives to `{name}`.",
+    "unchanged": "Nothing ever changes `{name}` from the value that it starts with.",
+    "cuts off": "The line after it can never run.",
+    "no effect": "It works out a value, and does nothing with it.",
 }
 REMARKS = {
     "own assert": "Your own assert on line {line} of {file} fails on your {function}.",

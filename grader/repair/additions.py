@@ -9,11 +9,20 @@ from itertools import permutations, product
 
 from grader.repair.scope import Scope, own_expressions, with_names
 from grader.source.edit import Edit
-from grader.source.parsing import blocks_in, called_name, name_of, variables_in
+from grader.source.parsing import (
+    blocks_in,
+    called_name,
+    is_text,
+    name_of,
+    read_in,
+    strings_in,
+    variables_in,
+)
 from grader.source.program import Program
 
 LONGEST_CHECK = 3  # Lines.
 MOST_UNKNOWN = 2
+JOINERS: dict[type, str] = {ast.And: "and", ast.Or: "or"}
 
 
 def checked_results(solution: Program) -> Iterator[tuple[ast.Assign, ast.stmt]]:
@@ -23,7 +32,7 @@ def checked_results(solution: Program) -> Iterator[tuple[ast.Assign, ast.stmt]]:
         for step, check in zip(block, block[1:]):
             if not (isinstance(step, ast.Assign) and isinstance(check, (ast.If, ast.While))):
                 continue
-            about_it = name_of(step.targets[0]) in variables_in(ast.walk(check.test), ast.Load)
+            about_it = name_of(step.targets[0]) in read_in(check.test)
             if (
                 about_it
                 and called_name(step.value)
@@ -59,32 +68,83 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
                 yield edit._replace(change=(str(check.lineno), " ".join(chosen)))
 
 
-def parts_of(test: ast.expr) -> list[ast.expr]:
-    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+def parts_of(test: ast.expr, joiner: type) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, joiner) else [test]
 
 
-def variants_of(part: ast.Compare, scope: Scope) -> Iterator[tuple[str, float]]:
-    """Yield a comparison as it is, and for other variables, each with its cost."""
+def variants_of(part: ast.Compare, test: ast.expr, scope: Scope) -> Iterator[tuple[str, float]]:
+    """Yield a comparison as it is, and for other variables, each with its cost.
+
+    One about a variable that the `test` already has is the likeliest.
+    """
+    tested = read_in(test)
     yield scope.text(part), 1.6
     for old, new in product(variables_in(ast.walk(part.left), ast.Load), scope.numbers):
-        yield re.sub(rf"\b{old}\b", new, scope.text(part)), 1.9
+        yield re.sub(rf"\b{old}\b", new, scope.text(part)), 1.4 if new in tested else 1.9
 
 
 def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
     """A condition lacks a part that a longer one in the same function has."""
     tests = [s.test for s in scope.statements if isinstance(s, (ast.If, ast.While))]
-    for test in (s.test for s in statements if isinstance(s, (ast.If, ast.While))):
-        longer = [parts for parts in map(parts_of, tests) if len(parts) > len(parts_of(test))]
-        is_or = isinstance(getattr(test, "op", None), ast.Or)
-        own = scope.operand(test) if is_or else scope.text(test)
+    ran = [s.test for s in statements if isinstance(s, (ast.If, ast.While))]
+    for test, (joiner, word) in product(ran, JOINERS.items()):
+        count = len(parts_of(test, joiner))
+        longer = [parts for other in tests if len(parts := parts_of(other, joiner)) > count]
+        mixed = isinstance(test, ast.BoolOp) and count == 1
+        own = scope.operand(test) if mixed else scope.text(test)
         for part in (part for parts in longer for part in parts if isinstance(part, ast.Compare)):
-            for text, cost in variants_of(part, scope):
-                yield scope.replace(test, f"{text} and {own}", "part", cost)
+            for text, cost in variants_of(part, test, scope):
+                yield scope.replace(test, f"{text} {word} {own}", "part", cost)
+
+
+def other_value_edits(scope: Scope, statement: ast.stmt, labels: list[str]) -> Iterator[Edit]:
+    """A test for one label should also take in another, whose output is wrong."""
+    for node, _ in own_expressions(statement):
+        is_equality = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq)
+        if isinstance(node, ast.Compare) and is_equality and is_text(node.comparators[0]):
+            for label in labels:
+                either = f"({scope.text(node)} or {scope.text(node.left)} == {label!r})"
+                yield scope.replace(node, either, "part", 1.3)
+
+
+def last_piece_edits(scope: Scope, loop: ast.For) -> Iterator[Edit]:
+    """A loop deals with each piece when it meets a separator, and none comes after the last."""
+    tests = [node for node in ast.walk(loop) if isinstance(node, ast.Compare)]
+    for test in (test for test in tests if name_of(loop.target) in read_in(test)):
+        for separator in strings_in(test.comparators):
+            longer = f"{scope.operand(loop.iter)} + {separator!r}"
+            yield scope.replace(loop.iter, longer, "range", 1.3)
+
+
+def defining_edits(scope: Scope) -> Iterator[Edit]:
+    """A name that is never given a value most often stands for some size."""
+    body = [step for step in getattr(scope.top, "body", []) if scope.has_own_lines(step)]
+    lengths = [f"len({name})" for name in sorted(scope.containers)]
+    sizes = [*lengths, *(f"int({length} ** 0.5)" for length in lengths)]
+    sizes += [f"{length} // {number}" for length in lengths for number in scope.numbers]
+    for name in sorted(scope.undefined):
+        users = [step for step in body if name in read_in(step)]
+        for user, size in product(users[:1], sizes):
+            yield scope.insert_before(user, f"{name} = {size}", "start", 1.5)
+
+
+def uncalled_edits(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
+    """A function that the student wrote and never calls is needed for some string or list."""
+    for name, function in scope.source.functions.items():
+        count = len(function.args.args)
+        if name in scope.source.names_read or name == scope.name or not 0 < count <= MOST_UNKNOWN:
+            continue
+        for step, rest in product(statements, permutations(scope.numbers, count - 1)):
+            for node, _ in own_expressions(step) if scope.has_own_lines(step) else ():
+                if isinstance(node, ast.Name) and node.id in scope.containers:
+                    call = f"{name}({', '.join([node.id, *rest])})"
+                    yield scope.replace(node, call, "no call", 2)
+                    yield scope.insert_before(step, f"{node.id} = {call}", "no call", 2.1)
 
 
 def results_in(statement: ast.stmt) -> Iterator[ast.expr]:
-    """Yield each value that it stores, or puts into a text."""
-    if isinstance(statement, ast.Assign):
+    """Yield each value that it stores, returns, or puts into a text."""
+    if isinstance(statement, (ast.Assign, ast.Return)) and statement.value:
         yield statement.value
     for node, _ in own_expressions(statement):
         if isinstance(node, ast.FormattedValue):

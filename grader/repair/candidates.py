@@ -12,9 +12,13 @@ from grader.model.assignment import Assignment, Function
 from grader.repair.additions import (
     LONGEST_CHECK,
     check_edits,
+    defining_edits,
+    last_piece_edits,
     like_its_neighbours,
     other_end_edits,
+    other_value_edits,
     swapping_edits,
+    uncalled_edits,
 )
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import LOOPS, Scope, own_expressions, with_names
@@ -28,7 +32,9 @@ from grader.source.parsing import (
     is_text,
     lines_of_node,
     name_of,
+    read_in,
     strings_in,
+    variables_in,
 )
 from grader.source.program import Program
 from grader.text import shared_start
@@ -84,6 +90,18 @@ def early_ends(scope: Scope, statements: list[ast.stmt], ours: Scope) -> Iterato
                     yield scope.insert_before(loop.body[0], f"if {test}: break", "no break", 2)
 
 
+def missing_messages(scope: Scope, places: list[ast.stmt], ours: Scope) -> Iterator[Edit]:
+    """The solution returns words that the program has nowhere. Do so on one of its own tests."""
+    tests = {ast.unparse(s.test): s.test for s in scope.statements if isinstance(s, ast.If)}
+    for model in (node.value for node in ours.nodes if isinstance(node, ast.Return) and node.value):
+        words = " ".join(WORD.findall(" ".join(strings_in(ast.walk(model)))))
+        if words in scope.source.text:
+            continue
+        for text, test, step in product(islice(renamings(model, ours, scope), 2), tests, places):
+            if read_in(tests[test]).intersection(variables_in(ast.walk(step))):
+                yield scope.insert_after(step, f"if {test}: return {text}", "not found", 1.5)
+
+
 def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
     """Put each part of the solution's function in place of one like it, or add it as a line."""
     name = scope.name or "main"
@@ -98,6 +116,7 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in labels:
             yield from (scope.replace(node, f'"{label}"', "text", 1.6) for label in labels)
     yield from early_ends(scope, statements, ours)
+    yield from missing_messages(scope, places, ours)
     for model in ours.statements[1:]:
         part = part_of(model)
         texts = list(renamings(part, ours, scope)) if part else []
@@ -216,17 +235,21 @@ def reweighed(scope: Scope, edit: Edit) -> Edit:
 def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
     """Return each different edit once, at its lowest cost."""
     statements = [s for s in scope.statements if s.lineno in ran or s is scope.top]
-    edits = list(renamed(scope))
+    edits = [*renamed(scope), *defining_edits(scope)]
     if clues.solution:
         edits += borrowed_edits(scope, statements, clues.solution)
         edits += check_edits(scope, statements, clues.solution)
     edits += swapping_edits(scope, statements)
+    edits += uncalled_edits(scope, statements)
     edits += like_its_neighbours(scope, statements)
     edits += twin_edits(scope, statements, clues.labels)
     edits += fetching_edits(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
         edits += other_end_edits(scope, statement)
+        edits += other_value_edits(scope, statement, clues.labels)
+        if isinstance(statement, ast.For):
+            edits += last_piece_edits(scope, statement)
         edits += statement_edits(scope, statement)
         edits += text_edits(scope, statement, clues.texts, list(clues.assignment.output.prompts))
     for function in clues.assignment.functions:

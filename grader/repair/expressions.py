@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Any
 
 from grader.repair.scope import ATOMS, Scope, own_expressions
@@ -64,6 +64,10 @@ def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
     if isinstance(sides[1], ast.Constant):
         for name in sorted(scope.containers):
             yield scope.replace(node, f"{left_text} == len({name})", "comparison", 2.3)
+    number = getattr(sides[1], "value", None)
+    if isinstance(node.ops[0], ast.Eq) and type(number) is int and number > 2:  # Once, for often.
+        for new in (f"% {number} == 0", f"% {number + 1} == {number}"):
+            yield scope.replace(node, f"{scope.operand(node.left)} {new}", "condition", 1.7)
     middle = whole[len(left_text) : len(whole) - len(right_text)]
     for index in scope.fixed_indexes:
         yield scope.replace(node, f"{left_text}[{index}]{middle}{right_text}[{index}]", "index", 2)
@@ -177,6 +181,8 @@ def range_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     choices = [["1", *given]] if len(given) == 1 else [given[1:2], given[:2], [*given[:2], "-1"]]
     if len(given) == 1:
         choices += [[name, *given] for name in scope.numbers]
+        choices += [[f"len({name})"] for name in sorted(scope.containers)]
+        choices += [[f"{given[0]} - len({name}) + 1"] for name in sorted(scope.containers)]
     if len(given) == 2:
         choices += [[*given, name] for name in scope.numbers]
     for arguments in choices:
@@ -189,8 +195,19 @@ def functions_taking(count: int, scope: Scope) -> list[str]:
     return [name for name, f in scope.source.functions.items() if len(f.args.args) == count]
 
 
+def misapplied(scope: Scope, node: ast.Call) -> Iterator[Edit]:
+    """f(g(a), b) for f(a, g(b))."""
+    for inner, other in permutations(node.args, 2):
+        if isinstance(inner, ast.Call) and len(inner.args) == 1 and not node.keywords:
+            moved = f"{scope.text(inner.func)}({scope.text(other)})"
+            new = {inner: scope.text(inner.args[0]), other: moved}
+            given = ", ".join(new.get(one, scope.text(one)) for one in node.args)
+            yield scope.replace(node, f"{scope.text(node.func)}({given})", "call", 1.5)
+
+
 def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     name, called = called_name(node), scope.text(node.func)
+    yield from misapplied(scope, node)
     for one, other in combinations(node.args, 2):
         yield scope.swap(one, other, "order", 1.4)
     others = [other for group in CONFUSED if name in group for other in group]

@@ -3,133 +3,75 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Collection
 
-from grader.explain.catalogue import NUDGES
-from grader.explain.line_values import first_wrong_line, values_at
-from grader.explain.symptoms import trace
+from grader.explain.catalogue import LOOSE_ENDS, NUDGES, REMARKS
+from grader.explain.line_values import values_at
 from grader.model.finding import Finding
-from grader.repair.probing import Place, line_suspicion
-from grader.repair.search import Attempt, Search
+from grader.repair.loose_ends import loose_ends
+from grader.repair.probing import Place
+from grader.repair.search import Doubt
+from grader.repair.signs import Signs, from_finding
+from grader.score.marks import Losses
 from grader.score.scoring import Scored
-from grader.source.parsing import (
-    called_name,
-    is_docstring,
-    is_main_guard,
-    lines_of_node,
-    name_of,
-    variables_in,
-    walk,
-)
+from grader.source.parsing import Source, is_docstring, is_main_guard
 from grader.source.program import Program
+from grader.text import clip
 
 UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
 IDLE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+OF_LAYOUT = ("prompt", "extra-output", "trailing-space", "blank-line", "wording")
 WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.Call, ast.Subscript, ast.Return)
+# What each sign adds to a line. These are from a logistic fit to planted mistakes, rounded. The
+# line of a crash has a little more than the fit gave it, since that line is at least a fact.
+WEIGHTS = {
+    "run": 0,
+    "most suspect": 2.3,
+    "shuts a block": 3.3,
+    "likeliest cure": 2.2,
+    "helps most": 1.7,
+    "label": 2.2,
+    "number": 5,
+    "prints it": 4.5,
+    "makes it": 1.7,
+    "crashes": 3,
+    "feeds the crash": 1.4,
+    "gives none": 3,
+    "unread": 3.6,
+    "unchanged": 3.3,
+    "cuts off": 3,
+    "no effect": 3,
+}
+FOR_DOUBT, FOR_A_LEVEL, FOR_AN_OPERATION = -3.5, 0.3, 0.01
+MOST_LEVELS = 4
 
 
-class Guesses(NamedTuple):
-    """The likeliest come first."""
-
-    helped: Sequence[Place] = ()  # An edit there makes more checks pass.
-    run: Sequence[Place] = ()  # By the failing checks.
-
-
-def work_on_each_line(program: Program) -> Counter[Place]:
-    return Counter(
-        (part.name, node.lineno)
-        for part in program.parts
-        for node in part.nodes
-        if isinstance(node, WORK)
-    )
+def level_of(node: ast.AST, source: Source) -> int:
+    """Return how many blocks it is inside."""
+    level = 0
+    while node in source.parents and level < MOST_LEVELS:
+        node = source.parents[node]
+        level += isinstance(node, ast.stmt)
+    return level
 
 
-def likeliest_lines(search: Search, best: Attempt) -> Guesses:
-    """A line is likely if changing it helps, or else if it is mostly failing checks that run it.
-
-    Of lines that are as likely, the one that does most has the most room for a mistake.
-    """
-    attempt = best if best.opened else search.start
-    if attempt.opened is None:
-        return Guesses()
-    (program, baseline), drafts = attempt.opened, search.drafts_of(attempt)
-    suspicion, work = line_suspicion(baseline), work_on_each_line(program)
-
-    def unlikelihood(place: Place) -> tuple[float, int, Place]:
-        file, line = place
-        doubt = search.doubt(
-            file, drafts[file].origin(line), program.sources[file].function_at(line), ""
-        )
-        return round(doubt - suspicion[place], 1), -work[place], place
-
-    better = sorted(attempt.better, key=lambda one: (-one.passed, one.cost))
-    helped = [(one.steps[-1].file, one.steps[-1].edit.line) for one in better]
-    run = sorted((place for place in suspicion if place[0] in drafts), key=unlikelihood)
-    return Guesses(*([(f, drafts[f].origin(n)) for f, n in own] for own in (helped, run)))
-
-
-def labels_of(finding: Finding) -> list[object]:
-    labels = finding.facts.get("labels")
-    return labels if isinstance(labels, list) else []
-
-
-def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
-    """Where a mistake goes with some word or number, the line that spells it out is suspect."""
-    for label, part in product(labels_of(finding), program.parts):
-        whole_word = re.compile(rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])")
-        for node in walk([part.tree], is_docstring):
-            value = node.value if isinstance(node, ast.Constant) else None
-            if type(value) is type(label) and whole_word.search(str(value)):
-                yield part.name, getattr(node, "lineno", 1)
-
-
-def why_not_run(place: Place, program: Program) -> Place:
-    """Return the line that last sets what the `if` above this line tests, or else that `if`."""
-    file, line = place
-    source = program.sources[file]
-    guards = [n for n in source.nodes if isinstance(n, ast.If) and line in lines_of_node(n)]
-    if not guards:
-        return place
-    guard = max(guards, key=lambda node: node.lineno)
-    tested = variables_in(ast.walk(guard.test), ast.Load)
-    function = source.function_at(line)
-    assignments = [n for n in source.nodes if isinstance(n, ast.Assign) and n.lineno < guard.lineno]
-    setting = [
-        node.lineno
-        for node in assignments
-        if name_of(node.targets[0]) in tested and source.function_at(node.lineno) == function
-    ]
-    return file, max(setting, default=guard.lineno)
-
-
-def first_wrong_print(finding: Finding, scored: Scored) -> list[Place]:
-    """Return where the output first goes wrong, unless that line prints a function's result."""
-    one, program = scored.judgement.first_case(finding.checks), scored.program
-    if finding.function or one is None or one.seen.ending.hit_limit:
-        return []
-    pieces = [piece for piece in trace(scored.runs, one.check) if piece.kind != "read"]
-    left = first_wrong_line("".join(piece.text for piece in pieces), one.check)
-    for piece in pieces:
-        left -= piece.text.count("\n")
-        if left < 0:
-            calls = map(called_name, program.sources[piece.file].calls_on(piece.line))
-            return [] if program.functions.keys() & calls else [(piece.file, piece.line)]
-    return []
-
-
-def end_without_return(finding: Finding, program: Program) -> list[Place]:
-    function = program.routines.get(finding.function)
-    if (finding.code, finding.form) != ("wrong-type", "none") or function is None:
-        return []
-    return [(program.file_of(finding.function), lines_of_node(function)[-1])]
+def room_for_mistakes(program: Program) -> dict[Place, float]:
+    """It is greatest on a line that lies deep in loops and tests, and that does much."""
+    room: dict[Place, float] = {}
+    for part in program.parts:
+        work = Counter(node.lineno for node in part.nodes if isinstance(node, WORK))
+        for node in (node for node in part.nodes if isinstance(node, ast.stmt)):
+            deep, busy = level_of(node, part), work[node.lineno]
+            room[part.name, node.lineno] = FOR_A_LEVEL * deep + FOR_AN_OPERATION * busy
+    return room
 
 
 def may_be_at(finding: Finding, place: Place, program: Program) -> bool:
-    """It must do some work, in the finding's function or in one that it calls."""
+    """It must do some work, in the finding's function or in one that it calls.
+
+    But a crash may come of a value that any function made.
+    """
     if not program.has_line(*place):
         return False
     source = program.sources[place[0]]
@@ -138,25 +80,66 @@ def may_be_at(finding: Finding, place: Place, program: Program) -> bool:
     if starting and all(idle):
         return False
     function = source.function_at(place[1])
-    return finding.function in ("", function) or function in program.reached_from(finding.function)
+    if finding.error or finding.function in ("", function):
+        return True
+    return function in program.reached_from(finding.function)
 
 
-def with_guess(finding: Finding, guesses: Guesses, scored: Scored, taken: set[Place]) -> Finding:
-    """Give the likeliest line that is not yet `taken`."""
-    if finding.line or finding.code in UNPLACED:
-        return finding
-    program = scored.program
-    labelled = lines_with_labels(finding, program)
-    likeliest = [
-        *guesses.helped,
-        *(place if place in guesses.run else why_not_run(place, program) for place in labelled),
-        *first_wrong_print(finding, scored),
-        *end_without_return(finding, program),
-        *guesses.run,
-    ]
-    for file, line in likeliest:
-        if (file, line) not in taken and may_be_at(finding, (file, line), program):
-            taken.add((file, line))
-            nudge = f"{NUDGES['guess']} {values_at(file, line, finding, scored)}".rstrip()
-            return finding._replace(file=file, line=line, sure=False, nudge=nudge)
-    return finding
+def needs_a_guess(finding: Finding) -> bool:
+    """The line of a crash is only where the mistake came to light."""
+    stopped_there = bool(finding.error) and not finding.sure
+    return finding.code not in UNPLACED and (stopped_there or not finding.line)
+
+
+def moved_to(place: Place, finding: Finding, program: Program) -> Finding:
+    """A crash that is put down to another line goes on naming its own."""
+    if finding.error and finding.line and (finding.file, finding.line) != place:
+        text = clip(program.sources[finding.file or place[0]].line(finding.line))
+        finding = finding.remarking(REMARKS["crash line"].format(line=finding.line, text=text))
+    return finding._replace(file=place[0], line=place[1])
+
+
+class Guesser:
+    def __init__(self, scored: Scored, signs: Signs, doubt: Doubt, taken: set[Place]) -> None:
+        """Lines that other findings have `taken` are not given again."""
+        self.scored, self.program, self.doubt, self.taken = scored, scored.program, doubt, taken
+        self.signs, self.loose_ends = signs, loose_ends(self.program)
+        self.ran: Collection[Place] = signs.get("run", ())
+        self.room = room_for_mistakes(self.program)
+
+    def likelihood(self, place: Place, signs: Signs) -> float:
+        file, line = place
+        kinds = [kind for kind, places in signs.items() if place in places]
+        if place in self.loose_ends and place in self.ran:
+            kinds.append(self.loose_ends[place].kind)
+        doubt = self.doubt(file, line, self.program.sources[file].function_at(line), "")
+        return sum(WEIGHTS[kind] for kind in kinds) + FOR_DOUBT * doubt + self.room.get(place, 0)
+
+    def likeliest(self, finding: Finding) -> Place | None:
+        signs = self.signs | from_finding(finding, self.scored, self.ran)
+        places = {place for own in signs.values() for place in own if self.program.has_line(*place)}
+        places -= self.taken - {(finding.file, finding.line)}
+        ranked = sorted(sorted(places), key=lambda place: -self.likelihood(place, signs))
+        return next((place for place in ranked if may_be_at(finding, place, self.program)), None)
+
+    def with_guess(self, finding: Finding) -> Finding:
+        place = self.likeliest(finding) if needs_a_guess(finding) else None
+        if place is None or place == (finding.file, finding.line):
+            return finding
+        self.taken.add(place)
+        end = self.loose_ends.get(place)
+        reason = LOOSE_ENDS[end.kind].format(name=end.name) if end else ""
+        sentences = [NUDGES["guess"], reason, values_at(*place, finding, self.scored)]
+        nudge = " ".join(filter(None, sentences))
+        return moved_to(place, finding, self.program)._replace(sure=False, nudge=nudge)
+
+    def with_guesses(self, findings: list[Finding], losses: Losses) -> list[Finding]:
+        """The costliest has first choice. A flaw of layout often follows from another mistake."""
+
+        def turn(index: int) -> tuple[bool, float]:
+            lost = sum(losses.get(check, 0) for check in findings[index].checks)
+            return findings[index].code in OF_LAYOUT, -lost
+
+        turns = sorted(range(len(findings)), key=turn)
+        guessed = {index: self.with_guess(findings[index]) for index in turns}
+        return [guessed[index] for index in range(len(findings))]

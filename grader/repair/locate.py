@@ -11,15 +11,16 @@ from grader.model.check import LIMITS, Check
 from grader.model.finding import Finding
 from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
-from grader.repair.guessing import Guesses, labels_of, likeliest_lines
+from grader.repair.loose_ends import loose_ends
 from grader.repair.probing import Baseline, Candidate, Place, Prober
-from grader.repair.search import CLOSE, Attempt, Search, Step
+from grader.repair.search import CLOSE, Attempt, Doubt, Search, Step
+from grader.repair.signs import Signs, from_search, labels_of
 from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
 from grader.run.trials import run_test_file
 from grader.score.scoring import Scored
 from grader.source.instrument import Instrumented
-from grader.source.parsing import parsed, variables_in
+from grader.source.parsing import parsed, read_in, variables_in
 from grader.source.program import Program, solution_of
 from grader.vary.fresh import Fresh, fresh_checks
 
@@ -33,7 +34,8 @@ PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 
 NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
 # The kinds of edit that most often cure each error, or each code of finding.
 LIKELY = {
-    "TypeError": ["type", "call", "index", "no return", "brackets"],
+    "TypeError": ["type", "call", "index", "no return", "brackets", "variable"],
+    "AttributeError": ["variable", "order"],
     "IndexError": ["bound", "empty", "range", "part", "no guard", "condition"],
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
@@ -109,7 +111,7 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     read = variables_in([name for name in names if name.lineno == finding.line], ast.Load)
     for guard in (node for node in source.nodes if isinstance(node, (ast.If, ast.While))):
         earlier = guard.lineno < finding.line and source.function_at(guard.lineno) == function
-        if earlier and set(read).intersection(variables_in(ast.walk(guard.test), ast.Load)):
+        if earlier and set(read).intersection(read_in(guard.test)):
             lines.add(guard.lineno)
     return {(source.name, line) for line in lines}
 
@@ -120,7 +122,8 @@ class Located(NamedTuple):
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]
     untried: set[str]  # The checks of whatever could be given other inputs, but was not.
-    guesses: Guesses = Guesses()  # For a mistake that no edit proves.
+    doubt: Doubt
+    signs: Signs  # For a mistake that no edit proves.
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
@@ -144,6 +147,7 @@ class Locator:
         self.assignment, self.judgement = scored.pack.assignment, scored.judgement
         self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
+        self.named |= loose_ends(self.program).keys()
         likely = LIKELY | scored.pack.likely_edits()
         self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
         labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))
@@ -225,11 +229,11 @@ class Locator:
         search.run(baseline)
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, failing, untried)
+            return Located(repair.steps, True, suspects, failing, untried, self.doubt, {})
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        guesses = likeliest_lines(search, partial if partial and steps else search.start)
-        return Located(steps, False, suspects, failing, untried, guesses)
+        signs = from_search(search, partial if partial and steps else search.start)
+        return Located(steps, False, suspects, failing, untried, self.doubt, signs)

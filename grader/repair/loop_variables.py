@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grader.repair.scope import Scope
 from grader.source.edit import Edit
-from grader.source.parsing import lines_of_node, name_of, own_nodes, variables_in
+from grader.source.parsing import lines_of_node, name_of, own_nodes, read_in, variables_in
 
 
 def read_afterwards(scope: Scope, loop: ast.For) -> ast.stmt | None:
@@ -16,7 +16,7 @@ def read_afterwards(scope: Scope, loop: ast.For) -> ast.stmt | None:
     for statement in (statement for statement in scope.statements if statement.lineno > end):
         if name in variables_in(ast.walk(statement)):
             return None
-        if name in variables_in(ast.walk(statement), ast.Load):
+        if name in read_in(statement):
             return statement if scope.has_own_lines(statement) else None
     return None
 
@@ -32,7 +32,7 @@ def last_item_edits(scope: Scope, loop: ast.For) -> Iterator[Edit]:
         kept, value = scope.text(step.targets[0]), scope.text(step.value)
         if value == name:
             yield scope.insert_before(user, f"{name} = {kept}", "last item", 1.2)
-        elif name in variables_in(ast.walk(step.value), ast.Load):
+        elif name in read_in(step.value):
             found = f"next({name} for {name} in {items} if {value} == {kept})"
             yield scope.insert_before(user, f"{name} = {found}", "last item", 1.2)
 

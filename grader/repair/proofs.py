@@ -9,10 +9,11 @@ from grader.explain.catalogue import NUDGES, REMARKS, catalogue
 from grader.explain.symptoms import symptoms
 from grader.model.check import LIMITS
 from grader.model.finding import Finding
-from grader.repair.guessing import Guesses, with_guess
+from grader.repair.guessing import Guesser, moved_to
 from grader.repair.locate import Located, Locator, innermost
 from grader.repair.probing import Place
 from grader.repair.search import Step
+from grader.repair.signs import Signs
 from grader.score.marks import Losses, less, losses_in
 from grader.score.scoring import Scored
 from grader.source.edit import Draft
@@ -48,12 +49,7 @@ def diff_of(step: Step) -> str:
 
 def placed(finding: Finding, step: Step, program: Program) -> Finding:
     line = step.before[step.file].origin(step.edit.line)
-    if finding.error and finding.line and (finding.file, finding.line) != (step.file, line):
-        text = clip(program.sources[finding.file or step.file].line(finding.line))
-        finding = finding.remarking(REMARKS["crash line"].format(line=finding.line, text=text))
-    return finding._replace(
-        file=step.file,
-        line=line,
+    return moved_to((step.file, line), finding, program)._replace(
         lines=[line],
         sure=True,
         facts={"function": finding.function, **finding.facts},
@@ -166,11 +162,11 @@ def beyond(repaired: set[str], located: Located, program: Program) -> Located:
         file, line = place
         return program.has_line(file, line) and program.sources[file].function_at(line) in repaired
 
-    helped, run = located.guesses
+    signs: Signs = {kind: set(filterfalse(is_repaired, own)) for kind, own in located.signs.items()}
     return located._replace(
         suspects=located.suspects - repaired,
         failing_asserts=[one for one in located.failing_asserts if one.function not in repaired],
-        guesses=Guesses(list(filterfalse(is_repaired, helped)), sorted(run, key=is_repaired)),
+        signs=signs,
     )
 
 
@@ -194,8 +190,11 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     rest = beyond(repaired, located, program)
     unproved = [with_evidence(finding, rest, program) for finding in unproved]
     taken = {(finding.file or "", finding.line or 0) for finding in [*prover.proved, *unproved]}
+    if unproved:
+        guesser = Guesser(scored, rest.signs, rest.doubt, taken)
+        unproved = guesser.with_guesses(unproved, prover.remaining)
     return Proofs(
-        [with_guess(finding, rest.guesses, scored, taken) for finding in unproved],
+        unproved,
         [with_evidence(finding, located, program) for finding in prover.proved],
         {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
         drafts if prover.passes_everything else {},

@@ -16,6 +16,7 @@ from grader.repair.probing import (
     Baseline,
     Candidate,
     Distances,
+    Place,
     Prober,
     line_suspicion,
     whole_lines,
@@ -63,6 +64,13 @@ class Option(NamedTuple):
     identity: tuple[str, int, tuple[str, ...]]  # The same, whatever other edits have been made.
 
 
+class Effect(NamedTuple):
+    place: Place
+    cost: float
+    cures: bool  # Whether it makes some check pass, whatever it does to the others.
+    gain: float  # The distance that it takes away, over all the checks.
+
+
 class Attempt:
     """The program after some edits, and the further edits that are still to be tried on it."""
 
@@ -71,7 +79,7 @@ class Attempt:
         self.steps, self.cost, self.distances, self.before = steps, cost, distances, before
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
-        self.better: list[Attempt] = []  # One edit further on, with more checks passing.
+        self.effects: list[Effect] = []  # Of the edits that brought some check nearer to passing.
         self.spent, self.credit = 0, 0.0
 
     @property
@@ -163,16 +171,18 @@ class Search:
         steps = [*parent.steps, Step(option.file, edit, before, after)]
         cost = parent.cost + option.cost + EACH_EDIT
         attempt = Attempt(steps, cost, parent.distances | changed, parent.distance)
+        cures = any(parent.distances[index] and not far for index, far in changed.items())
+        gain = parent.distance - attempt.distance
+        parent.effects.append(Effect((option.file, edit.line), option.cost, cures, gain))
         text = tuple(draft.lines for draft in after.values())
-        if text in self.seen or attempt.distance >= parent.distance:
+        if text in self.seen or gain <= 0:
             return
         self.seen.add(text)
         harmless = all(parent.distances[index] for index, far in changed.items() if far)
-        better = harmless and attempt.passed > parent.passed
+        better = harmless and cures
         if better and parent in self.partial and option.identity in self.helped:
             attempt.credit = IN_COMPANY
         if better:
-            parent.better.append(attempt)
             self.helped.add(option.identity)
         if not attempt.distance:
             if self.read(attempt):

@@ -17,6 +17,7 @@ from grader.source.parsing import (
     lines_of_node,
     name_of,
     names_in,
+    read_in,
     variables_in,
 )
 
@@ -35,6 +36,8 @@ def result_edits(scope: Scope, statement: ast.Expr) -> Iterator[Edit]:
     value, text = statement.value, scope.text(statement.value)
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
         yield scope.between(value.left, value.comparators[0], "=", "assignment", 1)
+    if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub):  # The key beside the =.
+        yield scope.between(value.left, value.right, "=", "assignment", 1.3)
     if isinstance(value, ast.Call) and called_name(value) == "print":
         if len(value.args) == 1:
             yield scope.replace(statement, f"return {scope.text(value.args[0])}", "print", 1)
@@ -107,8 +110,9 @@ def condition_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edi
         for name in sorted(scope.containers.intersection(scope.parameters)):
             yield scope.replace(test, f"len({name}) == 0", "empty", 1.9)
     if isinstance(test, (ast.Name, ast.Call)):
+        cost = 1 if "find" in called_name(test) else 1.8
         for ending in (" != -1", " > 0", " == 0"):
-            yield scope.replace(test, text + ending, "condition", 1.8)
+            yield scope.replace(test, text + ending, "condition", cost)
 
 
 def keyword_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
@@ -188,14 +192,14 @@ def fetches_next(last: ast.stmt, counter: str, test: ast.expr) -> bool:
     """Return whether a loop ends by using the counter to get the next value for its test."""
     if not isinstance(last, ast.Assign) or name_of(last.targets[0]) not in names_in(ast.walk(test)):
         return False
-    return counter in variables_in(ast.walk(last.value), ast.Load)
+    return counter in read_in(last.value)
 
 
 def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) -> Iterator[Edit]:
     """Nothing moves the loop on. That is likeliest at the end of a while loop's own block."""
     test = loop.test if owner is loop and isinstance(loop, ast.While) else None
     for name in scope.numbers:
-        cost = 1.1 if test and name in variables_in(ast.walk(test), ast.Load) else 1.9
+        cost = 1.1 if test and name in read_in(test) else 1.9
         yield scope.insert_after(last, f"{name} += 1", "no step", cost)
         yield scope.insert_after(last, f"{name} -= 1", "no step", cost + 0.1)
         if test and fetches_next(last, name, test):
@@ -238,13 +242,21 @@ def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Itera
             yield scope.insert_after(statement, "print()", "no print", 1.8)
 
 
+def gives_minus_one(function: ast.FunctionDef | None) -> bool:
+    return function is not None and bool(re.search(r"-1\b|find\(", ast.unparse(function)))
+
+
 def sentinel_edits(scope: Scope, statement: ast.Assign) -> Iterator[Edit]:
-    """find() says -1 for "not there", and nothing checks for it."""
+    """find(), or a function of the student's, says -1 for "not there", and nothing checks."""
     call, name = statement.value, scope.text(statement.targets[0])
     method = call.func if isinstance(call, ast.Call) else None
+    actions = ["return -1", "continue"]
     if isinstance(method, ast.Attribute) and "find" in method.attr:
-        for action in (f"{name} = len({scope.text(method.value)})", "return -1", "continue"):
-            yield scope.insert_after(statement, f"if {name} == -1: {action}", "not found", 1.5)
+        actions.insert(0, f"{name} = len({scope.text(method.value)})")
+    elif not gives_minus_one(scope.source.functions.get(called_name(call))):
+        return
+    for action in actions:
+        yield scope.insert_after(statement, f"if {name} == -1: {action}", "not found", 1.5)
 
 
 def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
@@ -264,8 +276,9 @@ def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         yield from sentinel_edits(scope, statement)
         for name in sorted(scope.undefined):  # It may need a line like this one.
             like = f"{name} = {scope.text(statement.value)}"
-            yield scope.insert_after(statement, like, "start", 1.6)
-            yield scope.insert_before(statement, like, "start", 1.6)
+            for line in (like, like.replace("//", "%", 1), like.replace("%", "//", 1)):
+                yield scope.insert_after(statement, line, "start", 1.6)
+                yield scope.insert_before(statement, line, "start", 1.6)
     for block in blocks_in(statement):
         block = [step for step in block if not is_docstring(step)]
         is_elif = bool(block) and scope.indent(block[0]) == scope.indent(statement)

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from grader.repair.scope import Scope
 from grader.source.edit import Edit
-from grader.source.parsing import blocks_in, called_name, name_of, strings_in, variables_in
+from grader.source.parsing import blocks_in, called_name, name_of, read_in, strings_in, variables_in
 
 MOST_WAYS, MOST_TWINS = 200, 8  # Of those ways to rename, we try the nearest.
 
@@ -76,7 +76,7 @@ def fetching_edits(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
     """A loop tests a value that is fetched before it, and never fetches the next."""
     fetches = [s for s in scope.statements if isinstance(s, ast.Assign) and called_name(s.value)]
     for loop in (s for s in statements if isinstance(s, ast.While)):
-        tested = set(variables_in(ast.walk(loop.test), ast.Load))
+        tested = read_in(loop.test)
         for fetch in fetches:
             name, text = name_of(fetch.targets[0]), ast.unparse(fetch)
             if name in tested and fetch.lineno < loop.lineno and scope.has_own_lines(loop.body[-1]):

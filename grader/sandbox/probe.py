@@ -168,7 +168,7 @@ class Probe:
         return True
 
     def attempt(self, targets: list[int]) -> list[tuple[int, float]]:
-        """Return the new distances, or nothing if no target is nearer or the harm is greater.
+        """Return the new distances, as far as they are known, or nothing if no target is nearer.
 
         A check that passed by luck may fail on the way to a repair.
         """
@@ -183,7 +183,7 @@ class Probe:
             if index not in after:
                 after[index] = self.distance(index)
                 if sum(far - before[other] for other, far in after.items()) > MOST_HARM:
-                    return []
+                    break
         return [(index, float(distance)) for index, distance in after.items()]
 
 

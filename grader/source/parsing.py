@@ -50,6 +50,10 @@ def variables_in(nodes: Iterable[ast.AST], use: type = ast.Store) -> list[str]:
     return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
 
 
+def read_in(node: ast.AST) -> set[str]:
+    return set(variables_in(ast.walk(node), ast.Load))
+
+
 def parameters_in(nodes: Iterable[ast.AST]) -> list[str]:
     return [node.arg for node in nodes if isinstance(node, ast.arg)]
 
@@ -212,6 +216,10 @@ class Source:
     @cached_property
     def calls(self) -> list[ast.Call]:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    @cached_property
+    def names_read(self) -> set[str]:
+        return set(variables_in(self.nodes, ast.Load))
 
     @cached_property
     def imports(self) -> set[str]:
