@@ -493,6 +493,7 @@ NUDGES = {
     "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
     "no call": "Check whether a function that you wrote, and never call, is needed here.",
+    "no else": "Check what should happen after this line when none of the tests above it is true.",
     "no case": "Check whether some case needs dealing with before this line.",
     "part": "Check whether the condition on this line tests everything that it should.",
     "last item": "Check what the loop's variable holds here, once the loop has ended.",

@@ -97,6 +97,19 @@ def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Ed
                 yield scope.replace(test, f"{text} {word} {own}", "part", cost)
 
 
+def flag_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edit]:
+    """A variable that is True or False is left out of a test, or is not set in the last case."""
+    assignments = [step for step in scope.statements if isinstance(step, ast.Assign)]
+    flags = {name_of(s.targets[0]) for s in assignments if scope.text(s.value) in ("True", "False")}
+    test = scope.text(statement.test)
+    for flag in sorted(flags - read_in(statement.test) - {""}):
+        for part in (flag, f"not {flag}"):
+            yield scope.replace(statement.test, f"({test}) and {part}", "part", 1.4)
+        if isinstance(statement, ast.If) and not statement.orelse:
+            for value in (True, False):
+                yield scope.insert_after(statement, f"else: {flag} = {value}", "no else", 1.5)
+
+
 def other_value_edits(scope: Scope, statement: ast.stmt, labels: list[str]) -> Iterator[Edit]:
     """A test for one label should also take in another, whose output is wrong."""
     for node, _ in own_expressions(statement):

@@ -13,6 +13,7 @@ from grader.repair.additions import (
     LONGEST_CHECK,
     check_edits,
     defining_edits,
+    flag_edits,
     last_piece_edits,
     like_its_neighbours,
     other_end_edits,
@@ -248,6 +249,8 @@ def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
         edits += expression_edits(scope, statement)
         edits += other_end_edits(scope, statement)
         edits += other_value_edits(scope, statement, clues.labels)
+        if isinstance(statement, (ast.If, ast.While)):
+            edits += flag_edits(scope, statement)
         if isinstance(statement, ast.For):
             edits += last_piece_edits(scope, statement)
         edits += statement_edits(scope, statement)

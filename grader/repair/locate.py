@@ -31,6 +31,7 @@ LONGEST_FRESH = 100_000
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
+OUTSIDE_A_WHOLE_CURE = 1
 NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
 # The kinds of edit that most often cure each error, or each code of finding.
 LIKELY = {
@@ -71,8 +72,11 @@ def innermost(functions: set[str], program: Program) -> set[str]:
     return {name for name in functions if not (program.reached_from(name) - {name}) & functions}
 
 
-def cured_by_swap(prober: Prober, program: Program, baseline: Baseline) -> set[str]:
-    """Return the functions for which the solution's version makes a failing check pass."""
+def cured_by_swap(prober: Prober, program: Program, baseline: Baseline) -> dict[str, bool]:
+    """Return the functions for which the solution's version makes a failing check pass.
+
+    With each is whether it makes them all pass.
+    """
     required = prober.assignment.functions if prober.assignment.solution else []
     reached = {index: entered(baseline, index, program) for index in baseline.failing}
     candidates = []
@@ -82,7 +86,7 @@ def cured_by_swap(prober: Prober, program: Program, baseline: Baseline) -> set[s
             candidates.append(Candidate("", -1, name, targets[:2]))
     results = prober.attempt(program, baseline, candidates, ALL_STEPS) if candidates else []
     return {
-        candidate.text
+        candidate.text: not any(distances.values())
         for candidate, distances in zip(candidates, results)
         if any(baseline.distances[index] and not far for index, far in distances.items())
     }
@@ -156,7 +160,7 @@ class Locator:
         self.solution = solution_of(self.assignment) if self.assignment.solution else None
         self.doubts: dict[str, float] = defaultdict(float)
 
-    def weigh_functions(self, suspects: set[str], asserts: list[OwnAssert]) -> None:
+    def weigh_functions(self, suspects: set[str], cure_all: bool, asserts: list[OwnAssert]) -> None:
         calls, everything = self.judgement.calls, {*self.program.routines, ""}
         unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
@@ -168,6 +172,7 @@ class Locator:
         for doubt, functions in [
             (PASSES_ITS_CALLS, called - unsound),
             (OUTSIDE_THE_CURE, everything - within if suspects else set()),
+            (OUTSIDE_A_WHOLE_CURE, everything - within if cure_all else set()),
             (FAILS_OWN_ASSERT, blamed | helpers),
             (PASSES_OWN_ASSERTS, asserted - failing),
         ]:
@@ -218,11 +223,12 @@ class Locator:
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
-        suspects = innermost(cured_by_swap(prober, self.program, baseline), self.program)
+        cures = cured_by_swap(prober, self.program, baseline)
+        suspects = innermost(set(cures), self.program)
         # An assert on a function that never ends would only wait for the limit once more.
         endless = any(call.seen.ending.hit_limit for call in self.judgement.calls)
         asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
-        self.weigh_functions(suspects, asserts)
+        self.weigh_functions(suspects, any(cures[name] for name in suspects), asserts)
 
         clues = Clues(self.assignment, self.solution, expected_texts(self.judgement), self.labels)
         search = Search(prober, clues, self.program, self.doubt)

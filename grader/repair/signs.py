@@ -15,6 +15,7 @@ from grader.repair.scope import LOOPS
 from grader.repair.search import Attempt, Effect, Search
 from grader.score.scoring import Scored
 from grader.source.parsing import (
+    Source,
     called_name,
     is_docstring,
     is_main_guard,
@@ -107,14 +108,23 @@ def labels_of(finding: Finding) -> list[object]:
     return labels if isinstance(labels, list) else []
 
 
+def spells_out(value: object, label: object) -> bool:
+    whole_word = rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])"
+    return type(value) is type(label) and bool(re.search(whole_word, str(value)))
+
+
 def line_with_label(finding: Finding, program: Program, ran: Collection[Place]) -> list[Place]:
-    """Where a mistake goes with some word or number, the line that spells it out is suspect."""
-    for label, part in product(labels_of(finding), program.parts):
-        whole_word = re.compile(rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])")
+    """Where a mistake goes with some word or number, the line that spells it out is suspect.
+
+    A text that lists several of them says nothing about any one.
+    """
+    labels = labels_of(finding)
+    for label, part in product(labels, program.parts):
         for node in walk([part.tree], is_docstring):
-            value = node.value if isinstance(node, ast.Constant) else None
-            if type(value) is type(label) and whole_word.search(str(value)):
-                place = part.name, getattr(node, "lineno", 1)
+            if not isinstance(node, ast.Constant):
+                continue
+            if {own for own in labels if spells_out(node.value, own)} == {label}:
+                place = part.name, node.lineno
                 return [place if place in ran else why_not_run(place, program)]
     return []
 
@@ -132,23 +142,23 @@ def first_wrong_print(finding: Finding, scored: Scored) -> Place | None:
     return None
 
 
+def lines_feeding(line: int, source: Source) -> list[int]:
+    """Return the lines of its function that give a value to what it reads."""
+    names = [node for node in source.nodes if isinstance(node, ast.Name)]
+    names = [n for n in names if source.function_at(n.lineno) == source.function_at(line)]
+    read = variables_in([name for name in names if name.lineno == line], ast.Load)
+    return [name.lineno for name in names if name.id in read and isinstance(name.ctx, ast.Store)]
+
+
 def from_print(place: Place, program: Program, ran: Collection[Place]) -> Signs:
     """A line that prints the result of a function passes the blame on to that function."""
-    file, line = place
-    called = program.functions.keys() & map(called_name, program.sources[file].calls_on(line))
+    source = program.sources[place[0]]
+    calls = [c for n in [place[1], *lines_feeding(place[1], source)] for c in source.calls_on(n)]
+    called = program.functions.keys() & map(called_name, calls)
     if not called:
         return {"prints it": [place]}
     below = called.union(*map(program.reached_from, called))
     return {"makes it": [(f, n) for f, n in ran if program.sources[f].function_at(n) in below]}
-
-
-def from_crash(file: str, line: int, program: Program) -> Signs:
-    source = program.sources[file]
-    names = [node for node in source.nodes if isinstance(node, ast.Name)]
-    names = [n for n in names if source.function_at(n.lineno) == source.function_at(line)]
-    read = variables_in([name for name in names if name.lineno == line], ast.Load)
-    setting = [(file, n.lineno) for n in names if n.id in read and isinstance(n.ctx, ast.Store)]
-    return {"crashes": [(file, line)], "feeds the crash": setting}
 
 
 def from_finding(finding: Finding, scored: Scored, ran: Collection[Place]) -> Signs:
@@ -158,7 +168,9 @@ def from_finding(finding: Finding, scored: Scored, ran: Collection[Place]) -> Si
     if printing := first_wrong_print(finding, scored):
         signs |= from_print(printing, program, ran)
     if finding.file and finding.line:
-        signs |= from_crash(finding.file, finding.line, program)
+        feeding = lines_feeding(finding.line, program.sources[finding.file])
+        signs["crashes"] = [(finding.file, finding.line)]
+        signs["feeds the crash"] = [(finding.file, line) for line in feeding]
     function = program.routines.get(finding.function)
     if function and (finding.code, finding.form) == ("wrong-type", "none"):
         signs["gives none"] = [(program.file_of(finding.function), lines_of_node(function)[-1])]
