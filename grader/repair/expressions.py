@@ -89,7 +89,7 @@ def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(node.left, ast.BinOp) and not scope.is_in_brackets(node.left):
         # `a ** 1 / 2` for `a ** (1 / 2)`
         whole, split = scope.text(node), scope.ends(node.left.right)[1] - scope.ends(node)[1]
-        if node.lineno == node.end_lineno and scope.may_be_number(node):
+        if node.lineno == node.end_lineno and not strings_in(ast.walk(node)):
             yield scope.replace(node, f"{whole[:split]}({whole[split:]})", "expression", 1.9)
     if isinstance(node.right, ast.BinOp) and node.lineno == node.end_lineno:
         # `a + b // 2` for `(a + b) // 2`

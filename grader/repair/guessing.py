@@ -13,7 +13,6 @@ from grader.repair.loose_ends import loose_ends
 from grader.repair.probing import Place
 from grader.repair.search import Doubt
 from grader.repair.signs import Signs, from_finding
-from grader.score.marks import Losses
 from grader.score.scoring import Scored
 from grader.source.parsing import Source, is_docstring, is_main_guard
 from grader.source.program import Program
@@ -21,29 +20,28 @@ from grader.text import clip
 
 UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
 IDLE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-OF_LAYOUT = ("prompt", "extra-output", "trailing-space", "blank-line", "wording")
 WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.Call, ast.Subscript, ast.Return)
 # What each sign adds to a line. These are from a logistic fit to planted mistakes, rounded. The
 # line of a crash has a little more than the fit gave it, since that line is at least a fact.
 WEIGHTS = {
     "run": 0,
     "most suspect": 2.3,
-    "shuts a block": 3.3,
-    "likeliest cure": 2.2,
+    "shuts a block": 2.6,
+    "likeliest cure": 1.7,
     "helps most": 1.7,
-    "label": 2.2,
+    "label": 2.4,
     "number": 5,
     "prints it": 4.5,
     "makes it": 1.7,
-    "crashes": 3,
+    "crashes": 2.6,
     "feeds the crash": 1.4,
     "gives none": 3,
     "unread": 3.6,
-    "unchanged": 3.3,
+    "unchanged": 2.6,
     "cuts off": 3,
     "no effect": 3,
 }
-FOR_DOUBT, FOR_A_LEVEL, FOR_AN_OPERATION = -3.5, 0.3, 0.01
+FOR_DOUBT, FOR_A_LEVEL, FOR_AN_OPERATION = -3.4, 0.2, 0.01
 MOST_LEVELS = 4
 
 
@@ -101,7 +99,7 @@ def moved_to(place: Place, finding: Finding, program: Program) -> Finding:
 
 class Guesser:
     def __init__(self, scored: Scored, signs: Signs, doubt: Doubt, taken: set[Place]) -> None:
-        """Lines that other findings have `taken` are not given again."""
+        """A line that is `taken` is not guessed. Guesses may agree: one mistake has many signs."""
         self.scored, self.program, self.doubt, self.taken = scored, scored.program, doubt, taken
         self.signs, self.loose_ends = signs, loose_ends(self.program)
         self.ran: Collection[Place] = signs.get("run", ())
@@ -126,20 +124,8 @@ class Guesser:
         place = self.likeliest(finding) if needs_a_guess(finding) else None
         if place is None or place == (finding.file, finding.line):
             return finding
-        self.taken.add(place)
         end = self.loose_ends.get(place)
         reason = LOOSE_ENDS[end.kind].format(name=end.name) if end else ""
         sentences = [NUDGES["guess"], reason, values_at(*place, finding, self.scored)]
         nudge = " ".join(filter(None, sentences))
         return moved_to(place, finding, self.program)._replace(sure=False, nudge=nudge)
-
-    def with_guesses(self, findings: list[Finding], losses: Losses) -> list[Finding]:
-        """The costliest has first choice. A flaw of layout often follows from another mistake."""
-
-        def turn(index: int) -> tuple[bool, float]:
-            lost = sum(losses.get(check, 0) for check in findings[index].checks)
-            return findings[index].code in OF_LAYOUT, -lost
-
-        turns = sorted(range(len(findings)), key=turn)
-        guessed = {index: self.with_guess(findings[index]) for index in turns}
-        return [guessed[index] for index in range(len(findings))]

@@ -14,7 +14,7 @@ from grader.repair.candidates import Clues
 from grader.repair.loose_ends import loose_ends
 from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.repair.search import CLOSE, Attempt, Doubt, Search, Step
-from grader.repair.signs import Signs, from_search, labels_of
+from grader.repair.signs import Signs, from_search, labels_of, lines_with_labels, way_to
 from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
 from grader.run.trials import run_test_file
@@ -127,7 +127,9 @@ class Located(NamedTuple):
     failing_asserts: list[OwnAssert]
     untried: set[str]  # The checks of whatever could be given other inputs, but was not.
     doubt: Doubt
-    signs: Signs  # For a mistake that no edit proves.
+    # For a mistake that no edit proves: in the program as handed in, and after all the steps.
+    signs: Signs
+    signs_after: Signs
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
@@ -152,6 +154,8 @@ class Locator:
         self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
         self.named |= loose_ends(self.program).keys()
+        labelled = (place for one in symptoms for place in lines_with_labels(one, self.program))
+        self.named |= {way_to(place, self.program) for place in labelled}
         likely = LIKELY | scored.pack.likely_edits()
         self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
         labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))
@@ -235,11 +239,12 @@ class Locator:
         search.run(baseline)
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, failing, untried, self.doubt, {})
+            return Located(repair.steps, True, suspects, failing, untried, self.doubt, {}, {})
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        signs = from_search(search, partial if partial and steps else search.start)
-        return Located(steps, False, suspects, failing, untried, self.doubt, signs)
+        signs = from_search(search, search.start)
+        after = from_search(search, partial) if partial and steps and partial.opened else signs
+        return Located(steps, False, suspects, failing, untried, self.doubt, signs, after)

@@ -187,12 +187,14 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
         unproved = prover.current
     program = scored.program
     repaired = {f.function for f in prover.proved} - {"", *(f.function for f in prover.current)}
+    if prover.proved:
+        located = located._replace(signs=located.signs_after)
     rest = beyond(repaired, located, program)
     unproved = [with_evidence(finding, rest, program) for finding in unproved]
     taken = {(finding.file or "", finding.line or 0) for finding in [*prover.proved, *unproved]}
     if unproved:
         guesser = Guesser(scored, rest.signs, rest.doubt, taken)
-        unproved = guesser.with_guesses(unproved, prover.remaining)
+        unproved = list(map(guesser.with_guess, unproved))
     return Proofs(
         unproved,
         [with_evidence(finding, located, program) for finding in prover.proved],

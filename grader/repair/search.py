@@ -32,6 +32,7 @@ BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.
 STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 500
 BATCH = 250
 MOST_EDITS = 4
+MOST_CLOSER_LOOKS, STEPS_TO_LOOK = 2, 1_000_000  # These come on top of the budget.
 MOST_LINES = 1000
 # All of these are in the units of an edit's cost.
 EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
@@ -41,6 +42,7 @@ IN_COMPANY = 1.5  # The credit for two edits that each help, alone and together.
 PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
 # Many edits only turn a crash into a wrong answer, and going on from those would take every turn.
 SINGLE_EDITS = 0.3  # The share of the work that they must leave for the program as handed in.
+BY_LUCK = 0.1  # The share of the failing checks that such an edit may also make pass.
 CLOSE = 0.35  # Repairs this near the best are its rivals.
 
 
@@ -62,6 +64,10 @@ class Option(NamedTuple):
     edit: Edit
     targets: list[int]
     identity: tuple[str, int, tuple[str, ...]]  # The same, whatever other edits have been made.
+
+    @property
+    def place(self) -> Place:
+        return self.file, self.edit.line
 
 
 class Effect(NamedTuple):
@@ -100,11 +106,13 @@ class Search:
         self.prober, self.clues, self.program, self.doubt = prober, clues, program, doubt
         self.drafts = {part.name: draft_of(part.text) for part in program.parts}
         self.size = sum(len(draft.lines) for draft in self.drafts.values())
+        self.budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * self.size)
         self.waiting: list[Attempt] = []
         self.repairs: list[Attempt] = []
         self.partial: list[Attempt] = []
         self.seen: set[tuple[tuple[str, ...], ...]] = set()
         self.helped: set[object] = set()  # Each edit that has made more checks pass, anywhere.
+        self.looked_at: set[Place] = set()
         self.edits: dict[object, list[Edit]] = {}
         self.allowed_breaches = self.breaches(program)
 
@@ -173,7 +181,7 @@ class Search:
         attempt = Attempt(steps, cost, parent.distances | changed, parent.distance)
         cures = any(parent.distances[index] and not far for index, far in changed.items())
         gain = parent.distance - attempt.distance
-        parent.effects.append(Effect((option.file, edit.line), option.cost, cures, gain))
+        parent.effects.append(Effect(option.place, option.cost, cures, gain))
         text = tuple(draft.lines for draft in after.values())
         if text in self.seen or gain <= 0:
             return
@@ -193,18 +201,38 @@ class Search:
         if better:
             self.partial.append(attempt)
 
-    def advance(self, attempt: Attempt, program: Program, baseline: Baseline) -> None:
+    def advance(self, attempt: Attempt) -> None:
         """Mistakes are mostly independent, so what helped another attempt is tried first."""
         most = self.dearest
         attempt.options = [o for o in attempt.options if attempt.cost + o.cost + EACH_EDIT <= most]
         attempt.options.sort(key=lambda option: (option.identity not in self.helped, option.cost))
-        options = attempt.options[:BATCH]
+        self.try_options(attempt.options[:BATCH], attempt, STEPS_IN_A_BATCH)
+
+    def try_options(self, options: list[Option], attempt: Attempt, steps: int) -> None:
+        """These must be the first of the attempt's options."""
+        if not options or attempt.opened is None:
+            return
+        program, baseline = attempt.opened
         candidates = [self.candidate(attempt, program, option) for option in options]
-        results = self.prober.attempt(program, baseline, candidates, STEPS_IN_A_BATCH)
+        results = self.prober.attempt(program, baseline, candidates, steps)
         del attempt.options[: len(results)]
         for option, changed in zip(options, results):
             if changed:
                 self.keep(attempt, option, changed)
+
+    def look_closer(self) -> None:
+        """Where an edit helps but is not enough, some other edit to that line often is."""
+        singles = [attempt for attempt in self.partial if len(attempt.steps) == 1]
+        if not singles or self.repairs or len(self.looked_at) >= MOST_CLOSER_LOOKS:
+            return
+        [step] = max(singles, key=lambda attempt: attempt.passed).steps
+        place, options, before = (step.file, step.edit.line), self.start.options, self.prober.spent
+        if place not in self.looked_at:
+            self.looked_at.add(place)
+            options.sort(key=lambda option: (option.place != place, option.cost))
+            self.try_options([o for o in options if o.place == place], self.start, STEPS_TO_LOOK)
+            options.sort(key=lambda option: option.cost)
+            self.budget += min(self.prober.spent - before, STEPS_TO_LOOK)
 
     @property
     def dearest(self) -> float:
@@ -216,7 +244,6 @@ class Search:
         start.opened = self.program, baseline
         if self.size > MOST_LINES or not baseline.failing:
             return
-        budget = min(LARGEST_BUDGET, BUDGET + BUDGET_FOR_A_LINE * self.size)
         self.open(start, self.program, baseline)
         self.waiting = [start] if start.options else []
 
@@ -225,21 +252,22 @@ class Search:
             to_go = WORTH_OF_PASSING * attempt.distance / start.distance - attempt.credit
             return attempt.next_cost + attempt.spent / PATIENCE + (0 if self.repairs else to_go)
 
-        while self.prober.spent < budget:
+        while self.prober.spent < self.budget:
             self.waiting = [a for a in self.waiting if a.next_cost + EACH_EDIT <= self.dearest]
             if not self.waiting:
                 return
             attempt = min(self.waiting, key=promise)
             starved = start in self.waiting and start.spent < SINGLE_EDITS * self.prober.spent
-            if starved and attempt.passed <= start.passed:
+            if starved and attempt.passed - start.passed <= BY_LUCK * len(baseline.failing):
                 attempt = start
             before = self.prober.spent
             if attempt.opened:
-                self.advance(attempt, *attempt.opened)
+                self.advance(attempt)
             else:
                 self.open_edited(attempt)
             attempt.spent += self.prober.spent - before
             if not attempt.options:
                 self.waiting.remove(attempt)
+            self.look_closer()
             if self.repairs:
-                budget = min(budget, self.prober.spent + BUDGET_FOR_RIVALS)
+                self.budget = min(self.budget, self.prober.spent + BUDGET_FOR_RIVALS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Collection, Iterator
-from itertools import product
+from itertools import islice, product
 
 from grader.explain.line_values import first_wrong_line
 from grader.explain.symptoms import trace
@@ -33,7 +33,7 @@ Signs = dict[str, Collection[Place]]  # For each kind of sign, the lines that sh
 JOINING = (ast.Constant, ast.Name, ast.Load, ast.BinOp, ast.Add, ast.JoinedStr, ast.FormattedValue)
 
 
-def why_not_run(place: Place, program: Program) -> Place:
+def way_to(place: Place, program: Program) -> Place:
     """Return the line that last sets what the `if` above this line tests, or else that `if`."""
     file, line = place
     source = program.sources[file]
@@ -78,7 +78,7 @@ def from_runs(program: Program, baseline: Baseline) -> Signs:
     return {
         "run": suspicion.keys(),
         "most suspect": highest.difference(fixed_texts(program)),
-        "shuts a block": [why_not_run(place, program) for place in shut_blocks(program, ran)],
+        "shuts a block": [way_to(place, program) for place in shut_blocks(program, ran)],
     }
 
 
@@ -91,9 +91,8 @@ def from_edits(effects: list[Effect]) -> Signs:
     }
 
 
-def from_search(search: Search, best: Attempt) -> Signs:
+def from_search(search: Search, attempt: Attempt) -> Signs:
     """Return the signs that hold for any finding, on the lines of the program as handed in."""
-    attempt = best if best.opened else search.start
     if attempt.opened is None:
         return {}
     drafts = search.drafts_of(attempt)
@@ -113,7 +112,7 @@ def spells_out(value: object, label: object) -> bool:
     return type(value) is type(label) and bool(re.search(whole_word, str(value)))
 
 
-def line_with_label(finding: Finding, program: Program, ran: Collection[Place]) -> list[Place]:
+def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
     """Where a mistake goes with some word or number, the line that spells it out is suspect.
 
     A text that lists several of them says nothing about any one.
@@ -124,9 +123,7 @@ def line_with_label(finding: Finding, program: Program, ran: Collection[Place]) 
             if not isinstance(node, ast.Constant):
                 continue
             if {own for own in labels if spells_out(node.value, own)} == {label}:
-                place = part.name, node.lineno
-                return [place if place in ran else why_not_run(place, program)]
-    return []
+                yield part.name, node.lineno
 
 
 def first_wrong_print(finding: Finding, scored: Scored) -> Place | None:
@@ -164,7 +161,8 @@ def from_print(place: Place, program: Program, ran: Collection[Place]) -> Signs:
 def from_finding(finding: Finding, scored: Scored, ran: Collection[Place]) -> Signs:
     program = scored.program
     kind = "number" if int in map(type, labels_of(finding)) else "label"
-    signs: Signs = {kind: line_with_label(finding, program, ran)}
+    first = islice(lines_with_labels(finding, program), 1)
+    signs: Signs = {kind: [p if p in ran else way_to(p, program) for p in first]}
     if printing := first_wrong_print(finding, scored):
         signs |= from_print(printing, program, ran)
     if finding.file and finding.line:
