@@ -88,11 +88,18 @@ def test_edits_that_only_stop_a_crash_do_not_crowd_out_the_repair():
     assert (found["line"], found["sure"]) == (6, True)
 
 
-def test_an_edit_that_only_cuts_off_a_branch_proves_nothing():
-    # `elif up < -1` would cure the DOWN words, which the UP branch takes for its own.
+def test_the_line_that_leads_to_a_wrong_label_is_searched_early():
     found = findings_in("four_finds", ("(transposed, reverse,", "(transposed, word,"))
     assert found[0]["line"] == 73
     assert {one["line"] for one in found if one["sure"]} <= {73}
+
+
+def test_an_edit_that_only_cuts_off_a_branch_proves_nothing():
+    # `elif up < -1` would cure the DOWN words, which the UP branch takes for its own.
+    twice = "up = down = search(transposed, word, row_len)"
+    both = "up = search(transposed, reverse, row_len)\n    down = search(transposed, word, row_len)"
+    found = findings_in("four_finds", (both, twice))
+    assert found and not any(one["sure"] for one in found)
 
 
 def test_two_mistakes_are_two_findings_ranked_by_cost():
