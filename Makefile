@@ -3,7 +3,7 @@ PYTHON ?= python3
 .PHONY: test lint bench
 
 test: .venv/installed
-	.venv/bin/pytest --quiet --numprocesses auto --dist worksteal
+	.venv/bin/pytest --quiet --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed
 	.venv/bin/ruff check .

@@ -21,6 +21,14 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is idle at the end."""
+    longest = ["runner", "strengthen", "repair", "hints", "project", "class", "pages"]
+    longest += ["instructors_tests", "authoring", "versions", "gradescope", "whole_course"]
+    order = {f"test_{name}": place for place, name in enumerate(longest)}
+    items.sort(key=lambda item: order.get(item.path.stem, len(order)))
+
+
 def pytest_collection_finish():
     """As the command does for itself. Grading makes many objects and little garbage."""
     gc.freeze()
