@@ -41,7 +41,7 @@ def test_a_loose_end_is_found(lines, end):
         ["c = a", "try:", " c = int(b)", "except ValueError:", " pass", "return c"],
         ["def g(): return c", "c = a", "return g"],
         ["kept = []", "kept.append(a)", "return kept"],
-        ["kept = []", "fill(kept)", "return kept"],
+        ["kept = []", "alias = kept", "fill(alias)", "return kept"],
         ['"""Says what it does."""', "yield a"],
     ],
 )
@@ -141,3 +141,16 @@ def test_a_crash_may_be_put_down_to_another_line_and_still_names_its_own(lab):
     found = only_finding(LAB + own, lab)
     assert (found["code"], found["line"], found["sure"]) == ("crash", 39, False)
     assert "The crash itself comes on line 37" in found["message"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "    if not text: return []\n" + '    elif text == "?": return [1]\n' * 600,
+        f"    copy = {' + '.join(['text'] * 600)}\n    return [len(copy)]\n",
+    ],
+    ids=["elifs", "terms"],
+)
+def test_a_program_too_deep_to_search_is_still_graded(lab, body):
+    files = {"lab.py": f"{LAB}def letters(text):\n{body}"}
+    assert grade(files, lab, search=True)["score"] == grade(files, lab)["score"] == 80

@@ -113,8 +113,9 @@ def flag_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edit]:
 def other_value_edits(scope: Scope, statement: ast.stmt, labels: list[str]) -> Iterator[Edit]:
     """A test for one label should also take in another, whose output is wrong."""
     for node, _ in own_expressions(statement):
-        is_equality = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq)
-        if isinstance(node, ast.Compare) and is_equality and is_text(node.comparators[0]):
+        if not (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq)):
+            continue
+        if is_text(node.comparators[0]):
             for label in labels:
                 either = f"({scope.text(node)} or {scope.text(node.left)} == {label!r})"
                 yield scope.replace(node, either, "part", 1.3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grader.model.check import LIMITS, Check
@@ -27,6 +28,7 @@ from grader.vary.fresh import Fresh, fresh_checks
 ALL_STEPS = 500_000
 MOST_RIVALS = 4
 MOST_TEXTS = 4
+MOST_LABELS = 20
 LONGEST_FRESH = 100_000
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
@@ -155,7 +157,7 @@ class Locator:
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
         self.named |= loose_ends(self.program).keys()
         labelled = (place for one in symptoms for place in lines_with_labels(one, self.program))
-        self.named |= {way_to(place, self.program) for place in labelled}
+        self.named |= {way_to(place, self.program) for place in islice(labelled, MOST_LABELS)}
         likely = LIKELY | scored.pack.likely_edits()
         self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
         labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,16 +11,16 @@ from grader.repair.scope import LOOPS
 from grader.source.parsing import (
     DEFINITIONS,
     blocks_in,
-    name_of,
     own_nodes,
     parameters_in,
     read_in,
+    variables_in,
 )
 from grader.source.program import Program
 
 LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 ONLY_VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.BinOp, ast.Compare)
-STARTS = ("0", "1", "''", "[]", "False", "True")  # What a variable has before a loop changes it.
+STARTS = (0, 1, "")  # What a variable has before a loop changes it, as do False and True.
 
 
 class LooseEnd(NamedTuple):
@@ -38,7 +39,8 @@ def assigned_by(statement: ast.AST) -> str:
 
 
 def is_start(node: ast.AST) -> bool:
-    return isinstance(node, ast.Assign) and ast.unparse(node.value) in STARTS
+    value = node.value if isinstance(node, ast.Assign) else None
+    return isinstance(value, ast.Constant) and value.value in STARTS
 
 
 def shared_variables(function: ast.FunctionDef) -> set[str]:
@@ -88,17 +90,18 @@ def last_unread_value(function: ast.FunctionDef) -> list[LooseEnd]:
 def unchanged_variables(function: ast.FunctionDef) -> Iterator[LooseEnd]:
     """Yield the first use of each variable that is set up as for a loop, and never changed."""
     nodes = list(own_nodes(function.body))
-    starts = [node for node in nodes if isinstance(node, ast.Assign) and is_start(node)]
-    # A list can also be changed through a method, an index, or a function that it is passed to.
-    holders = [node.value for node in nodes if isinstance(node, (ast.Attribute, ast.Subscript))]
-    passed = [given for node in nodes if isinstance(node, ast.Call) for given in node.args]
-    changing = {*map(name_of, holders + passed), *parameters_in(ast.walk(function))}
-    for name in sorted(set(map(assigned_by, starts)) - changing - shared_variables(function)):
-        values = [ast.unparse(start.value) for start in starts if assigned_by(start) == name]
-        uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
-        reads = [node.lineno for node in uses if isinstance(node.ctx, ast.Load)]
-        if reads and len(set(values)) == 1 and len(uses) == len(reads) + len(values):
-            yield LooseEnd("unchanged", min(reads), name)
+    stores, others = Counter(variables_in(nodes)), shared_variables(function)
+    others.update(parameters_in(ast.walk(function.args)))
+    starts: dict[str, list[str]] = {}
+    for node in nodes:
+        if isinstance(node, ast.Assign) and is_start(node):
+            starts.setdefault(assigned_by(node), []).append(ast.unparse(node.value))
+    unchanged = {n for n, own in starts.items() if own == own[:1] * stores[n]} - others
+    reads = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    for read in sorted(reads, key=lambda node: node.lineno):
+        if read.id in unchanged:
+            unchanged.remove(read.id)
+            yield LooseEnd("unchanged", read.lineno, read.id)
 
 
 def wasted_lines(function: ast.FunctionDef) -> Iterator[LooseEnd]:

@@ -174,6 +174,13 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
     """Search for edits, and keep those that a fresh grade bears out."""
     if not found or scored.program.broken:
         return Proofs(found)
+    try:
+        return by_search(scored, found)
+    except RecursionError:  # As from hundreds of elifs. The score does not depend on the search.
+        return Proofs(found)
+
+
+def by_search(scored: Scored, found: list[Finding]) -> Proofs:
     located = Locator(scored, found).locate()
     prover, gain = Prover(scored, found, located.untried), 0.0
     drafts: dict[str, Draft] = {}

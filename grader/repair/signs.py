@@ -28,6 +28,7 @@ from grader.source.parsing import (
 )
 from grader.source.program import Program
 
+MOST_SHUT = 20
 Signs = dict[str, Collection[Place]]  # For each kind of sign, the lines that show it.
 # All that it takes to join fixed text to the values of variables.
 JOINING = (ast.Constant, ast.Name, ast.Load, ast.BinOp, ast.Add, ast.JoinedStr, ast.FormattedValue)
@@ -74,11 +75,12 @@ def fixed_texts(program: Program) -> Iterator[Place]:
 
 def from_runs(program: Program, baseline: Baseline) -> Signs:
     suspicion, ran = line_suspicion(baseline), set[Place]().union(*baseline.ran.values())
+    shut = islice(shut_blocks(program, ran), MOST_SHUT)
     highest = {place for place, rating in suspicion.items() if rating > 0.99}
     return {
         "run": suspicion.keys(),
         "most suspect": highest.difference(fixed_texts(program)),
-        "shuts a block": [way_to(place, program) for place in shut_blocks(program, ran)],
+        "shuts a block": [way_to(place, program) for place in shut],
     }
 
 
