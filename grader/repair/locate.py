@@ -15,7 +15,14 @@ from grader.repair.candidates import Clues
 from grader.repair.loose_ends import loose_ends
 from grader.repair.probing import Baseline, Candidate, Place, Prober
 from grader.repair.search import CLOSE, Attempt, Doubt, Search, Step
-from grader.repair.signs import Signs, from_search, labels_of, lines_with_labels, way_to
+from grader.repair.signs import (
+    Signs,
+    from_search,
+    labels_of,
+    lines_feeding,
+    lines_with_labels,
+    way_to,
+)
 from grader.run.jobs import ProgramRunner, read_literal
 from grader.run.perform import perform
 from grader.run.trials import run_test_file
@@ -108,13 +115,11 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     source, lines = program.sources[finding.file], {finding.line}
     if not finding.error:
         return {(source.name, finding.line)}
-    names = [node for node in source.nodes if isinstance(node, ast.Name)]
-    function = source.function_at(finding.line)
-    names = [name for name in names if source.function_at(name.lineno) == function]
     for _ in range(2):
-        read = variables_in([name for name in names if name.lineno in lines], ast.Load)
-        lines |= {n.lineno for n in names if n.id in read and isinstance(n.ctx, ast.Store)}
-    read = variables_in([name for name in names if name.lineno == finding.line], ast.Load)
+        lines |= {fed for line in lines for fed in lines_feeding(line, source)}
+    function = source.function_at(finding.line)
+    names = [n for n in source.nodes if isinstance(n, ast.Name) and n.lineno == finding.line]
+    read = variables_in(names, ast.Load)
     for guard in (node for node in source.nodes if isinstance(node, (ast.If, ast.While))):
         earlier = guard.lineno < finding.line and source.function_at(guard.lineno) == function
         if earlier and set(read).intersection(read_in(guard.test)):
