@@ -21,8 +21,8 @@ from grader.text import clip
 UNPLACED = ("missing-file", "missing-function", "no-output", "hard-coded")  # No line is at fault.
 IDLE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.Call, ast.Subscript, ast.Return)
-# What each sign adds to a line. These are from a logistic fit to planted mistakes, rounded. The
-# line of a crash has a little more than the fit gave it, since that line is at least a fact.
+# What each sign adds to a line. They were set by hand, guided by logistic fits to planted word
+# search mistakes. None of those showed "gives none" or "no effect".
 WEIGHTS = {
     "run": 0,
     "most suspect": 2.3,

@@ -110,8 +110,9 @@ def labels_of(finding: Finding) -> list[object]:
 
 
 def spells_out(value: object, label: object) -> bool:
-    whole_word = rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])"
-    return type(value) is type(label) and bool(re.search(whole_word, str(value)))
+    if type(value) is not type(label):
+        return False
+    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(str(label))}(?![\w-])", str(value)))
 
 
 def lines_with_labels(finding: Finding, program: Program) -> Iterator[Place]:
