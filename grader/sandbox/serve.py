@@ -6,6 +6,7 @@ interpreter. Elsewhere it does one job.
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import signal
@@ -78,6 +79,7 @@ if sys.platform == "linux":
     def serve() -> None:
         """Run a child for each line on standard input, and tidy up when the grader goes away."""
         sandbox = linux.LinuxSandbox()
+        gc.freeze()  # A child that searched the worker's objects for garbage would copy them all.
         try:
             while seconds := os.read(0, 100):
                 os.write(1, b"%d\n" % run_child(sandbox, float(seconds)))
