@@ -125,6 +125,14 @@ def leaves_no_trace(program: Program) -> bool:
     return not special and all(part.imports <= program.modules | PURE for part in program.parts)
 
 
+def is_settled(check: Check, seen: Observation, traceless: bool) -> bool:
+    """Return whether a check that shared a child would have gone the same way in its own."""
+    if not traceless:
+        return seen.returned and is_as_expected(check, seen)
+    raised = seen.ending.kind == "crash" and bool(seen.ending.frames)
+    return (seen.returned or raised) and is_whole(check, seen)
+
+
 class Observer:
     """Decides which checks share a child, and skips those whose subject keeps hitting a limit."""
 
@@ -189,12 +197,13 @@ class Observer:
             return False
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
-        seen = list(zip(checks, perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest)))
+        traceless = leaves_no_trace(runs.program)
+        job = {"share": SHARE_IN_A_ROW, "longest": longest, "traceless": traceless}
+        seen = list(zip(checks, perform(runs, checks, **job)))
         if self.runs.protections is None:
             self.runs.protections = runs.protections
-        sound = is_whole if leaves_no_trace(runs.program) else is_as_expected
         for batch in batches(checks, runs.assignment.checking.fresh_calls):
-            own = [(c, one) for c, one in seen if c in batch and one.returned and sound(c, one)]
+            own = [(c, one) for c, one in seen if c in batch and is_settled(c, one, traceless)]
             if len(own) == len(batch):
                 self.known += own
         return not any(one.ending.hit_limit for _, one in seen)

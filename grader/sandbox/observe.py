@@ -170,7 +170,8 @@ def run_checks(job: Job, watchdog: Watchdog) -> None:
         ended_well = [observe(loader, steps, function, watchdog) for steps, function in checks]
         if tracer:
             watchdog.record("traced", "", *tracer.taken())
-        if not all(ended_well) or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
+        in_doubt = not all(ended_well) and not job.get("traceless")
+        if in_doubt or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
             watchdog.record("enough")
             return
 
