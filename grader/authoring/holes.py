@@ -73,7 +73,8 @@ def likeliest_first(checks: list[Check], function: str) -> list[list[Check]]:
     cases = [check for check in checks if not check.steps]
     own = [check for check in checks if check.steps and check.function == function]
     others = [check for check in checks if check.steps and check.function != function]
-    return [own, cases[:2], cases[2:], others]
+    shown, hidden = [c for c in own if not c.hidden], [c for c in own if c.hidden]
+    return [shown, hidden, cases[:2], cases[2:], others]
 
 
 def uncaught(changes: Sequence[Change], assignment: Assignment, runner: Runner) -> Iterator[Change]:
