@@ -107,6 +107,10 @@ def subject(check: Check) -> str:
     return check.function or ("CRLF" if "\r\n" in check.input else "LF")
 
 
+def in_lf(check: Check) -> Check:
+    return check._replace(input=check.input.replace("\r\n", "\n"))
+
+
 def is_as_expected(check: Check, seen: Observation) -> bool:
     if check.steps:
         return repr(seen) == repr(check.expected)  # With ==, [1.0] would pass for [1].
@@ -168,7 +172,7 @@ class Observer:
         return Observation(start.rpartition("\n")[0], seen.ending)
 
     def alone(self, check: Check) -> Performed:
-        with_lf = check._replace(input=check.input.replace("\r\n", "\n"))
+        with_lf = in_lf(check)
         if with_lf.input == check.input or not self.may_run(with_lf):
             return Performed(check, self.once(with_lf))
         seen = self.once(check)
@@ -208,11 +212,19 @@ class Observer:
                 self.known += own
         return not any(one.ending.hit_limit for _, one in seen)
 
+    def look_ahead_with_lf(self, checks: list[Check]) -> None:
+        """Those that went wrong with CRLF will be wanted with LF too."""
+        wrong = [c for c, seen in self.known if c in checks and not is_as_expected(c, seen)]
+        retries = [in_lf(check) for check in wrong if in_lf(check) != check]
+        if len(retries) > 1:
+            self.look_ahead(retries)
+
     def programs(self, checks: list[Check], stepped: list[Check]) -> list[Performed]:
         for hidden in (False, True):
             row = [check for check in checks + stepped if check.hidden == hidden]
             if row[1:] and not row[0].steps and not self.look_ahead(row):
                 break
+            self.look_ahead_with_lf(row)
         done = [self.first(checks[0]), *map(self.alone, checks[1:])]
         if done[0].seen.ending.hit_limit and not self.runs.program.main.guarded:
             self.runs.importable = False  # Importing it would only hit the same limit again.
