@@ -95,6 +95,13 @@ def test_a_crash_is_shown_as_well_as_its_cause(mean):
     assert "line 3, `return sum(xs) / count`" in found["message"]
 
 
+def test_an_unset_variable_is_named_on_its_own_line_however_long_the_function_has_run(mean):
+    program = "def mean(xs):\n    for n in range(50):\n        rest = 0\n    total = 0\n"
+    program += "    count += 1\n"
+    [found] = grade({"lab.py": program}, mean)["findings"]
+    assert (found["code"], found["line"]) == ("crash", 5)
+
+
 def test_a_variable_with_a_functions_name_is_no_recursion(mean):
     program = "def total(xs):\n    mean = sum(xs)\n    return mean\n"
     program += "def mean(xs):\n    return total(xs) / len(xs)\n"

@@ -8,7 +8,7 @@ import io
 import os
 import sys
 from contextlib import suppress
-from types import CodeType, FrameType
+from types import CodeType, FrameType, TracebackType
 from typing import Any
 
 from grader.sandbox.loader import Loader, allow, loader_for
@@ -21,6 +21,7 @@ from grader.sandbox.watchdog import Job, Stack, Watchdog
 LONGEST_TEXT = 2000
 CARRY_OVER = {"threading", "atexit", "random"}  # What these do lasts from one run to the next.
 MOST_PIECES = 1500
+STORE_FAST = 125  # Its number in Python 3.11.
 
 
 def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
@@ -42,10 +43,20 @@ def printed(watchdog: Watchdog, most: int) -> str:
     return os.read(watchdog.streams[1], most).decode(errors="replace")
 
 
+def line_of(entry: TracebackType) -> int:
+    """Python 3.11 joins a store to the next line's load, and blames the store if that one fails."""
+    code = entry.tb_frame.f_code
+    if sys.version_info[:2] == (3, 11) and code.co_code[entry.tb_lasti] == STORE_FAST:
+        following = entry.tb_lasti + 2
+        lines = (line for start, end, line in code.co_lines() if start <= following < end)
+        return next(lines, None) or entry.tb_lineno
+    return entry.tb_lineno
+
+
 def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     frames, entry = [], error.__traceback__
     while entry is not None:
-        frames.append((entry.tb_frame, entry.tb_lineno))
+        frames.append((entry.tb_frame, line_of(entry)))
         entry = entry.tb_next
     return frames
 
