@@ -19,12 +19,14 @@ from helpers import (
     finding,
     grade,
     scores,
+    shared_runner,
     submission,
     write,
     wsgrade,
 )
 
 from grader.authoring.folder import load
+from grader.run.perform import Observer
 from grader.run.runner import Runner
 from grader.sandbox import platforms
 
@@ -227,6 +229,22 @@ def test_each_run_starts_clean(graded, what, portable):
     result = graded((START, START + indented(needs_it)), portable=portable)
     passed = [c["name"] for c in result["checks"] if c["group"] == "output" and c["passed"]]
     assert passed == ["test1", "test2"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("backwards += string[i]", "backwards += string[i + 1]"),
+        ("    count = 0\n", "    spare = 0\n    count += 0\n"),
+        ("str(col)", "str(col + 1)"),
+    ],
+)
+def test_checks_that_share_a_child_go_as_they_would_alone(edit):
+    runner = mock.Mock(wraps=shared_runner())
+    shared = grade(submission(edit), runner=runner)
+    assert runner.run.call_count == 5  # Shown and hidden, each again with LF, and the tests.
+    with mock.patch.object(Observer, "look_ahead", return_value=False):
+        assert grade(submission(edit)) == shared
 
 
 @RUNNERS

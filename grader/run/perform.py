@@ -133,6 +133,9 @@ def is_settled(check: Check, seen: Observation, traceless: bool) -> bool:
     """Return whether a check that shared a child would have gone the same way in its own."""
     if not traceless:
         return seen.returned and is_as_expected(check, seen)
+    # The line on which recursion gives out shifts once Python has optimised the code.
+    if seen.ending.error == "RecursionError":
+        return False
     raised = seen.ending.kind == "crash" and bool(seen.ending.frames)
     return (seen.returned or raised) and is_whole(check, seen)
 
