@@ -1,3 +1,4 @@
+import fcntl
 import gc
 import os
 import shutil
@@ -35,10 +36,7 @@ def pytest_collection_finish():
     gc.set_threshold(100_000)
 
 
-@pytest.fixture(scope="session")
-def term(tmp_path_factory):
-    """An instructor's folder with its two zips, each also unpacked. Tests must not change it."""
-    home = tmp_path_factory.mktemp("term")
+def set_term(home):
     assert wsgrade("new", home / "p2", "--seed", 86753091, process=True).returncode == 0
     change(home / "p2/assignment.toml", "cpu_seconds = 1", "cpu_seconds = 0.4")
     change(home / "p2/assignment.toml", "repeat_seconds = 0.2", "repeat_seconds = 0.06")
@@ -47,7 +45,23 @@ def term(tmp_path_factory):
         assert done.returncode == 0
         with zipfile.ZipFile(home / f"{command}.zip") as archive:
             archive.extractall(home / command)
-    return home
+
+
+@pytest.fixture(scope="session")
+def term(tmp_path_factory, worker_id):
+    """An instructor's folder with its two zips, each also unpacked. Tests must not change it.
+
+    The first worker that needs it makes it for all.
+    """
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with (shared / "term.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (shared / "term").exists():
+            home = tmp_path_factory.mktemp("unfinished")
+            set_term(home)
+            home.rename(shared / "term")
+    return shared / "term"
 
 
 @pytest.fixture(scope="session")
