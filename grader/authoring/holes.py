@@ -112,9 +112,8 @@ def holes_in(assignment: Assignment, runner: Runner, before: Holes | None = None
     """What was caught `before` is not tried again."""
     copy = watched(solution_of(assignment))
     runs = ProgramRunner(runner, copy.program, cpu_seconds=30, output_kb=100_000)
-    reached = {
-        number for _, trace in traces_of(runs, assignment.checks) for number in trace.branches
-    }
+    traces = traces_of(runs, assignment.checks, only_branches=True)
+    reached = {number for _, trace in traces for number in trace.branches}
     waiting = before.missed if before else list(changes_to(assignment))
     changes, missed = list[Change](), list[Change]()
     for batch in in_batches(waiting, monotonic() + MOST_SECONDS):

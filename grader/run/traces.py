@@ -49,8 +49,11 @@ def run_alone(runs: ProgramRunner, check: Check, **details: object) -> Run:
     return runs.run("checks", given, 1, **job)
 
 
-def traces_of(runs: ProgramRunner, checks: list[Check]) -> Iterator[tuple[Check, Trace]]:
-    traced, assignment = traced_names(runs.program), runs.assignment
+def traces_of(
+    runs: ProgramRunner, checks: list[Check], only_branches: bool = False
+) -> Iterator[tuple[Check, Trace]]:
+    traced = {} if only_branches else traced_names(runs.program)
+    assignment = runs.assignment
     for check in (check for check in checks if not check.test):
         run = run_alone(runs, check, traced=traced)
         yield from ((check, Trace(*rest)) for _, *rest in run.recorded("traced"))

@@ -27,7 +27,12 @@ class Tracer:
         self.made: dict[int, tuple[Any, str]] = {}  # Each object, and the call that made it.
         self.started: set[FrameType] = set()
         self.watcher = Watcher()
-        sys.settrace(self.on_call)
+        self.follow()
+
+    def follow(self) -> None:
+        """With no names only branches are noted, which is several times quicker."""
+        if self.names:
+            sys.settrace(self.on_call)
 
     def name_of(self, frame: FrameType) -> str:
         code = frame.f_code
@@ -105,5 +110,5 @@ class Tracer:
     def taken(self) -> tuple[Any, ...]:
         found = list(self.entered), list(self.called), self.examples, self.watcher.taken()[0]
         self.entered, self.called, self.examples, self.counts = {}, {}, [], Counter()
-        sys.settrace(self.on_call)  # Running out of stack switches it off.
+        self.follow()  # Running out of stack switches it off.
         return found
