@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
+from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.assignment import (
@@ -24,9 +25,10 @@ from grader.model.check import Test
 from grader.model.errors import GraderError
 from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.run.jobs import read_literal
+from grader.run.trials import code_of_bug
 from grader.score.rules import BANS
 from grader.source.files import read_text
-from grader.source.parsing import Source
+from grader.source.parsing import UNREADABLE, Source
 
 
 class Expectation(NamedTuple):
@@ -276,11 +278,13 @@ def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
     names, bugs = one_of(*(function.name for function in functions)), []
     for row in table.tables("bug"):
         bug = Bug(**row.read({"function": names, "hint": TEXT, "code": TEXT}, *Bug._fields))
-        source = Source("bugs.toml", bug.code.encode())
-        if source.error:
-            problem = f"({bug.function}: {bug.hint}) does not compile: {source.error}"
-            raise row.error("code", problem)
-        if bug.function.rpartition(".")[2] not in source.functions:
+        try:
+            code = code_of_bug(bug.code)
+        except UNREADABLE as error:
+            problem = f"({bug.function}: {bug.hint}) does not compile: {error}"
+            raise row.error("code", problem) from None
+        defined = [part.co_name for part in code.co_consts if isinstance(part, CodeType)]
+        if bug.function.rpartition(".")[2] not in defined:
             raise row.error("code", f"must define {bug.function}")
         bugs.append(bug)
     if not bugs:

@@ -131,7 +131,7 @@ def solution_job(assignment: Assignment) -> dict[str, object]:
 @lru_cache(maxsize=256)
 def code_of_bug(text: str) -> CodeType:
     """Every student of a class meets the same bugs."""
-    return compiled(counting_whiles(text), "bug")
+    return compiled(counting_whiles(text), "bugs.toml")
 
 
 def run_trials(
