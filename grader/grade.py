@@ -1,13 +1,14 @@
 """The whole way from a submission to its result. Each stage is a folder, in this order."""
 
 import sys
+from functools import partial
 
 from grader.model.assignment import Assignment
 from grader.model.result import Result
 from grader.packs import pack_for
 from grader.run.jobs import ProgramRunner
 from grader.run.runner import Runner
-from grader.score.scoring import score_program, with_tests
+from grader.score.scoring import read_ahead, score_program, with_tests
 from grader.source.program import program_in
 from grader.source.submission import Submission
 from grader.text import clip, counted
@@ -36,6 +37,7 @@ def grade(
     if program and sys.version_info < (3, 14):
         notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]
     if program and program.attempted:
+        runner.meanwhile = partial(read_ahead, pack, program)
         scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
         protections = scored.runs.protections or []

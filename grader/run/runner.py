@@ -8,6 +8,7 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from grader.model.errors import GraderError
@@ -30,6 +31,8 @@ class Runner:
     def __init__(self) -> None:
         self.scratch = ""
         self.worker: platforms.Worker | None = None
+        # Work that may be done while the next child runs. Nothing may depend on its being done.
+        self.meanwhile: Callable[[], None] | None = None
 
     def __enter__(self) -> Runner:
         self.scratch = platforms.make_scratch()
@@ -79,8 +82,9 @@ class Runner:
         self.write("stdin", stdin.encode())
         cpu, wait, _, output_kb, _ = job["limits"]
         seconds = (cpu + wait) * (PATIENCE + job["steps"])
+        meanwhile, self.meanwhile = self.meanwhile, None
         if self.worker:
-            status = self.worker.ask(seconds)
+            status = self.worker.ask(seconds, meanwhile)
         else:
             status = platforms.run_fresh(self.command(), self.path("trouble"), seconds)
             empty_folder(self.path("work"))

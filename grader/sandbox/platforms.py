@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 # WSGRADE_PORTABLE=1 makes Linux use only what macOS has, so that path can be tested anywhere.
 LINUX = sys.platform == "linux" and os.environ.get("WSGRADE_PORTABLE") != "1"
@@ -84,12 +85,20 @@ class Worker:
             os.close(stdin)
             os.close(stdout)
 
-    def ask(self, seconds: float) -> int | None:
+    def ask(self, seconds: float, meanwhile: Callable[[], None] | None = None) -> int | None:
         """Have it run one child. Return the exit status, or None if the worker itself is gone."""
         try:
             os.write(self.requests, b"%f\n" % seconds)
-            return int(os.read(self.replies, 100))
-        except (BrokenPipeError, ValueError):
+        except BrokenPipeError:
+            return None
+        try:
+            if meanwhile:
+                meanwhile()
+        finally:  # Left unread, this reply would be taken for the next child's.
+            reply = os.read(self.replies, 100)
+        try:
+            return int(reply)
+        except ValueError:
             return None
 
     def close(self) -> None:

@@ -30,6 +30,9 @@ class Pack:
         """Return the name of another assignment, if an input is plainly for that one."""
         return ""
 
+    def read_ahead(self) -> None:
+        """Work out and keep whatever `judge_output` will need from the expected outputs."""
+
     def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
         """Judge two outputs with their prompts taken out. `finished` is false after a crash."""
         return judge_lines(expected, printed, finished, self.assignment.output.ignore_whitespace)

@@ -17,7 +17,7 @@ from grader.score.pack import Pack
 from grader.score.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
 from grader.score.student_tests import TestsVerdict, reword_asserts
-from grader.source.program import Program
+from grader.source.program import Program, solution_of
 
 
 class Scored(NamedTuple):
@@ -83,6 +83,13 @@ def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
     ]
     marks = without_shortcuts(marks, shortcuts, judgement)
     return Scored(pack, runs, marks, judgement, breaches, shortcuts)
+
+
+def read_ahead(pack: Pack, program: Program) -> None:
+    """Read what scoring will need of the assignment, which is then kept."""
+    pack.read_ahead()
+    if program.tests and pack.assignment.solution:
+        solution_of(pack.assignment)
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:

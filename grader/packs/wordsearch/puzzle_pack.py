@@ -58,7 +58,8 @@ def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Versi
 
 
 # Every student, and every edited copy of a program, meets the same cases.
-read_expected = lru_cache(maxsize=64)(Expected)
+MOST_KEPT = 64
+read_expected = lru_cache(maxsize=MOST_KEPT)(Expected)
 
 
 class WordSearch(Pack):
@@ -80,6 +81,11 @@ class WordSearch(Pack):
 
     def codes(self) -> dict[str, Code]:
         return CODES
+
+    def read_ahead(self) -> None:
+        for case in self.assignment.cases[:MOST_KEPT]:
+            expected = case.expected.replace("\r\n", "\n")
+            read_expected(self.assignment.puzzle, case.input, expected, self.version)
 
     def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
         wanted = read_expected(self.assignment.puzzle, given, expected, self.version)
