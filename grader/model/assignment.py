@@ -1,13 +1,11 @@
 """An assignment, as plain data that can be saved as JSON. A setting's default stands only here."""
 
-from __future__ import annotations
-
 import ast
 import json
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from grader.model.check import Check, Observation, Test, call_text
 from grader.model.errors import GraderError
@@ -67,7 +65,7 @@ class Function(NamedTuple):
     asserts: bool = True  # Whether students' own tests must cover it.
     signature: str = ""  # As the solution has it, with its defaults.
     valid: str = ""  # Python that is true of the arguments that are within the task.
-    inferred: Sequence[Mapping[str, str]] | None = None  # More such rules, from its examples.
+    inferred: Optional[Sequence[Mapping[str, str]]] = None  # More such rules, from its examples.
 
     @property
     def share(self) -> float:
@@ -130,7 +128,7 @@ class Output(NamedTuple):
     prompts: Sequence[str] = ()
     files_written: bool = False
     exit_status: bool = False
-    inferred: Sequence[Mapping[str, str]] | None = None  # Rules that the values in its cases keep.
+    inferred: Optional[Sequence[Mapping[str, str]]] = None  # Rules that its cases' values keep.
 
 
 class Values(NamedTuple):
@@ -186,7 +184,7 @@ class Forgiveness(NamedTuple):
 
 class Fairness(NamedTuple):
     forfeit_functions: bool = False  # A function that breaks a ban earns no function points.
-    cap: float | None = None  # The most that a submission that breaks a ban can score.
+    cap: Optional[float] = None  # The most that a submission that breaks a ban can score.
     catch_hard_coding: bool = False
     whole_numbers: bool = False  # For a pack: 1.0 for 1 is a wrong value, not its wording.
 
@@ -233,7 +231,7 @@ class Assignment(NamedTuple):
         checks = [case.check(self.points["output"] / len(cases)) for case in cases]
         return checks + [check for function in self.functions for check in function.checks]
 
-    def setting(self, **tables: Mapping[str, Any]) -> Assignment:
+    def setting(self, **tables: Mapping[str, Any]) -> "Assignment":
         """Return a copy in which these keys of these tables are changed."""
         changed = {name: getattr(self, name)._replace(**keys) for name, keys in tables.items()}
         return self._replace(**changed)

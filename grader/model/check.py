@@ -1,9 +1,7 @@
 """The one kind of check, and what is seen when it is performed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 LIMITS = ("timeout", "memory-limit", "output-limit")
 
@@ -104,7 +102,7 @@ class Check(NamedTuple):
     tolerance: float = 0  # How far a float in the value may be from the one expected.
     label: str = ""  # What a report calls it, if not its name.
     argv: Sequence[str] = ()  # The program's command-line arguments.
-    test: Test | None = None  # Steps that are a test need the rest of its file to run.
+    test: Optional[Test] = None  # Steps that are a test need the rest of its file to run.
 
     @property
     def group(self) -> str:

@@ -1,9 +1,7 @@
 """A finding: one named mistake."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 
 class Finding(NamedTuple):
@@ -20,8 +18,8 @@ class Finding(NamedTuple):
     example: str = ""
     picture: str = ""
     command: str = ""
-    file: str | None = None
-    line: int | None = None
+    file: Optional[str] = None
+    line: Optional[int] = None
     cause: str = ""  # Tells apart two different mistakes that have the same code.
     hidden: bool = False
     lines: Sequence[int] = ()  # Every line with this mistake, where there are several.
@@ -61,17 +59,17 @@ class Finding(NamedTuple):
             return f"{self.file}, somewhere in {self.function} or what it calls"
         return ""
 
-    def concealed(self) -> Finding:
+    def concealed(self) -> "Finding":
         """Return what may be said of this mistake when only a hidden check shows it."""
         return self._replace(example="", picture="", command="", hidden=True)
 
-    def within(self, file: str | None, function: str, line: int | None = None) -> Finding:
+    def within(self, file: Optional[str], function: str, line: Optional[int] = None) -> "Finding":
         return self._replace(file=file, function=function, line=line)
 
-    def remarking(self, remark: str) -> Finding:
+    def remarking(self, remark: str) -> "Finding":
         return self._replace(remarks=[*self.remarks, remark])
 
-    def explaining(self, checks: Sequence[str]) -> Finding:
+    def explaining(self, checks: Sequence[str]) -> "Finding":
         return self._replace(checks=list(dict.fromkeys([*self.checks, *checks])))
 
 

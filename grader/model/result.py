@@ -1,9 +1,7 @@
 """The result of grading one submission. Every report is a view of this."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from grader.model.finding import Finding
 
@@ -34,7 +32,7 @@ class Mark(NamedTuple):
     def title(self) -> str:
         return self.label or (f"{self.name} (hidden)" if self.hidden else self.name)
 
-    def failed(self, why: str) -> Mark:
+    def failed(self, why: str) -> "Mark":
         return self._replace(score=0, passed=False, detail=why)
 
 
@@ -50,7 +48,7 @@ class Result(NamedTuple):
     flags: Sequence[str] = ()  # Why staff should look at it.
     hidden_details: Mapping[str, str] = {}  # Diffs of hidden checks, for the class page alone.
 
-    def total(self, group: str | None = None) -> tuple[float, float]:
+    def total(self, group: Optional[str] = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
         checks = [check for check in self.checks if group in (None, check.group)]
         return rounded(sum(c.score for c in checks)), rounded(sum(c.max_score for c in checks))
@@ -70,7 +68,7 @@ class Result(NamedTuple):
     def full_marks(self) -> bool:
         return all(check.full_marks for check in self.checks)
 
-    def for_students(self, detail: str) -> Result:
+    def for_students(self, detail: str) -> "Result":
         """Return what the assignment's `hints.detail` lets a student see."""
         shown = self._replace(one_edit_gain=0, flags=(), hidden_details={})
         if detail == "fix":
@@ -115,7 +113,7 @@ def finding_from_dict(data: dict[str, Any]) -> Finding:
 
 
 def to_dict(result: Result) -> dict[str, Any]:
-    def scores(group: str | None = None) -> dict[str, float]:
+    def scores(group: Optional[str] = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
 
     for_staff = {name: getattr(result, name) for name in ("repaired", "one_edit_gain", "flags")}

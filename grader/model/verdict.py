@@ -1,10 +1,8 @@
 """What is decided about one check. Both the scores and the hints are read from this."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from grader.model.check import Check, Ending, Observation
 
@@ -56,10 +54,10 @@ class Verdict(NamedTuple):
     exact: bool  # The same, or different only where more than one answer is right.
     flaws: Sequence[Flaw] = ()
     # Whether it gave a real answer, not one that is sometimes right for free. None: cannot tell.
-    earnest: bool | None = True
+    earnest: Optional[bool] = True
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
-    mismatch: Mismatch | None = None
+    mismatch: Optional[Mismatch] = None
     only_in_a_row: bool = False  # For a test: it fails after the others, and passes by itself.
     trusted: bool = False  # For a test: it passed, on the word of the child alone.
 
@@ -72,7 +70,7 @@ class Judged(NamedTuple):
     check: Check
     seen: Observation
     verdict: Verdict
-    on_crlf: Observation | None = None  # Kept only where it is worse than the run with LF.
+    on_crlf: Optional[Observation] = None  # Kept only where it is worse than the run with LF.
 
     @property
     def right_type(self) -> bool:
@@ -108,7 +106,7 @@ class Judgement(NamedTuple):
     def calls_to(self, function: str) -> list[Judged]:
         return [one for one in self.calls if one.check.function == function]
 
-    def first_case(self, names: Sequence[str]) -> Judged | None:
+    def first_case(self, names: Sequence[str]) -> Optional[Judged]:
         """Return the first of these checks that runs the whole program."""
         cases = {one.check.name: one for one in self.cases}
         return next((cases[name] for name in names if name in cases), None)
