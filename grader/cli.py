@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ EXAMPLES = {
     "handout": "-a lab3 --out handout.zip",
     "gradescope": "-a lab3 --out autograder.zip",
 }
+QUICK = "give the same scores, but do not search for the faulty line"
 MORE = {
     "new": """
 
@@ -153,45 +155,25 @@ def option(parser: ArgumentParser, name: str, takes: str, about: str, **more: An
     parser.add_argument(name, help=about, **kind | more)
 
 
-def make_parser() -> ArgumentParser:
-    from grader.packs import BUILT_IN, DEFAULT
-
-    # Asking the terminal for its width would import shutil, on every run.
-    plain = partial(RawDescriptionHelpFormatter, width=80)
-    about = "Set and grade small Python assignments."
-    parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
-    parser.add_argument("--version", action="version", version=f"wsgrade {VERSION}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(name: str, run: object, about: str, out: str = "") -> ArgumentParser:
-        more: dict[str, Any] = {"description": about + MORE.get(name, ""), "formatter_class": plain}
-        sub = commands.add_parser(
-            name, help=about, epilog=f"example:\n  wsgrade {name} {EXAMPLES[name]}", **more
-        )
-        sub.set_defaults(run=run)
-        choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
-        sub.add_argument("-a", "--assignment", metavar="A", help=choices)
-        if out:
-            option(sub, "--out", out, "where to write", required=True)
-        return sub
-
-    quick = "give the same scores, but do not search for the faulty line"
-    sub = command("check", check, "grade one submission")
+def check_options(sub: ArgumentParser) -> None:
     sub.add_argument("path", type=Path, help="a file, a folder or a zip")
     option(sub, "--cases", "DIR", "use the .in and .out pairs in DIR")
-    option(sub, "--quick", "", quick)
+    option(sub, "--quick", "", QUICK)
     add_report_options(sub)
 
-    sub = command("class", grade_class, "grade a whole class", "DIR")
+
+def class_options(sub: ArgumentParser) -> None:
+    option(sub, "--out", "DIR", "where to write", required=True)
     sub.add_argument("path", type=Path, help="a folder of submissions, or a course site's download")
     option(sub, "--roster", "CSV", "Canvas's gradebook export, or Moodle's grading worksheet")
     option(sub, "--adjust", "CSV", "late days, manual points and overrides; made if not there")
     option(sub, "--replace", "", "let an earlier run's students, decisions and files be dropped")
-    option(sub, "--quick", "", quick)
+    option(sub, "--quick", "", QUICK)
     option(sub, "--column", "TITLE", "the gradebook column to fill", type=str)
     option(sub, "--jobs", "N", "how many to grade at once", type=positive)
 
-    sub = command("new", new, "make an editable assignment, from yours or from one of ours")
+
+def new_options(sub: ArgumentParser) -> None:
     sub.add_argument("dir", type=Path, help="the folder to make")
     materials = "your solution, with any tests, .in and .args files, data and handout"
     option(sub, "--from", "FOLDER", materials, dest="materials")
@@ -203,23 +185,71 @@ def make_parser() -> ArgumentParser:
     )
     option(sub, "--seed", "N", "default: a random one", type=int)
 
-    sub = command("generate", generate, "write new cases and their answers", "DIR")
+
+def generate_options(sub: ArgumentParser) -> None:
+    option(sub, "--out", "DIR", "where to write", required=True)
     option(sub, "--seed", "N", "default: a random one", type=int)
     option(sub, "--count", "N", "default: one of each kind", type=positive)
     option(sub, "--words", "FILE", "one a line, or with commas")
     option(sub, "--size", "WxH", "width and height, such as 10x10", type=str)
 
-    sub = command("verify", verify, "prove an assignment sound")
+
+def verify_options(sub: ArgumentParser) -> None:
     option(sub, "--rewrite", "", "first record the answers anew from the solution")
 
-    sub = command("strengthen", strengthen, "add the hidden checks that you did not think of")
+
+def strengthen_options(sub: ArgumentParser) -> None:
     option(sub, "--class", "PATH", "also look for mistakes in a class's download", dest="download")
     option(
         sub, "--seed", "N", "the same one gives the same checks (default: 0)", type=int, default=0
     )
     option(sub, "--dry-run", "", "report, but change nothing")
-    command("handout", handout, "build the zip that students download", "ZIP")
-    command("gradescope", gradescope, "build the zip to upload to Gradescope", "ZIP")
+
+
+def zip_options(sub: ArgumentParser) -> None:
+    option(sub, "--out", "ZIP", "where to write", required=True)
+
+
+COMMANDS = {
+    "check": (check, check_options, "grade one submission"),
+    "class": (grade_class, class_options, "grade a whole class"),
+    "new": (new, new_options, "make an editable assignment, from yours or from one of ours"),
+    "generate": (generate, generate_options, "write new cases and their answers"),
+    "verify": (verify, verify_options, "prove an assignment sound"),
+    "strengthen": (
+        strengthen,
+        strengthen_options,
+        "add the hidden checks that you did not think of",
+    ),
+    "handout": (handout, zip_options, "build the zip that students download"),
+    "gradescope": (gradescope, zip_options, "build the zip to upload to Gradescope"),
+}
+
+
+def make_parser(argv: Sequence[str] = ()) -> ArgumentParser:
+    """If `argv` starts with a command, no time is spent on the others."""
+    from grader.packs import BUILT_IN, DEFAULT
+
+    # Asking the terminal for its width would import shutil, on every run.
+    plain = partial(RawDescriptionHelpFormatter, width=80)
+    about = "Set and grade small Python assignments."
+    parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
+    parser.add_argument("--version", action="version", version=f"wsgrade {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
+    named = [name for name in argv[:1] if name in COMMANDS]
+    for name in named or COMMANDS:
+        run, add_options, about = COMMANDS[name]
+        sub = commands.add_parser(
+            name,
+            help=about,
+            description=about + MORE.get(name, ""),
+            epilog=f"example:\n  wsgrade {name} {EXAMPLES[name]}",
+            formatter_class=plain,
+        )
+        sub.set_defaults(run=run)
+        sub.add_argument("-a", "--assignment", metavar="A", help=choices)
+        add_options(sub)
     return parser
 
 
@@ -234,7 +264,8 @@ def main(argv: list[str] | None = None) -> int:
 
     def command() -> int:
         with Runner() as runner:
-            options = make_parser().parse_args(argv)
+            arguments = sys.argv[1:] if argv is None else argv
+            options = make_parser(arguments).parse_args(arguments)
             options.by_default = options.assignment is None
             if options.by_default and options.run is not new:
                 options.assignment = default_assignment()
