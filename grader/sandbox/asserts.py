@@ -35,9 +35,11 @@ def cut_short(bug: Function) -> Function:
 
 def in_order(theirs: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
     """Return a call's arguments by position, since parameter names are the student's choice."""
+    if not named:
+        return list(arguments)
     code = getattr(theirs, "__code__", None)
     names = code.co_varnames[len(arguments) : code.co_argcount] if code else ()
-    if not named or not set(named) <= set(names):
+    if not set(named) <= set(names):
         return [*arguments, *([named[name] for name in names if name in named] or named.values())]
     values = dict(zip(reversed(names), reversed(theirs.__defaults__ or ()))) | named
     needed = names[: max(map(names.index, named)) + 1]
