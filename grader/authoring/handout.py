@@ -47,9 +47,20 @@ MOST_LINES = 40
 CHECK_MAIN = """\
 import os
 import sys
+from zipimport import zipimporter
 
 if sys.version_info < (3, 9):
     sys.exit("check.pyz needs Python 3.9 or newer, and this is %d.%d" % sys.version_info[:2])
+
+
+class Importer(zipimporter):
+    def get_filename(self, name):
+        # Python's own compiles the whole module to find this out, and again to load it.
+        parts = name.split(".") + (["__init__"] if self.is_package(name) else [])
+        return os.path.join(self.archive, *parts) + ".py"
+
+
+sys.path_hooks.insert(0, Importer)
 
 from grader.check_pyz import main
 
