@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 
 from grader.authoring.cases import files_of
 from grader.authoring.cautions import random_calls, seed_dependent
@@ -136,8 +136,8 @@ def attributes(function: Function, assignment: Assignment) -> list[str]:
     )
 
 
-def fields_of(template: Path, **values: object) -> dict[str, str]:
-    """Return each text that a template sets, by its name."""
+@cache
+def template_at(path: Path) -> Template:
     jinja = Environment(trim_blocks=True)
     jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
     jinja.filters.update(
@@ -146,7 +146,12 @@ def fields_of(template: Path, **values: object) -> dict[str, str]:
     jinja.tests.update(is_method=lambda name: "." in name)
     helpers = [example_case, command_for, heading_of, attributes, examples_of]
     jinja.globals.update({helper.__name__: helper for helper in helpers})
-    module = jinja.from_string(read_text(template)).make_module(values)
+    return jinja.from_string(read_text(path))
+
+
+def fields_of(template: Path, **values: object) -> dict[str, str]:
+    """Return each text that a template sets, by its name."""
+    module = template_at(template).make_module(values)
     return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}
 
 
