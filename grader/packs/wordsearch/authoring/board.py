@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import permutations
 from random import Random
 
@@ -14,6 +15,9 @@ TRIES = 400
 
 Cells = list[Cell]
 Finder = Callable[[Grid, str], Iterable[Match]]
+
+# On a crowded board the same few lines are tried thousands of times.
+known_line = lru_cache(maxsize=4096)(line_from)
 
 
 def are_apart(runs: list[Cells]) -> bool:
@@ -59,7 +63,7 @@ class Board:
         return ""
 
     def line(self, word: str, direction: str) -> Cells:
-        return line_from(self.any_cell(), direction, len(word))
+        return known_line(self.any_cell(), direction, len(word))
 
     def hide(self, direction: str, words: Iterable[str] = ()) -> str:
         return self.plant(lambda word: [self.line(word, direction)], True, words)
