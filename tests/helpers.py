@@ -158,7 +158,8 @@ def read_csv(path):
 
 
 def grade_class(path, out, *arguments):
-    done = wsgrade("class", path, "--out", out, "--quick", *arguments)
+    """One job, unless the arguments say otherwise: the other tests keep every core busy."""
+    done = wsgrade("class", path, "--out", out, "--quick", "--jobs", 1, *arguments)
     assert done.returncode == 0, done.stderr
     return read_csv(out / "grades.csv")
 

@@ -1,6 +1,7 @@
 """The project as a whole: its layers, its packaging, and the commands in its manual."""
 
 import ast
+import functools
 import json
 import os
 import re
@@ -18,8 +19,14 @@ from grader.explain.catalogue import catalogue
 from grader.packs.wordsearch.codes import CODES
 
 
+@functools.cache
+def nodes_of(path):
+    wanted = (ast.Import, ast.ImportFrom, ast.Call)
+    return [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, wanted)]
+
+
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_text())):
+    for node in nodes_of(path):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -112,7 +119,7 @@ def test_no_logic_reads_the_words_of_a_finding():
 def test_every_finding_that_the_code_makes_has_a_wording():
     codes, made = catalogue(CODES), set()
     for _, path in sources():
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in nodes_of(path):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "Finding" and node.args:
                 form = next((k.value for k in node.keywords if k.arg == "form"), ast.Constant(""))
                 if isinstance(node.args[0], ast.Constant) and isinstance(form, ast.Constant):
