@@ -5,7 +5,7 @@ from helpers import codes, files_in, finding, grade, new, wsgrade
 from mistakes import edited
 
 from grader.authoring.folder import load
-from grader.model.assignment import Call, Function
+from grader.model.assignment import Call, Case, Function
 
 
 def lab(tmp_path, solution, *inputs, tests="", name="lab.py"):
@@ -87,6 +87,14 @@ def test_types_are_exact_all_the_way_down_and_a_long_string_is_whole(mean):
     long = with_calls(exact, Call([[20_000]], "a" * 20_000))
     programs = [f"def mean(xs):\n    return 'a' * (xs[0] + {more})\n" for more in (0, 1)]
     assert [grade({"lab.py": program}, long)["score"] for program in programs] == [100, 0]
+
+
+@pytest.mark.parametrize(("letter", "count"), [("x", 600_000), ("\x01", 140_000)])
+def test_a_very_long_output_is_not_mixed_up_with_the_next(tmp_path, letter, count):
+    program = f"print('a' + {letter!r} * int(input()))\n"
+    cases = [Case(f"case{n}", f"{n}\n", f"a{letter * n}\n", False) for n in (count, 2, 3)]
+    roomy = lab(tmp_path, program, "1\n").setting(limits={"output_kb": 1000})
+    assert grade({"lab.py": program}, roomy._replace(cases=cases))["score"] == 100
 
 
 def test_a_crash_is_shown_as_well_as_its_cause(mean):

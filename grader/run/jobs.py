@@ -18,6 +18,7 @@ from grader.source.program import Program
 # After this many runs of one function or program hit a limit, the rest are skipped.
 MOST_STOPS = 2
 MOST_RECORDS = 2000
+LONGEST_RECORD = MEGABYTE // 2  # Unless its job is given more room.
 SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 
 Record = tuple[Any, ...]
@@ -66,7 +67,7 @@ def read_literal(text: str) -> tuple[bool, Any]:
         return False, None
 
 
-def read_record(line: bytes, longest: int = MEGABYTE // 2) -> Record | None:
+def read_record(line: bytes, longest: int = LONGEST_RECORD) -> Record | None:
     """Student code can write anything here, so take only plain values in a shape that we know."""
     _, record = read_literal(line[:longest].decode(errors="replace"))
     if not (isinstance(record, tuple) and record and isinstance(record[0], str)):
@@ -135,7 +136,7 @@ class ProgramRunner:
         }
         status, printed, lines = self.runner.run(job, stdin)
         # A job of many inputs repeats itself, and reading a record takes longer than making it.
-        read = cache(partial(read_record, longest=job["room"] - MEGABYTE // 2))
+        read = cache(partial(read_record, longest=job["room"] - MEGABYTE + LONGEST_RECORD))
         records = list(filter(None, map(read, lines[: 3 * steps + MOST_RECORDS])))
         started = records.pop(0)[1] if records and records[0][0] == "started" else []
         if self.protections is None:  # Only from the first run, which is never a hidden one.

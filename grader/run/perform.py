@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.check import Check, Ending, Observation
-from grader.run.jobs import MOST_STOPS, ProgramRunner, Record, read_literal
+from grader.run.jobs import LONGEST_RECORD, MOST_STOPS, ProgramRunner, Record, read_literal
 from grader.sandbox.values import LONGEST_LITERAL
 from grader.source.program import Program
 
@@ -19,6 +19,8 @@ NOT_RUN = Observation(ending=Ending("skipped"))
 LONGEST_PRINTED = 2000  # Of what is printed by steps, which is only ever a hint.
 USUAL_STRING = 10_000
 SHARE_IN_A_ROW = 0.1
+# There, output comes back in a record, where a byte may take six. One that is too long is lost.
+LONGEST_IN_A_ROW = LONGEST_RECORD // 8
 PURE = {"math", "string", "typing"}
 
 
@@ -200,7 +202,7 @@ class Observer:
         Return whether it got through them without meeting a limit.
         """
         longest = max(len(check.expected.printed.encode()) for check in checks) + LONGEST_PRINTED
-        if longest > self.runs.limits.output_kb * 1024:
+        if longest > min(LONGEST_IN_A_ROW, self.runs.limits.output_kb * 1024):
             return False
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
