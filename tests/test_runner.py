@@ -95,7 +95,7 @@ PROGRAMS = {
         last(
             "import os\n"
             "for n in range(3, 30):\n"
-            " try: os.write(n, b'(\"raised\", 1)\\n[[[\\n')\n"
+            " try: os.write(n, b'[\"raised\", 1]\\n[[[\\n')\n"
             " except OSError: pass"
         ),
         40,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import signal
 from collections import Counter
 from functools import cache, partial
@@ -50,13 +51,17 @@ SHAPES: dict[str, Record] = {
 }
 
 
-def has_shape(value: Any, shape: Any) -> bool:
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(has_shape(item, shape[0]) for item in value)
-    if isinstance(shape, tuple):
-        fits = isinstance(value, tuple) and len(value) == len(shape)
-        return fits and all(map(has_shape, value, shape))
-    return isinstance(value, shape)
+def shaped(value: Any, shape: Any) -> Any:
+    """Return a value from JSON with the tuples and bytes of its shape, or raise ValueError."""
+    if isinstance(shape, type) and isinstance(value, shape):
+        return value
+    if shape is bytes and isinstance(value, str):
+        return bytes.fromhex(value)
+    if isinstance(shape, list) and isinstance(value, list):
+        return [shaped(item, shape[0]) for item in value]
+    if isinstance(shape, tuple) and isinstance(value, list) and len(value) == len(shape):
+        return tuple(map(shaped, value, shape))
+    raise ValueError("it has another shape")
 
 
 def read_literal(text: str) -> tuple[bool, Any]:
@@ -69,10 +74,11 @@ def read_literal(text: str) -> tuple[bool, Any]:
 
 def read_record(line: bytes, longest: int = LONGEST_RECORD) -> Record | None:
     """Student code can write anything here, so take only plain values in a shape that we know."""
-    _, record = read_literal(line[:longest].decode(errors="replace"))
-    if not (isinstance(record, tuple) and record and isinstance(record[0], str)):
+    try:
+        kind, *fields = json.loads(line[:longest])
+        return (kind, *shaped(fields, SHAPES[kind]))
+    except (ValueError, TypeError, KeyError, RecursionError):
         return None
-    return record if record[0] in SHAPES and has_shape(record[1:], SHAPES[record[0]]) else None
 
 
 class Run(NamedTuple):
@@ -124,7 +130,7 @@ class ProgramRunner:
             "other_seed": self.other_seed,
             "given": dict(self.assignment.given),
             "writes": self.writes,
-            # For its records. A byte of a file that it wrote may take four there.
+            # For its records. The files that it wrote are among them, in hexadecimal.
             "room": MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
             "stuck_lines": self.stuck_lines if self.limits.repeat_seconds else set(),
             "limits": tuple(self.limits),

@@ -97,7 +97,8 @@ def main() -> None:
     os.umask(0o022)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
     sys.path = ["", *sys.path[:-1]]
-    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
+    # A program that imports json gets a copy of its own, which cannot change our records.
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("grader", "json")]:
         del sys.modules[name]
     sys.meta_path[:] = [finder for finder in sys.meta_path if "grader" not in finder.__module__]
     sys.path_importer_cache.clear()

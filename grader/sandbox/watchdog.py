@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import time
+from json import JSONEncoder
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -22,6 +23,8 @@ Stack = list[tuple[str, int, str]]
 TICK = 0.02
 MOST_FRAMES = 10
 MOST_SAMPLES = 15
+
+as_json = JSONEncoder(default=bytes.hex).encode
 
 
 class Watchdog:
@@ -59,7 +62,7 @@ class Watchdog:
 
     def record(self, *fields: object) -> None:
         if os.getpid() == self.pid:  # A copy that the student forked has no say.
-            os.write(self.records, ascii(fields).encode() + b"\n")
+            os.write(self.records, as_json(fields).encode() + b"\n")
 
     def own_frames(self, frames: list[tuple[FrameType, int]]) -> Stack:
         """Return the student's frames among these, which come outermost first."""
