@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.course.gradebook import Handin
 from grader.course.tables import folded
@@ -94,7 +94,9 @@ class NameHider:
         text, parts, done = visible(text), [], 0
         pieces = list(PIECE.finditer(text))
         names = {piece for piece in pieces if self.is_name(piece[0], in_text)}
-        for pair in pairwise(pieces) if in_text and names else ():
+        if not names:
+            return escape(text)
+        for pair in pairwise(pieces) if in_text else ():
             # A name may have a part that no roster has, such as the O of O'Brien.
             joined = text[pair[0].end() : pair[1].start()] in (" ", "'", "\u2019", "-")
             if joined and names.intersection(pair) and all(one[0].istitle() for one in pair):
@@ -113,8 +115,10 @@ class NameHider:
             for index, piece in enumerate(part.split("\n")):
                 if index:
                     lines.append(Markup())
-                hidden = PRIVATE.format(visible(piece))
-                lines[-1] += hidden if private and piece else self.prose(piece, in_text)
+                if piece and private:
+                    lines[-1] += PRIVATE.format(visible(piece))
+                elif piece:
+                    lines[-1] += self.prose(piece, in_text)
 
         for found in TEXT.finditer(text):
             before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]

@@ -11,6 +11,7 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -73,13 +74,16 @@ def functions_of(content: bytes) -> list[list[Token]]:
     return functions
 
 
-def runs_in(content: bytes) -> Iterator[tuple[int, range]]:
-    """Yield a hash of each run of tokens, and its lines. No run spans two functions."""
+@lru_cache(maxsize=16)  # A file that is shown is often in several pairs.
+def runs_in(content: bytes) -> list[tuple[int, range]]:
+    """Return a hash of each run of tokens, and its lines. No run spans two functions."""
+    runs = []
     for tokens in functions_of(content):
         texts = [token.text for token in tokens]
         for start in range(len(tokens) - RUN + 1):
             digest = zlib.crc32(" ".join(texts[start : start + RUN]).encode(errors="replace"))
-            yield digest, range(tokens[start].line, tokens[start + RUN - 1].line + 1)
+            runs.append((digest, range(tokens[start].line, tokens[start + RUN - 1].line + 1)))
+    return runs
 
 
 def fingerprint(files: Mapping[str, bytes]) -> array[int]:

@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -51,6 +52,7 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if plain else None
 
 
+@lru_cache(maxsize=10_000)  # It is asked about every word of every listing.
 def folded(text: str) -> str:
     """Return text without its accents or capitals."""
     apart = unicodedata.normalize("NFKD", text)
