@@ -280,6 +280,14 @@ def test_no_process_is_left_behind(tmp_path, portable, escape):
     assert processes_in(tmp_path) == []
 
 
+def test_a_fresh_child_that_outlasts_its_own_watchdog_is_killed(tmp_path):
+    def status(code, seconds):
+        return platforms.run_fresh([sys.executable, "-S", "-c", code], tmp_path / "errors", seconds)
+
+    assert status("import time; time.sleep(600)", 0.1) == platforms.KILLED
+    assert status("raise SystemExit(3)", 600) == 3
+
+
 @LINUX_ONLY
 def test_the_protections_that_are_named_are_the_ones_in_force(graded):
     result = graded(first("import os; print('uid', os.getuid())"))

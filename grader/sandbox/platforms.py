@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 
 # WSGRADE_PORTABLE=1 makes Linux use only what macOS has, so that path can be tested anywhere.
@@ -45,7 +46,8 @@ def make_scratch() -> str:
 
 def run_fresh(command: list[str], errors: str, seconds: float) -> int:
     """Run one child in an interpreter of its own, and return its exit status."""
-    from subprocess import DEVNULL, Popen, TimeoutExpired
+    from subprocess import DEVNULL, Popen
+    from threading import Timer
 
     with open(errors, "wb") as stderr:
         child = Popen(
@@ -57,11 +59,14 @@ def run_fresh(command: list[str], errors: str, seconds: float) -> int:
             start_new_session=True,
             creationflags=NEW_PROCESS_GROUP if sys.platform == "win32" else 0,
         )
+    # Given a time-out, wait() would poll ever more slowly, and lose as long as the child takes.
+    deadline, timer = time.monotonic() + seconds, Timer(seconds, child.kill)
     try:
-        return child.wait(seconds)
-    except TimeoutExpired:
-        return KILLED
+        timer.start()
+        status = child.wait()
+        return status if time.monotonic() < deadline else KILLED
     finally:
+        timer.cancel()
         child.kill()
         child.wait()
         kill_group(child.pid)
