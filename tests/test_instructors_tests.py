@@ -54,12 +54,17 @@ def handed_out(folder, tmp_path):
 
 
 EVERY_MUTANT = """
-import pathlib, sys, pytest
+import contextlib, gc, pathlib, sys, pytest
+options = ["-x", "--tb=no", "-p", "no:cacheprovider", "--assert=plain"]
+# Load pytest's own plugins once, and not in every fork.
+with contextlib.redirect_stdout(open(os.devnull, "w")):
+    pytest.main([*options, "--markers"])
+gc.freeze()
 for folder in sorted(pathlib.Path().iterdir(), key=lambda path: int(path.name)):
     if not os.fork():
         os.chdir(folder)
         sys.stdout = open(os.devnull, "w")
-        os._exit(pytest.main(["-x", "--tb=no", "-p", "no:cacheprovider", "--assert=plain"]))
+        os._exit(pytest.main(options))
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 

@@ -303,6 +303,8 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(brief, tmp_
         tmp_path / "cases",
         {"a.in": "ABCD\nAB\n", "a.out": "ABCD\nAB: (FORWARD) row: 0 column: 0\n"},
     )
+    assignment = load(str(brief), case)._replace(functions=[], bugs=[])
+    assignment = assignment.setting(tests={"count_points": 0, "bug_points": 0})
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     hogs = [
@@ -311,7 +313,7 @@ def test_a_busy_machine_does_not_turn_a_right_answer_into_a_time_out(brief, tmp_
     ]
     try:
         with Runner() as runner:  # Its worker, and so each child, is kept to that core too.
-            result = grade(submission(first(slow)), load(str(brief), case), runner=runner)
+            result = grade(submission(first(slow)), assignment, runner=runner)
     finally:
         os.sched_setaffinity(0, cores)
         for hog in hogs:
