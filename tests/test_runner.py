@@ -14,6 +14,7 @@ from helpers import (
     LINUX_ONLY,
     ROOT,
     WSGRADE,
+    built_in,
     check,
     codes,
     finding,
@@ -240,11 +241,15 @@ def test_each_run_starts_clean(graded, what, portable):
     ],
 )
 def test_checks_that_share_a_child_go_as_they_would_alone(edit):
-    runner = mock.Mock(wraps=shared_runner())
-    shared = grade(submission(edit), runner=runner)
+    ours, runner = built_in("wordsearch"), mock.Mock(wraps=shared_runner())
+    cases = [
+        case._replace(input="\r\n".join([*case.input.splitlines(), ""])) for case in ours.cases
+    ]
+    from_windows = ours._replace(cases=cases)
+    shared = grade(submission(edit), from_windows, runner=runner)
     assert runner.run.call_count == 5  # Shown and hidden, each again with LF, and the tests.
     with mock.patch.object(Observer, "look_ahead", return_value=False):
-        assert grade(submission(edit)) == shared
+        assert grade(submission(edit), from_windows) == shared
 
 
 @RUNNERS
