@@ -4,12 +4,28 @@ import shutil
 import tomllib
 
 import pytest
-from helpers import ROOT, change, check, codes, refusal, submission, write, wsgrade
+from helpers import (
+    ROOT,
+    built_in,
+    change,
+    check,
+    codes,
+    refusal,
+    shared_runner,
+    submission,
+    write,
+    wsgrade,
+)
 from mistakes import edited
 
+from grader.authoring.catching import by_calls, by_others
 from grader.authoring.folder import load
+from grader.authoring.mutants import with_bug
 from grader.authoring.starter import starter_files
 from grader.authoring.writing import updated_bugs
+from grader.model.assignment import Bug
+from grader.run.jobs import ProgramRunner
+from grader.source.program import solution_of
 
 
 @pytest.fixture
@@ -116,6 +132,24 @@ def test_verify_notices_a_bug_that_no_case_catches(folder):
         bugs.write(f"[[bug]]\nfunction = 'reverse_string'\nhint = 'two Qs'\ncode = '''\n{bug}'''\n")
     change(folder / "solution/wstests.py", '("A") == "A"', '("QQ") == "QQ"')
     assert "(reverse_string: two Qs) passes every case" in failed_verify(folder)
+
+
+def test_mutants_that_share_a_child_fare_as_they_would_alone():
+    assignment = built_in("wordsearch")
+    bodies = ["return s", "while s: pass", "return correct(s)", "exit()", "return s[99]"]
+    bugs = [f"def reverse_string(s):\n    {body}" for body in bodies]
+    bugs = ["1 / 0", *bugs, "1 / 0", bugs[2]]  # Two cannot even be imported.
+    mutants = [with_bug(assignment, Bug("reverse_string", "", code)) for code in bugs]
+    runs = ProgramRunner(shared_runner(), solution_of(assignment), cpu_seconds=0.1)
+    checks = assignment.function("reverse_string").checks
+
+    def fates(outcomes):
+        return {one.check.name: (one.passed, one.seen.ending.kind) for one in outcomes}
+
+    shared = list(map(fates, by_calls(runs, mutants, checks)))
+    assert shared == [fates(by_others(runs, mutant, checks)) for mutant in mutants]
+    kinds = {kind for own in shared for _, kind in own.values()}
+    assert kinds >= {"finished", "timeout", "exit", "crash"}
 
 
 def test_another_solution_needs_no_tests_written_for_it(folder):

@@ -1,15 +1,17 @@
 """Find which checks catch each of many mutants of the solution. No student's score is made so."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from grader.model.check import Check, Observation, tests_by_file
 from grader.packs import pack_for
 from grader.run.jobs import ProgramRunner
+from grader.run.perform import SHARE_IN_A_ROW, perform
 from grader.run.rows import perform_rows, row_of
 from grader.score.claimed import outcome_of
-from grader.score.compare import judge
+from grader.score.compare import compare, judge
 from grader.source.program import Program
 from grader.source.suite import suite_of
 
@@ -48,6 +50,37 @@ def by_tests(
                 one = seen.get(test.name) or [Observation(), *seen.values()][-1]
                 passed = outcome_of(test.name, one, suite, [test.name]).passed
                 own.append(Outcome(check, one, passed))
+    return outcomes
+
+
+def judged(runs: ProgramRunner, check: Check, seen: Observation) -> Outcome:
+    verdict = compare(pack_for(runs.assignment), check, seen, [])
+    return Outcome(check, seen, verdict.exact and seen.ending.finished)
+
+
+def came_back(seen: Observation) -> bool:
+    """Return whether a call returned or raised, and so left its child able to go on."""
+    return seen.returned or (seen.ending.kind == "crash" and seen.ending.error != "signal")
+
+
+def by_calls(
+    runs: ProgramRunner, mutants: list[Program], checks: list[Check]
+) -> list[list[Outcome]]:
+    """These share a child too, with short limits. One that ends it is tried again by itself."""
+    calls = [check for check in checks if check.steps and not check.test]
+    calls.sort(key=lambda check: check.hidden)
+    if not calls:
+        return [[] for _ in mutants]
+    outcomes: list[list[Outcome]] = []
+    while waiting := mutants[len(outcomes) :]:
+        shared = runs.on(runs.program, **runs.limits._asdict())
+        seen = perform(shared, calls, waiting, share=SHARE_IN_A_ROW, traceless=True)
+        seen = list(takewhile(came_back, seen)) if shared.importable else []
+        through = len(seen) // len(calls)
+        for start in range(0, through * len(calls), len(calls)):
+            outcomes.append([judged(runs, *pair) for pair in zip(calls, seen[start:])])
+        if through < len(waiting):
+            outcomes.append(by_others(runs, waiting[through], calls))
     return outcomes
 
 

@@ -2,11 +2,18 @@
 
 import ast
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from time import monotonic
 from typing import NamedTuple
 
-from grader.authoring.catching import MUTANTS_SHARE, by_others, by_tests, in_batches
+from grader.authoring.catching import (
+    MUTANTS_SHARE,
+    Outcome,
+    by_calls,
+    by_others,
+    by_tests,
+    in_batches,
+)
 from grader.authoring.mutants import HINTS, is_respelt
 from grader.model.assignment import Assignment
 from grader.model.check import Check
@@ -68,13 +75,11 @@ def changes_to(assignment: Assignment) -> Iterator[Change]:
                 yield from changes_in(scope)
 
 
-def likeliest_first(checks: list[Check], function: str) -> list[list[Check]]:
-    """Group the checks, so that most changes to a function are caught before all are performed."""
+def next_likeliest(checks: list[Check], function: str) -> list[list[Check]]:
+    """Group the checks that are not a function's own, so that few changes need them all."""
     cases = [check for check in checks if not check.steps]
-    own = [check for check in checks if check.steps and check.function == function]
     others = [check for check in checks if check.steps and check.function != function]
-    shown, hidden = [c for c in own if not c.hidden], [c for c in own if c.hidden]
-    return [shown, hidden, cases[:2], cases[2:], others]
+    return [cases[:2], cases[2:], others]
 
 
 def uncaught(changes: Sequence[Change], assignment: Assignment, runner: Runner) -> Iterator[Change]:
@@ -82,10 +87,14 @@ def uncaught(changes: Sequence[Change], assignment: Assignment, runner: Runner) 
     runs = ProgramRunner(runner, solution_of(assignment), cpu_seconds=seconds)
     changed = ({change.source.name: change.source.text.encode()} for change in changes)
     mutants = [Program(assignment, assignment.solution_files | files) for files in changed]
-    for change, mutant, tested in zip(changes, mutants, by_tests(runs, mutants, checks)):
-        groups = likeliest_first(checks, change.function)
+    called: list[list[Outcome]] = []
+    for function, pairs in groupby(zip(changes, mutants), lambda pair: pair[0].function):
+        own = [check for check in checks if check.function == function]
+        called += by_calls(runs, [mutant for _, mutant in pairs], own)
+    for change, mutant, *done in zip(changes, mutants, by_tests(runs, mutants, checks), called):
+        groups = next_likeliest(checks, change.function)
         performed = (one for group in groups for one in by_others(runs, mutant, group))
-        if all(one.passed for one in chain(tested, performed)):
+        if all(one.passed for one in chain(*done, performed)):
             yield change
 
 

@@ -6,7 +6,7 @@ from textwrap import dedent, indent
 from time import monotonic
 from typing import NamedTuple
 
-from grader.authoring.catching import MUTANTS_SHARE, Outcome, by_others, by_tests, in_batches
+from grader.authoring.catching import MUTANTS_SHARE, Outcome, by_calls, by_tests, in_batches
 from grader.model.assignment import Assignment, Bug, Function
 from grader.repair.expressions import expression_edits
 from grader.repair.scope import Scope
@@ -111,9 +111,8 @@ def try_bugs(
     runs = ProgramRunner(runner, solution_of(assignment), cpu_seconds=seconds * share)
     programs = [with_bug(assignment, bug) for bug in bugs]
     sound = [program for program in programs if not program.broken]
-    outcomes = {
-        p: own + by_others(runs, p, checks) for p, own in zip(sound, by_tests(runs, sound, checks))
-    }
+    both = zip(sound, by_tests(runs, sound, checks), by_calls(runs, sound, checks))
+    outcomes = {program: tested + called for program, tested, called in both}
     return [BugTrial(outcomes.get(program, [])) for program in programs]
 
 

@@ -1,10 +1,11 @@
 """`wsgrade verify`: prove that an assignment can be passed, but not for free, and is fair."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
-from grader.authoring.mutants import try_bugs, with_bug
+from grader.authoring.mutants import BugTrial, try_bugs, with_bug
 from grader.authoring.public import public_part
 from grader.authoring.starter import assert_line, imports, starter_files
 from grader.authoring.summary import some
@@ -87,9 +88,11 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 
 
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
-    for number, bug in enumerate(assignment.bugs, 1):
+    trials: list[BugTrial] = []
+    for _, bugs in groupby(assignment.bugs, lambda bug: bug.function):
+        trials += try_bugs(assignment, list(bugs), runner)
+    for number, (bug, trial) in enumerate(zip(assignment.bugs, trials), 1):
         name = f"bug {number} ({bug.function}: {bug.hint})"
-        [trial] = try_bugs(assignment, [bug], runner)
         errors = [one.seen.ending.error for one in trial.outcomes] or ["SyntaxError"]
         if all(error in ("NameError", "TypeError", "SyntaxError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"

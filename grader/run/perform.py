@@ -5,13 +5,21 @@ from __future__ import annotations
 import ast
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.check import Check, Ending, Observation
-from grader.run.jobs import LONGEST_RECORD, MOST_STOPS, ProgramRunner, Record, read_literal
+from grader.run.jobs import (
+    LONGEST_RECORD,
+    MOST_STOPS,
+    ProgramRunner,
+    Record,
+    pieces_for,
+    read_literal,
+)
 from grader.sandbox.values import LONGEST_LITERAL
 from grader.source.program import Program
 
@@ -65,8 +73,13 @@ def room_for_a_string(check: Check) -> int:
     return len(wanted.value) + 1 if longer else USUAL_STRING
 
 
-def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list[Observation]:
-    """Perform checks in one child, and return what was seen as far as it got."""
+def perform(
+    runs: ProgramRunner, checks: list[Check], mutants: Sequence[Program] = (), **details: object
+) -> list[Observation]:
+    """Perform checks in one child, and return what was seen as far as it got.
+
+    Any `mutants` take the place of the program, each in turn.
+    """
     imports, planned = bool(checks[0].steps), []
     for batch in batches(checks, runs.assignment.checking.fresh_calls):
         given = runs.sample if batch[0].steps else batch[0].input
@@ -74,11 +87,13 @@ def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list
         planned.append((given, list(batch[0].argv), steps))
     job = {"batches": planned, "share": 1, "longest": LONGEST_PRINTED} | details
     job["longest_string"] = max(map(room_for_a_string, checks))
+    job["mutants"] = [pieces_for(mutant, whole=True) for mutant in mutants]
+    count = len(checks) * (len(mutants) or 1)
     if imports:
-        run = runs.run_imported("checks", len(checks), **job)
+        run = runs.run_imported("checks", count, **job)
     else:
-        run = runs.run("checks", checks[0].input, len(checks), **job)
-    if not imports and len(checks) == 1:  # However it ended, the child's output is this run's.
+        run = runs.run("checks", checks[0].input, count, **job)
+    if not imports and count == 1:  # However it ended, the child's output is this run's.
         raised = [runs.raised(*record) for record in run.recorded("raised")]
         ending = raised[0] if raised and not run.ending.hit_limit else run.ending
         return [Observation(run.printed, ending, **left_by(run.recorded("left"), runs))]
@@ -100,8 +115,8 @@ def perform(runs: ProgramRunner, checks: list[Check], **details: object) -> list
             )
             ending, left = Ending(), []
     if run.records[-1:] == [("enough",)]:
-        return seen[: len(checks)] or [Observation(ending=run.early_ending)]
-    return [*seen, Observation(ending=run.early_ending)][: len(checks)]
+        return seen[:count] or [Observation(ending=run.early_ending)]
+    return [*seen, Observation(ending=run.early_ending)][:count]
 
 
 def subject(check: Check) -> str:
@@ -207,8 +222,8 @@ class Observer:
         # Its limits are shorter, so a loop that is stopped there is not known to be stuck.
         runs = self.runs.on(self.runs.program, **self.runs.limits._asdict())
         traceless = leaves_no_trace(runs.program)
-        job = {"share": SHARE_IN_A_ROW, "longest": longest, "traceless": traceless}
-        seen = list(zip(checks, perform(runs, checks, **job)))
+        done = perform(runs, checks, share=SHARE_IN_A_ROW, longest=longest, traceless=traceless)
+        seen = list(zip(checks, done))
         if self.runs.protections is None:
             self.runs.protections = runs.protections
         for batch in batches(checks, runs.assignment.checking.fresh_calls):

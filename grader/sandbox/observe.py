@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from itertools import product
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
@@ -170,8 +171,9 @@ def run_checks(job: Job, watchdog: Watchdog) -> None:
     tracer = Tracer(job["traced"]) if "traced" in job else None
     if job.get("trips"):
         allow(job["trips"])
-    for number, (given, argv, checks) in enumerate(job["batches"]):
-        loader.argv = argv
+    turns = product(job.get("mutants") or [job["pieces"]], job["batches"])
+    for number, (pieces, (given, argv, checks)) in enumerate(turns):
+        loader.pieces, loader.argv = pieces, argv
         if number:
             give_input(watchdog, given)
         files = scratch_state()
