@@ -105,27 +105,18 @@ def test_only_what_changed_is_graded_again(brief, tmp_path):
     )
     kit = shutil.copytree(ROOT / "grader", tmp_path / "kit/grader").parent
 
-    def summary():
-        return wsgrade(
-            "class",
-            folder,
-            "--out",
-            folder / "out",
-            "-a",
-            assignment,
-            "--quick",
-            cwd=kit,
-            process=True,
-        ).stdout
+    def summary(**where):
+        command = ["class", folder, "--out", folder / "out", "-a", assignment, "--quick"]
+        return wsgrade(*command, "--jobs", 1, **where).stdout
 
     assert "Graded 4 students." in summary()
-    assert "Graded 4 students (4 kept" in summary()
+    assert "Graded 4 students (4 kept" in summary(cwd=kit, process=True)
     change(folder / "student000/wordsearch.py", "# number", "# changed")
     assert "(3 kept" in summary()
     change(assignment / "assignment.toml", "exact_points = 10", "exact_points = 5")
     assert "kept" not in summary()
     change(kit / "grader/packs/wordsearch/codes.py", "off by one", "out by one")
-    assert "kept" not in summary()
+    assert "kept" not in summary(cwd=kit, process=True)
 
 
 def test_nothing_is_lost_without_being_asked_for(brief, tmp_path):
