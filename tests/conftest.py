@@ -17,11 +17,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since some tests only wait."""
-    return (os.cpu_count() or 1) + 1
-
-
 def pytest_collection_modifyitems(items):
     """The longest files start first, so that no core is idle at the end."""
     longest = ["runner", "strengthen", "repair", "hints", "project", "class", "pages"]
