@@ -6,6 +6,7 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from grader.model.check import Check, Observation, tests_by_file
+from grader.model.verdict import Verdict
 from grader.packs import pack_for
 from grader.run.jobs import ProgramRunner
 from grader.run.perform import SHARE_IN_A_ROW, perform
@@ -53,8 +54,7 @@ def by_tests(
     return outcomes
 
 
-def judged(runs: ProgramRunner, check: Check, seen: Observation) -> Outcome:
-    verdict = compare(pack_for(runs.assignment), check, seen, [])
+def outcome(check: Check, seen: Observation, verdict: Verdict) -> Outcome:
     return Outcome(check, seen, verdict.exact and seen.ending.finished)
 
 
@@ -71,6 +71,7 @@ def by_calls(
     calls.sort(key=lambda check: check.hidden)
     if not calls:
         return [[] for _ in mutants]
+    pack = pack_for(runs.assignment)
     outcomes: list[list[Outcome]] = []
     while waiting := mutants[len(outcomes) :]:
         shared = runs.on(runs.program, **runs.limits._asdict())
@@ -78,7 +79,8 @@ def by_calls(
         seen = list(takewhile(came_back, seen)) if shared.importable else []
         through = len(seen) // len(calls)
         for start in range(0, through * len(calls), len(calls)):
-            outcomes.append([judged(runs, *pair) for pair in zip(calls, seen[start:])])
+            own = zip(calls, seen[start:])
+            outcomes.append([outcome(c, one, compare(pack, c, one, [])) for c, one in own])
         if through < len(waiting):
             outcomes.append(by_others(runs, waiting[through], calls))
     return outcomes
@@ -90,7 +92,4 @@ def by_others(runs: ProgramRunner, mutant: Program, checks: list[Check]) -> list
     judgement = judge(
         pack_for(runs.assignment), runs, [check for check in checks if not check.test]
     )
-    return [
-        Outcome(one.check, one.seen, one.verdict.exact and one.seen.ending.finished)
-        for one in judgement.judged
-    ]
+    return [outcome(one.check, one.seen, one.verdict) for one in judgement.judged]
