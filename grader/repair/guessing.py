@@ -9,7 +9,7 @@ from collections.abc import Collection
 from grader.explain.catalogue import LOOSE_ENDS, NUDGES, REMARKS
 from grader.explain.line_values import values_at
 from grader.model.finding import Finding
-from grader.repair.loose_ends import loose_ends
+from grader.repair.loose_ends import LooseEnd
 from grader.repair.probing import Place
 from grader.repair.search import Doubt
 from grader.repair.signs import Signs, from_finding
@@ -98,10 +98,17 @@ def moved_to(place: Place, finding: Finding, program: Program) -> Finding:
 
 
 class Guesser:
-    def __init__(self, scored: Scored, signs: Signs, doubt: Doubt, taken: set[Place]) -> None:
+    def __init__(
+        self,
+        scored: Scored,
+        signs: Signs,
+        ends: dict[Place, LooseEnd],
+        doubt: Doubt,
+        taken: set[Place],
+    ) -> None:
         """A line that is `taken` is not guessed. Guesses may agree: one mistake has many signs."""
         self.scored, self.program, self.doubt, self.taken = scored, scored.program, doubt, taken
-        self.signs, self.loose_ends = signs, loose_ends(self.program)
+        self.signs, self.loose_ends = signs, ends
         self.ran: Collection[Place] = signs.get("run", ())
         self.room = room_for_mistakes(self.program)
 

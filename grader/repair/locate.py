@@ -14,7 +14,7 @@ from grader.model.verdict import Fault, Judgement
 from grader.repair.candidates import Clues
 from grader.repair.loose_ends import loose_ends
 from grader.repair.probing import Baseline, Candidate, Place, Prober
-from grader.repair.search import CLOSE, Attempt, Doubt, Search, Step
+from grader.repair.search import CLOSE, Attempt, Search, Step
 from grader.repair.signs import (
     Signs,
     from_search,
@@ -133,7 +133,6 @@ class Located(NamedTuple):
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]
     untried: set[str]  # The checks of whatever could be given other inputs, but was not.
-    doubt: Doubt
     # For a mistake that no edit proves: in the program as handed in, and after all the steps.
     signs: Signs
     signs_after: Signs
@@ -160,7 +159,8 @@ class Locator:
         self.assignment, self.judgement = scored.pack.assignment, scored.judgement
         self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
-        self.named |= loose_ends(self.program).keys()
+        self.loose_ends = loose_ends(self.program)
+        self.named |= self.loose_ends.keys()
         labelled = (place for one in symptoms for place in lines_with_labels(one, self.program))
         self.named |= {way_to(place, self.program) for place in islice(labelled, MOST_LABELS)}
         likely = LIKELY | scored.pack.likely_edits()
@@ -246,7 +246,7 @@ class Locator:
         search.run(baseline)
         failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, failing, untried, self.doubt, {}, {})
+            return Located(repair.steps, True, suspects, failing, untried, {}, {})
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]
@@ -254,4 +254,4 @@ class Locator:
         steps = partial.steps if partial and search.read(partial) else []
         signs = from_search(search, search.start)
         after = from_search(search, partial) if partial and steps and partial.opened else signs
-        return Located(steps, False, suspects, failing, untried, self.doubt, signs, after)
+        return Located(steps, False, suspects, failing, untried, signs, after)

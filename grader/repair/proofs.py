@@ -181,7 +181,8 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
 
 
 def by_search(scored: Scored, found: list[Finding]) -> Proofs:
-    located = Locator(scored, found).locate()
+    locator = Locator(scored, found)
+    located = locator.locate()
     prover, gain = Prover(scored, found, located.untried), 0.0
     drafts: dict[str, Draft] = {}
     for step in located.steps:
@@ -200,7 +201,7 @@ def by_search(scored: Scored, found: list[Finding]) -> Proofs:
     unproved = [with_evidence(finding, rest, program) for finding in unproved]
     taken = {(finding.file or "", finding.line or 0) for finding in [*prover.proved, *unproved]}
     if unproved:
-        guesser = Guesser(scored, rest.signs, rest.doubt, taken)
+        guesser = Guesser(scored, rest.signs, locator.loose_ends, locator.doubt, taken)
         unproved = list(map(guesser.with_guess, unproved))
     return Proofs(
         unproved,
