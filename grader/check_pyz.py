@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.command import add_report_options, run_command
 from grader.grade import grade
-from grader.model.assignment import from_json
+from grader.model.saving import from_json
 from grader.report.terminal import show
 from grader.run.runner import Runner
 from grader.source.submission import read_submission

@@ -11,8 +11,8 @@ from helpers import ROOT, files_in, grade, section, submission, write, wsgrade
 from mistakes import THOROUGH
 
 from grader.authoring.folder import load
-from grader.model.assignment import from_json, to_json
 from grader.model.result import from_dict, to_dict
+from grader.model.saving import from_json, to_json
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"

@@ -19,9 +19,10 @@ from grader.authoring.pictures import CODE, pictures_in
 from grader.authoring.public import public_part
 from grader.authoring.publish import grader_files
 from grader.authoring.starter import signature, starter_files
-from grader.model.assignment import Assignment, Case, Function, to_json
+from grader.model.assignment import Assignment, Case, Function
 from grader.model.errors import GraderError
 from grader.model.result import rounded
+from grader.model.saving import to_json
 from grader.packs import author_for
 from grader.packs.author import Author
 from grader.run.runner import Runner

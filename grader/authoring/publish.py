@@ -5,8 +5,9 @@ from pathlib import Path
 
 from grader.authoring.folder import TEMPLATES, Folder, load
 from grader.authoring.verify import verify
-from grader.model.assignment import Assignment, to_json
+from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
+from grader.model.saving import to_json
 from grader.packs import FOLDER_OF
 from grader.run.runner import Runner
 from grader.source.files import Files, encoded, write_atomically

@@ -18,11 +18,11 @@ from grader.model.assignment import (
     Bug,
     Call,
     Function,
-    is_simple,
     sharing,
 )
 from grader.model.check import Test
 from grader.model.errors import GraderError
+from grader.model.saving import is_simple
 from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.run.jobs import read_literal
 from grader.run.trials import code_of_bug

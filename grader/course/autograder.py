@@ -14,9 +14,10 @@ from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
 from grader.course.final import Adjustment, days_after, final_grade, in_days
 from grader.grade import grade
-from grader.model.assignment import Assignment, Late, from_json
+from grader.model.assignment import Assignment, Late
 from grader.model.finding import Finding
 from grader.model.result import GROUPS, Mark, Result, rounded
+from grader.model.saving import from_json
 from grader.report.terminal import as_text, findings_lines, report_lines
 from grader.run.runner import Runner
 from grader.score.marks import deducted

@@ -15,8 +15,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from grader.grade import grade
-from grader.model.assignment import Assignment, Late, to_json
+from grader.model.assignment import Assignment, Late
 from grader.model.result import FORMAT, Result, from_dict, to_dict
+from grader.model.saving import to_json
 from grader.run.runner import PACKAGE_ROOT, Runner
 from grader.source.files import write_atomically
 from grader.source.submission import Submission
