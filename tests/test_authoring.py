@@ -134,6 +134,21 @@ def test_verify_notices_a_bug_that_no_case_catches(folder):
     assert "(reverse_string: two Qs) passes every case" in failed_verify(folder)
 
 
+@pytest.mark.parametrize(
+    ("bug", "why"),
+    [
+        ("class reverse_string: pass", "must define reverse_string"),
+        ("if correct:\n    def reverse_string(s): return s", "must define reverse_string"),
+        ('"""\ndef reverse_string(s): return s\n"""', "must define reverse_string"),
+        ("def reverse_string(s) return s", "does not compile"),
+    ],
+)
+def test_a_bug_must_be_a_plain_definition_of_its_function(folder, bug, why):
+    with (folder / "bugs.toml").open("a") as bugs:
+        bugs.write(f"[[bug]]\nfunction = 'reverse_string'\nhint = 'odd'\ncode = '''\n{bug}\n'''\n")
+    assert why in refusal("verify", "-a", folder)
+
+
 def test_mutants_that_share_a_child_fare_as_they_would_alone():
     assignment = built_in("wordsearch")
     bodies = ["return s", "while s: pass", "return correct(s)", "exit()", "return s[99]"]

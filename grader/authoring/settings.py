@@ -8,7 +8,6 @@ import tomllib
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
-from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.model.assignment import (
@@ -283,7 +282,7 @@ def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
         except UNREADABLE as error:
             problem = f"({bug.function}: {bug.hint}) does not compile: {error}"
             raise row.error("code", problem) from None
-        defined = [part.co_name for part in code.co_consts if isinstance(part, CodeType)]
+        defined = set(re.findall(r"(?m)^def\s+(\w+)", bug.code)).intersection(code.co_names)
         if bug.function.rpartition(".")[2] not in defined:
             raise row.error("code", f"must define {bug.function}")
         bugs.append(bug)
