@@ -1,0 +1,7 @@
+import pytest
+from shop import Basket
+
+
+@pytest.fixture
+def basket():
+    return Basket()
