@@ -16,11 +16,11 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.authoring.folder import load
-from grader.grade import grade
-from grader.model.assignment import Assignment
-from grader.model.result import Result
-from grader.run.runner import Runner
-from grader.source.submission import read_submission
+from grader.grading.grade import grade
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import Result
+from grader.grading.runner import Runner
+from grader.grading.submission import read_submission
 
 
 class Trial(NamedTuple):

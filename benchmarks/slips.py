@@ -18,11 +18,11 @@ from random import Random
 from benchmarks.repairs import share
 from benchmarks.timing import ROOT
 from grader.authoring.folder import load
-from grader.grade import grade
-from grader.model.assignment import Assignment
-from grader.run.runner import Runner
-from grader.source.parsing import Source
-from grader.source.submission import Submission, read_submission
+from grader.grading.grade import grade
+from grader.grading.model.assignment import Assignment
+from grader.grading.runner import Runner
+from grader.grading.source.parsing import Source
+from grader.grading.submission import Submission, read_submission
 
 KEYS = string.ascii_lowercase + string.digits + string.punctuation + " "
 WAYS = ["deleted", "added", "changed"]

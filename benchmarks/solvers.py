@@ -8,7 +8,7 @@ from random import Random
 from string import ascii_lowercase
 
 from benchmarks.timing import PEERS, ROOT, Command, environment, race, report, require
-from grader.packs.wordsearch.grid import STEPS, border, line_from
+from grader.grading.wordsearch.grid import STEPS, border, line_from
 
 
 def make_puzzle(side: int, count: int, frames: bool) -> tuple[list[str], list[str]]:

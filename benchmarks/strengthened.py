@@ -17,9 +17,9 @@ from pathlib import Path
 from benchmarks.timing import Command, race
 from grader import cli
 from grader.authoring.folder import load
-from grader.grade import grade
-from grader.run.runner import Runner
-from grader.source.submission import Submission
+from grader.grading.grade import grade
+from grader.grading.runner import Runner
+from grader.grading.submission import Submission
 
 ASSERTS, CLASS = 3, 300
 

@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grader.command import add_report_options, run_command
-from grader.model.errors import GraderError
-from grader.run.runner import Runner
+from grader.grading.command import add_report_options, run_command
+from grader.grading.model.errors import GraderError
+from grader.grading.runner import Runner
 
 VERSION = "0.1.0"
 EXAMPLES = {
@@ -43,15 +43,15 @@ the assignment that -a names."""
 
 def check(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
-    from grader.grade import grade
-    from grader.report.terminal import show
-    from grader.source.submission import read_submission
+    from grader.grading.feedback.terminal import show
+    from grader.grading.grade import grade
+    from grader.grading.submission import read_submission
 
     assignment = load(options.assignment, options.cases)
     submission = read_submission(options.path, assignment)
     result = grade(assignment, submission, runner, not options.quick)
     if options.by_default and not result.full_marks:
-        from grader.report.wrong_assignment import is_for_another, which_assignment
+        from grader.grading.feedback.wrong_assignment import is_for_another, which_assignment
 
         if is_for_another(submission, assignment):
             print(which_assignment(assignment), file=sys.stderr if options.json else sys.stdout)
@@ -60,7 +60,7 @@ def check(options: Namespace, runner: Runner) -> int:
 
 def grade_class(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
-    from grader.authoring.starter import starter_files
+    from grader.authoring.handout.starter import starter_files
     from grader.authoring.verify import require_sound
     from grader.course.grade_class import Extras, grade_class
 
@@ -79,8 +79,8 @@ def grade_class(options: Namespace, runner: Runner) -> int:
 
 
 def new(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.materials import read_materials
-    from grader.authoring.new import new
+    from grader.authoring.new.command import new
+    from grader.authoring.new.materials import read_materials
 
     folder, named = options.materials, (options.program, options.tests, options.given)
     if any(named) and not folder:
@@ -90,8 +90,8 @@ def new(options: Namespace, runner: Runner) -> int:
 
 
 def generate(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.author import Order
     from grader.authoring.generate import generate
-    from grader.packs.author import Order
 
     order = Order(options.seed, options.count, options.words, options.size)
     return generate(options.assignment, options.out, order, runner)
@@ -100,8 +100,8 @@ def generate(options: Namespace, runner: Runner) -> int:
 def verify(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import Folder, load
     from grader.authoring.holes import report_holes
-    from grader.authoring.ledger import read_ledger
     from grader.authoring.rewrite import rewrite
+    from grader.authoring.strengthen.ledger import read_ledger
     from grader.authoring.verify import verify
 
     name = options.assignment
@@ -115,9 +115,9 @@ def verify(options: Namespace, runner: Runner) -> int:
 
 def strengthen(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import Folder, load
-    from grader.authoring.strengthen import require_own, strengthen
+    from grader.authoring.strengthen.command import require_own, strengthen
     from grader.authoring.verify import require_sound
-    from grader.source.submission import locate
+    from grader.grading.submission import locate
 
     folder, assignment, submissions = Folder(options.assignment), load(options.assignment), None
     require_own(folder, assignment)
@@ -131,7 +131,7 @@ def strengthen(options: Namespace, runner: Runner) -> int:
 
 
 def handout(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.handout import handout_zip
+    from grader.authoring.handout.build import handout_zip
     from grader.authoring.publish import publish
 
     return publish(options.assignment, options.out, handout_zip, runner)
@@ -228,7 +228,7 @@ COMMANDS = {
 
 def make_parser(argv: Sequence[str] = ()) -> ArgumentParser:
     """If `argv` starts with a command, no time is spent on the others."""
-    from grader.packs import BUILT_IN, DEFAULT
+    from grader.grading.packs import BUILT_IN, DEFAULT
 
     # Asking the terminal for its width would import shutil, on every run.
     plain = partial(RawDescriptionHelpFormatter, width=80)
@@ -254,7 +254,7 @@ def make_parser(argv: Sequence[str] = ()) -> ArgumentParser:
 
 
 def default_assignment() -> str:
-    from grader.packs import DEFAULT
+    from grader.grading.packs import DEFAULT
 
     return DEFAULT
 

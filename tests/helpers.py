@@ -19,12 +19,12 @@ import pytest
 from mistakes import SOLUTIONS, THOROUGH, edited
 
 from grader import cli
-from grader import grade as grading
 from grader.authoring.folder import load
-from grader.model.result import to_dict
-from grader.run.runner import Runner
-from grader.source.archives import Entry
-from grader.source.submission import locate
+from grader.grading import grade as grading
+from grader.grading.model.result import to_dict
+from grader.grading.runner import Runner
+from grader.grading.source.archives import Entry
+from grader.grading.submission import locate
 
 ROOT = Path(__file__).resolve().parent.parent
 WSGRADE = [sys.executable, "-m", "grader"]

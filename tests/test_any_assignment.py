@@ -27,7 +27,7 @@ from hypothesis import strategies as st
 from mistakes import edited
 
 from grader.authoring.folder import load
-from grader.score.lines import align
+from grader.grading.score.lines import align
 
 CHANGE = files_in("examples/change/solution")
 

@@ -20,12 +20,12 @@ from mistakes import edited
 
 from grader.authoring.catching import by_calls, by_others
 from grader.authoring.folder import load
+from grader.authoring.handout.starter import starter_files
 from grader.authoring.mutants import with_bug
-from grader.authoring.starter import starter_files
 from grader.authoring.writing import updated_bugs
-from grader.model.assignment import Bug
-from grader.run.jobs import ProgramRunner
-from grader.source.program import solution_of
+from grader.grading.model.assignment import Bug
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.source.program import solution_of
 
 
 @pytest.fixture

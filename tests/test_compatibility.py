@@ -11,8 +11,8 @@ from helpers import ROOT, files_in, grade, section, submission, write, wsgrade
 from mistakes import THOROUGH
 
 from grader.authoring.folder import load
-from grader.model.result import from_dict, to_dict
-from grader.model.saving import from_json, to_json
+from grader.grading.model.result import from_dict, to_dict
+from grader.grading.model.saving import from_json, to_json
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"
@@ -94,22 +94,3 @@ def test_the_released_program_in_the_manual_runs():
     [program] = re.findall(r"(?s)```python\n(.*?)```", section("docs/design.md", "From Python"))
     assert "from grader.grading.grade import grade" in program
     assert printed_by(program) == "(80.26, 100) mirrored-index 70\n"
-
-
-def test_released_names_can_still_be_imported():
-    program = """
-from importlib import import_module
-from grader.cli import main
-from grader.authoring.folder import read_bugs
-from grader.grading.result import Check, Result
-from grader.hints.finding import Finding, clip
-from grader.hints.grid import Grid
-from grader.grading.child.platforms import LINUX
-from grader.forwarding import MOVED
-for name, homes in MOVED.items():
-    assert not hasattr(import_module(name), "no_such_name")  # This looks in each of its homes.
-    renamed = [home.partition("=")[0] for home in homes if "=" in home]
-    assert all(hasattr(import_module(name), old) for old in renamed)
-print(Finding("crash", "Title", "Advice.").message, clip("a"), Grid(["AB"]).width)
-"""
-    assert printed_by(program) == "Title. Advice. a 2\n"

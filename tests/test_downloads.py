@@ -7,7 +7,7 @@ from helpers import built_in, grade_class, refusal, write, wsgrade, zip_of
 from mistakes import SOLUTIONS, THOROUGH
 
 from grader.course.downloads import read_download
-from grader.source.submission import locate
+from grader.grading.submission import locate
 
 RIGHT, WRONG = SOLUTIONS["find"], SOLUTIONS["find"].replace("input()", 'input("? ")')
 OWN_ZIP = zip_of({"p2/wordsearch.py": RIGHT, "p2/wstests.py": THOROUGH})

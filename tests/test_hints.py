@@ -24,11 +24,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
-from grader.model.assignment import Case
-from grader.model.check import Observation
-from grader.packs import pack_for
-from grader.packs.wordsearch.diagnosis import diagnose
-from grader.score.compare import compare
+from grader.grading.model.assignment import Case
+from grader.grading.model.check import Observation
+from grader.grading.packs import pack_for
+from grader.grading.score.compare import compare
+from grader.grading.wordsearch.diagnosis import diagnose
 
 
 def graded(*edits, solution="find", **options):

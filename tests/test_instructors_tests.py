@@ -29,7 +29,7 @@ from mistakes import edited
 
 from grader.authoring.folder import load
 from grader.authoring.mutants import mutants_of, with_bug
-from grader.source.program import solution_of
+from grader.grading.source.program import solution_of
 
 LIBRARY = files_in("examples/library/solution")
 RIGHT = LIBRARY["library.py"]

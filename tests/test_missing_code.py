@@ -4,9 +4,9 @@ import pytest
 from helpers import built_in, edited, grade, new
 
 from grader.authoring.folder import load
-from grader.explain.catalogue import NUDGES
-from grader.repair.loose_ends import loose_ends
-from grader.source.program import Program
+from grader.grading.feedback.catalogue import NUDGES
+from grader.grading.repair.loose_ends import loose_ends
+from grader.grading.source.program import Program
 
 
 def ends_in(*lines):

@@ -15,8 +15,8 @@ import pytest
 from helpers import ROOT, built_in, section, submission, write
 
 from grader.authoring.publish import grader_files
-from grader.explain.catalogue import catalogue
-from grader.packs.wordsearch.codes import CODES
+from grader.grading.feedback.catalogue import catalogue
+from grader.grading.wordsearch.codes import CODES
 
 
 @functools.cache

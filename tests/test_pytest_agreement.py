@@ -8,10 +8,10 @@ import sys
 from helpers import built_in, grade, write
 from mistakes import SOLUTIONS, THOROUGH
 
-from grader.run.jobs import ProgramRunner
-from grader.run.runner import Runner
-from grader.run.trials import run_trials
-from grader.source.program import Program
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.trials import run_trials
+from grader.grading.runner import Runner
+from grader.grading.source.program import Program
 
 TESTS = """\
 import io, unittest

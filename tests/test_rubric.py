@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT, check, codes, finding, grade, refusal, scores, submission, write, wsgrade
 from mistakes import SOLUTIONS, THOROUGH
 
-from grader.model.result import rounded
+from grader.grading.model.result import rounded
 
 FULL = {"output": 50, "functions": 25, "tests": 15, "rules": 10}
 NO_GUARD = ('if __name__ == "__main__":\n    main()', "main()")

@@ -27,9 +27,9 @@ from helpers import (
 )
 
 from grader.authoring.folder import load
-from grader.run.perform import Observer
-from grader.run.runner import Runner
-from grader.sandbox import platforms
+from grader.grading.run.perform import Observer
+from grader.grading.runner import Runner
+from grader.grading.sandbox import platforms
 
 RUNNERS = pytest.mark.parametrize("portable", ["0", "1"], ids=["native", "portable"])
 START, END = "    puzzle = input().strip()\n", "parse_word(words, i)))\n"

@@ -7,7 +7,7 @@ from helpers import codes, finding, grade, new, scores, write, wsgrade
 from mistakes import SOLUTIONS, edited
 
 from grader.authoring.folder import load
-from grader.authoring.starter import assert_line, imports
+from grader.authoring.handout.starter import assert_line, imports
 
 FOUR = {"FORWARD": (0, 1), "BACKWARD": (0, -1), "UP": (-1, 0), "DOWN": (1, 0)}
 EIGHT = dict(zip(["F", "B", "U", "D"], FOUR.values())) | {

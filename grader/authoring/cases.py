@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterable
 
-from grader.model.assignment import Case
-from grader.source.files import Files, in_folder
+from grader.grading.model.assignment import Case
+from grader.grading.source.files import Files, in_folder
 
 
 def question_files(case: Case) -> Files:

@@ -5,16 +5,16 @@ from itertools import takewhile
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
-from grader.model.check import Check, Observation, tests_by_file
-from grader.model.verdict import Verdict
-from grader.packs import pack_for
-from grader.run.jobs import ProgramRunner
-from grader.run.perform import SHARE_IN_A_ROW, perform
-from grader.run.rows import perform_rows, row_of
-from grader.score.claimed import outcome_of
-from grader.score.compare import compare, judge
-from grader.source.program import Program
-from grader.source.suite import suite_of
+from grader.grading.model.check import Check, Observation, tests_by_file
+from grader.grading.model.verdict import Verdict
+from grader.grading.packs import pack_for
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.perform import SHARE_IN_A_ROW, perform
+from grader.grading.run.rows import perform_rows, row_of
+from grader.grading.score.claimed import outcome_of
+from grader.grading.score.compare import compare, judge
+from grader.grading.source.program import Program
+from grader.grading.source.suite import suite_of
 
 MUTANTS_SHARE = 0.1  # Of the time limit, since many never end.
 AT_A_TIME = 20

@@ -4,21 +4,21 @@ import ast
 from collections.abc import Iterator
 from textwrap import wrap
 
-from grader.authoring.outlines import is_abstract
-from grader.authoring.public import public_suites, words_of_checks
-from grader.authoring.subjects import PROGRAM
+from grader.authoring.handout.outlines import is_abstract
+from grader.authoring.handout.public import public_suites, words_of_checks
 from grader.authoring.summary import some
-from grader.model.assignment import Assignment, Function
-from grader.packs import pack_for
-from grader.run.jobs import ProgramRunner
-from grader.run.runner import Runner
-from grader.run.solution import solution_runner
-from grader.run.traces import traces_of
-from grader.score.compare import judge
-from grader.source.assertions import is_spread
-from grader.source.parsing import called_name, name_of, parsed, strings_in
-from grader.source.program import Program, solution_of
-from grader.text import clip, counted, listed
+from grader.authoring.tests.attribution import PROGRAM
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.packs import pack_for
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.solution import solution_runner
+from grader.grading.run.traces import traces_of
+from grader.grading.runner import Runner
+from grader.grading.score.compare import judge
+from grader.grading.source.assertions import is_spread
+from grader.grading.source.parsing import called_name, name_of, parsed, strings_in
+from grader.grading.source.program import Program, solution_of
+from grader.grading.text import clip, counted, listed
 
 SHORTEST_LINE = 4
 OTHER_SEEDS = (1, 2, 3)

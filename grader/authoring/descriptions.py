@@ -4,9 +4,9 @@ import ast
 import re
 from copy import deepcopy
 
-from grader.model.assignment import Function
-from grader.source.parsing import Source, parameters_in
-from grader.source.program import Program
+from grader.grading.model.assignment import Function
+from grader.grading.source.parsing import Source, parameters_in
+from grader.grading.source.program import Program
 
 # An example runs from its prompt to the next blank line.
 EXAMPLES = re.compile(

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.authoring.splitting import split_tests
-from grader.source.instrument import is_assert
-from grader.source.parsing import (
+from grader.grading.source.instrument import is_assert
+from grader.grading.source.parsing import (
     bound_names,
     called_name,
     imported_modules,
@@ -23,7 +23,7 @@ from grader.source.parsing import (
     strings_in,
     variables_in,
 )
-from grader.source.selection import (
+from grader.grading.source.selection import (
     IMPORTS,
     MARK,
     is_called_for_itself,

@@ -7,15 +7,15 @@ from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.authoring.author import kit_root
 from grader.authoring.settings import INTEGER, read_bugs, read_settings, read_toml
-from grader.model.assignment import Assignment, Case, Output
-from grader.model.errors import GraderError
-from grader.packs import BUILT_IN, pack_for
-from grader.packs.author import kit_root
-from grader.score.pack import Pack
-from grader.source.archives import Quota, folder_entries, is_clutter
-from grader.source.files import Files, read_text
-from grader.source.submission import imported_files
+from grader.grading.model.assignment import Assignment, Case, Output
+from grader.grading.model.errors import GraderError
+from grader.grading.packs import BUILT_IN, pack_for
+from grader.grading.score.pack import Pack
+from grader.grading.source.archives import Quota, folder_entries, is_clutter
+from grader.grading.source.files import Files, read_text
+from grader.grading.submission import imported_files
 
 NUMBERED = re.compile(r"([A-Za-z]+)[_-]?(\d+)(?:\.txt)?")
 OUTPUT_NAMES = ("output", "out", "expected")
@@ -230,7 +230,7 @@ def load_settings(folder: Folder) -> Assignment:
     assignment = load_unchecked(folder)
     if not assignment.checking.recorded:
         return assignment
-    from grader.authoring.suites import read_suites, with_tests_as_written  # 6 ms.
+    from grader.authoring.tests.reading import read_suites, with_tests_as_written  # 6 ms.
 
     suites = read_suites(assignment, folder.checks())
     files = {test.file for function in assignment.functions for test in function.tests}

@@ -3,16 +3,16 @@
 import secrets
 from pathlib import Path
 
+from grader.authoring.author import Author, Order
 from grader.authoring.cases import files_of
 from grader.authoring.folder import Folder, Pair, load_settings
-from grader.model.assignment import Assignment, Case
-from grader.model.errors import GraderError
-from grader.packs import author_for
-from grader.packs.author import Author, Order
-from grader.run.runner import Runner
-from grader.run.solution import answered
-from grader.source.files import Files, read_text, write_all
-from grader.text import counted
+from grader.authoring.packs import author_for
+from grader.grading.model.assignment import Assignment, Case
+from grader.grading.model.errors import GraderError
+from grader.grading.run.solution import answered
+from grader.grading.runner import Runner
+from grader.grading.source.files import Files, read_text, write_all
+from grader.grading.text import counted
 
 
 def fresh_seed() -> int:

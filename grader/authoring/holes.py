@@ -15,18 +15,18 @@ from grader.authoring.catching import (
     in_batches,
 )
 from grader.authoring.mutants import HINTS, is_respelt
-from grader.model.assignment import Assignment
-from grader.model.check import Check
-from grader.repair.expressions import expression_edits
-from grader.repair.scope import Scope, pieces_and_scopes
-from grader.run.jobs import ProgramRunner
-from grader.run.runner import Runner
-from grader.run.traces import traces_of
-from grader.source.edit import Edit
-from grader.source.parsing import Source, is_main_guard
-from grader.source.program import Program, solution_of
-from grader.source.watching import Branch, watched
-from grader.text import clip, counted
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Check
+from grader.grading.repair.expressions import expression_edits
+from grader.grading.repair.scope import Scope, pieces_and_scopes
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.traces import traces_of
+from grader.grading.runner import Runner
+from grader.grading.source.edit import Edit
+from grader.grading.source.parsing import Source, is_main_guard
+from grader.grading.source.program import Program, solution_of
+from grader.grading.source.watching import Branch, watched
+from grader.grading.text import clip, counted
 
 EVERYDAY = 1.2  # Dearer edits, such as a swap of two operands, too often change nothing.
 MOST_IN_A_PLACE, MOST_LISTED = 60, 10

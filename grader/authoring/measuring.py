@@ -4,13 +4,13 @@ import math
 from time import monotonic
 from typing import NamedTuple
 
-from grader.authoring.recording import Recording, record
-from grader.authoring.subjects import tested_functions
-from grader.authoring.suites import read_suites
-from grader.model.assignment import Assignment, Case, Limits
-from grader.model.errors import GraderError
-from grader.run.runner import Runner
-from grader.run.solution import answered
+from grader.authoring.tests.attribution import tested_functions
+from grader.authoring.tests.reading import read_suites
+from grader.authoring.tests.recording import Recording, record
+from grader.grading.model.assignment import Assignment, Case, Limits
+from grader.grading.model.errors import GraderError
+from grader.grading.run.solution import answered
+from grader.grading.runner import Runner
 
 HEADROOM = 5  # Times what the solution needs. A student's program may be slower, and still right.
 LONGEST_SECONDS = 60

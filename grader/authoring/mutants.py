@@ -7,14 +7,14 @@ from time import monotonic
 from typing import NamedTuple
 
 from grader.authoring.catching import MUTANTS_SHARE, Outcome, by_calls, by_tests, in_batches
-from grader.model.assignment import Assignment, Bug, Function
-from grader.repair.expressions import expression_edits
-from grader.repair.scope import Scope
-from grader.run.jobs import ProgramRunner
-from grader.run.runner import Runner
-from grader.sandbox.values import same_output
-from grader.source.edit import Edit
-from grader.source.program import Program, solution_of
+from grader.grading.model.assignment import Assignment, Bug, Function
+from grader.grading.repair.expressions import expression_edits
+from grader.grading.repair.scope import Scope
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.runner import Runner
+from grader.grading.sandbox.values import same_output
+from grader.grading.source.edit import Edit
+from grader.grading.source.program import Program, solution_of
 
 MOST_TRIED = 40
 MOST_KEPT = 4

@@ -5,30 +5,29 @@ from pathlib import Path
 
 from grader.authoring.folder import TEMPLATES, Folder, load
 from grader.authoring.verify import verify
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.model.saving import to_json
-from grader.packs import FOLDER_OF
-from grader.run.runner import Runner
-from grader.source.files import Files, encoded, write_atomically
-from grader.source.zips import is_ours, zipped
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.model.saving import to_json
+from grader.grading.packs import FOLDER_OF
+from grader.grading.runner import Runner
+from grader.grading.source.files import Files, encoded, write_atomically
+from grader.grading.source.zips import is_ours, zipped
 
 PACKAGE = Path(__file__).resolve().parent.parent
-NEVER_SHIPPED = {"authoring", "kit", "cli.py", "__main__.py", "forwarding.py", "moved.txt"}
-SERVER_ONLY = {"authoring", "course"}
 
 
 def grader_files(assignment: Assignment, on_server: bool = False) -> Files:
-    """Return the part of this package that grades. It is all but what is known not to be needed."""
-    files, own_pack = {}, FOLDER_OF.get(assignment.puzzle)
-    for path in sorted(PACKAGE.rglob("*")):
-        parts = path.relative_to(PACKAGE).parts
-        other_pack = parts[0] == "packs" and parts[2:] and parts[1] != own_pack
-        # The server also needs its own entry point, and a pack's generator for fresh inputs.
-        unneeded = parts[0] in NEVER_SHIPPED or not (on_server or SERVER_ONLY.isdisjoint(parts))
-        if path.suffix in (".py", ".txt") and not other_pack and not unneeded:
-            files["/".join(["grader", *parts])] = path.read_bytes()
-    return files | {"grader/__init__.py": b""}  # Old import paths are not forwarded there.
+    """Return the part of this package that grades. Students get no generator of hidden cases."""
+    folders = ["grading", "course"] if on_server else ["grading"]
+    unwanted = set(FOLDER_OF.values()) - {FOLDER_OF.get(assignment.puzzle)}
+    if not on_server:
+        unwanted.add("generator")
+    files = {"grader/__init__.py": b""}
+    for path in sorted(path for folder in folders for path in (PACKAGE / folder).rglob("*")):
+        name = path.relative_to(PACKAGE.parent)
+        if path.suffix in (".py", ".txt") and unwanted.isdisjoint(name.parts):
+            files[name.as_posix()] = path.read_bytes()
+    return files
 
 
 def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:

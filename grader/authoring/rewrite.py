@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.authoring.author import Order
 from grader.authoring.cases import answer_files
 from grader.authoring.descriptions import home_of
 from grader.authoring.folder import (
@@ -15,17 +16,16 @@ from grader.authoring.folder import (
 from grader.authoring.generate import generated_pairs
 from grader.authoring.measuring import with_tests
 from grader.authoring.mutants import make_bugs, try_bugs
-from grader.authoring.suites import read_suites, with_tests_as_written
+from grader.authoring.packs import author_for
 from grader.authoring.summary import print_tests
+from grader.authoring.tests.reading import read_suites, with_tests_as_written
 from grader.authoring.writing import toml, updated_bugs, updated_settings, written
-from grader.model.assignment import Assignment, Bug, Call, Case, Function, sharing
-from grader.packs import author_for
-from grader.packs.author import Order
-from grader.run.runner import Runner
-from grader.run.solution import answered, recorded
-from grader.source.files import keep_old_copy, read_text, write_atomically
-from grader.source.program import solution_of
-from grader.text import counted
+from grader.grading.model.assignment import Assignment, Bug, Call, Case, Function, sharing
+from grader.grading.run.solution import answered, recorded
+from grader.grading.runner import Runner
+from grader.grading.source.files import keep_old_copy, read_text, write_atomically
+from grader.grading.source.program import solution_of
+from grader.grading.text import counted
 
 TEXTS = (".in", ".out", ".toml")  # How these were saved makes no difference.
 

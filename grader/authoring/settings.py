@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.model.assignment import (
+from grader.grading.model.assignment import (
     FORMAT,
     TABLES,
     Assignment,
@@ -19,15 +19,15 @@ from grader.model.assignment import (
     Function,
     sharing,
 )
-from grader.model.check import Test
-from grader.model.errors import GraderError
-from grader.model.saving import is_simple
-from grader.packs import BUILT_IN, DEFAULT_TESTS, pack_for
-from grader.run.jobs import read_literal
-from grader.run.trials import code_of_bug
-from grader.score.rules import BANS
-from grader.source.files import read_text
-from grader.source.parsing import UNREADABLE, Source
+from grader.grading.model.check import Test
+from grader.grading.model.errors import GraderError
+from grader.grading.model.saving import is_simple
+from grader.grading.packs import BUILT_IN, DEFAULT_TESTS, pack_for
+from grader.grading.run.jobs import read_literal
+from grader.grading.run.trials import code_of_bug
+from grader.grading.score.rules import BANS
+from grader.grading.source.files import read_text
+from grader.grading.source.parsing import UNREADABLE, Source
 
 
 class Expectation(NamedTuple):

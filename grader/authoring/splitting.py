@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import copy
 
-from grader.source.instrument import is_assert
-from grader.source.parsing import called_name, is_docstring, name_of, parameters_in
-from grader.source.selection import is_called_for_itself, is_test_function, mentions
+from grader.grading.source.instrument import is_assert
+from grader.grading.source.parsing import called_name, is_docstring, name_of, parameters_in
+from grader.grading.source.selection import is_called_for_itself, is_test_function, mentions
 
 MOST_PARTS = 500
 

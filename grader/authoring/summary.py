@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from grader.authoring.recording import Recording
-from grader.model.assignment import Assignment
-from grader.model.check import Check
-from grader.model.result import rounded
-from grader.text import counted, listed, visible
+from grader.authoring.tests.recording import Recording
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Check
+from grader.grading.model.result import rounded
+from grader.grading.text import counted, listed, visible
 
 MOST_NAMES = 12
 

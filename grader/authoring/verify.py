@@ -5,26 +5,27 @@ from itertools import groupby
 
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
+from grader.authoring.handout.public import public_part
+from grader.authoring.handout.starter import assert_line, imports, starter_files
 from grader.authoring.mutants import BugTrial, try_bugs, with_bug
-from grader.authoring.public import public_part
-from grader.authoring.starter import assert_line, imports, starter_files
+from grader.authoring.packs import author_for
 from grader.authoring.summary import some
-from grader.grade import grade
-from grader.model.assignment import Assignment, Forgiveness
-from grader.model.errors import GraderError
-from grader.model.result import Result
-from grader.packs import author_for, pack_for
-from grader.report.terminal import as_text, report_lines
-from grader.run.jobs import ProgramRunner
-from grader.run.runner import Runner
-from grader.score.scoring import score_program
-from grader.score.student_tests import count_check
-from grader.source.archives import is_clutter
-from grader.source.files import read_text
-from grader.source.literal_calls import calls_to
-from grader.source.program import solution_of
-from grader.source.submission import Submission
-from grader.text import counted
+from grader.grading.feedback.terminal import as_text, report_lines
+from grader.grading.grade import grade
+from grader.grading.model.assignment import Assignment, Forgiveness
+from grader.grading.model.errors import GraderError
+from grader.grading.model.result import Result
+from grader.grading.packs import pack_for
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.runner import Runner
+from grader.grading.score.scoring import score_program
+from grader.grading.score.student_tests import count_check
+from grader.grading.source.archives import is_clutter
+from grader.grading.source.files import read_text
+from grader.grading.source.literal_calls import calls_to
+from grader.grading.source.program import solution_of
+from grader.grading.submission import Submission
+from grader.grading.text import counted
 
 
 def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> Result:

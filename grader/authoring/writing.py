@@ -8,11 +8,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from grader.authoring.settings import FUNCTION, TEST
-from grader.model.assignment import Assignment, Bug, Call, Function
-from grader.model.check import Test
-from grader.model.errors import GraderError
-from grader.model.result import rounded
-from grader.model.saving import is_simple
+from grader.grading.model.assignment import Assignment, Bug, Call, Function
+from grader.grading.model.check import Test
+from grader.grading.model.errors import GraderError
+from grader.grading.model.result import rounded
+from grader.grading.model.saving import is_simple
 
 Key = tuple[str, ...]
 STRING = r"""(?s:\"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5})|"(?:[^"\\]|\\.)*"|'[^']*'"""

@@ -7,10 +7,10 @@ from pathlib import Path
 from grader.course.final import Adjustment
 from grader.course.gradebook import Handin
 from grader.course.tables import as_csv, matching, read_number, read_sheet
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.source.files import read_text
-from grader.text import clip
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.source.files import read_text
+from grader.grading.text import clip
 
 COLUMNS = ["id", *Adjustment._fields]
 MOST_DAYS = 365

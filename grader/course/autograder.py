@@ -13,17 +13,17 @@ from typing import Any
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
 from grader.course.final import Adjustment, days_after, final_grade, in_days
-from grader.grade import grade
-from grader.model.assignment import Assignment, Late
-from grader.model.finding import Finding
-from grader.model.result import GROUPS, Mark, Result, rounded
-from grader.model.saving import from_json
-from grader.report.terminal import as_text, findings_lines, report_lines
-from grader.run.runner import Runner
-from grader.score.marks import deducted
-from grader.source.files import write_atomically
-from grader.source.submission import read_submission
-from grader.text import counted
+from grader.grading.feedback.terminal import as_text, findings_lines, report_lines
+from grader.grading.grade import grade
+from grader.grading.model.assignment import Assignment, Late
+from grader.grading.model.finding import Finding
+from grader.grading.model.result import GROUPS, Mark, Result, rounded
+from grader.grading.model.saving import from_json
+from grader.grading.runner import Runner
+from grader.grading.score.marks import deducted
+from grader.grading.source.files import write_atomically
+from grader.grading.submission import read_submission
+from grader.grading.text import counted
 
 LONGEST_REPORT = 20_000
 LONGEST_DETAIL = 3_000

@@ -14,13 +14,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from grader.grade import grade
-from grader.model.assignment import Assignment, Late
-from grader.model.result import FORMAT, Result, from_dict, to_dict
-from grader.model.saving import to_json
-from grader.run.runner import PACKAGE_ROOT, Runner
-from grader.source.files import write_atomically
-from grader.source.submission import Submission
+from grader.grading.grade import grade
+from grader.grading.model.assignment import Assignment, Late
+from grader.grading.model.result import FORMAT, Result, from_dict, to_dict
+from grader.grading.model.saving import to_json
+from grader.grading.runner import PACKAGE_ROOT, Runner
+from grader.grading.source.files import write_atomically
+from grader.grading.submission import Submission
 
 MOST_ON_WINDOWS = 61  # Python cannot wait on more workers there.
 

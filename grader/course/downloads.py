@@ -9,11 +9,11 @@ from grader.course.gradebook import Download, Handin
 from grader.course.sites.canvas import canvas, readings
 from grader.course.sites.gradescope import GRADESCOPE, METADATA, gradescope
 from grader.course.sites.moodle import MOODLE, moodle
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.source.archives import Entry, Quota, Unreadable, folder_entries
-from grader.source.submission import is_python, simplified
-from grader.source.zips import zip_entries
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.source.archives import Entry, Quota, Unreadable, folder_entries
+from grader.grading.source.zips import zip_entries
+from grader.grading.submission import is_python, simplified
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
 LARGEST_SECTION = 200 << 20

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from grader.course.final import Adjustment, Final
 from grader.course.gradebook import Row
-from grader.mend.characters import readable
-from grader.model.assignment import Assignment
-from grader.model.result import Result
-from grader.report.terminal import as_text, report_lines
-from grader.source.zips import zipped
-from grader.text import clip, visible
+from grader.grading.feedback.terminal import as_text, report_lines
+from grader.grading.mend.characters import readable
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import Result
+from grader.grading.source.zips import zipped
+from grader.grading.text import clip, visible
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}
 ROOM = 400

@@ -6,8 +6,8 @@ import math
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from grader.model.assignment import Assignment, Late
-from grader.model.result import rounded
+from grader.grading.model.assignment import Assignment, Late
+from grader.grading.model.result import rounded
 
 
 class Adjustment(NamedTuple):

@@ -22,14 +22,14 @@ from grader.course.similar import FLAGGED_FROM, Pair, fingerprint, similar_csv, 
 from grader.course.sites.canvas import CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
 from grader.course.tables import read_sheet
-from grader.explain.catalogue import catalogue
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.packs import pack_for
-from grader.report.wrong_assignment import is_for_another, which_assignment
-from grader.source.files import read_text
-from grader.source.submission import locate
-from grader.text import clip, counted
+from grader.grading.feedback.catalogue import catalogue
+from grader.grading.feedback.wrong_assignment import is_for_another, which_assignment
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.packs import pack_for
+from grader.grading.source.files import read_text
+from grader.grading.submission import locate
+from grader.grading.text import clip, counted
 
 
 class Extras(NamedTuple):

@@ -10,12 +10,12 @@ from typing import NamedTuple, Protocol
 
 from grader.course.final import Adjustment, Final, days_after, final_grade
 from grader.course.tables import as_cell, as_csv
-from grader.model.assignment import Assignment
-from grader.model.result import GROUPS, Result
-from grader.source.archives import Entry
-from grader.source.files import Files
-from grader.source.submission import Submission
-from grader.text import clip
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import GROUPS, Result
+from grader.grading.source.archives import Entry
+from grader.grading.source.files import Files
+from grader.grading.submission import Submission
+from grader.grading.text import clip
 
 # The reasons for staff to look at a student.
 LATE, DAYS_UNKNOWN = "late", "days late unknown"

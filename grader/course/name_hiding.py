@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from grader.course.gradebook import Handin
 from grader.course.tables import folded
-from grader.mend.reading import TEXT
-from grader.text import visible
+from grader.grading.mend.reading import TEXT
+from grader.grading.text import visible
 
 PYTHON = {name.lower() for kind in (builtins, str, list, dict) for name in dir(kind)}
 PYTHON |= {word.lower() for word in keyword.kwlist}

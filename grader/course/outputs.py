@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from grader.model.errors import GraderError
-from grader.source.files import unused, write_atomically
+from grader.grading.model.errors import GraderError
+from grader.grading.source.files import unused, write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"

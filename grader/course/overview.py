@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from grader.course.gradebook import DAYS_UNKNOWN, DRAFT, FAULT, NO_TIME, ODD_STATUS, Row
 from grader.course.outputs import Outputs
-from grader.model.assignment import Assignment
-from grader.model.finding import Code
-from grader.model.result import Mark, Result, rounded
-from grader.text import clip, counted
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.finding import Code
+from grader.grading.model.result import Mark, Result, rounded
+from grader.grading.text import clip, counted
 
 BANDS = 10
 

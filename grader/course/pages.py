@@ -14,11 +14,11 @@ from grader.course.gradebook import Handin, Row, numbered, shown_final
 from grader.course.name_hiding import NameHider, Names, code_words
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, FLAGGED_FROM, Pair, shared_lines
-from grader.mend.characters import readable
-from grader.model.assignment import Assignment
-from grader.model.result import GROUPS, Result, rounded
-from grader.report.terminal import HIDDEN, cost_of
-from grader.text import visible
+from grader.grading.feedback.terminal import HIDDEN, cost_of
+from grader.grading.mend.characters import readable
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import GROUPS, Result, rounded
+from grader.grading.text import visible
 
 MOST_LINES = 1000
 MOST_PAIRS_SHOWN = 20

@@ -10,8 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.model.errors import GraderError
-from grader.text import visible
+from grader.grading.model.errors import GraderError
+from grader.grading.text import visible
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 

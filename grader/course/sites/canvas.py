@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from grader.course.gradebook import Download, Filled, Handin, Row, absentee
 from grader.course.tables import Sheet, as_csv, comparable, matching, read_number
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.model.result import rounded
-from grader.source.archives import Entry
-from grader.source.submission import (
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.model.result import rounded
+from grader.grading.source.archives import Entry
+from grader.grading.submission import (
     LARGEST_SOURCE,
     imported_files,
     is_python,
@@ -21,7 +21,7 @@ from grader.source.submission import (
     programs_among,
     uncopied,
 )
-from grader.text import clip
+from grader.grading.text import clip
 
 ANONYMOUS = "anon"
 ENDING = r"_(?:(?P<attachment>\d+)_(?P<file>[^/]+)|(?:text|link)\.html)"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import yaml
 
 from grader.course.gradebook import NO_TIME, Handin
-from grader.model.errors import GraderError
-from grader.source.archives import Entry
+from grader.grading.model.errors import GraderError
+from grader.grading.source.archives import Entry
 
 METADATA = "submission_metadata.yml"
 # The base loaders build only text, lists and maps, so an ID such as 00123 stays as it is.

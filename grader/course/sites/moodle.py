@@ -9,11 +9,11 @@ from statistics import mode
 
 from grader.course.gradebook import DRAFT, ODD_STATUS, Download, Filled, Handin, Row, absentee
 from grader.course.tables import Sheet, as_csv, folded, read_number
-from grader.model.assignment import Assignment
-from grader.model.errors import GraderError
-from grader.model.result import rounded
-from grader.source.archives import Entry
-from grader.text import clip
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.model.result import rounded
+from grader.grading.source.archives import Entry
+from grader.grading.text import clip
 
 IDENTIFIER = re.compile(r"\D+?(\d+)")  # Participant 123
 DATE = re.compile(r"-?|.{0,40}\d{4}.{0,40}\d:\d\d.{0,10}")

@@ -1,0 +1,1 @@
+"""`wsgrade handout`: what students download."""

@@ -1,0 +1,1 @@
+"""`wsgrade new`: make an assignment's folder."""

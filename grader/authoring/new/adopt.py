@@ -1,0 +1,235 @@
+"""`wsgrade new --from`: make an assignment from what an instructor already has."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from grader.authoring.author import Order
+from grader.authoring.cases import files_of
+from grader.authoring.descriptions import described
+from grader.authoring.folder import TEMPLATES, Folder, load_settings
+from grader.authoring.generate import case_files
+from grader.authoring.handout.pictures import pictures_in
+from grader.authoring.measuring import limits_for, without_leftovers
+from grader.authoring.mutants import make_bugs
+from grader.authoring.new.materials import Materials
+from grader.authoring.new.model_tests import traced_calls, with_model
+from grader.authoring.packs import author_for
+from grader.authoring.rewrite import follow, with_fresh_calls, with_prompts
+from grader.authoring.settings import FILE, Table, read_settings
+from grader.authoring.strengthen import ledger
+from grader.authoring.strengthen.additions import from_annotations
+from grader.authoring.summary import print_failing, print_tests, some
+from grader.authoring.tests.reading import HIDDEN, read_suites
+from grader.authoring.tests.recording import record
+from grader.authoring.writing import toml, updated_bugs, updated_settings
+from grader.grading.inputs.topics import MADE_BY_US
+from grader.grading.model.assignment import TABLES, Assignment, Case, Function, sharing
+from grader.grading.model.errors import GraderError
+from grader.grading.model.result import rounded
+from grader.grading.run.solution import answered
+from grader.grading.runner import Runner
+from grader.grading.sandbox.values import same_output
+from grader.grading.score.marks import labelled_diff
+from grader.grading.score.rules import rule_names
+from grader.grading.source.files import Files, encoded, in_folder, read_text
+from grader.grading.source.program import solution_of
+from grader.grading.text import listed
+
+
+def blank_settings() -> str:
+    """The template names each default, so that the new file shows it and can change it."""
+    rows: list[Any] = [*TABLES.values(), Assignment]
+    defaults = {key: value for row in rows for key, value in row._field_defaults.items()}
+    text = read_text(TEMPLATES / "assignment.toml")
+    return re.sub(r"(\w+) = DEFAULT", lambda key: f"{key[1]} = {toml(defaults[key[1]])}", text)
+
+
+def with_solution(base: Assignment, materials: Materials) -> Assignment:
+    program, modules = materials.program, dict(materials.solution)
+    solution, first = modules.pop(program), next(iter(materials.tests), "")
+    if FILE.accepts(first) and not HIDDEN.search(first):
+        base = base.setting(tests={"file": first})
+    return base._replace(program=program, solution=solution, modules=modules, files=list(modules))
+
+
+def own_files(materials: Materials, usual_handout: Path) -> Files:
+    files = in_folder("solution", encoded(materials.solution))
+    return files | handout_files(materials.handout or usual_handout)
+
+
+def title_of(handout: str, materials: Materials) -> str:
+    heading = re.search(r"(?m)^# +([^{\s].*?)[\s#]*$", handout)
+    return heading[1] if heading else Path(materials.program).stem.replace("_", " ").capitalize()
+
+
+def handout_files(page: Path) -> Files:
+    text = read_text(page)
+    return {"handout.md": text.encode()} | pictures_in(text, page.parent)
+
+
+def with_points(assignment: Assignment) -> Assignment:
+    """Students' own tests earn points only in a whole project: one with output and functions."""
+    answers, exact, for_functions, count, for_bugs = 40, 10, 35, 5, 10
+    if not assignment.functions:
+        answers, exact, for_functions, count, for_bugs = 90, 10, 0, 0, 0
+    elif not assignment.cases:
+        answers, exact, for_functions, count, for_bugs = 0, 0, 100, 0, 0
+    elif not assignment.asserted:
+        for_functions, count, for_bugs = 50, 0, 0
+    elif not assignment.bugs:
+        for_functions, for_bugs = for_functions + for_bugs, 0
+    return assignment.setting(
+        output={"answer_points": answers, "exact_points": exact},
+        tests={"count_points": count, "bug_points": for_bugs},
+    )._replace(functions=sharing(assignment.functions, for_functions))
+
+
+def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
+    """The settings come last, so that a folder which has them is whole."""
+    if assignment.bugs:
+        files = files | {"bugs.toml": updated_bugs(assignment.bugs).encode()}
+    return files | {"assignment.toml": settings.encode()}
+
+
+def require_same_answers(cases: list[Case], materials: Materials) -> None:
+    for case in (case for case in cases if case.name in materials.outputs):
+        path = materials.outputs[case.name]
+        if not same_output(theirs := read_text(path), case.expected, False):
+            diff = labelled_diff(theirs, case.expected, (path.name, "the solution"))
+            advice = f"Correct one, or remove the file. Any arguments go in {case.name}.args"
+            raise GraderError(f"the solution does not print what {path} has. {advice}.\n{diff}")
+    if cases and all(case.status for case in cases):
+        advice = f"if it needs arguments, put them in {cases[0].name}.args"
+        raise GraderError(f"the solution exits with an error on every case: {advice}")
+    if cases and not any(case.expected.strip() or case.written for case in cases):
+        raise GraderError(f"the solution cannot answer {cases[0].name}: no output")
+
+
+def in_places(cases: list[Case]) -> Files:
+    files = in_folder("public", files_of(case for case in cases if not case.hidden))
+    return files | in_folder("hidden", files_of(case for case in cases if case.hidden))
+
+
+def print_files(given: Files, materials: Materials) -> None:
+    modules = [name for name in given if name.endswith(".py")]
+    groups = {
+        "Supplied to students": modules,
+        "Data, in the folder of every check": [name for name in given if name not in modules],
+        "Left out, as the solution writes it": [
+            name for name in materials.given if name not in given
+        ],
+        "Not used": materials.unused,
+    }
+    for heading, names in groups.items():
+        if names:
+            print(f"{heading}: {some(names)}")
+    if len(materials.solution) > 1:
+        print(f"Students write {some(materials.solution)}. To supply one instead, use --given.")
+
+
+def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
+    """Return the files of an assignment that uses no pack."""
+    blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
+    cases, extra = materials.cases, Files()
+    if not any(case.hidden for case in cases):  # Then every second one is.
+        cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
+    assignment = with_solution(blank, materials)._replace(cases=cases, given=materials.given)
+    if (
+        not cases
+        and not (suites := read_suites(assignment, materials.tests)).tests
+        and not suites.unreadable
+    ):
+        text, added = from_annotations(suites.assignment, seed, runner)
+        if text:
+            print("With no tests, checks were made from the annotations. Read them in checks/.")
+            materials, extra = (
+                materials._replace(tests=materials.tests | {MADE_BY_US: text}),
+                encoded({ledger.NAME: added.text()}),
+            )
+    measured = without_leftovers(assignment, materials.tests, runner)
+    assignment, found = measured.assignment._replace(limits=limits_for(measured)), measured.found
+    require_same_answers(assignment.cases, materials)
+    print_files(dict(assignment.given), materials)
+    print_tests(found)
+    if not assignment.checks:
+        advice = "add tests that pass on the solution, .in or .args files, or annotations"
+        raise GraderError(f"there is nothing to grade: {advice}")
+    files = own_files(materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
+    files |= in_folder("checks", encoded(materials.tests)) | in_places(assignment.cases)
+    files |= in_folder("given", dict(assignment.given)) | extra
+    assignment = with_prompts(assignment)._replace(
+        title=title_of(files["handout.md"].decode(), materials)
+    )
+    if assignment.asserted:
+        assignment = assignment._replace(bugs=make_bugs(assignment, assignment.asserted, runner))
+        assignment, model = with_model(assignment, materials.tests, found, runner)
+        files[f"solution/{assignment.tests.file}"] = model.encode()
+    assignment = with_points(assignment)
+    return with_settings(files, assignment, updated_settings(blank_settings(), blank, assignment))
+
+
+def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
+    """Points for functions or bugs that this solution does not have go to its answers."""
+    if not assignment.bugs:
+        assignment = assignment.setting(tests={"bug_points": 0})
+    if not assignment.functions:
+        assignment = assignment.setting(tests={"count_points": 0})
+    if not rule_names(assignment.rules):
+        assignment = assignment.setting(rules={"points": 0})
+    answers = rounded(assignment.output.answer_points + base.max_score - assignment.max_score)
+    return assignment.setting(output={"answer_points": answers})
+
+
+def called_functions(
+    assignment: Assignment, materials: Materials, runner: Runner
+) -> list[Function]:
+    """A pack makes its own calls. The tests show which functions there are, and what they take."""
+    assignment, found = record(
+        read_suites(assignment._replace(functions=[]), materials.tests), runner
+    )
+    print_failing(found)
+    solution, functions = solution_of(assignment), []
+    for name, calls in traced_calls(found).items():
+        if name in solution.functions and name != "main":
+            calls = [call._replace(hidden=number % 2 == 1) for number, call in enumerate(calls)]
+            functions.append(
+                described(Function(name, [], "", calls, 0), solution)._replace(signature="")
+            )
+    return functions
+
+
+def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
+    """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
+    base = load_settings(folder)
+    if base.checking.recorded or any(name.endswith(".py") for name in materials.given):
+        raise GraderError(
+            "-a with --from fits a puzzle to your solution: for this one, leave out -a"
+        )
+    assignment = with_solution(base, materials)
+    asserted = called_functions(assignment, materials, runner)
+    assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)
+    assignment = with_fresh_calls(assignment, seed, {}, runner)
+    if helpers := sorted({f.name for f in asserted} - {f.name for f in assignment.functions}):
+        print(f"Taken for helpers of your own, which students need not write: {listed(helpers)}.")
+    author, places = author_for(assignment, runner), {"public": {}, "hidden": dict[str, str]()}
+    for case in materials.cases:
+        places["hidden" if case.hidden else "public"][case.name] = case.input
+    require_same_answers(answered(assignment, materials.cases, runner), materials)
+    if not places["public"]:
+        shown = [pair.input for pair in folder.pairs() if not pair.hidden]
+        places["public"] = {path.stem: read_text(path) for path in shown}
+    if author.generates:
+        places["hidden"] |= author.inputs(Order(seed))
+        [places["public"]["example"]] = author.inputs(Order(0, 1)).values()
+    files = own_files(materials, folder.path / "handout.md")
+    if assignment.tests.file in materials.tests:
+        files[f"solution/{assignment.tests.file}"] = materials.tests[assignment.tests.file].encode()
+    for place, inputs in places.items():
+        clear = {name: author.unambiguous(given) for name, given in inputs.items()}
+        for name in (name for name in inputs if clear[name] != inputs[name]):
+            print(f"Took out of {name}.in what has more than one right answer in this version.")
+        files |= in_folder(place, case_files(assignment, clear, runner))
+    settings = updated_settings(read_text(folder.settings), base, assignment, seed)
+    return with_settings(files, assignment, settings)

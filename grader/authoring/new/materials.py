@@ -1,0 +1,267 @@
+"""Sort out what an instructor already has: the solution, its tests, cases, data and a handout."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.authoring.folder import DATA, Pair, natural, read_code, read_solution
+from grader.authoring.handout.pictures import pictures_in
+from grader.authoring.settings import FILE
+from grader.authoring.tests.reading import HIDDEN, SHARED
+from grader.grading.model.assignment import Case
+from grader.grading.model.errors import GraderError
+from grader.grading.source.archives import Quota, folder_entries
+from grader.grading.source.files import Files, read_text
+from grader.grading.source.instrument import is_assert
+from grader.grading.source.parsing import Source, called_name, name_of, own_nodes
+from grader.grading.source.selection import is_test_class, tests_in
+from grader.grading.submission import imported_files
+from grader.grading.text import listed
+
+QUOTA = Quota(files=5000, megabytes=500)
+MARKDOWN = (".md", ".markdown")
+OF_CASES = (".in", ".args", ".out")
+TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")
+PYTESTS_NAME = re.compile(r"(?i)tests?([_-].*)?|.*[_-]tests?")
+
+
+class Materials(NamedTuple):
+    program: str
+    solution: dict[str, str]  # Every file, the program first.
+    tests: dict[str, str]  # With their helpers.
+    cases: list[Case]  # Without their answers. Those in a folder called hidden are hidden.
+    outputs: dict[str, Path]  # The instructor's own .out file for each case that has one.
+    given: Files
+    handout: Path | None
+    unused: list[str]
+
+
+def source_of(path: Path) -> Source:
+    return Source(path.name, read_code(path).encode())
+
+
+def is_tests(source: Source, others: set[str]) -> bool:
+    """A solution may have an assert too, but it has working functions and no telling name."""
+    stem = source.name.removesuffix(".py")
+    if source.error:
+        return bool(
+            PYTESTS_NAME.fullmatch(stem) or re.search(r"(?m)^(assert|def test)", source.text)
+        )
+    if not source.tree.body:
+        return bool(PYTESTS_NAME.fullmatch(stem))
+    imports_code = bool(source.imports & others - {stem})
+    has_tests = any(tests_in(source.tree)) or (imports_code and TEST_NAME.search(stem))
+    if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
+        return False
+    working = [name for name in source.functions if not re.match(r"(?i)_*test|main$", name)]
+    working += [name for name, node in source.classes.items() if not is_test_class(node)]
+    if TEST_NAME.search(stem) or not (working or "input" in map(called_name, source.calls)):
+        return True
+    return imports_code and any(tests_in(source.tree))
+
+
+def named_file(folder: Path, name: Path) -> Path:
+    path = folder / name if (folder / name).is_file() else name
+    if not path.is_file():
+        raise GraderError(f"there is no {name} in {folder}")
+    return path.resolve()
+
+
+def find_program(sources: list[Source], tested: set[str], has_cases: bool, folder: Path) -> str:
+    """It is the file that no other imports or, of several, the one that is run or tested."""
+    imported = {f"{name}.py" for source in sources for name in source.imports}
+    roots = [source for source in sources if source.name not in imported] or sources
+    running = [s.name for s in roots if s.guarded or any(map(called_name, own_nodes(s.tree.body)))]
+    under_test = [source.name for source in roots if source.name in tested]
+    names = (running if has_cases else under_test[:1]) or running or [s.name for s in roots]
+    if names[1:]:
+        raise GraderError(
+            f"{listed(names)} in {folder} could each be the program: choose one with --program"
+        )
+    if not names:
+        raise GraderError(f"there is no solution in {folder}: it needs at least one .py file")
+    return names[0]
+
+
+def find_cases(paths: list[Path], folder: Path) -> Iterator[tuple[Case, Path | None]]:
+    """Yield each case, and its .out file. That lies beside it, or is the only one of its name."""
+    questions: dict[Path, Path] = {}
+    for path in sorted(
+        paths, key=lambda path: (natural(path.with_suffix("")), path.suffix.lower())
+    ):
+        if path.suffix.lower() in (".in", ".args"):
+            questions[path.with_suffix("")] = path
+    outputs, names = [path for path in paths if path.suffix.lower() == ".out"], set()
+    for path in questions.values():
+        name = f"{path.parent.name}-{path.stem}" if path.stem in names else path.stem
+        names.add(name)
+        own = [output for output in outputs if output.stem.lower() == path.stem.lower()]
+        own = [o for o in own if o.parent == path.parent] or [
+            o for o in own if o.with_suffix("") not in questions
+        ]
+        case = Pair(path, path, "hidden" in path.relative_to(folder).parts).question()
+        yield case._replace(name=name), own[0] if len(own) == 1 else None
+
+
+def find_handout(paths: list[Path]) -> Path | None:
+    """Of several, a README is the least likely, and one called handout the most."""
+    stems = {path: path.stem.lower() for path in paths if path.suffix.lower() in MARKDOWN}
+    return min(stems, key=lambda p: ("handout" not in stems[p], stems[p] == "readme"), default=None)
+
+
+def holds_doctests(path: Path) -> bool:
+    named = path.suffix.lower() in (".txt", ".rst", ".doctest")
+    return named and bool(re.search(rb"(?m)^ *>>> \w+[ (.]", path.read_bytes()))
+
+
+def find_data(paths: list[Path], homes: list[Path]) -> Files:
+    """A file is named from the solution's folder, and from that of any tests that lie beside it."""
+    if sum(path.stat().st_size for path in paths) > DATA.megabytes << 20 or len(paths) > DATA.files:
+        largest = max(paths, key=lambda path: path.stat().st_size)
+        limit = f"{DATA.files:,} files and {DATA.megabytes} MB"
+        raise GraderError(f"the data is past the limit of {limit}. The largest file is {largest}")
+    data: Files = {}
+    for path in paths:
+        inside = [home for home in homes[:-1] if path.is_relative_to(home)] or homes[-1:]
+        data |= {path.relative_to(home).as_posix(): path.read_bytes() for home in inside}
+    return data
+
+
+def with_helpers(tests: list[Path], python: list[Path], taken: set[str]) -> list[Path]:
+    """Add the modules that the tests import, but for those that are `taken`."""
+    found = tests + [p for p in python if p.name == SHARED and p not in tests][:1]
+    for path in found:
+        wanted = imported_files([path.read_bytes()]) - taken - {own.name for own in found}
+        found += {other.name: other for other in python if other.name in wanted}.values()
+    return found
+
+
+def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
+    """Two folders may each have a tests.py, and a hidden one must say so in its name."""
+    parent = path.parent.name if path.parent != folder and path.is_relative_to(folder) else ""
+    hides = HIDDEN.search(parent) and not HIDDEN.search(path.name) and TEST_NAME.search(path.name)
+    return f"{parent}_{path.name}" if hides or path.name in names else path.name
+
+
+def is_helper(source: Source) -> bool:
+    """A module that the tests import is theirs, unless it looks like work for students."""
+    named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
+    only_data = not (source.functions or source.classes)
+    return bool(named or only_data or source.imports & {"unittest", "pytest"})
+
+
+def tested_as(program: Path, solution: dict[str, str], tests: list[Source]) -> str:
+    """A solution.py may stand for a file of another name: the one that the tests import."""
+    if any(f"{module}.py" in solution for source in tests for module in source.imports):
+        return program.name
+    defined, taken = Source("", solution[program.name].encode()).top_names, set()
+    for node in (node for source in tests for node in source.nodes):
+        if isinstance(node, ast.ImportFrom) and {*defined, "*"} & {a.name for a in node.names}:
+            taken.add(node.module or "")
+        elif isinstance(node, ast.Attribute) and node.attr in defined:
+            taken.add(name_of(node.value))
+    taken &= {module for source in tests for module in source.imports} - sys.stdlib_module_names
+    return f"{taken.pop()}.py" if len(taken) == 1 else program.name
+
+
+class Sorter:
+    """Each step takes the files that it knows from those that are left."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.top = folder, folder.resolve()
+        paths = [self.top / entry.name for entry in folder_entries(folder, QUOTA)]
+        self.left = [path for path in paths if path.is_file() and path.name != "__init__.py"]
+
+    def take(self, paths: Iterable[Path]) -> list[Path]:
+        taken = list(paths)
+        self.left = [path for path in self.left if path not in taken]
+        return taken
+
+    @property
+    def python(self) -> list[Path]:
+        return [path for path in self.left if path.suffix == ".py"]
+
+    def tests(self, program: Path | None) -> list[Path]:
+        stems = {path.stem for path in self.python}
+        others = [path for path in self.python if path != program and path.name != SHARED]
+        found = [path for path in others if is_tests(source_of(path), stems)]
+        return found + list(filter(holds_doctests, self.left))
+
+    def solution(
+        self, program: Path | None, tests: list[Path], has_cases: bool
+    ) -> tuple[Path, dict[str, str]]:
+        """Return its folder and its files, the program first."""
+        tested = imported_files(path.read_bytes() for path in tests)
+        code = [p for p in self.python if p.name != SHARED and not is_tests(source_of(p), set())]
+        homes = [program.parent] if program else [path.parent for path in code]
+        home = min(homes, key=lambda path: len(path.parts), default=self.top)
+        beside = [source_of(path) for path in code if path.parent == home]
+        work = [s for s in beside if not (s.name in tested and is_helper(s))] or beside
+        program = program or home / find_program(work, tested, has_cases, self.folder)
+        absent = {path.name for path in home.glob("*.py")} - {p.name for p in [program, *self.left]}
+        files = read_solution(home, [program.name], absent)
+        name = tested_as(program, files, list(map(source_of, tests)))
+        if not FILE.accepts(name):
+            raise GraderError(f"rename {program}: a program's name has no spaces, and ends in .py")
+        files = {name: files.pop(program.name), **files}
+        others = [source.name for source in work if source.name in tested]
+        files |= read_solution(home, others, {*absent, *files})
+        self.take([program, *(home / name for name in files)])
+        return home, files
+
+    def checks(self, tests: list[Path], solution: Iterable[str]) -> dict[str, str]:
+        checks: dict[str, str] = {}
+        for path in self.take(with_helpers(tests, self.python, set(solution))):
+            checks[name_in_checks(path, self.top, list(checks))] = read_code(path)
+        return checks
+
+    def handout(self, code: str) -> Path | None:
+        handout = find_handout([path for path in self.left if path.name not in code])
+        if handout:
+            pictures = pictures_in(read_text(handout), handout.parent)
+            self.take([handout, *(handout.parent / name for name in pictures if name not in code)])
+        return handout
+
+    def data(self, homes: list[Path], code: str) -> Files:
+        """A file with the ending of a case is data too, if the `code` names it."""
+        paths = [path for path in self.left if path.suffix not in (".py", ".pyc")]
+        paths = [path for path in paths if path.suffix.lower() not in OF_CASES or path.name in code]
+        return find_data(self.take(paths), [*homes, self.top])
+
+
+def read_materials(
+    folder: Path,
+    program: Path | None,
+    tests: Path | Sequence[Path] | None,
+    given: Sequence[Path] = (),
+) -> Materials:
+    if not folder.is_dir():
+        raise GraderError(f"{folder} is not a folder")
+    sorter, program = Sorter(folder), program and named_file(folder, program)
+    supplied = {p.name: p.read_bytes() for p in sorter.take(named_file(folder, n) for n in given)}
+    chosen = [
+        named_file(folder, name) for name in ([tests] if isinstance(tests, Path) else tests or [])
+    ]
+    test_files = sorter.take(path for path in chosen or sorter.tests(program) if path != program)
+    found = list(find_cases(sorter.left, sorter.top))
+    cases, outputs = [case for case, _ in found], {c.name: path for c, path in found if path}
+    home, solution = sorter.solution(program, test_files, bool(cases))
+    checks = sorter.checks(test_files, [*solution, *supplied])
+    code = "\n".join(
+        [*solution.values(), *checks.values(), *(f"{c.argv} {c.input}" for c in cases)]
+    )
+    handout = sorter.handout(code)
+    folders = [home, *(path.parent for path in test_files if path.parent != sorter.top)]
+    data = sorter.data(folders, code)
+    sorter.take(outputs.values())
+    unused = [
+        p.relative_to(sorter.top).as_posix()
+        for p in sorter.left
+        if p.suffix.lower() in (".py", ".out")
+    ]
+    return Materials(
+        next(iter(solution)), solution, checks, cases, outputs, data | supplied, handout, unused
+    )

@@ -1,0 +1,1 @@
+"""`wsgrade strengthen`: add the hidden checks that the instructor did not think of."""

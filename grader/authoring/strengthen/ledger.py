@@ -1,0 +1,50 @@
+"""`strengthen.toml`: what has been added before, so that a check which is deleted stays deleted."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.authoring.settings import INTEGER, TABLE, TEXT, list_of, read_toml
+from grader.authoring.writing import as_rows
+from grader.grading.inputs.shapes import Scenario, Step, read_value
+
+NAME = "strengthen.toml"
+HEAD = """\
+# Written by `wsgrade strengthen`. Grading does not read it.
+# An input that is listed here is never added again, and nor is another for the same reason.
+
+format = 1
+"""
+
+
+class Added(NamedTuple):
+    check: str  # Its name: a test in checks/strengthened.py, or a case in hidden/.
+    reason: str
+    input: str
+
+    @property
+    def scenario(self) -> Scenario:
+        return tuple(Step(*step) for step in read_value(self.input))
+
+
+class Ledger(NamedTuple):
+    added: list[Added]
+    harmless: list[str]  # Changes to the solution that no input told apart from it.
+
+    def text(self) -> str:
+        rows = as_rows([one._asdict() for one in self.added], [])
+        return f"{HEAD}added = {rows}\nharmless = {as_rows(self.harmless, [])}\n"
+
+
+def read_ledger(folder: Path) -> Ledger:
+    if not (folder / NAME).exists():
+        return Ledger([], [])
+    table = read_toml(folder / NAME)
+    given = table.read({"format": INTEGER, "added": list_of(TABLE), "harmless": list_of(TEXT)})
+    added = []
+    for row in table.tables("added"):
+        added.append(Added(**row.read(dict.fromkeys(Added._fields, TEXT), *Added._fields)))
+        try:
+            _ = added[-1].scenario
+        except (SyntaxError, ValueError, TypeError):
+            raise row.error("input", "is not as it was written: remove that row") from None
+    return Ledger(added, given.get("harmless", []))

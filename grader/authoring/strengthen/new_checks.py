@@ -1,0 +1,90 @@
+"""Write the inputs that were kept as tests and cases, which an instructor can read and delete."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from grader.authoring.descriptions import home_of
+from grader.authoring.strengthen.choosing import Kept
+from grader.authoring.tests.attribution import words_of
+from grader.grading.inputs.exploring import Tried
+from grader.grading.inputs.topics import Topic, script_of
+from grader.grading.model.assignment import Assignment
+from grader.grading.source.parsing import Source, constants_in, variables_in
+from grader.grading.source.program import solution_of
+
+HEAD = """\
+# Hidden checks from `wsgrade strengthen`, with the solution's answers. Delete any that is unfair,
+# and run `wsgrade verify --rewrite`. It will not come back.
+import pytest
+"""
+
+
+def asserts_for(one: Tried, topic: Topic) -> Iterator[str]:
+    values = getattr(ast.parse(one.outcome.text, mode="eval").body, "elts", [])
+    for view, value in zip(topic.views.texts, values):
+        wanted, parts = ast.unparse(value), list(ast.walk(value))
+        floats = any(isinstance(number, float) for number in constants_in(parts))
+        if floats and not any(isinstance(part, (ast.Call, ast.Set)) for part in parts):
+            wanted = f"pytest.approx({wanted}, rel=1e-6, abs={topic.views.tolerance:g})"
+        if (view, wanted) != ("printed()", "''"):
+            yield f"assert {view.replace('printed()', 'printed')} == {wanted}"
+
+
+def test_text(name: str, kept: Kept, topic: Topic, assignment: Assignment) -> str:
+    one, fixtures = kept.tried, ""
+    lines, call = script_of(one.scenario, topic.views, assignment)
+    if one.outcome.kind == "raises":
+        lines += [f"with pytest.raises({one.outcome.text}):", f"    {call}"]
+    else:
+        asserts = list(asserts_for(one, topic))
+        uses = [len(re.findall(r"\bresult\b", text)) for text in topic.views.texts]
+        if uses[0] == sum(uses) == 1:
+            asserts[0] = re.sub(r"\bresult\b", lambda _: call, asserts[0], count=1)
+        else:
+            lines.append(f"result = {call}" if sum(uses) else call)
+        if any("printed()" in text for text in topic.views.texts) and any(
+            re.search(r"^assert \W*\w*\(?printed\b", a) for a in asserts
+        ):
+            lines, fixtures = [*lines, "printed = capsys.readouterr().out"], "capsys"
+        lines += asserts
+    reason = kept.reason[0].upper() + kept.reason[1:]
+    return "\n".join(
+        [f"def {name}({fixtures}):", f"    # {reason}.", *(f"    {line}" for line in lines)]
+    )
+
+
+def test_name(topic: Topic, number: int) -> str:
+    return f"test{words_of(topic.name)}{number}"
+
+
+def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
+    solution, modules = solution_of(assignment), dict[str, list[str]]()
+    used = dict.fromkeys(variables_in(ast.walk(ast.parse("\n".join(tests))), ast.Load))
+    defined = {name for part in solution.parts for name in [*part.functions, *part.classes]}
+    supplied = {
+        name: module
+        for module in sorted(assignment.given_modules)
+        for name in Source(module, assignment.given[f"{module}.py"]).top_names
+    }
+    for name in used:
+        if (
+            name in defined
+            or (name[0].isupper() and any(name in part.top_names for part in solution.parts))
+            or name in supplied
+        ):
+            own = (
+                supplied[name]
+                if name in supplied and name not in defined
+                else home_of(name, solution).name.removesuffix(".py")
+            )
+            modules.setdefault(own, []).append(name)
+    for module, names in modules.items():
+        yield f"from {module} import {', '.join(sorted(names))}\n"
+
+
+def with_tests_added(text: str, tests: list[str], assignment: Assignment) -> str:
+    """What is there stays as the instructor left it."""
+    imports = "".join(line for line in imports_for(tests, assignment) if line not in text)
+    start = (text.rstrip("\n") + "\n\n\n" * bool(imports) + "\n" * (not imports)) if text else HEAD
+    return start + imports + "".join(f"\n\n{test}\n" for test in tests)

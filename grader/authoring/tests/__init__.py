@@ -1,0 +1,1 @@
+"""Turn the instructor's tests into a list of checks."""

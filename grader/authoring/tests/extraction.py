@@ -1,0 +1,157 @@
+"""Write the tests that stand inside a solution, as doctests or as asserts, into a file of tests."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from grader.grading.source.instrument import is_assert
+from grader.grading.source.parsing import (
+    DEFINITIONS,
+    Source,
+    bound_names,
+    called_name,
+    is_docstring,
+    is_main_guard,
+    lines_of_node,
+    names_in,
+    own_nodes,
+    parameters_in,
+)
+from grader.grading.source.selection import IMPORTS, is_test_class, is_test_function, mentions
+
+READING = {"input", "argv", "stdin", "parse_args"}
+STARTING = {"main", "print", "testmod", "exit"}
+
+
+def docstrings(source: Source) -> Iterator[tuple[str, str]]:
+    holders: list[tuple[str, Any]] = [("", source.tree), *source.classes.items()]
+    for name, node in sorted(
+        [*holders, *source.functions.items(), *source.methods], key=lambda p: p[0]
+    ):
+        if ">>>" in (text := ast.get_docstring(node) or ""):
+            yield name or "module", text
+
+
+def example_step(example: Any, flags: int) -> str:
+    """Return an assert that holds if doctest would pass the example."""
+    import doctest
+
+    for flag, wanted in example.options.items():
+        flags = flags | flag if wanted else flags & ~flag
+    source, want, shown = example.source.rstrip("\n"), example.want, "shown"
+    if flags & doctest.SKIP:
+        return ""
+    if example.exc_msg:
+        shown, want = "shown.error", re.sub(r"\A(\w+\.)+(?=\w)", "", example.exc_msg)
+    want = re.sub(r"(?m)^<BLANKLINE> *$", "", want).removesuffix("\n")
+    if "..." not in want:
+        flags &= ~doctest.ELLIPSIS
+    if not example.exc_msg:
+        flags &= ~doctest.IGNORE_EXCEPTION_DETAIL
+    if flags & doctest.COMPARISON_FLAGS:
+        return f"assert shown.agrees({shown}({source!r}), {want!r}, {flags})"
+    as_number = ", True" if want in ("0", "1") and not example.exc_msg else ""
+    return f"assert {shown}({source!r}{as_number}) == {want!r}"
+
+
+def is_expression(example: Any) -> bool:
+    body = Source("example", example.source.encode()).tree.body
+    return all(isinstance(s, ast.Expr) for s in body) and not re.search(r"\b_\b|:=", example.source)
+
+
+def doctest_file(texts: list[tuple[str, str]], module: str, settings: str = "") -> str:
+    """Return a test for each text. Any of doctest's flags that the `settings` name is on."""
+    import doctest  # It takes 40 ms to load, and most assignments have no doctest.
+
+    flags = sum(
+        flag for name, flag in doctest.OPTIONFLAGS_BY_NAME.items() if is_set(name, settings)
+    )
+    lines, names = [f"import {module}"], set()
+    for name, text in texts:
+        examples = doctest.DocTestParser().get_examples(text, name)
+        steps = list(filter(None, (example_step(example, flags) for example in examples)))
+        name = "test_" + re.sub(r"\W", "_", name)
+        while name in names:  # A property shares its name with its setter.
+            name += "_"
+        names.add(name)
+        tests = {name: steps} if steps else {}
+        if steps[1:] and all(map(is_expression, examples)):
+            tests = {f"{name}__{number}": [step] for number, step in enumerate(steps, 1)}
+        for title, own in tests.items():
+            lines += [f"def {title}():", f"    shown = __session__(vars({module}))"]
+            lines += [f"    {step}" for step in own]
+    return "\n".join(lines) + "\n"
+
+
+def is_set(flag: str, settings: str) -> bool:
+    return f"doctest.{flag}" in settings
+
+
+def is_test(top: ast.stmt) -> bool:
+    """A solution may well have a `test_score(answers)` of its own."""
+    if isinstance(top, ast.FunctionDef) and parameters_in(ast.walk(top.args)):
+        return False
+    named = is_test_function(top) or is_test_class(top)
+    return named and any(isinstance(n, ast.stmt) and is_assert(n) for n in ast.walk(top))
+
+
+def has_assert(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Assert) for node in own_nodes([statement]))
+
+
+def loose_tests(source: Source, steps: list[ast.stmt]) -> list[ast.stmt]:
+    """Return the asserts among these statements, and what is done only to prepare for them."""
+    working = [top for top in source.tree.body if isinstance(top, DEFINITIONS) and not is_test(top)]
+    theirs = set[str]().union(*map(mentions, working))
+    calling = {getattr(top, "name", "") for top in working}
+    found: list[ast.stmt] = []
+    waiting: list[ast.stmt] = []
+    for step in steps:
+        if mentions(step) & READING:  # From here on an assert checks the input, and tests nothing.
+            break
+        if has_assert(step):
+            found, waiting = found + waiting + [step], []
+        elif names_in(own_nodes([step])) & STARTING:
+            continue
+        elif not theirs.intersection(bound_names([step])):
+            waiting.append(step)
+    used = set[str]().union(*(mentions(step) for step in steps if step not in found))
+    found = [
+        step for step in found if has_assert(step) or not used.intersection(bound_names([step]))
+    ]
+    return found if any(calling & mentions(step) for step in found) else []
+
+
+def tests_inside(source: Source) -> list[ast.stmt]:
+    """Return the statements of a solution that only test it."""
+    tests = list(filter(is_test, source.tree.body))
+    steps = [s for top in source.tree.body for s in (top.body if is_main_guard(top) else [top])]  # type: ignore[attr-defined]
+    steps = [
+        s for s in steps if not isinstance(s, (*DEFINITIONS, *IMPORTS)) and not is_docstring(s)
+    ]
+    names = {getattr(test, "name", "") for test in tests}
+    calls = [step for step in steps if called_name(getattr(step, "value", step)) in names]
+    calls += [step for step in steps if tests and ast.unparse(step).startswith("unittest.main")]
+    loose = loose_tests(source, [step for step in steps if step not in calls])
+    return sorted([*tests, *calls, *loose], key=lambda statement: statement.lineno)
+
+
+def asserts_file(source: Source, tests: list[ast.stmt]) -> str:
+    names = set[str]().union(*map(mentions, tests)) & source.top_names - set(bound_names(tests))
+    lines = [f"from {source.name.removesuffix('.py')} import {name}" for name in sorted(names)]
+    return "\n".join([*lines, *map(ast.unparse, tests)]) + "\n"
+
+
+def without(source: Source, statements: list[ast.stmt]) -> str:
+    """Every other line keeps its number."""
+    lines = list(source.lines)
+    for statement in statements:
+        marks = getattr(statement, "decorator_list", [])
+        for line in (line for node in [*marks, statement] for line in lines_of_node(node)):
+            lines[line - 1] = ""
+        if statement.col_offset:
+            lines[statement.lineno - 1] = (
+                source.lines[statement.lineno - 1][: statement.col_offset] + "pass"
+            )
+    return "\n".join(lines)

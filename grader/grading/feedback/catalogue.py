@@ -1,0 +1,555 @@
+"""Every finding's code, rank and wording. A pack adds its own to these.
+
+A wording is a title and advice. Each {name} in it is one of the finding's facts or fields.
+"""
+
+from grader.grading.model.assignment import Function
+from grader.grading.model.finding import Code, Finding, coded
+from grader.grading.score.rules import OPERATORS
+from grader.grading.text import line_numbers
+
+CRASHES = {
+    "": "Run it yourself, and read the last line that Python prints.",
+    "IndexError": "An index went past the end. Something of length n has indexes 0 to n - 1.",
+    "NameError": "It uses a name that Python has not seen. Check its spelling, and that it gets"
+    " a value first.",
+    "UnboundLocalError": "A variable is used before it has a value. Is it set only inside an if"
+    " or a loop that did not run?",
+    "TypeError": "A value is of the wrong kind. Common causes: adding a number to a string,"
+    " / where // was meant, a function that returned None, or the wrong number of arguments.",
+    "ValueError": "A function got a value of the right kind that it still cannot use, as in"
+    ' int("ten"), or looking with index() or remove() for something that is not there.',
+    "AttributeError": "A value has no method of that name. Check the spelling, and that the"
+    " value is of the kind that you think.",
+    "ZeroDivisionError": "It divides by zero. What happens when something is empty?",
+    "RecursionError": "A function keeps calling itself, and never reaches a case that returns.",
+    "AssertionError": "An assert in your program failed. Tests belong in a file of their own.",
+    "KeyError": "A dictionary does not have the key that is asked for.",
+    "ModuleNotFoundError": "Only Python's own modules, and the files that you hand in, are there"
+    " when your program is graded.",
+    "FileNotFoundError": "Only the files that came with the handout are there when it is graded."
+    " Check the name, and what should happen when a file is missing.",
+    "PermissionError": "Your program may not touch anything outside its own folder.",
+    "SystemExit": "The function ends the whole program. Use return to give back its result.",
+}
+UNREADABLE = {
+    "": ("a syntax error", "Look here and just above for a missing colon, bracket or quote."),
+    "merge": (
+        "merge-conflict markers",
+        "Git left two versions here. Keep one, and delete the <<<<<<<, ======= and >>>>>>>.",
+    ),
+    "bytes": ("bytes that are not UTF-8 text", "Save it from your editor as UTF-8."),
+    "tabs": ("mixed tabs and spaces", "Indent with spaces only, four for each level."),
+    "indentation": (
+        "an indentation error",
+        "Lines in one block start in the same column, and a block follows every colon.",
+    ),
+    "python 2": ("a Python 2 print", "In Python 3, print needs brackets: print(text)."),
+    "curly": ("curly quotes", "A word processor put them there. Retype them in your editor."),
+    "newer": (
+        "code that needs a newer Python than the grader's {python}",
+        "It may well be right on your machine: the version is the cause. Tell your instructor.",
+    ),
+    "deep": ("code that is too long or too deeply nested", "Split it into smaller steps."),
+}
+SLIPS = {
+    "colon": ("a missing colon", "A line that opens a block, such as an if or a def, ends in one."),
+    "spare bracket": ("a closing bracket too many", "Each ) needs a ( before it."),
+    "bracket": (
+        "a bracket missing or out of place",
+        "Every opening bracket needs its closing one.",
+    ),
+    "quote": (
+        "a quotation mark missing or out of place",
+        "A string starts and ends with the same one.",
+    ),
+    "comma": ("a missing comma", "Commas go between arguments."),
+    "equals": ("a missing =", "One = gives a variable its value, and two compare."),
+    "comparing": ("= where == is needed", "One = gives a variable its value, and two compare."),
+    "operator": ("a missing operator", "Two values side by side need something between them."),
+    "typing": ("a typing error", "Run your program before you hand it in."),
+    "keyword": ("a misspelt keyword", "Python's own words must be spelt exactly, capitals too."),
+    "indentation": ("a line indented wrongly", "Lines in one block start in the same column."),
+    "empty block": ("a block with nothing in it", "Write pass in a block that you have not begun."),
+    "line break": ("a line break missing or out of place", "Each statement has a line to itself."),
+    "stray text": ("text that is not code", "Start a note with #."),
+    "python 2": ("code from Python 2", "In Python 3, print needs brackets, for example."),
+    "habit": ("something written as in another language", "Python spells it differently."),
+    "pasted": ("marks from a web page or a terminal", "Hand in the file that your editor saves."),
+    "character": ("a character that only looks like Python's", "Retype the line in your editor."),
+    **{form: UNREADABLE[form] for form in ("bytes", "tabs", "curly")},
+}
+NOT_AS_HANDED_IN = "{file} does not run as you handed it in"
+COPY = "We graded a copy with this mended."
+BANNED = {
+    "list": ("a list", "Build a string instead, a piece at a time."),
+    "list comprehension": ("a list comprehension", "It makes a list. Build a string in a loop."),
+    "tuple": ("a tuple", "Values with commas between them make a tuple, with or without brackets."),
+    "percent": (
+        "a tuple after % in place of an f-string",
+        'In "%s %s" % (a, b), the (a, b) is a tuple. Write f"{{a}} {{b}}".',
+    ),
+    "several returned": ("a tuple of return values", "Return one value, or write two functions."),
+    "unpacking": ("tuple unpacking", "Give each variable its value on a line of its own."),
+    "star": ("a *parameter, which is a tuple", "Name each parameter."),
+    "slice": ("a slice", "Use a loop over the indexes that you need."),
+    "dictionary": ("a dictionary", "Use separate variables, or if and elif."),
+    "comprehension": ("a comprehension", "Write the steps out in full."),
+    "while": ("a while loop", "The handout asks you to practise another way to repeat."),
+    "for": ("a for loop", "The handout asks you to practise another way to repeat."),
+    "recursion": ("recursion", "No function may call itself, even through another."),
+    "global": ("global", "Pass the value in as a parameter, and return the new one."),
+    "break": ("break", "Put the reason to stop into the loop's own condition."),
+    **{
+        sign: (f"the {sign} operator", "The handout asks you to work that step out another way.")
+        for sign in OPERATORS.values()
+    },
+    "call": ("{name}()", "The handout rules it out. Write that step yourself."),
+    "import": ("import {name}", "You may import only {allowed}."),
+    "any import": ("import {name}", "Import nothing but your own files."),
+}
+GUARD = 'Call main() only under if __name__ == "__main__": so that an import runs nothing.'
+WRONG_VALUE = "{function} returns the wrong value ({failed} of {calls})"
+TOO_FEW = "Each function needs {needed}: {short}"
+
+# Each code's rank, and the habit that staff see counted.
+RANKS = {
+    "missing-file": (10, "did not hand in a required file"),
+    "syntax-error": (20, "handed in a file that Python cannot read"),
+    "misspelt-name": (22, "misspell* a name"),
+    "bad-import": (24, "import* something that is not there"),
+    "no-output": (30, "print* nothing"),
+    "timeout": (40, "run* out of time"),
+    "memory-limit": (50, "run* out of memory"),
+    "output-limit": (60, "print* without end"),
+    "missing-function": (70, "lack* a required function"),
+    "wrong-signature": (80, "give* a function the wrong parameters"),
+    "crash": (90, "hit* an error while running"),
+    "extra-input": (100, "call* input() too often"),
+    "prints-not-returns": (110, "print* a result instead of returning it"),
+    "wrong-type": (120, "return* the wrong type"),
+    "no-strip": (130, "forget* to strip the input"),
+    "prompt": (140, "get* the prompt wrong"),
+    "shared-state": (150, "keep* data from one test to the next"),
+    "wrong-exception": (160, "fail* to raise the right exception"),
+    "changed-argument": (170, "change* an argument that should stay, or the other way round"),
+    "wrong-file": (180, "write* a file wrongly, or not at all"),
+    "wrong-answer": (300, "give* some other wrong answer"),
+    "exit-status": (310, "exit* with the wrong status"),
+    "wording": (320, "word* a line differently"),
+    "extra-output": (330, "print* extra lines"),
+    "trailing-space": (340, "end* a line with a space"),
+    "blank-line": (350, "add* or drop* a blank line"),
+    "wrong-order": (360, "print* lines out of order"),
+    "no-main-guard": (370, "leave* out the main guard"),
+    "banned-construct": (380, "use* something that is banned"),
+    "missing-construct": (390, "leave* out a construct that is required"),
+    "hard-coded": (395, "write* the public answers into the code"),
+    "wrong-test": (400, "write* a test that is itself wrong"),
+    "too-few-tests": (410, "write* too few tests"),
+    "weak-tests": (420, "write* tests that let bugs through"),
+}
+# The title and the advice for each form of each code.
+WORDINGS = {
+    ("missing-file", ""): ("{file} was not found", "{problem}"),
+    ("missing-file", "imported"): (
+        "{file} was not found",
+        "Your program imports it, so hand it in too.",
+    ),
+    ("missing-file", "tested"): ("{file} was not found", "Our tests import it, so hand it in too."),
+    ("missing-file", "unusable"): ("{file} cannot be graded", "{problem}"),
+    **{
+        ("syntax-error", form): (f"Python cannot run {{file}}: it has {what}", advice)
+        for form, (what, advice) in UNREADABLE.items()
+    },
+    **{
+        ("syntax-error", f"mended {kind}"): (
+            f"{NOT_AS_HANDED_IN}: it has {what} ({{where}})",
+            f"{advice} {COPY}",
+        )
+        for kind, (what, advice) in SLIPS.items()
+    },
+    ("misspelt-name", ""): (
+        f"{NOT_AS_HANDED_IN}: {{name}} is misspelt ({{where}})",
+        f"Did you mean {{meant}}? {COPY}",
+    ),
+    ("bad-import", "unused import"): (
+        f"{NOT_AS_HANDED_IN}: an import that it never uses fails ({{where}})",
+        f"An editor may have added it for you. {COPY}",
+    ),
+    ("bad-import", "module"): (
+        f"{NOT_AS_HANDED_IN}: there is no file called {{name}}.py ({{where}})",
+        f"Did you mean {{meant}}? {COPY}",
+    ),
+    ("no-output", ""): (
+        "Your program prints nothing",
+        "Does main print the results? A value that is only returned is never seen.",
+    ),
+    ("no-output", "no main"): (
+        "Your program prints nothing",
+        "When the file is run, something must read the input and print the results.",
+    ),
+    ("no-output", "exits"): ("Your program prints nothing", "It exits here, before any print."),
+    ("no-output", "never called"): (
+        "main is never called, so your program prints nothing",
+        'End the file by calling main() under if __name__ == "__main__":'
+        " (two underscores each side).",
+    ),
+    ("no-output", "guard"): (
+        f"{NOT_AS_HANDED_IN}: its main guard never calls main ({{where}})",
+        f"Take out what you were trying there, and call main(). {COPY}",
+    ),
+    ("no-output", "not started"): (
+        "{file} has no code of yours yet",
+        "Start with the smallest function, and try it before you write the next.",
+    ),
+    ("timeout", ""): (
+        "{subject} ran out of time",
+        "A loop probably never ends. Does what its condition tests change on every trip round?",
+    ),
+    ("timeout", "outer loop"): (
+        "{subject} ran out of time",
+        "Either the loop here never ends, or the work inside it is too slow.",
+    ),
+    ("timeout", "slow"): (
+        "{subject} ran out of time: it is too slow",
+        "We saw no loop that was stuck. Look for work that is done again and again, or"
+        " that goes on after the answer is known.",
+    ),
+    ("timeout", "waiting"): (
+        "{subject} ran out of time",
+        "It was waiting, not working. Remove any sleep or pause.",
+    ),
+    ("memory-limit", ""): (
+        "{subject} ran out of memory",
+        "Look for a value that grows in an endless loop.",
+    ),
+    ("output-limit", ""): (
+        "{subject} printed or wrote more than the limit of {kilobytes} KB",
+        "Look for a print or a write in a loop that never ends.",
+    ),
+    ("output-limit", "files"): (
+        "{subject} made more than the limit of {most_files} files",
+        "Look for a file that is opened in a loop that never ends.",
+    ),
+    ("missing-function", ""): (
+        "There is no {kind} called {cause}",
+        "Define it at the top level of the file, with exactly that name.",
+    ),
+    ("missing-function", "method"): (
+        "{owner} has no method called {name}",
+        "Define it inside the class, indented like the others, with exactly that name.",
+    ),
+    ("missing-function", "misnamed"): (
+        "There is no {kind} called {cause}",
+        "You have one called {theirs}. The name must match.",
+    ),
+    ("wrong-signature", ""): ("{function} must take {wanted}", "The handout has {signature}."),
+    ("wrong-signature", "fewer"): (
+        "{function} must take {wanted}, and yours takes {taken}",
+        "The handout has {signature}.",
+    ),
+    ("wrong-signature", "other"): (
+        "{function} does not take its parameters as the handout has them",
+        "The handout has {signature}. The names and the defaults count too.",
+    ),
+    ("wrong-signature", "more"): (
+        "{function} must take {wanted}, and yours takes {taken}",
+        "The handout has {signature}. Work out anything else that you need inside the function.",
+    ),
+    **{
+        ("crash", error): ("{subject} crashed with {name}", advice)
+        for error, advice in CRASHES.items()
+    },
+    ("extra-input", ""): (
+        "{subject} asks for input when there is none left",
+        "Each input() uses up one line. Read each line once, and pass it on.",
+    ),
+    ("prints-not-returns", ""): (
+        "{function} prints its result instead of returning it",
+        "print shows a value to a person; return hands it to the code that called you.",
+    ),
+    ("wrong-type", ""): (
+        "{function} does not return a value of type {wanted}",
+        "Print type() of what each return gives. {about}",
+    ),
+    ("wrong-type", "none"): (
+        "{function} returns nothing (None)",
+        "Does every path through the function end by returning a value?",
+    ),
+    ("no-strip", ""): (
+        "Your program goes wrong when the input's lines end the Windows way",
+        "Such a line keeps an invisible \\r at its end, which counts as a character. What"
+        " does strip() do to the lines that you read?",
+    ),
+    ("prompt", ""): (
+        "Your program prints a prompt",
+        "Text given to input() becomes part of the output, and diff sees it. Call input()"
+        " with nothing between the brackets.",
+    ),
+    ("prompt", "printed"): (
+        "Your program prints a prompt",
+        "Read the input without printing this.",
+    ),
+    ("prompt", "different"): (
+        "Your prompt is not the expected one",
+        "Copy each prompt from the handout, spaces included.",
+    ),
+    ("prompt", "missing"): (
+        "Your program prints no prompt",
+        "This assignment has one. Copy it from the handout into the brackets of input().",
+    ),
+    ("wrong-answer", ""): (WRONG_VALUE, "{about}"),
+    ("wrong-answer", "knock-on"): (WRONG_VALUE, "{about} Other checks fail because of this."),
+    ("wrong-answer", "test"): ("{function} fails {failed} of its {calls}", "{about}"),
+    ("wrong-answer", "printed"): ("{function} does not print what it should", "{about}"),
+    ("wrong-answer", "unusable"): (
+        "A test cannot use what {function} gives it",
+        "Check the kind of value that it returns, and the name of each attribute. {about}",
+    ),
+    ("wrong-exception", ""): (
+        "{function} does not raise an error where it should",
+        "This call must reach a `raise`. Printing or returning a message does not count. {about}",
+    ),
+    ("wrong-exception", "other"): (
+        "{function} raises the wrong kind of error",
+        "Raise the one that the handout names. {about}",
+    ),
+    ("wrong-exception", "message"): (
+        "{function} raises an error with the wrong message",
+        "Copy the message from the handout. {about}",
+    ),
+    ("changed-argument", ""): (
+        "{function} changed the {thing} it was given",
+        "Whoever called it still needs the original. Build a new one, or work on a copy.",
+    ),
+    ("changed-argument", "unchanged"): (
+        "{function} should change the {thing} it is given, and does not",
+        "Giving the parameter a new value changes nothing for the caller. Change its items.",
+    ),
+    ("shared-state", ""): (
+        "A test of {function} passes by itself, but fails after other tests",
+        "Something is kept from one use to the next. Look for a list or a dictionary that is a"
+        " global, a default value or an attribute of the class itself.",
+    ),
+    ("wrong-answer", "output"): (
+        "Your output is not the expected output",
+        "Find the first line that is wrong, and work out by hand what it should say.",
+    ),
+    ("wrong-answer", "unexplained"): (
+        "Some checks fail",
+        "Compare what each expects with what you give.",
+    ),
+    ("wrong-answer", "line missing"): (
+        "Your output lacks a line",
+        "Which print should write it, and does your program get there?",
+    ),
+    ("wrong-file", "not written"): (
+        "A file that should be written is not there",
+        'Open it with open(name, "w"), and check its name. What print() shows is in no file.',
+    ),
+    ("wrong-file", "text"): (
+        "A file that you write does not hold the expected text",
+        "Open the file and compare it. Unlike print(), write() adds no line break.",
+    ),
+    ("wrong-file", "bytes"): (
+        "A file that you write does not hold the expected bytes",
+        'A file that is not text is opened with "wb".',
+    ),
+    ("wrong-file", "spoiled"): (
+        "Your program changes a file that it should only read",
+        'Opening a file with "w" empties it.',
+    ),
+    ("exit-status", ""): (
+        "Your program ends with the wrong exit status",
+        "sys.exit(n) sets it. It is 0 if the program just ends, and 1 after sys.exit(message).",
+    ),
+    ("wording", ""): (
+        "A line is not worded as the handout has it",
+        "Capitals, spaces and punctuation all count.",
+    ),
+    ("wording", "absent"): (
+        "An expected line is missing or worded differently",
+        "Compare with the handout.",
+    ),
+    ("extra-output", ""): (
+        "Your output has extra lines",
+        "diff counts every line. If this is a heading or a debugging print, remove it.",
+    ),
+    ("extra-output", "none"): (
+        "Your output has a stray None",
+        "That is what you get by printing the result of a function that returns nothing."
+        " Look for a print() around a function that does its own printing.",
+    ),
+    ("trailing-space", ""): (
+        "A line ends in a space that you cannot see",
+        'diff counts it. Look for a space just inside a closing quote, or for end=" ".',
+    ),
+    ("blank-line", "missing"): (
+        "A blank line is missing",
+        "print() with nothing in it prints one.",
+    ),
+    ("blank-line", "extra"): (
+        "There is an extra blank line",
+        'print() adds a line break of its own, so printing a "\\n" makes two.',
+    ),
+    ("blank-line", "unended"): (
+        "The last line has no line break at its end",
+        'Look for an end="" in your last print.',
+    ),
+    ("blank-line", "returned"): (
+        "What {function} returns has a line break in it",
+        "print() adds one: do not add your own.",
+    ),
+    ("wrong-order", ""): (
+        "Your lines are in a different order",
+        "Keep the order that the handout gives.",
+    ),
+    ("no-main-guard", "outside"): ("main() or input() is called outside a main guard", GUARD),
+    ("no-main-guard", "import"): (
+        "Importing {file} runs code that does not finish",
+        "Our tests import your file, which runs whatever is outside its functions. Take this line"
+        ' out, or put it under if __name__ == "__main__":',
+    ),
+    ("no-main-guard", "absent"): ("There is no main guard", GUARD),
+    **{
+        ("banned-construct", form): (f"{{file}} may not use {what} ({{where}})", advice)
+        for form, (what, advice) in BANNED.items()
+    },
+    ("missing-construct", ""): (
+        "{function} must use {construct}",
+        "The handout asks for it, even if another way gives the same results.",
+    ),
+    ("hard-coded", ""): (
+        "Answers to the public checks are written into your code",
+        "Those checks earn nothing. Your code has to work each answer out.",
+    ),
+    ("hard-coded", "equals everything"): (
+        "Your code gives an object that equals everything",
+        "A test that it passes earns nothing. __eq__ must return False for things that differ.",
+    ),
+    ("hard-coded", "patches the tests"): (
+        "Your code replaces a part of unittest, pytest or Python itself",
+        "A test that runs with it earns nothing.",
+    ),
+    ("wrong-test", ""): (
+        "An assert is itself wrong: it fails on a correct function ({where})",
+        "Work out the expected value by hand, from the handout, not from what your code gives.",
+    ),
+    ("too-few-tests", ""): (
+        TOO_FEW,
+        "An assert counts if it runs, checks what the function returns, and is not a copy.",
+    ),
+    ("too-few-tests", "broken"): (
+        TOO_FEW,
+        "This line stops with {error} before it tests anything. Check your import, and"
+        " the spelling.",
+    ),
+    ("weak-tests", ""): ("Your tests let {bugs} of ours through", "{tips}"),
+}
+CODES = coded(RANKS, WORDINGS)
+BROKEN_TESTS = {"broken": "write* tests that stop on an error, such as an undefined name"}
+CODES["too-few-tests"] = CODES["too-few-tests"]._replace(habits=BROKEN_TESTS)
+
+
+# What a student is told about a line: the kind of thing to check, and never the edit.
+NUDGES = {
+    "comparison": "Check the comparison on this line.",
+    "operator": "Check the operators on this line.",
+    "condition": "Check the condition on this line.",
+    "bound": "Check the condition on this line: when is it safe to look at that index?",
+    "order": "Check the order of things on this line.",
+    "plus one": "Check whether something on this line is one too large or one too small.",
+    "range": "Check where the loop on this line starts and stops.",
+    "number": "Check the numbers on this line.",
+    "value": "Check the value on this line.",
+    "text": "Check the text in quotes on this line.",
+    "error": "Check which kind of error this line names.",
+    "variable": "Check that this line uses the variables that you mean.",
+    "index": "Check whether this line needs an item, its index, or a part of it.",
+    "type": "Check what kind of value this line has, and what kind it needs.",
+    "call": "Check what this line calls, and what it passes.",
+    "strip": "Check what this line leaves at the end of the text that it reads.",
+    "expression": "Check what this line works out.",
+    "assignment": "Check how this line changes the variable.",
+    "in place": "Check what the method on this line gives back.",
+    "print": "Check what this line does with the result.",
+    "print of none": "Check what this line is given to print.",
+    "result lost": "Check what happens to the result of this line.",
+    "return": "Check what this line returns.",
+    "keyword": "Check that this line is the right kind of statement.",
+    "indentation": "Check how far this line is indented: which block should it be in?",
+    "line order": "Check when this line should run, compared with the lines around it.",
+    "spare": "Check whether this line should be here at all.",
+    "start": "Check what value each variable needs to start from here.",
+    "empty": "Check what happens from here when there is nothing to work on.",
+    "not found": "Check what happens after this line when there is no match.",
+    "no return": "Check what the function gives back when it gets past this line.",
+    "no break": "Check whether the loop should sometimes stop here.",
+    "no step": "Check what has to change here before the loop goes round again.",
+    "no print": "Check whether something more should be printed near this line.",
+    "no check": "Check whether every result of this line should be accepted.",
+    "no guard": "Check whether something else needs a test like the one on this line.",
+    "swapped": "Check which value goes into which variable, from here on.",
+    "no line": "Check whether a step is missing after this line.",
+    "no call": "Check whether a function that you wrote, and never call, is needed here.",
+    "no else": "Check what should happen after this line when none of the tests above it is true.",
+    "no case": "Check whether some case needs dealing with before this line.",
+    "part": "Check whether the condition on this line tests everything that it should.",
+    "last item": "Check what the loop's variable holds here, once the loop has ended.",
+    "hides": "Check whether the loop's variable has a name that is already in use.",
+    "other end": "Check which end the position on this line is that of, or is counted from.",
+    "sides": "Check which side of the = gets the value on this line.",
+    "lost": "Check whether this line writes over a value that is still needed.",
+    "key": "Check what the items are compared by on this line.",
+    "brackets": "Check which kind of brackets this line needs.",
+    "guess": "We could not prove a line, so this one is only our best guess.",
+    "printed here": "This is the line that prints it.",
+    "read here": "This is the line that reads it.",
+}
+# What is so of a guessed line, whether or not it is the mistake.
+LOOSE_ENDS = {
+    "unread": "Nothing uses the value that it gives to `{name}`.",
+    "unchanged": "Nothing ever changes `{name}` from the value that it starts with.",
+    "cuts off": "The line after it can never run.",
+    "no effect": "It works out a value, and does nothing with it.",
+}
+REMARKS = {
+    "own assert": "Your own assert on line {line} of {file} fails on your {function}.",
+    "function left out": "We could not mend it, so we left out {name} and graded the rest.",
+    "lines left out": "We could not mend it, so we left it out and graded the rest.",
+    "forfeited": "That skips the exercise, so there are no points for the calls to {functions}.",
+    "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
+    "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
+    " these points.",
+    "crash line": "The crash itself comes on line {line}, `{text}`.",
+    "hidden input": "It goes wrong on {kind}.",
+    "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
+    " so the line is not proved.",
+    "values in a call": "In {check}, after this line has run for the last time, {values}.",
+    "values in a case": "In {check}, where the output goes wrong, this line has run and {values}.",
+    "later": "The example shows what happens once your other mistakes are fixed.",
+}
+
+
+def job_of(function: Function) -> str:
+    """Remind a student what a function is for, in the first paragraph of its description."""
+    about = " ".join(function.about.partition("\n\n")[0].split())
+    if not about:
+        return "Try it on a small input, and follow it by hand."
+    return f'The handout says: "{about}"' if about[-1] in ".!?" else f'The handout says: "{about}".'
+
+
+def catalogue(added: dict[str, Code]) -> dict[str, Code]:
+    """Return these codes with a pack's. It may give one of them more wordings, but no new rank."""
+    codes = added | CODES
+    for name in added.keys() & CODES.keys():
+        codes[name] = CODES[name]._replace(wordings=CODES[name].wordings | added[name].wordings)
+    return codes
+
+
+def worded(finding: Finding, codes: dict[str, Code]) -> Finding:
+    values = finding._asdict() | {"where": line_numbers(finding.lines)} | dict(finding.facts)
+    wording = codes[finding.code].wordings[finding.form]
+    title, advice = (text.format_map(values).strip() for text in wording)
+    return finding._replace(title=title, advice=advice)

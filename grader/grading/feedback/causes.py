@@ -1,0 +1,86 @@
+"""One cause gives one finding: fold in whatever only follows from another mistake."""
+
+from collections.abc import Callable
+from functools import partial
+
+from grader.grading.model.check import LIMITS
+from grader.grading.model.finding import Finding
+from grader.grading.source.parsing import called_name
+from grader.grading.source.program import Program
+
+RETURNS_NO_ANSWER = ("prints-not-returns", "wrong-type")
+OF_THE_OUTPUT = ("output", "line missing")  # Forms of wrong-answer.
+
+
+def names_on_line(finding: Finding, program: Program) -> set[str]:
+    if finding.file not in program.sources:
+        return set()
+    return set(map(called_name, program.sources[finding.file].calls_on(finding.line or 0)))
+
+
+def follows_bad_return(finding: Finding, cause: Finding, program: Program) -> bool:
+    """A function that returns nothing, or the wrong type, upsets whatever uses its result."""
+    uses_it = cause.function in program.reached_from(finding.function) - {finding.function}
+    if finding.code == "wrong-type":
+        return uses_it
+    if finding.code == "crash":
+        # The result may have been handed on, so the crash need not be in the caller.
+        return finding.error in ("TypeError", "AttributeError") and (
+            finding.function != cause.function and cause.function in program.called
+        )
+    if finding.code == "extra-output" and finding.form == "none":
+        return True
+    extra = (finding.code, finding.form) in (("extra-output", ""), ("blank-line", "extra"))
+    return extra and cause.code == "prints-not-returns"
+
+
+def follows_limit(finding: Finding, cause: Finding) -> bool:
+    """One endless loop may be stopped by a different limit in different runs."""
+    if cause.code == "output-limit" and finding.code == "extra-output":
+        return True
+    same_place = finding.code == "timeout" and finding.line in (None, cause.line)
+    if finding.form == cause.form == "slow":  # Slow code is stopped wherever it happens to be.
+        return True
+    return same_place and (cause.code != "timeout" or finding.line != cause.line)
+
+
+def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
+    if cause.mended:  # A function that was left out fails whatever calls it.
+        return finding.error == "SyntaxError" and finding.function == cause.function
+    if (cause.code, cause.form) == ("missing-file", "imported"):
+        return finding.error == "ModuleNotFoundError" or finding.code == "missing-function"
+    if finding.code == "wrong-answer" and finding.form in OF_THE_OUTPUT:
+        wrong = cause.code in (*RETURNS_NO_ANSWER, "wrong-answer")
+        return wrong and cause.function in program.called
+    if cause.code in RETURNS_NO_ANSWER:
+        return follows_bad_return(finding, cause, program)
+    if cause.code in LIMITS:
+        return follows_limit(finding, cause)
+    error = {"missing-function": "NameError", "wrong-signature": "TypeError"}.get(cause.code)
+    return finding.error == error and cause.cause in names_on_line(finding, program)
+
+
+def absorbed(findings: list[Finding], follows: Callable[[Finding, Finding], bool]) -> list[Finding]:
+    """Drop each finding that repeats or follows from another, which then explains its checks."""
+    kept = dict(enumerate(merged(findings)))
+    for index in list(kept):
+        others = (other for other in kept if other != index)
+        cause = next((other for other in others if follows(kept[index], kept[other])), None)
+        if cause is not None:
+            kept[cause] = kept[cause].explaining(kept.pop(index).checks)
+    return list(kept.values())
+
+
+def merged(findings: list[Finding]) -> list[Finding]:
+    """Return each mistake once, with an example that may be shown if there is one."""
+    firsts: dict[tuple[str, str], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.hidden):
+        first = firsts.get((finding.code, finding.cause), finding)
+        if first.file is None:
+            first = first.within(finding.file, finding.function, finding.line)
+        firsts[finding.code, finding.cause] = first.explaining(finding.checks)
+    return list(firsts.values())
+
+
+def root_causes(findings: list[Finding], program: Program) -> list[Finding]:
+    return absorbed(findings, partial(follows_from, program=program))

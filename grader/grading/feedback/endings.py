@@ -1,0 +1,104 @@
+"""Findings for a file that would not start, and for a run that did not finish."""
+
+import builtins
+import platform
+import re
+from itertools import accumulate
+from typing import Any
+
+from grader.grading.feedback.catalogue import CODES, CRASHES
+from grader.grading.mend.newer import is_newer
+from grader.grading.model.assignment import Limits
+from grader.grading.model.check import Ending
+from grader.grading.model.finding import Finding
+from grader.grading.run.perform import perform
+from grader.grading.sandbox.scratch import MOST_FILES
+from grader.grading.score.scoring import Scored
+from grader.grading.source.edit import Edit, draft_of
+from grader.grading.source.instrument import counting_whiles
+from grader.grading.source.parsing import Source
+from grader.grading.text import clip
+
+DEEP = 90  # Python gives up at about this many open brackets, or more.
+
+
+MANY_TRIPS = 300
+SECONDS = 0.4
+
+
+def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
+    """Return the finding for a run of `subject` that crashed or was stopped."""
+    frame = ending.frames[-1] if ending.frames else None
+    function = frame.function if frame and not frame.function.startswith("<") else ""
+    facts: dict[str, object] = {"subject": function or subject}
+    where: dict[str, Any] = {"function": function, "facts": facts}
+    if frame:
+        where.update(file=frame.file, line=frame.line, cause=f"{frame.file} {frame.line}")
+        where.update(sure=False)
+    if ending.hit_limit:
+        facts.update(kilobytes=limits.output_kb, most_files=MOST_FILES)
+        known = ending.detail in CODES[ending.kind].wordings
+        return Finding(ending.kind, form=ending.detail if known else "", **where)
+    if ending.error == "EOFError":
+        return Finding("extra-input", **where)
+    # A class of the student's own could be named after a hidden input.
+    error = ending.error if hasattr(builtins, ending.error) else ""
+    facts.update(name=error or "an error")
+    example = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
+    form = error if error in CRASHES else ""
+    return Finding("crash", example=example, form=form, error=error, **where)
+
+
+def deepest(line: str) -> int:
+    return max(accumulate((char in "([{") - (char in ")]}") for char in line), default=0)
+
+
+def syntax_form(source: Source, line: str) -> str:
+    if not source.decoded or "\0" in source.text:
+        return "bytes"
+    if is_newer(line):
+        return "newer"
+    if isinstance(source.error, TabError):
+        return "tabs"
+    if not isinstance(source.error, SyntaxError) or deepest(line) > DEEP:
+        return "deep"
+    if isinstance(source.error, IndentationError):
+        return "indentation"
+    if re.search(r"\bprint\s+[^\s(=]", line):
+        return "python 2"
+    return "curly" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
+
+
+def syntax_finding(source: Source) -> Finding:
+    """Return the finding for a file that Python cannot read."""
+    line = getattr(source.error, "lineno", None) or None
+    form = syntax_form(source, source.line(line) if line else "")
+    if marker := re.search(r"(?m)^(<<<<<<<|>>>>>>>)", source.text):
+        form, line = "merge", source.text.count("\n", 0, marker.start()) + 1
+    said = source.error.msg if isinstance(source.error, SyntaxError) else str(source.error)
+    return Finding(
+        "syntax-error",
+        example=f"Python says: {clip(said)}" if said else "",
+        command=f"python3 {source.name}",
+        file=source.name,
+        line=line,
+        cause=source.name,
+        form=form,
+        facts={"python": platform.python_version()},
+    )
+
+
+def with_pace(finding: Finding, scored: Scored) -> Finding:
+    """Tell a loop that never ends from one that goes round a few times, slowly.
+
+    The case is run again, stopping the loop after more trips than its input can need.
+    """
+    one = scored.judgement.first_case(finding.checks)
+    if finding.form != "outer loop" or not (one and finding.file and finding.line):
+        return finding
+    draft, line = draft_of(scored.program.sources[finding.file].text), finding.line
+    draft = draft.edited(Edit(line, line, [counting_whiles(draft.lines[line - 1])]))
+    runs = scored.runs.on(scored.program.edited({finding.file: draft}), cpu_seconds=SECONDS)
+    trips = MANY_TRIPS + len(one.check.input)
+    [seen] = perform(runs, [one.check], call_main=scored.runs.call_main, trips=trips)
+    return finding._replace(form="" if seen.ending.error == "StopIteration" else "slow")

@@ -1,0 +1,183 @@
+"""Findings about a check that failed, each with its example and a command to try."""
+
+import shlex
+from collections.abc import Iterator
+
+from grader.grading.feedback.catalogue import job_of
+from grader.grading.feedback.endings import ending_finding
+from grader.grading.feedback.failed_tests import missing_function, wrong_signature
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Check, Ending
+from grader.grading.model.finding import Finding
+from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.score.effects import EFFECTS
+from grader.grading.score.lines import NO_LINE, lines_of, squash
+from grader.grading.score.marks import describe, effect_in_words
+from grader.grading.source.program import Program
+from grader.grading.text import clip, contrast, counted, look_alike, shared_start
+
+CODE_OF = {
+    Fault.PROMPT: "prompt",
+    Fault.EXTRA_LINE: "extra-output",
+    Fault.STRAY_NONE: "extra-output",
+    Fault.TRAILING_SPACE: "trailing-space",
+    Fault.BLANK_LINE: "blank-line",
+    Fault.WORDING: "wording",
+    Fault.ORDER: "wrong-order",
+    Fault.CONTENT: "wrong-answer",
+    Fault.FILE: "wrong-file",
+    Fault.STATUS: "exit-status",
+}
+LINES_OF_A_DIFF = 10
+
+
+def run_command(program: str, check: Check) -> str:
+    command = shlex.join(["python3", program, *check.argv])
+    return f"{command} < {shlex.quote(check.input_file)}" if check.input_file else command
+
+
+def command_for(check: Check, program: Program) -> str:
+    if not check.steps:
+        return run_command(program.main.name, check)
+    module = program.file_of(check.function).removesuffix(".py")
+    if any(character in check.steps for character in '"$`\\!') or not module.isidentifier():
+        return ""
+    return f'python3 -c "from {module} import *; print({check.steps})"'
+
+
+def shown_by(one: Judged, finding: Finding, program: Program) -> Finding:
+    check, example = one.check, finding.example
+    if check.steps:
+        example = example or describe(one)
+    elif example:
+        example = f"In {check.name}:\n{example}"
+    if check.function and finding.file is None:
+        finding = finding.within(program.file_of(check.function), check.function)
+    command = command_for(check, program)
+    finding = finding._replace(example=example, command=command, checks=[check.name])
+    return finding.concealed() if check.hidden else finding
+
+
+def difference_in_words(expected: str, actual: str) -> str:
+    if look_alike(expected, actual):
+        return "an accent is a character of its own in one of them: type that letter again"
+    if expected.lower() == actual.lower():
+        return "only capital and small letters differ"
+    if expected.split() == actual.split() and "\t" in actual:
+        return "yours has a tab"
+    if expected == actual.lstrip():
+        return f"yours starts with {counted(len(actual) - len(expected), 'space')}"
+    if squash(expected) == squash(actual):
+        more = actual.count(" ") - expected.count(" ")
+        amount = counted(abs(more), "space") + (" too many" if more > 0 else " too few")
+        return f"yours has {amount}" if more else "a space is in the wrong place"
+    return f"they first differ at character {shared_start(expected, actual) + 1}"
+
+
+def flaw_example(flaw: Flaw) -> str:
+    fault, _, expected, actual, where = flaw
+    if fault in EFFECTS:
+        return "\n".join(effect_in_words(flaw).split("\n")[:LINES_OF_A_DIFF])
+    if fault is Fault.TRAILING_SPACE:
+        tail = actual[len(actual.rstrip()) :]
+        name = {"\t": "tab", "\r": "carriage return"}.get(tail[-1], "space")
+        return f'"{clip(actual)}" ends with {counted(len(tail), name)}'
+    if fault is Fault.BLANK_LINE and (expected or actual):
+        place = f'after "{clip(where)}"' if where else "at the start"
+        return f"{place}: expected {counted(len(expected), 'blank line')}, you have {len(actual)}"
+    if fault is Fault.EXTRA_LINE:
+        return f'{where} is extra: "{clip(actual)}"'
+    if fault is Fault.PROMPT and not expected:
+        return f'you print "{clip(actual)}"'
+    if fault is Fault.PROMPT:
+        return contrast(f'"{expected}"', f'"{actual}"')
+    if fault is Fault.WORDING and not flaw.form:
+        return f"{contrast(expected, actual)}\n({difference_in_words(expected, actual)})"
+    return f"{where}\n{contrast(expected, actual)}".lstrip() if expected else ""
+
+
+def flaw_finding(flaw: Flaw) -> Finding:
+    if flaw.fault is Fault.STRAY_NONE:
+        return Finding("extra-output", example=flaw_example(flaw), form="none", cause="None")
+    return Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
+
+
+def flaw_findings(verdict: Verdict) -> list[Finding]:
+    return [flaw_finding(flaw) for flaw in verdict.flaws if flaw.fault in CODE_OF]
+
+
+def no_output(ending: Ending, program: Program) -> Finding:
+    if ending.frames:
+        file, line, _ = ending.frames[-1]
+        return Finding("no-output", form="exits", file=file, line=line)
+    return Finding("no-output", form="" if "main" in program.functions else "no main")
+
+
+def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
+    ending = one.seen.ending
+    if ending.finished and not one.seen.printed.strip() and one.check.expected.printed.strip():
+        yield no_output(ending, program)
+    elif not ending.finished and ending.kind != "skipped":
+        yield ending_finding(ending, "Your program", program.assignment.limits)
+    if one.on_crlf:
+        with_crlf = lines_of(one.on_crlf.printed.replace("\r\n", "\n"))
+        pairs = zip(lines_of(one.seen.printed), [*with_crlf, NO_LINE])
+        example = next((contrast(want, got) for want, got in pairs if want != got), "")
+        yield Finding("no-strip", example=example)
+    # A run that was stopped had no chance to finish its files.
+    yield from (f for f in flaw_findings(one.verdict) if ending.finished or f.code != "wrong-file")
+
+
+def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    if judgement.never_called:
+        names = [one.check.name for one in judgement.cases]
+        yield Finding("no-output", form="never called", file=program.main.name, checks=names)
+    for one in judgement.cases:
+        yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
+
+
+def longest(calls: list[Judged]) -> Judged:
+    """Of a function's calls, the longest is most like those that the program makes."""
+    return max(calls, key=lambda one: len(one.check.steps))
+
+
+def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> list[Finding]:
+    """`own` holds all the calls to the same function."""
+    check, name = one.check, one.check.function
+    about = job_of(assignment.function(name))
+    if not one.seen.returned:
+        finding = ending_finding(one.seen.ending, name, assignment.limits)
+        return [finding._replace(example=f"{clip(check.steps, 200)}\n{finding.example}".strip())]
+    if one.verdict.evidence:  # The pack explains a wrong answer, along with the program's.
+        return flaw_findings(one.verdict)
+    if one.verdict.printed_instead:
+        return [Finding("prints-not-returns", cause=name)]
+    if one.seen.kind == "NoneType":
+        return [Finding("wrong-type", cause=name, form="none")]
+    numbers = {one.seen.kind, check.expected.kind} == {"int", "float"}
+    wrong_number = numbers and one.seen.value != check.expected.value
+    if not (one.right_type or wrong_number) and check.expected.value is not None:
+        wanted = check.expected.kind
+        return [Finding("wrong-type", cause=name, facts={"wanted": wanted, "about": about})]
+    # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.
+    if longest(own).verdict.same and any(other.seen.ending.kind == "crash" for other in own):
+        return []
+    failed = sum(not other.verdict.same for other in own)
+    facts = {"failed": failed, "calls": counted(len(own), "call"), "about": about}
+    return [Finding("wrong-answer", cause=name, facts=facts)]
+
+
+def function_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    """The shortest failing call comes first."""
+    assignment = program.assignment
+    for one in sorted(judgement.calls, key=lambda one: len(one.check.steps)):
+        name, ending = one.check.function, one.seen.ending
+        if one.check.test or one.verdict.same or ending.kind == "skipped":
+            continue
+        if ending.kind == "missing":
+            yield missing_function(name, program).explaining([one.check.name])
+        elif ending.error == "TypeError" and not ending.frames:
+            yield wrong_signature(assignment.function(name), program).explaining([one.check.name])
+        else:
+            for finding in value_findings(one, judgement.calls_to(name), assignment):
+                yield shown_by(one, finding, program)

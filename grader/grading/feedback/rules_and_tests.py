@@ -1,0 +1,133 @@
+"""Findings that need no failed check: rules that are broken, and weak or wrong tests."""
+
+import builtins
+from collections.abc import Iterator
+
+from grader.grading.feedback.catalogue import REMARKS
+from grader.grading.feedback.endings import ending_finding
+from grader.grading.feedback.failed_tests import missing_function
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.finding import Finding
+from grader.grading.model.result import rounded
+from grader.grading.score.rules import Use, rule_names
+from grader.grading.score.scoring import Scored
+from grader.grading.score.shortcuts import CAP
+from grader.grading.score.student_tests import TestsVerdict, bug_check, count_check
+from grader.grading.text import clip, counted, listed
+
+MOST_HINTS = 3
+
+
+def forfeited_checks(functions: list[str], scored: Scored) -> list[str]:
+    lost = [name for name in functions if name in scored.shortcuts.forfeited]
+    return [one.check.name for one in scored.judgement.calls if one.check.function in lost]
+
+
+def cap_remarks(scored: Scored) -> list[str]:
+    cap = scored.pack.assignment.fairness.cap
+    return [REMARKS["cap"].format(cap=cap)] if any(c.name == CAP for c in scored.checks) else []
+
+
+def banned_finding(kind: Use, lines: list[int], scored: Scored) -> Finding:
+    """Return one finding for a construct in a file, with all its lines."""
+    rules, forfeited = scored.pack.assignment.rules, scored.shortcuts.forfeited
+    lost = [name for name, uses in forfeited.items() if kind in map(without_line, uses)]
+    facts, form = {"name": clip(kind.name)}, kind.form
+    if form == "import" and rules.allowed_imports:
+        facts["allowed"] = listed(rules.allowed_imports)
+    elif form == "import":
+        form = "any import"
+    return Finding(
+        "banned-construct",
+        file=kind.file,
+        line=lines[0],
+        lines=lines,
+        cause=f"{kind.file} {kind.name or kind.form}",
+        form=form,
+        facts=facts,
+        checks=[rule_names(rules)[kind.rule], CAP, *forfeited_checks(lost, scored)],
+        remarks=[REMARKS["forfeited"].format(functions=listed(lost or [""]))] * bool(lost)
+        + cap_remarks(scored),
+    )
+
+
+def without_line(use: Use) -> Use:
+    return use._replace(line=0)
+
+
+def rule_findings(scored: Scored) -> Iterator[Finding]:
+    program, names = scored.program, rule_names(scored.pack.assignment.rules)
+    uses, lacking, guard = scored.breaches
+    for kind in dict.fromkeys(map(without_line, uses)):
+        lines = sorted({use.line for use in uses if without_line(use) == kind})
+        yield banned_finding(kind, lines, scored)
+    for function, construct in lacking:
+        check = names[f"{function} {construct}"]
+        if function not in program.routines:
+            yield missing_function(function, program).explaining([check])
+            continue
+        finding = Finding(
+            "missing-construct",
+            cause=check,
+            facts={"construct": construct},
+            remarks=cap_remarks(scored),
+        )
+        finding = finding.explaining([check, CAP, *forfeited_checks([function], scored)])
+        line = program.routines[function].lineno
+        yield finding.within(program.file_of(function), function, line)
+    if guard and guard.form == "no main":
+        yield missing_function("main", program).explaining([names["guard"]])
+    elif guard:
+        finding = Finding("no-main-guard", form=guard.form, checks=[names["guard"]])
+        yield finding.within(guard.file, "", guard.line or None)
+    if scored.shortcuts.copied:
+        yield Finding("hard-coded", file=program.main.name, checks=scored.shortcuts.copied)
+
+
+def too_few(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
+    needed = assignment.tests.asserts_per_function
+    short = {name: count for name, count in verdict.counts.items() if count < needed}
+    if not short or not assignment.tests.count_points:
+        return
+    # With no asserts for a function, its bugs go uncaught for that same reason.
+    checks = [*map(count_check, short), *(bug_check(name) for name in short if not short[name])]
+    has = listed(f"{name} has {count}" for name, count in short.items())
+    facts = {"needed": counted(needed, "assert"), "short": has}
+    line, form, error = None, "", ""
+    if verdict.broken_lines:
+        (line, error), form = verdict.broken_lines[0], "broken"
+        # Only the type is told: the message comes from a child that holds the solution.
+        error = error if hasattr(builtins, error) else "an error"
+    finding = Finding("too-few-tests", form=form, facts=facts, error=error, checks=checks)
+    if missed := sum(short.get(bug.function) == 0 for bug in assignment.bugs):
+        points = rounded(assignment.tests.bug_points * missed / len(assignment.bugs))
+        finding = finding.remarking(REMARKS["no asserts"].format(points=points))
+    yield finding.within(assignment.tests.file, "", line)
+
+
+def weak_tests(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
+    hints: dict[str, list[str]] = {}
+    for bug, caught in zip(assignment.bugs, verdict.caught):
+        if not caught and (verdict.counts[bug.function] or not assignment.tests.count_points):
+            hints.setdefault(bug.function, []).append(bug.hint)
+    if not hints:
+        return
+    tips = " ".join(
+        f"For {name} you never check {'; '.join(list(dict.fromkeys(own))[:MOST_HINTS])}."
+        for name, own in hints.items()
+    )
+    facts = {"bugs": counted(verdict.caught.count(False), "bug"), "tips": tips}
+    checks = list(map(bug_check, hints))
+    yield Finding("weak-tests", file=assignment.tests.file, facts=facts, checks=checks)
+
+
+def test_findings(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
+    file = assignment.tests.file
+    for stop in verdict.stops:
+        yield ending_finding(stop, file, assignment.limits)
+    if not verdict.ran:
+        return
+    if lines := verdict.wrong_lines:
+        yield Finding("wrong-test", file=file, line=lines[0], lines=lines)
+    yield from too_few(verdict, assignment)
+    yield from weak_tests(verdict, assignment)

@@ -1,0 +1,166 @@
+"""Everything that can be said of a scored program without trying any edit on it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.grading.feedback.catalogue import NUDGES
+from grader.grading.feedback.causes import root_causes
+from grader.grading.feedback.endings import syntax_finding, with_pace
+from grader.grading.feedback.failed_checks import (
+    CODE_OF,
+    flaw_finding,
+    function_findings,
+    output_findings,
+)
+from grader.grading.feedback.failed_tests import findings_of_tests
+from grader.grading.feedback.hidden_inputs import with_kind_of_input
+from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
+from grader.grading.feedback.try_it import with_lines_to_try
+from grader.grading.model.check import Check
+from grader.grading.model.finding import Finding
+from grader.grading.model.verdict import Fault, Flaw
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.score.scoring import Scored
+from grader.grading.source.parsing import called_name, strings_in
+from grader.grading.source.program import Program
+from grader.grading.submission import Submission
+
+TRACED = ("prompt", "extra-output", "trailing-space", "no-strip")
+
+
+class Piece(NamedTuple):
+    kind: str  # printed, prompt or read
+    file: str
+    line: int
+    text: str
+
+
+def trace(runs: ProgramRunner, check: Check) -> list[Piece]:
+    run = runs.run("origins", check.input.replace("\r\n", "\n"), argv=list(check.argv))
+    pieces = [Piece(*piece) for [recorded] in run.recorded("origins") for piece in recorded]
+    return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
+
+
+def printed_lines(pieces: list[Piece]) -> list[list[Piece]]:
+    """Return the pieces that make up each line of output."""
+    lines: list[list[Piece]] = [[]]
+    for piece in (piece for piece in pieces if piece.kind == "printed"):
+        for index, text in enumerate(piece.text.split("\n")):
+            if index:
+                lines.append([])
+            if text:
+                lines[-1].append(piece._replace(text=text))
+    return lines
+
+
+def nodes_on(piece: Piece, program: Program) -> list[ast.AST]:
+    calls = program.sources[piece.file].calls_on(piece.line)
+    return [node for call in calls for node in ast.walk(call)]
+
+
+def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str]) -> Piece | None:
+    for piece in pieces:
+        if piece.kind == "prompt" and piece.text not in wanted and (piece.text or wanted):
+            return piece
+    return next((p for p in pieces if p.text.strip() and p.text.strip() in flaw.actual), None)
+
+
+def adds_space(piece: Piece, program: Program) -> bool:
+    """A space at the end of some value was put there by another line."""
+    nodes = nodes_on(piece, program)
+    if any(called_name(node) in program.functions for node in nodes):
+        return not piece.text.strip()
+    return not piece.text.strip() or any(text.endswith(" ") for text in strings_in(nodes))
+
+
+def culprit(flaw: Flaw, pieces: list[Piece], program: Program) -> Piece | None:
+    if flaw.fault is Fault.PROMPT:
+        return prompter(flaw, pieces, program.assignment.output.prompts)
+    for line in printed_lines(pieces):
+        if line and "".join(piece.text for piece in line) == flaw.actual:
+            if flaw.fault is not Fault.TRAILING_SPACE:
+                return line[0]
+            return line[-1] if adds_space(line[-1], program) else None
+    return None
+
+
+def unstripped(pieces: list[Piece], program: Program) -> Piece | None:
+    for piece in (piece for piece in pieces if piece.kind == "read"):
+        if not any("strip" in called_name(node) for node in nodes_on(piece, program)):
+            return piece
+    return None
+
+
+def with_origin(finding: Finding, scored: Scored) -> Finding:
+    one, program = scored.judgement.first_case(finding.checks), scored.program
+    if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
+        return finding
+    pieces, piece, nudge = trace(scored.runs, one.check), None, "printed here"
+    if finding.code == "no-strip":
+        piece, nudge = unstripped(pieces, program), "read here"
+    for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
+        named = flaw_finding(flaw)
+        if (named.code, named.form) == (finding.code, finding.form):
+            piece = culprit(flaw, pieces, program)
+    if piece is None:
+        return finding
+    function = program.sources[piece.file].function_at(piece.line)
+    return finding.within(piece.file, function, piece.line)._replace(nudge=NUDGES[nudge])
+
+
+def missing_file(name: str, submission: Submission) -> Finding:
+    facts = {"problem": submission.problems.get(name, "")}
+    form = "unusable" if name in submission.unusable else ""
+    return Finding("missing-file", file=name, cause=name, form=form, facts=facts)
+
+
+def with_reason(finding: Finding, submission: Submission) -> Finding:
+    """A file that the program lacks may have been handed in, and be past a limit."""
+    if finding.code != "missing-file" or finding.cause not in submission.unusable:
+        return finding
+    return finding._replace(form="unusable", facts={"problem": submission.problems[finding.cause]})
+
+
+def forgotten_files(program: Program) -> list[Finding]:
+    """Return a finding for each required file that is imported, but was not handed in."""
+    imported = {f"{module}.py" for part in program.parts for module in part.imports}
+    return [
+        Finding("missing-file", file=name, cause=name, form="imported")
+        for name in program.assignment.files
+        if name in imported and name not in program.sources
+    ]
+
+
+def symptoms(scored: Scored) -> list[Finding]:
+    """Return what is wrong with the program's output and its functions."""
+    program, judgement = scored.program, scored.judgement
+    if program.broken:
+        return [syntax_finding(source) for source in program.broken]
+    found = [*output_findings(judgement, program), *function_findings(judgement, program)]
+    found += findings_of_tests(judgement, program)
+    if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
+        found += forgotten_files(program)
+    return root_causes(scored.pack.diagnose(judgement, program, found), program)
+
+
+def placed_symptoms(scored: Scored) -> list[Finding]:
+    """Running a case again, and watching it, gives some symptoms their line or their cause."""
+    placed = [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+    placed = [with_kind_of_input(f, scored.judgement, scored.pack.assignment) for f in placed]
+    return [with_lines_to_try(finding, scored) for finding in placed]
+
+
+def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:
+    """Yield the rules that are broken, and what is wrong with the tests."""
+    assignment = scored.pack.assignment
+    yield from rule_findings(scored)
+    of_tests = [check.name for check in scored.checks if check.group == "tests"]
+    if scored.tests:
+        yield from test_findings(scored.tests, assignment)
+    elif scored.program.tests:
+        yield syntax_finding(scored.program.tests).explaining(of_tests)
+    elif assignment.has_tests:
+        yield missing_file(assignment.tests.file, submission).explaining(of_tests)

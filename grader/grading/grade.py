@@ -1,0 +1,61 @@
+"""The whole way from a submission to its result. Each stage is a folder, in this order."""
+
+import sys
+from functools import partial
+
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import Result
+from grader.grading.packs import pack_for
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.runner import Runner
+from grader.grading.score.scoring import read_ahead, score_program, with_tests
+from grader.grading.source.program import program_in
+from grader.grading.submission import Submission
+from grader.grading.text import clip, counted
+
+AHEAD = (
+    "An annotation in {} has a name that is not defined there. Python 3.14 allows that, so it "
+    "costs nothing. An older Python stops there."
+)
+
+
+def notes_on(assignment: Assignment, submission: Submission) -> list[str]:
+    notes = [f"Graded {clip(theirs)} as {ours}." for ours, theirs in submission.renamed.items()]
+    if failing := assignment.checking.undecided:
+        notes.append(
+            f"Not graded, for failing on our own solution: {counted(len(failing), 'test')}."
+        )
+    return [*notes, assignment.server_only] if assignment.server_only else notes
+
+
+def grade(
+    assignment: Assignment, submission: Submission, runner: Runner, search: bool = True
+) -> Result:
+    """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
+    pack, notes = pack_for(assignment), notes_on(assignment, submission)
+    program, scored = program_in(submission, assignment), None
+    if program and sys.version_info < (3, 14):
+        notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]
+    if program and program.attempted:
+        runner.meanwhile = partial(read_ahead, pack, program)
+        scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
+    if scored and scored.flawless:
+        protections = scored.runs.protections or []
+        return Result(
+            assignment.title, scored.checks, [], notes, protections, {}, flags=scored.flags
+        )
+
+    # Loading the later stages would add a third to the time of a right submission.
+    from grader.grading.assemble import assemble, nothing_to_grade
+    from grader.grading.feedback.symptoms import placed_symptoms
+    from grader.grading.mend.forgive import forgive
+    from grader.grading.repair.proofs import Proofs, prove
+
+    if scored is None:
+        return nothing_to_grade(pack, submission)
+    scored, mender = forgive(scored, submission.spare)  # From here on the score is final.
+    found = placed_symptoms(scored)
+    # No small edit brings back a function that mending had to leave out.
+    in_vain = any(slip.left_out and slip.name in scored.stopped_in for slip in mender.slips)
+    proofs = prove(scored, found) if search and not in_vain else Proofs(found)
+    return assemble(submission, scored, mender, proofs, notes)

@@ -1,0 +1,249 @@
+"""Change a value a little, so that it still looks like the examples that it comes from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from operator import itemgetter
+from random import Random
+from typing import Any
+
+from grader.grading.inputs.shapes import (
+    EACH,
+    KEY,
+    NUMBERS,
+    VALUE,
+    Made,
+    Path,
+    Shapes,
+    is_sequence,
+    rebuilt,
+)
+from grader.grading.inputs.shared import Rule, alphabet
+
+WORD = re.compile(r"\d+|[^\W\d_]+|[\s\S]")
+SMALL_NUMBERS, LARGE, ROOM, LONGEST = 12, 3000, 3, 7
+
+
+def places_of(number: float) -> int:
+    return len(repr(float(number)).partition(".")[2]) if "e" not in repr(number) else 6
+
+
+@lru_cache(maxsize=4096)
+def pattern_of(text: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", text))
+
+
+def pieces_of(value: Any) -> Iterator[Any]:
+    """Whatever order a tree keeps, each of its branches keeps too."""
+    yield value
+    for part in value if isinstance(value, Made) else ():
+        if getattr(part, "name", None) == value.name:
+            yield from pieces_of(part)
+
+
+class Changer:
+    def __init__(self, shapes: Shapes, rules: list[Rule], lifted: Collection[Path], random: Random):
+        """The instructor has `lifted` the rule about the sign of some places."""
+        self.shapes, self.rules, self.lifted, self.random = shapes, rules, lifted, random
+        self.compared: set[Path] = set()  # What the solution compares: its thresholds matter.
+        self.known: dict[Path, list[str]] = {
+            path: [] for path in shapes.labels
+        }  # The words that it compares a place with.
+        self.fixed_lengths = False
+        self.ranges: dict[Path, tuple[Any, Any, int]] = {}
+
+    def has(self, path: Path, kind: str) -> bool:
+        return any(rule.path == path and rule.kind == kind for rule in self.rules)
+
+    def alike(self, path: Path, value: Any) -> list[Any]:
+        samples = [
+            sample for sample in self.shapes.samples.get(path, []) if type(sample) is type(value)
+        ]
+        return samples or [value]
+
+    def is_closed(self, path: Path, samples: list[Any]) -> bool:
+        """Values that keep coming back, such as "M" and "F", are all that there are."""
+        few = 3 * len(set(samples)) <= len(samples) and not self.has(path[:-1], "distinct")
+        return few and (len(set(samples)) <= 3 or isinstance(samples[0], str))
+
+    def range_of(self, path: Path) -> tuple[Any, Any, int]:
+        """Return its least and largest value, and its decimal places. An hour is not 45."""
+        if path not in self.ranges:
+            samples = [
+                value for value in self.shapes.samples.get(path, []) if type(value) in NUMBERS
+            ] or [1]
+            low, high = min(samples), max(samples)
+            if path in self.lifted:
+                low = -high
+            elif low > 1 and all(isinstance(value, int) for value in samples):
+                low = 1
+            if path[-1] == EACH and high >= 0:
+                high = max(high, low + LONGEST + ROOM)
+            elif path not in self.compared and high > 0:
+                high = max(high, SMALL_NUMBERS)
+            self.ranges[path] = low, high, max(map(places_of, samples))
+        return self.ranges[path]
+
+    def number(self, path: Path, value: Any) -> Any:
+        random, samples, (low, high, places) = (
+            self.random,
+            self.alike(path, value),
+            self.range_of(path),
+        )
+        if self.is_closed(path, samples) and path[-1] == EACH:
+            return random.choice(samples)
+        near = [value - 1, value + 1, 0, 1, 2, low, high, random.choice(samples)]
+        anywhere: float
+        if isinstance(value, int):
+            anywhere = random.randint(int(low), int(high))
+            if anywhere > LARGE and low <= 1:  # Each number of digits is as likely.
+                anywhere = int(anywhere ** random.random())
+        else:
+            anywhere = round(random.uniform(low, high), places)
+        new = random.choice([anywhere, random.choice(near)])
+        return type(value)(round(new, places)) if low <= new <= high else value
+
+    def word(self, path: Path, word: str, others: list[str]) -> str:
+        """`others` are the words of the same kind that stand there in the examples."""
+        random = self.random
+        if word.isdecimal():
+            numbers = list(map(int, others))
+            width = len(word) if len(set(map(len, others))) == 1 else 0
+            return str(random.randint(min(numbers), max(numbers))).zfill(width)
+        letters = [c for c in "".join([*others, *others, alphabet(others)[0]]) if c.isalpha()]
+        at = random.randrange(len(word))
+        same_case = [letter for letter in letters if letter.isupper() == word[at].isupper()]
+        new, mirrored = random.choice(same_case or word), word + word[::-1][random.randrange(2) :]
+        return random.choice(
+            [
+                random.choice(others),
+                word[:at] + new + word[at + 1 :],
+                word[: at + 1]
+                + random.choice([new, word[at]]).lower() * word[-1].islower()
+                + word[at + 1 :],
+                word[: at + 1] + new * word.isupper() + word[at + 1 :],
+                word[: at + 1],
+                mirrored if len(word) < 4 and not word.istitle() else word[: len(word) - 1 or 1],
+            ]
+        )
+
+    def text(self, path: Path, value: str) -> str:
+        random, samples = self.random, self.alike(path, value)
+        words = WORD.findall(value)
+        if (
+            path in self.known
+            or (self.is_closed(path, samples) and not value.isdecimal())
+            or not words
+        ):
+            return str(random.choice([*samples, *self.known.get(path, [])]))
+        patterns = {pattern_of(sample) for sample in samples if sample}
+        free = len(patterns) > 1 or patterns == {"a"}  # Otherwise it has a format, as a date does.
+        if free and random.random() < 0.05 and not path[1:] and not self.fixed_lengths:
+            return ""
+        at = random.randrange(len(words))
+        if len(patterns) > 1 and random.random() < 0.4:
+            if " " in value:
+                return " ".join(
+                    self.reshaped(value.split(" "), random.choice(samples).split()) or words[:1]
+                )
+            if not any(map(str.isalnum, value)):  # As in a string of brackets.
+                return "".join(self.reshaped(words, list(random.choice(samples))))
+        if words[at].isalnum():
+            own = [
+                w
+                for s in samples
+                for w in WORD.findall(s)[slice(None) if free else slice(at, at + 1)]
+            ]
+            others = [w for w in own if pattern_of(w) == pattern_of(words[at])]
+            words[at] = self.word(path, words[at], others or [words[at]])
+        return "".join(words)
+
+    def reshaped(self, items: list[Any], spare: list[Any]) -> list[Any]:
+        random, spare = self.random, spare or items
+        at, end = sorted(random.choices(range(len(items) + 1), k=2))
+        added = (
+            random.choices(spare, k=random.randint(1, 3)) if spare and len(items) < LONGEST else []
+        )
+        ways = [
+            items[:at] + items[at + 1 :],
+            items[at:end],
+            items[: random.randrange(4)],
+            items[:at] + added + items[at:],
+            items + added,
+            items[:end] + items[at : at + 1] + items[end:] if len(items) < LONGEST else items,
+            random.sample(items, len(items)),
+            sorted(items, key=repr)[:: random.choice([1, -1])],
+        ]
+        return random.choice(ways)
+
+    def container(self, path: Path, value: Any) -> Any:
+        random, samples = self.random, self.shapes.samples
+        if isinstance(value, dict):
+            spare = [
+                (self.changed((*path, KEY), k), v)
+                for k, v in zip(samples.get((*path, KEY), []), samples.get((*path, VALUE), []))
+            ][:20]
+            return dict(self.reshaped(list(value.items()), spare))
+        items = [item for _, item in self.shapes.parts(path, value)]
+        if (
+            items
+            and all(map(is_sequence, items))
+            and (*path, EACH) not in self.shapes.records
+            and random.random() < 0.5
+        ):
+            rows = random.randint(1, len(items))
+            columns = random.choice([rows, random.randint(1, len(items[0]) or 1)])
+            return rebuilt(value, [row[:columns] for row in items[:rows]])
+        kinds = set(map(type, items or samples.get((*path, EACH), [])[:1]))
+        spare = [item for item in samples.get((*path, EACH), []) if type(item) in kinds]
+        spare = (
+            [self.changed((*path, EACH), item) for item in random.choices(spare, k=3)]
+            if spare
+            else []
+        )
+        return rebuilt(value, self.reshaped(items, spare))
+
+    def tidied(self, path: Path, value: Any) -> Any:
+        """Chance alone would seldom give a long list that is sorted and has no repeats."""
+        if not is_sequence(value) or path in self.shapes.records:
+            return value
+        for rule in (rule for rule in self.rules if rule.path == path):
+            key: Any = (lambda item: item) if rule.column is None else itemgetter(rule.column)
+            with suppress(TypeError):  # Such a value breaks the rule, and is dropped for that.
+                if rule.kind == "distinct":
+                    value = rebuilt(value, {key(item): item for item in value}.values())
+                elif rule.kind in ("up", "down"):
+                    value = rebuilt(value, sorted(value, key=key, reverse=rule.kind == "down"))
+        return value
+
+    def changed(self, path: Path, value: Any) -> Any:
+        random, parts = self.random, self.shapes.parts(path, value)
+        if type(value) in NUMBERS:
+            return self.number(path, value)
+        if isinstance(value, str):
+            return self.text(path, value)
+        if isinstance(value, bool):
+            return not value
+        rigid = path in self.shapes.records or isinstance(value, Made) or self.fixed_lengths
+        if (
+            isinstance(value, (list, tuple, set, dict))
+            and not rigid
+            and (not parts or random.random() < 0.5)
+        ):
+            new = self.tidied(path, self.container(path, value))
+            # An empty list is an edge of most tasks. An empty row is seldom a part of one.
+            return (
+                new if new or not path[1:] or not all(self.shapes.samples.get(path, [])) else value
+            )
+        if not parts:
+            return random.choice(
+                [part for one in self.shapes.samples.get(path, [value]) for part in pieces_of(one)]
+            )
+        items = [part for _, part in parts]
+        for at in random.sample(range(len(parts)), random.choice([1, 1, len(parts)])):
+            items[at] = self.changed(*parts[at])
+        whole = self.shapes.joined(value, items)
+        return whole if self.fixed_lengths else self.tidied(path, whole)

@@ -1,0 +1,202 @@
+"""Run scenarios on the solution, on a copy of it or on a student's program."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from types import CodeType
+from typing import Any, NamedTuple
+
+from grader.grading.inputs.layouts import case_of, steps_of
+from grader.grading.inputs.shapes import Scenario, Step, size_of
+from grader.grading.inputs.topics import MADE_BY_US, Topic, is_plain, script_of, steps_in, topic_of
+from grader.grading.model.assignment import Assignment
+from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import, read_literal
+from grader.grading.run.traces import traces_of
+from grader.grading.runner import Runner
+from grader.grading.source.instrument import counting
+from grader.grading.source.parsing import Source, compiled, constants_in, is_docstring, walk
+from grader.grading.source.program import Program, solution_of
+from grader.grading.source.watching import shaken, watched
+
+TRIPS, LONGEST = 20_000, 4000  # Round loops; and characters in an answer.
+MOST_STOPS = 3
+OUR_CASES = "more-"
+
+
+class Outcome(NamedTuple):
+    kind: str  # One of gives, raises, endless, unwritable and unknown.
+    text: str = ""  # The views that it gives, as a list, or the name of the error.
+    line: int = 0  # That raised it.
+
+
+class Tried(NamedTuple):
+    scenario: Scenario
+    outcome: Outcome
+    trips: int = 0
+    branches: Sequence[int] = ()
+    comparisons: str = "[]"  # Each is a place, and its two sides.
+    reads: Sequence[tuple[int, str]] = ()
+
+    @property
+    def key(self) -> str:
+        """The same for two that have the same input."""
+        return repr(self.scenario)
+
+    @property
+    def size(self) -> float:
+        return sum(2 + size_of(list(step.args.values())) for step in self.scenario)
+
+    @property
+    def compared(self) -> list[tuple[int, Any, Any]]:
+        return list_in(self.comparisons)
+
+    @property
+    def seen(self) -> list[Any]:
+        """The value of each view, if it gave any."""
+        return list_in(self.outcome.text) if self.outcome.kind == "gives" else []
+
+
+@lru_cache(maxsize=20_000)
+def list_in(text: str) -> list[Any]:
+    return read_literal(text)[1] or []
+
+
+@lru_cache(maxsize=10_000)
+def code_of(script: str) -> CodeType:
+    return compiled(script, "<scenario>")
+
+
+def counted_pieces(parts: Iterable[Source], whole: bool) -> dict[str, Any]:
+    """Counting is done on the text, which may defeat it. The watchdog is then the only limit."""
+    copies = ((part, Source(part.name, counting(part.text).encode())) for part in parts)
+    return {p.name: pieces_to_import(p if copy.error else copy, whole) for p, copy in copies}
+
+
+class Explorer:
+    def __init__(self, assignment: Assignment, runner: Runner) -> None:
+        self.assignment, self.runner, self.solution = assignment, runner, solution_of(assignment)
+        self.watched = watched(self.solution)
+
+    @cached_property
+    def constants(self) -> set[Any]:
+        """What the solution may compare its input with. An index is none of those."""
+        trees = [part.tree for part in self.solution.parts]
+        values = constants_in(
+            walk(trees, lambda n: isinstance(n, ast.Subscript) or is_docstring(n))
+        )
+        return {*values, *(-value for value in values if isinstance(value, (int, float)))}
+
+    @cached_property
+    def shaken(self) -> Program:
+        return shaken(self.solution)
+
+    def trial(self, topic: Topic, scenario: Scenario) -> tuple[CodeType | None, str, list[str]]:
+        if not topic.name:
+            case = case_of(scenario[0]) if scenario[0].layout[2:] else scenario[0].layout[0]
+            return None, case.input, list(case.argv)
+        lines, call = script_of(scenario, topic.views, self.assignment)
+        if lines:  # An error on the way is never the one that a test expects.
+            lines = ["try:", *(f" {line}" for line in lines), "except Exception: raise Warning"]
+        lines += [f"result = {call}", f"seen = [{', '.join(topic.views.texts)}]"]
+        return code_of("\n".join(lines)), "", []
+
+    def whole(self, topic: Topic, program: Program) -> bool:
+        """A file that has no main guard may start its work when it is imported."""
+        return not topic.name or all(part.guarded for part in program.parts)
+
+    def job(
+        self,
+        kind: str,
+        topic: Topic,
+        program: Program,
+        scenarios: Sequence[Scenario],
+        seed: int = 0,
+        **more: Any,
+    ) -> Run:
+        runs = ProgramRunner(self.runner, program, cpu_seconds=0.5, wait_seconds=0.5)
+        runs.other_seed, whole = seed, self.whole(topic, program)
+        job = {
+            "pieces": counted_pieces(program.parts, whole),
+            "whole": whole,
+            "trials": [self.trial(topic, scenario) for scenario in scenarios],
+            "room": 16 << 20,
+            "trips": TRIPS,
+            "longest": LONGEST,
+            "shake": (-1) ** seed,
+        }
+        return runs.run(kind, "", len(scenarios) + len(more.get("mutants", ())), **job | more)
+
+    def tried(
+        self,
+        topic: Topic,
+        program: Program,
+        scenarios: Sequence[Scenario],
+        seed: int = 0,
+        trips: int = TRIPS,
+    ) -> list[Tried]:
+        """Carry on past an input that ends the child, but not past many. The rest are not known."""
+        done: list[Tried] = []
+        for _ in range(MOST_STOPS):
+            if waiting := scenarios[len(done) :]:
+                run = self.job("exploration", topic, program, waiting, seed, trips=trips)
+                records = run.recorded("explored")
+                for scenario, (outcome, *rest) in zip(waiting, records):
+                    done.append(Tried(scenario, Outcome(*outcome), *rest))
+                if len(records) < len(waiting):
+                    done.append(Tried(waiting[len(records)], Outcome("endless")))
+        return done + [Tried(scenario, Outcome("unknown")) for scenario in scenarios[len(done) :]]
+
+    def first_differences(
+        self, topic: Topic, mutants: list[Source], pool: list[Tried]
+    ) -> list[int]:
+        """Return, for each changed file, the first input that tells it from the solution, or -1."""
+        firsts: list[int] = []
+        whole, scenarios = self.whole(topic, self.solution), [one.scenario for one in pool]
+        more: dict[str, Any] = {
+            "expected": [tuple(one.outcome) for one in pool],
+            "tolerance": topic.views.tolerance,
+        }
+        while waiting := mutants[len(firsts) :]:
+            pieces = [counted_pieces([mutant], whole) for mutant in waiting]
+            run = self.job("mutants", topic, self.solution, scenarios, mutants=pieces, **more)
+            told = [first for [first] in run.recorded("told")]
+            firsts += told
+            if len(told) < len(waiting):  # That one ended the child.
+                firsts.append(-1)
+        return firsts
+
+    def program_topic(self) -> Topic:
+        """Which input() reads a line is known only once the case has been run."""
+        cases = [case for case in self.assignment.cases if not case.name.startswith(OUR_CASES)]
+        whole = [(Step("", {}, (case,)),) for case in cases if len(case.input) <= LONGEST]
+        runs = self.tried(Topic("", []), self.solution, whole)
+        steps = steps_of(
+            [one.scenario[0].layout[0] for one in runs],
+            [one.reads for one in runs],
+            self.solution.main,
+        )
+        return Topic("", [(step,) for step in steps if step.args])
+
+    def topics(self, names: Sequence[str]) -> list[Topic]:
+        """Our own earlier checks are examples only where the instructor has none."""
+        assignment, functions = self.assignment, []
+        for function in assignment.functions:
+            own = [test for test in function.tests if test.file != MADE_BY_US]
+            functions.append(
+                function._replace(tests=own if own or function.calls else function.tests)
+            )
+        wanted = [f for f in functions if f.name in names or "." in f.name]
+        checks = [check for function in wanted for check in function.checks if check.test]
+        runs = ProgramRunner(self.runner, self.solution, cpu_seconds=5)
+        rows = [row for _, trace in traces_of(runs, checks) for row in steps_in(trace, assignment)]
+        plain = [
+            [step for step in row if is_plain(step.name, self.solution.routines)] for row in rows
+        ]
+        topics = [
+            topic_of(function, plain, assignment)
+            for function in functions
+            if function.name in names
+        ]
+        return [*topics, self.program_topic()] if "" in names else topics

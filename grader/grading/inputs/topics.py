@@ -1,0 +1,125 @@
+"""What can be given new checks, with the instructor's own examples of it, and how to write one."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from grader.grading.inputs.shapes import Made, Scenario, Step, read_value, text_of
+from grader.grading.inputs.views import Views, views_of
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.run.traces import Trace
+from grader.grading.source.parsing import Source
+
+MADE_BY_US = "strengthened.py"
+OBJECT = "self"
+
+
+class Topic(NamedTuple):
+    """A function or a method or, with no name, the whole program."""
+
+    name: str
+    examples: list[Scenario]
+    views: Views = Views([])
+    others: Sequence[Step] = ()  # The other calls that tests make on such objects.
+    openings: Sequence[str] = ()  # Those that they make first.
+    errors: Collection[str] = ()  # The words of its tests, so any error that they expect.
+    imagined: bool = False  # Whether the examples are ours, made from its annotations.
+
+
+def definition_of(function: Function) -> ast.arguments:
+    return parameters_of(function.signature or f"f({', '.join(function.parameters)})")
+
+
+@lru_cache(maxsize=256)
+def parameters_of(header: str) -> ast.arguments:
+    [node] = Source("signature", f"def {header}: pass".encode()).functions.values()
+    return node.args
+
+
+def without_defaults(args: dict[str, Any], function: Function) -> dict[str, Any]:
+    """A student's function need not have a parameter that no test gives a value to."""
+    taken = definition_of(function)
+    args = {name: value for name, value in args.items() if name in function.parameters}
+    for parameter, default in zip(taken.kwonlyargs, taken.kw_defaults):
+        if default and ast.unparse(default) in ("...", repr(args.get(parameter.arg))):
+            args.pop(parameter.arg, None)
+    for parameter, default in zip(taken.args[::-1], taken.defaults[::-1]):
+        if ast.unparse(default) not in ("...", repr(args.get(parameter.arg))):
+            break
+        args.pop(parameter.arg, None)
+    return args
+
+
+def steps_in(trace: Trace, assignment: Assignment) -> Iterator[list[Step]]:
+    """Yield the calls that a check makes on each object, and then each call to a function alone."""
+    known = {function.name: function for function in assignment.functions}
+    examples = [
+        one for one in trace.examples if one[0] in known and not one[0].endswith("__init__")
+    ]
+    for _, own in groupby(sorted(examples, key=lambda one: one[3]), lambda one: one[3]):
+        try:
+            steps = [
+                Step(name, without_defaults(read_value(given), known[name]))
+                for name, given, *_ in own
+            ]
+        except (ValueError, SyntaxError, TypeError):  # Such as a dictionary with objects for keys.
+            continue
+        yield [step for step in steps if isinstance(step.args.get(OBJECT), Made)]
+        yield from ([step] for step in steps if "." not in step.name)
+
+
+def bare(step: Step) -> Step:
+    return step._replace(args={name: v for name, v in step.args.items() if name != OBJECT})
+
+
+def is_plain(name: str, solution_routines: dict[str, ast.FunctionDef]) -> bool:
+    """A property or a special method is not called by its name."""
+    node = solution_routines.get(name)
+    return bool(node) and not (
+        "." in name and (solution_routines[name].decorator_list or "__" in name)
+    )
+
+
+def topic_of(function: Function, rows: list[list[Step]], assignment: Assignment) -> Topic:
+    examples: dict[str, Scenario] = {}
+    for row in rows:
+        for place, step in enumerate(row):
+            if step.name == function.name:
+                first = {OBJECT: row[0].args[OBJECT]} if "." in step.name else {}
+                scenario = (*map(bare, row[:place]), step._replace(args=step.args | first))
+                examples.setdefault(repr(scenario), scenario)
+    for call in function.calls:
+        scenario = (Step(function.name, dict(zip(function.parameters, call.args))),)
+        examples.setdefault(repr(scenario), scenario)
+    others = [step for row in rows for step in row if "." in step.name and "." in function.name]
+    words = set(re.findall(r"\w+", " ".join(test.code for test in function.tests)))
+    views, openings = views_of(function, assignment), [row[0].name for row in rows if row]
+    return Topic(function.name, list(examples.values()), views, others, openings, words)
+
+
+def call_text(step: Step, assignment: Assignment, variables: Sequence[str] = ()) -> str:
+    by_name = {
+        parameter.arg for parameter in definition_of(assignment.function(step.name)).kwonlyargs
+    }
+    texts = [
+        f"{name}=" * (name in by_name) + (name if name in variables else text_of(value))
+        for name, value in bare(step).args.items()
+    ]
+    return f"{re.sub(r'.*[.]', 'it.', step.name)}({', '.join(texts)})"
+
+
+def script_of(scenario: Scenario, views: Views, assignment: Assignment) -> tuple[list[str], str]:
+    """Return the lines that prepare for a scenario's last call, and that call."""
+    *earlier, last = scenario
+    variables = [
+        name for name in last.args if any(re.search(rf"(?<![\w.]){name}\b", v) for v in views.texts)
+    ]
+    lines = [f"it = {last.args[OBJECT]!r}"] if "." in last.name else []
+    lines += [call_text(step, assignment) for step in earlier]
+    lines += [f"{name} = {text_of(last.args[name])}" for name in variables]
+    return lines, call_text(last, assignment, variables)

@@ -1,0 +1,295 @@
+"""An assignment, as plain data. A setting's default stands only here."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Optional
+
+from grader.grading.model.check import Check, Observation, Test, call_text
+from grader.grading.model.result import rounded
+from grader.grading.text import abridged
+
+FORMAT = 1
+
+
+class Limits(NamedTuple):
+    cpu_seconds: float = 1
+    wait_seconds: float = 2
+    memory_mb: int = 256
+    output_kb: int = 256
+    repeat_seconds: float = 0  # For a loop that has already used up a whole run. 0: no such limit.
+
+
+class Case(NamedTuple):
+    """A run of the program, as stored: its .in and .args files, and what should come of them."""
+
+    name: str
+    input: str
+    expected: str
+    hidden: bool
+    file: str = ""  # What its input is called, if not NAME.in.
+    argv: Sequence[str] = ()
+    has_input: bool = True
+    written: Mapping[str, bytes] = {}
+    status: int = 0
+
+    def check(self, points: float = 0) -> Check:
+        file = (self.file or f"{self.name}.in") if self.has_input else ""
+        expected = Observation(self.expected, written=self.written, status=self.status)
+        return Check(self.name, expected, self.hidden, points, self.input, file, argv=self.argv)
+
+
+class Call(NamedTuple):
+    """A function's arguments and its result, as stored."""
+
+    args: list[Any]
+    returns: Any
+    hidden: bool = False
+    tolerance: float = 0
+
+
+class Function(NamedTuple):
+    """What students write, and points are shared by: a function, a class or a Class.method."""
+
+    name: str
+    parameters: list[str]
+    about: str
+    calls: list[Call]
+    points: float
+    file: str = ""  # Where the starter has it, if not in the program.
+    tests: Sequence[Test] = ()
+    asserts: bool = True  # Whether students' own tests must cover it.
+    signature: str = ""  # As the solution has it, with its defaults.
+    valid: str = ""  # Python that is true of the arguments that are within the task.
+    inferred: Optional[Sequence[Mapping[str, str]]] = None  # More such rules, from its examples.
+
+    @property
+    def share(self) -> float:
+        return self.points / (len(self.calls) + len(self.tests) or 1)
+
+    def call_text(self, call: Call) -> str:
+        return call_text(self.name, call.args)
+
+    def check(self, number: int, call: Call) -> Check:
+        label = call_text(self.name, call.args, lambda value: abridged(repr(value)))
+        return Check(
+            f"{self.name} {number}",
+            Observation(kind=type(call.returns).__name__, value=call.returns, plain=True),
+            call.hidden,
+            self.share,
+            steps=self.call_text(call),
+            function=self.name,
+            arguments=call.args,
+            tolerance=call.tolerance,
+            label=f"hidden call {number} to {self.name}" if call.hidden else label,
+        )
+
+    def test_check(self, number: int, test: Test) -> Check:
+        return Check(
+            f"{self.name} {number}",
+            hidden=test.hidden,
+            points=self.share,
+            steps=test.code,
+            function=self.name,
+            label=f"hidden test {number} of {self.name}" if test.hidden else test.label,
+            test=test,
+        )
+
+    @property
+    def checks(self) -> list[Check]:
+        tests = [self.test_check(number, test) for number, test in enumerate(self.tests, 1)]
+        return tests + [self.check(n, call) for n, call in enumerate(self.calls, len(tests) + 1)]
+
+
+def sharing(functions: list[Function], points: float) -> list[Function]:
+    """A function that is needed only on the way to others has no checks, and so no points."""
+    checked = [function.name for function in functions if function.calls or function.tests]
+    return [f._replace(points=points / len(checked) if f.name in checked else 0) for f in functions]
+
+
+class Bug(NamedTuple):
+    """`code` defines a faulty version of the function, and may call the right one as `correct`."""
+
+    function: str
+    hint: str
+    code: str
+
+
+class Output(NamedTuple):
+    answer_points: float = 0
+    exact_points: float = 0
+    all_or_nothing: bool = False
+    ignore_whitespace: bool = False
+    aligned_lines: bool = False
+    prompts: Sequence[str] = ()
+    files_written: bool = False
+    exit_status: bool = False
+    inferred: Optional[Sequence[Mapping[str, str]]] = None  # Rules that its cases' values keep.
+
+
+class Values(NamedTuple):
+    exact_types: bool = True
+    tolerance: float = 0  # For each call that has none of its own.
+
+
+class Checking(NamedTuple):
+    """How the instructor's tests and calls are run."""
+
+    fresh_calls: bool = False  # Whether each call gets fresh modules.
+    left_out: Sequence[str] = ()
+    failing: Sequence[str] = ()  # On the solution, so they are not graded.
+    definitions_only: bool = False  # For a solution that does its work as it is imported.
+    recorded: str = ""  # A digest of the tests as they were when they were listed.
+
+    def leaves_out(self, test: str) -> bool:
+        """An entry names a test, or the file, the class or the function that it is a part of."""
+        return any(re.match(rf"{re.escape(own)}($|::|\.|__\d+$)", test) for own in self.left_out)
+
+    def is_partial(self, file: str) -> bool:
+        """Whether a file may hold steps that only an ungraded test needs, and that may fail."""
+        return any(test.startswith(f"{file}::") for test in [*self.failing, *self.left_out])
+
+    @property
+    def undecided(self) -> list[str]:
+        return [test for test in self.failing if not self.leaves_out(test)]
+
+
+class Tests(NamedTuple):
+    file: str
+    count_points: float = 0
+    bug_points: float = 0
+    asserts_per_function: int = 3
+    pytest: bool = False  # Whether tests that need pytest's fixtures and marks are run.
+    bare_asserts: bool = False  # Whether `assert is_even(2)` counts, with no `== True`.
+
+
+class Rules(NamedTuple):
+    points: float = 0
+    banned: Sequence[str] = ()
+    banned_calls: Sequence[str] = ()
+    allowed_imports: Sequence[str] = ("*",)
+    main_guard: bool = False
+    required: Mapping[str, list[str]] = {}  # The constructs that each function must use.
+
+
+class Forgiveness(NamedTuple):
+    enabled: bool = False
+    slip_points: float = 5
+    test_slip_points: float = 3
+
+
+class Fairness(NamedTuple):
+    forfeit_functions: bool = False  # A function that breaks a ban earns no function points.
+    cap: Optional[float] = None  # The most that a submission that breaks a ban can score.
+    catch_hard_coding: bool = False
+    whole_numbers: bool = False  # For a pack: 1.0 for 1 is a wrong value, not its wording.
+
+
+class Late(NamedTuple):
+    percent_per_day: float = 0
+    due: str = ""  # In ISO 8601, with its offset from UTC.
+    grace_minutes: float = 0
+    max_percent: float = 100
+
+
+class Assignment(NamedTuple):
+    title: str
+    puzzle: str  # The name of its pack, or nothing.
+    program: str
+    limits: Limits
+    output: Output
+    tests: Tests
+    rules: Rules
+    cases: list[Case]
+    functions: list[Function]
+    bugs: list[Bug]
+    solution: str  # Empty in the copy that students get.
+    visibility: str = "visible"
+    server_only: str = ""  # In the students' copy: what it leaves out.
+    files: Sequence[str] = ()  # What students hand in besides the program and its tests.
+    modules: Mapping[str, str] = {}  # The solution's other files.
+    values: Values = Values()
+    fairness: Fairness = Fairness()
+    late: Late = Late()
+    manual_points: float = 0  # For a part that people grade.
+    mending: Forgiveness = Forgiveness()
+    detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
+    version: Mapping[str, Any] = {}  # Settings that only its pack understands.
+    given: Mapping[str, bytes] = {}  # Data and supplied modules, which every check starts with.
+    suites: Mapping[str, str] = {}  # The instructor's test files, with each test set apart.
+    helpers: Mapping[str, str] = {}  # The modules that only those import.
+    checking: Checking = Checking()
+
+    @property
+    def checks(self) -> list[Check]:
+        """All that is graded by running the program. No stage asks how it was stored."""
+        cases = sorted(self.cases, key=lambda case: case.hidden)
+        checks = [case.check(self.points["output"] / len(cases)) for case in cases]
+        return checks + [check for function in self.functions for check in function.checks]
+
+    def setting(self, **tables: Mapping[str, Any]) -> "Assignment":
+        """Return a copy in which these keys of these tables are changed."""
+        changed = {name: getattr(self, name)._replace(**keys) for name, keys in tables.items()}
+        return self._replace(**changed)
+
+    @property
+    def asserted(self) -> list[Function]:
+        """The functions that students must write tests for."""
+        return [function for function in self.functions if function.asserts]
+
+    @property
+    def given_modules(self) -> set[str]:
+        return {name.removesuffix(".py") for name in self.given if name.endswith(".py")}
+
+    def tests_of(self, file: str) -> list[Test]:
+        return [test for own in self.functions for test in own.tests if test.file == file]
+
+    def function(self, name: str) -> Function:
+        return next(function for function in self.functions if function.name == name)
+
+    @property
+    def solution_files(self) -> dict[str, bytes]:
+        texts = {self.program: self.solution, **self.modules}
+        return {name: text.encode() for name, text in texts.items()}
+
+    @property
+    def code_files(self) -> list[str]:
+        return [self.program, *self.files]
+
+    @property
+    def handed_in(self) -> list[str]:
+        return [*self.code_files, self.tests.file] if self.has_tests else self.code_files
+
+    @property
+    def has_tests(self) -> bool:
+        return self.tests.count_points + self.tests.bug_points > 0
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {
+            "output": self.output.answer_points + self.output.exact_points,
+            "functions": sum(function.points for function in self.functions),
+            "tests": self.tests.count_points + self.tests.bug_points,
+            "rules": self.rules.points,
+        }
+
+    @property
+    def max_score(self) -> float:
+        return rounded(sum(self.points.values()))
+
+    @property
+    def total(self) -> float:
+        """The most that a final grade can be."""
+        return rounded(self.max_score + self.manual_points)
+
+
+TABLES = {
+    "limits": Limits,
+    "output": Output,
+    "checking": Checking,
+    "tests": Tests,
+    "rules": Rules,
+    "values": Values,
+    "mending": Forgiveness,
+    "late": Late,
+    "fairness": Fairness,
+}

@@ -1,0 +1,18 @@
+"""The only place outside a pack that names one. A pack is loaded only when it is used."""
+
+from grader.grading.model.assignment import Assignment
+from grader.grading.score.pack import Pack
+
+# Each built-in assignment, and how the names of its public cases start.
+BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
+DEFAULT = "wordsearch"
+DEFAULT_TESTS = "wstests.py"
+FOLDER_OF = dict.fromkeys(BUILT_IN, "wordsearch")
+
+
+def pack_for(assignment: Assignment) -> Pack:
+    if not assignment.puzzle:
+        return Pack(assignment)
+    from grader.grading.wordsearch.puzzle_pack import WordSearch
+
+    return WordSearch(assignment)

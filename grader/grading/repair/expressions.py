@@ -1,0 +1,390 @@
+"""Small edits inside one line: what beginners get wrong in an expression."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from itertools import combinations, permutations, product
+from typing import Any
+
+from grader.grading.repair.scope import ATOMS, Scope, own_expressions
+from grader.grading.source.edit import Edit
+from grader.grading.source.parsing import called_name, strings_in
+
+# What each operator may have been meant as. The first is the likeliest.
+COMPARISONS: dict[type, list[str]] = {
+    ast.Lt: ["<=", ">", ">=", "!=", "=="],
+    ast.LtE: ["<", ">=", ">", "=="],
+    ast.Gt: [">=", "<", "<=", "!=", "=="],
+    ast.GtE: [">", "<=", "<", "=="],
+    ast.Eq: ["!=", "<=", ">=", "<", ">", "in"],
+    ast.NotEq: ["==", "<", ">"],
+    ast.In: ["not in", "=="],
+    ast.NotIn: ["in"],
+    ast.Is: ["=="],
+    ast.IsNot: ["!="],
+}
+OPERATORS: dict[type, list[str]] = {
+    ast.Add: ["-", "*"],
+    ast.Sub: ["+"],
+    ast.Mult: ["+", "//", "**", "/"],
+    ast.Div: ["//", "*", "%"],
+    ast.FloorDiv: ["%", "/", "*"],
+    ast.Mod: ["//"],
+    ast.Pow: ["*"],
+    ast.BitXor: ["**"],
+}
+ERRORS = ["ValueError", "TypeError", "IndexError", "KeyError", "ZeroDivisionError"]
+ORDERING = ("sort", "sorted", "min", "max")
+CONFUSED = [
+    ["find", "rfind", "index", "count"],
+    ["append", "extend"],
+    ["remove", "pop"],
+    ["min", "max"],
+    ["upper", "lower"],
+    ["strip", "lstrip", "rstrip"],
+    ["startswith", "endswith"],
+    ["int", "float", "round"],
+    ["any", "all"],
+    ["sqrt", "isqrt"],
+    ["floor", "ceil"],
+    ["list", "tuple"],
+]
+
+
+def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
+    sides = [node.left, *node.comparators]
+    for left, operator, right in zip(sides, node.ops, sides[1:]):
+        for rank, new in enumerate(COMPARISONS[type(operator)]):
+            yield scope.between(left, right, new, "comparison", min(1.6, 1 + 0.3 * rank))
+    if len(sides) > 2:
+        return
+    whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
+    if isinstance(node.ops[0], (ast.Lt, ast.LtE)):
+        yield scope.replace(node, f"0 <= {whole}", "bound", 1.8)
+    if isinstance(sides[1], ast.Constant):
+        for name in sorted(scope.containers):
+            yield scope.replace(node, f"{left_text} == len({name})", "comparison", 2.3)
+    number = getattr(sides[1], "value", None)
+    if isinstance(node.ops[0], ast.Eq) and type(number) is int and number > 2:  # Once, for often.
+        for new in (f"% {number} == 0", f"% {number + 1} == {number}"):
+            yield scope.replace(node, f"{scope.operand(node.left)} {new}", "condition", 1.7)
+    middle = whole[len(left_text) : len(whole) - len(right_text)]
+    for index in scope.fixed_indexes:
+        yield scope.replace(node, f"{left_text}[{index}]{middle}{right_text}[{index}]", "index", 2)
+
+
+def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
+    for rank, new in enumerate(OPERATORS.get(type(node.op), [])):
+        yield scope.between(node.left, node.right, new, "operator", 1.1 + 0.4 * rank)
+    yield scope.swap(node.left, node.right, "order", 1.6)
+    by_one = getattr(node.right, "value", None) == 1
+    kind, cost = ("plus one", 1.1) if by_one else ("expression", 1.9)
+    dropped = scope.replace(node, scope.text(node.left), kind, cost)
+    # Whatever it is added to, the same 1 on another line is the same mistake.
+    yield dropped._replace(change=(f"{type(node.op).__name__} 1", "")) if by_one else dropped
+    yield scope.replace(node, scope.text(node.right), "expression", 2.1)
+    if isinstance(node.left, ast.BinOp) and type(node.left.op) is not type(node.op):
+        inner, whole = scope.text(node.left), scope.text(node)
+        yield scope.replace(node, whole.replace(f"({inner})", inner, 1), "expression", 2.2)
+    if isinstance(node.left, ast.BinOp) and not scope.is_in_brackets(node.left):
+        # `a ** 1 / 2` for `a ** (1 / 2)`
+        whole, split = scope.text(node), scope.ends(node.left.right)[1] - scope.ends(node)[1]
+        if node.lineno == node.end_lineno and not strings_in(ast.walk(node)):
+            yield scope.replace(node, f"{whole[:split]}({whole[split:]})", "expression", 1.9)
+    if isinstance(node.right, ast.BinOp) and node.lineno == node.end_lineno:
+        # `a + b // 2` for `(a + b) // 2`
+        whole, split = scope.text(node), scope.ends(node.right.left)[3] - scope.ends(node)[1]
+        yield scope.replace(node, f"({whole[:split]}){whole[split:]}", "expression", 1.9)
+
+
+def logic_edits(scope: Scope, node: ast.BoolOp) -> Iterator[Edit]:
+    own, other = ("and", "or") if isinstance(node.op, ast.And) else ("or", "and")
+    for left, right in zip(node.values, node.values[1:]):
+        yield scope.between(left, right, other, "condition", 1.2)
+        yield scope.swap(left, right, "order", 1.3)
+    for dropped in node.values:
+        rest = [value for value in node.values if value is not dropped]
+        texts = [scope.operand(v) if isinstance(v, ast.BoolOp) else scope.text(v) for v in rest]
+        yield scope.replace(node, f" {own} ".join(texts), "condition", 2)
+
+
+def number_edits(scope: Scope, node: ast.expr, value: float) -> Iterator[Edit]:
+    for new in (value + 1, value - 1):
+        yield scope.replace(node, str(new), "number", 1.2)
+    for new in dict.fromkeys([0, 1, -1, -value, 2, 10]):
+        if abs(new - value) > 1:
+            yield scope.replace(node, str(new), "number", 1.8)
+    for name in scope.variables:
+        text = f"len({name})" if name in scope.containers else name
+        yield scope.replace(node, text, "number", 1.7 if value > 2 else 2.3)
+
+
+def string_edits(scope: Scope, node: ast.Constant, value: str) -> Iterator[Edit]:
+    text = scope.text(node)
+    quote = text[-1:]
+    if quote not in ("'", '"') or text[0] != quote:
+        return
+    alike = [other for other in strings_in(scope.nodes) if abs(len(other) - len(value)) <= 8]
+    for new in dict.fromkeys(["", " ", value.strip(), value.upper(), value.lower(), *alike[:8]]):
+        if new != value and quote not in new:
+            yield scope.replace(node, quote + repr(new)[1:-1] + quote, "text", 1.9)
+
+
+def spacing_edits(scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    """Add or remove a space or a line break at either end of a string."""
+    parts = re.fullmatch(r"""([fF]?(["']))(.*)\2""", scope.text(node))
+    if parts is None:
+        return
+    opening, quote, text = parts.groups()
+    for blank in (" ", "\\n"):
+        for new in (text.removesuffix(blank), text.removeprefix(blank)):
+            yield scope.replace(node, opening + new + quote, "text", 1.4)
+        for new in (text + blank, blank + text):
+            yield scope.replace(node, opening + new + quote, "text", 2)
+
+
+def constant_edits(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
+    if isinstance(node.value, bool):
+        yield scope.replace(node, str(not node.value), "value", 1.2)
+    elif isinstance(node.value, (int, float)):
+        yield from number_edits(scope, node, node.value)
+    elif isinstance(node.value, str):
+        yield from string_edits(scope, node, node.value)
+
+
+def variable_edits(scope: Scope, node: ast.Name) -> Iterator[Edit]:
+    unknown = node.id in scope.undefined
+    if node.id in scope.attributes:  # The self. was left off.
+        yield scope.replace(node, f"self.{node.id}", "variable", 1)
+    if node.id in [*ERRORS, "Exception"]:
+        yield from (scope.replace(node, other, "error", 1.3) for other in ERRORS)
+    if not unknown and node.id not in scope.variables:
+        return
+    for name in scope.variables:
+        if name != node.id:
+            alike = (name in scope.containers) == (node.id in scope.containers)
+            yield scope.replace(node, name, "variable", 1 if unknown else 1.7 if alike else 2.3)
+    if isinstance(node.ctx, ast.Load) and node.id in scope.numbers:
+        for name in sorted(scope.containers):
+            yield scope.replace(node, f"{name}[{node.id}]", "index", 2.3)
+            yield scope.replace(node, f"len({name})", "variable", 2.5)
+        for text in ("0", "1"):
+            yield scope.replace(node, text, "variable", 2.6)
+
+
+def attribute_edits(scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
+    if not scope.attributes or not isinstance(node.value, ast.Name):
+        return
+    for name in scope.attributes:
+        yield scope.replace(node, f"{node.value.id}.{name}", "variable", 1.6)
+    if node.attr in scope.parameters:
+        yield scope.replace(node, node.attr, "variable", 1.6)
+
+
+def range_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
+    given = [scope.text(argument) for argument in node.args]
+    choices = [["1", *given]] if len(given) == 1 else [given[1:2], given[:2], [*given[:2], "-1"]]
+    if len(given) == 1:
+        choices += [[name, *given] for name in scope.numbers]
+        choices += [[f"len({name})"] for name in sorted(scope.containers)]
+        choices += [[f"{given[0]} - len({name}) + 1"] for name in sorted(scope.containers)]
+    if len(given) == 2:
+        choices += [[*given, name] for name in scope.numbers]
+    for arguments in choices:
+        yield scope.replace(node, f"range({', '.join(arguments)})", "range", 1.7)
+    if isinstance(node.args[-1], ast.Name):
+        yield scope.replace(node, f"range(len({given[-1]}))", "range", 1.5)
+
+
+def functions_taking(count: int, scope: Scope) -> list[str]:
+    return [name for name, f in scope.source.functions.items() if len(f.args.args) == count]
+
+
+def misapplied(scope: Scope, node: ast.Call) -> Iterator[Edit]:
+    """f(g(a), b) for f(a, g(b))."""
+    for inner, other in permutations(node.args, 2):
+        if isinstance(inner, ast.Call) and len(inner.args) == 1 and not node.keywords:
+            moved = f"{scope.text(inner.func)}({scope.text(other)})"
+            new = {inner: scope.text(inner.args[0]), other: moved}
+            given = ", ".join(new.get(one, scope.text(one)) for one in node.args)
+            yield scope.replace(node, f"{scope.text(node.func)}({given})", "call", 1.5)
+
+
+def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
+    name, called = called_name(node), scope.text(node.func)
+    yield from misapplied(scope, node)
+    for one, other in combinations(node.args, 2):
+        yield scope.swap(one, other, "order", 1.4)
+    others = [other for group in CONFUSED if name in group for other in group]
+    if name in scope.source.functions or name in scope.undefined:
+        others += functions_taking(len(node.args), scope)
+    for meant in others:
+        yield scope.replace(node.func, called.removesuffix(name) + meant, "call", 1.8)
+    if name == "range" and node.args:
+        yield from range_edits(scope, node)
+    if name == "input":
+        yield scope.replace(node, scope.text(node) + ".strip()", "strip", 1)
+    if name in ("sorted", "sort") and not any(k.arg == "reverse" for k in node.keywords):
+        comma = ", " if node.args or node.keywords else ""
+        yield scope.replace(node, f"{scope.text(node)[:-1]}{comma}reverse=True)", "call", 1.5)
+    given = [*map(scope.text, node.args), *map(scope.text, node.keywords)]
+    if name in ORDERING and not any(keyword.arg == "key" for keyword in node.keywords):
+        for key in ["len", *(f"lambda item: item[{index}]" for index in scope.fixed_indexes)]:
+            yield scope.replace(node, f"{called}({', '.join([*given, f'key={key}'])})", "key", 1.6)
+    if name in scope.undefined:  # It may be a method, as in index(x) for items.index(x).
+        for owner in sorted(scope.containers):
+            yield scope.replace(node.func, f"{owner}.{name}", "call", 1.2)
+    if name != "range":
+        cost = 1.2 if name in ("input", "print") else 2.2
+        for index in range(len(given)):
+            rest = ", ".join(given[:index] + given[index + 1 :])
+            yield scope.replace(node, f"{called}({rest})", "call", cost)
+    if name in ("find", "index") or name in scope.source.functions:
+        for extra in scope.numbers if name in ("find", "index") else scope.variables:
+            yield scope.replace(node, f"{called}({', '.join([*given, extra])})", "call", 2.3)
+    if name == "print" and not node.keywords and node.args:
+        yield scope.replace(node, f'{called}({", ".join(given)}, end="")', "call", 1.8)
+    inner = getattr(node.func, "value", None) if not node.args else node.args[0]
+    if inner is not None and len(node.args) <= 1:
+        yield scope.replace(node, scope.text(inner), "call", 2)
+
+
+def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+    """Add or take away one, where an expression is complete."""
+    inside_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub))
+    complete = not isinstance(parent, (ast.Attribute, ast.BoolOp, ast.Expr, ast.If, ast.While))
+    if inside_sum or not complete or not scope.may_be_number(node):
+        return
+    if node in (getattr(parent, "func", None), getattr(parent, "iter", None)):
+        return
+    bound = isinstance(parent, (ast.Slice, ast.Subscript)) or called_name(parent) == "range"
+    tight = isinstance(parent, (ast.BinOp, ast.UnaryOp)) and not scope.is_in_brackets(node)
+    kind = "range" if called_name(parent) == "range" else "plus one"
+    for sign in "+-":
+        new = f"({scope.text(node)} {sign} 1)" if tight else f"{scope.text(node)} {sign} 1"
+        yield scope.replace(node, new, kind, 2 if tight else 1.2 if bound else 1.4)
+    if isinstance(parent, (ast.Assign, ast.Return, ast.Call, ast.Compare)):
+        for name in scope.variables:
+            term = f"len({name})" if name in scope.containers else name
+            for sign in "+-":
+                yield scope.replace(node, f"{scope.text(node)} {sign} {term}", "expression", 2.8)
+
+
+def scaled(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+    """Put back a factor or a divisor, such as the 60 of hours * 60 + minutes."""
+    if not isinstance(node, (ast.Name, ast.Call)) or not scope.may_be_number(node):
+        return
+    signs = {}
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub)):
+        signs = {"*": 2.2}
+    elif isinstance(parent, (ast.Assign, ast.Call, ast.Subscript)):
+        signs = {} if node is getattr(parent, "func", None) else {"*": 2.2, "//": 2.6, "%": 2.6}
+    for sign, factor in product(signs, [*scope.constants, *scope.numbers]):
+        yield scope.replace(node, f"{scope.text(node)} {sign} {factor}", "expression", signs[sign])
+
+
+def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """Two variables of one line are each where the other should be."""
+    names = [node for node, _ in own_expressions(statement) if isinstance(node, ast.Name)]
+    read = [name for name in names if name.id in scope.variables and isinstance(name.ctx, ast.Load)]
+    for one, other in combinations(sorted(read, key=scope.ends)[:8], 2):
+        if (one.id in scope.containers) == (other.id in scope.containers):
+            yield scope.swap(one, other, "variable", 1.7)
+
+
+def reordered(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """Two values that are put into one text are each where the other should be."""
+    nodes = [node for node, _ in own_expressions(statement)]
+    fields = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
+    fields += [node for node in nodes if called_name(node) == "str"]
+    for one, other in combinations(sorted(fields, key=scope.ends)[:6], 2):
+        yield scope.swap(one, other, "order", 1.4)
+
+
+def without_index(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """A line works throughout on one part of each item, and should work on the whole."""
+    if isinstance(statement, ast.Assign):
+        text = scope.text(statement)
+        for index in (f"[{index}]" for index in scope.fixed_indexes):
+            if text.count(index) > 1:
+                yield scope.replace(statement, text.replace(index, ""), "index", 1.7)
+
+
+def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+    """Put back a conversion, an index or a call that was left off."""
+    if node is getattr(parent, "func", None) or isinstance(parent, (ast.Expr, ast.If, ast.While)):
+        return
+    text = scope.text(node)
+    if isinstance(parent, ast.For) and called_name(node) != "range":
+        for new in (f"range({text})", f"range(len({text}))"):
+            yield scope.replace(node, new, "range", 1.5)
+    if isinstance(node, ast.Attribute):
+        yield scope.replace(node, f"{text}()", "call", 1.2)
+    if isinstance(node, ast.Subscript):
+        yield scope.replace(node, scope.text(node.value), "index", 1.7)
+        yield scope.replace(node, scope.text(node.slice), "index", 2.4)
+        if isinstance(node.value, ast.Attribute):  # As in items.pop[0].
+            call = f"{scope.text(node.value)}({scope.text(node.slice)})"
+            yield scope.replace(node, call, "brackets", 1.3)
+    if isinstance(node, ast.List) and len(node.elts) == 1:
+        yield scope.replace(node, scope.text(node.elts[0]), "type", 1.8)
+    if isinstance(node, (ast.Name, ast.Subscript)):
+        for index in scope.fixed_indexes:
+            yield scope.replace(node, f"{text}[{index}]", "index", 2)
+    if isinstance(node, (ast.Name, ast.Subscript, ast.Call, ast.BinOp)):
+        whole = isinstance(parent, (ast.Return, ast.Assign))
+        own = functions_taking(1, scope)
+        for name in ["int", "str", "len", *(["list", "float", "abs"] if whole else []), *own[:4]]:
+            cost = 2 if whole else 2.3
+            yield scope.replace(node, f"{name}({text})", "type", 2.5 if name in own else cost)
+        if isinstance(parent, (ast.BinOp, ast.AugAssign, ast.Return)):
+            yield scope.replace(node, f"[{text}]", "type", 2.3)
+        if isinstance(parent, ast.Return) and isinstance(node, ATOMS):
+            yield scope.replace(node, f"{text}[::-1]", "order", 2.4)
+
+
+def unary_edits(scope: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
+    value = getattr(node.operand, "value", None)
+    if isinstance(node.op, ast.USub) and isinstance(value, (int, float)):
+        yield from number_edits(scope, node, -value)
+    else:
+        kind = "condition" if isinstance(node.op, ast.Not) else "operator"
+        yield scope.replace(node, scope.operand(node.operand), kind, 1.3)
+
+
+def choice_edits(scope: Scope, node: ast.IfExp) -> Iterator[Edit]:
+    """A special case that is not needed. Dropping it is plainer than making its test never hold."""
+    for kept in (node.orelse, node.body):
+        yield scope.replace(node, scope.text(kept), "expression", 1)
+
+
+BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
+    ast.Compare: comparison_edits,
+    ast.BinOp: arithmetic_edits,
+    ast.BoolOp: logic_edits,
+    ast.Constant: constant_edits,
+    ast.Name: variable_edits,
+    ast.Attribute: attribute_edits,
+    ast.Call: call_edits,
+    ast.UnaryOp: unary_edits,
+    ast.IfExp: choice_edits,
+}
+
+
+def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    yield from exchanged(scope, statement)
+    yield from reordered(scope, statement)
+    yield from without_index(scope, statement)
+    for node, parent in own_expressions(statement):
+        if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
+            continue
+        if isinstance(node, ast.FormattedValue) or node is getattr(parent, "annotation", None):
+            continue
+        if type(node) in BY_KIND:
+            yield from BY_KIND[type(node)](scope, node)
+        if isinstance(node, (ast.Constant, ast.JoinedStr)):
+            yield from spacing_edits(scope, node)
+        if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
+            yield from shifted(scope, node, parent)
+            yield from scaled(scope, node, parent)
+            yield from converted(scope, node, parent)

@@ -1,0 +1,257 @@
+"""Narrow down where a program's mistakes are, and find the edits that prove it."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from grader.grading.inputs.fresh import Fresh, fresh_checks
+from grader.grading.model.check import LIMITS, Check
+from grader.grading.model.finding import Finding
+from grader.grading.model.verdict import Fault, Judgement
+from grader.grading.repair.candidates import Clues
+from grader.grading.repair.loose_ends import loose_ends
+from grader.grading.repair.probing import Baseline, Candidate, Place, Prober
+from grader.grading.repair.search import CLOSE, Attempt, Search, Step
+from grader.grading.repair.signs import (
+    Signs,
+    from_search,
+    labels_of,
+    lines_feeding,
+    lines_with_labels,
+    way_to,
+)
+from grader.grading.run.jobs import ProgramRunner, read_literal
+from grader.grading.run.perform import perform
+from grader.grading.run.trials import run_test_file
+from grader.grading.score.scoring import Scored
+from grader.grading.source.instrument import Instrumented
+from grader.grading.source.parsing import parsed, read_in, variables_in
+from grader.grading.source.program import Program, solution_of
+
+ALL_STEPS = 500_000
+MOST_RIVALS = 4
+MOST_TEXTS = 4
+MOST_LABELS = 20
+LONGEST_FRESH = 100_000
+STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
+# What the evidence about a function or a line does to the cost of an edit there.
+PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
+OUTSIDE_A_WHOLE_CURE = 1
+NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
+# The kinds of edit that most often cure each error, or each code of finding.
+LIKELY = {
+    "TypeError": ["type", "call", "index", "no return", "brackets", "variable"],
+    "AttributeError": ["variable", "order"],
+    "IndexError": ["bound", "empty", "range", "part", "no guard", "condition"],
+    "NameError": ["variable", "start"],
+    "UnboundLocalError": ["start", "empty"],
+    "wrong-type": ["no return"],
+    **{limit: ["no step", "indentation", "not found"] for limit in LIMITS},
+}
+
+
+class OwnAssert(NamedTuple):
+    line: int
+    function: str
+    passed: bool
+
+
+def own_asserts(runs: ProgramRunner, known_wrong: list[int]) -> list[OwnAssert]:
+    """Run the student's asserts on the student's own code."""
+    tests = runs.program.tests
+    if tests is None or tests.error:
+        return []
+    file = Instrumented(parsed(tests.text, tests.name), tests.name)
+    run = run_test_file(runs, "tests", file, 1)
+    outcomes = [outcome for recorded, _ in run.recorded("asserts") for outcome in recorded]
+    return [
+        OwnAssert(file.asserts[number].line, calls[-1][0], passed)
+        for number, passed, calls in outcomes
+        if 0 <= number < len(file.asserts) and calls and calls[-1][0] in runs.program.functions
+        if file.asserts[number].line not in known_wrong
+    ]
+
+
+def innermost(functions: set[str], program: Program) -> set[str]:
+    """A function that calls a wrong one is wrong too, so leave it out."""
+    return {name for name in functions if not (program.reached_from(name) - {name}) & functions}
+
+
+def cured_by_swap(prober: Prober, program: Program, baseline: Baseline) -> dict[str, bool]:
+    """Return the functions for which the solution's version makes a failing check pass.
+
+    With each is whether it makes them all pass.
+    """
+    required = prober.assignment.functions if prober.assignment.solution else []
+    reached = {index: entered(baseline, index, program) for index in baseline.failing}
+    candidates = []
+    for name in (function.name for function in required if function.name in program.functions):
+        targets = [index for index, functions in reached.items() if name in functions]
+        if targets:
+            candidates.append(Candidate("", -1, name, targets[:2]))
+    results = prober.attempt(program, baseline, candidates, ALL_STEPS) if candidates else []
+    return {
+        candidate.text: not any(distances.values())
+        for candidate, distances in zip(candidates, results)
+        if any(baseline.distances[index] and not far for index, far in distances.items())
+    }
+
+
+def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
+    """Return the functions that a check went into."""
+    places = (p for p in baseline.ran.get(index, ()) if p[0] in program.sources)
+    inside = ((program.sources[file].function_at(line), line) for file, line in places)
+    return {name for name, line in inside if name and line > program.routines[name].lineno}
+
+
+def lines_behind(finding: Finding, program: Program) -> set[Place]:
+    """Return a finding's line and, for a crash, the lines that set or test that line's values."""
+    if finding.file not in program.sources or not finding.line:
+        return set()
+    source, lines = program.sources[finding.file], {finding.line}
+    if not finding.error:
+        return {(source.name, finding.line)}
+    for _ in range(2):
+        lines |= {fed for line in lines for fed in lines_feeding(line, source)}
+    function = source.function_at(finding.line)
+    names = [n for n in source.nodes if isinstance(n, ast.Name) and n.lineno == finding.line]
+    read = variables_in(names, ast.Load)
+    for guard in (node for node in source.nodes if isinstance(node, (ast.If, ast.While))):
+        earlier = guard.lineno < finding.line and source.function_at(guard.lineno) == function
+        if earlier and set(read).intersection(read_in(guard.test)):
+            lines.add(guard.lineno)
+    return {(source.name, line) for line in lines}
+
+
+class Located(NamedTuple):
+    steps: list[Step]
+    complete: bool  # Whether the last of them leaves every check passing.
+    suspects: set[str]  # The functions whose replacement by the solution's cures something.
+    failing_asserts: list[OwnAssert]
+    untried: set[str]  # The checks of whatever could be given other inputs, but was not.
+    # For a mistake that no edit proves: in the program as handed in, and after all the steps.
+    signs: Signs
+    signs_after: Signs
+
+
+def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
+    flaws = [flaw for one in judgement.judged for flaw in one.verdict.flaws]
+    texts = {
+        (f.fault, f.form, len(f.expected) - len(f.actual)): (f.expected, f.actual)
+        for f in reversed(flaws)
+        if f.fault is not Fault.PROMPT and f.expected.strip()
+    }
+    wrong = [one for one in judgement.calls if not one.verdict.same and not one.verdict.evidence]
+    values = [(one.check.expected.value, one.seen.value) for one in wrong]
+    for found in filter(None, (one.verdict.mismatch for one in wrong)):
+        values.append((read_literal(found.wanted)[1], read_literal(found.got)[1]))
+    returned = [(want, got) for want, got in values if type(want) is type(got) is str]
+    return [*list(texts.values())[::-1], *returned][:MOST_TEXTS]
+
+
+class Locator:
+    def __init__(self, scored: Scored, symptoms: list[Finding]) -> None:
+        self.scored, self.runs, self.program = scored, scored.runs, scored.program
+        self.assignment, self.judgement = scored.pack.assignment, scored.judgement
+        self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
+        self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
+        self.loose_ends = loose_ends(self.program)
+        self.named |= self.loose_ends.keys()
+        labelled = (place for one in symptoms for place in lines_with_labels(one, self.program))
+        self.named |= {way_to(place, self.program) for place in islice(labelled, MOST_LABELS)}
+        likely = LIKELY | scored.pack.likely_edits()
+        self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
+        labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))
+        self.labels = list(dict.fromkeys(labels))
+        self.known_wrong = scored.tests.wrong_lines if scored.tests else []
+        self.solution = solution_of(self.assignment) if self.assignment.solution else None
+        self.doubts: dict[str, float] = defaultdict(float)
+
+    def weigh_functions(self, suspects: set[str], cure_all: bool, asserts: list[OwnAssert]) -> None:
+        calls, everything = self.judgement.calls, {*self.program.routines, ""}
+        unsound = {one.check.function for one in calls if not one.verdict.exact}
+        within = suspects.union(*(self.program.reached_from(name) for name in suspects))
+        failing = {one.function for one in asserts if not one.passed}
+        called, asserted = {one.check.function for one in calls}, {one.function for one in asserts}
+        # What a function fails may be the fault of any helper of its that nothing vouches for.
+        blamed = innermost(failing, self.program)
+        helpers = set[str]().union(*map(self.program.reached_from, blamed)) - called - asserted
+        for doubt, functions in [
+            (PASSES_ITS_CALLS, called - unsound),
+            (OUTSIDE_THE_CURE, everything - within if suspects else set()),
+            (OUTSIDE_A_WHOLE_CURE, everything - within if cure_all else set()),
+            (FAILS_OWN_ASSERT, blamed | helpers),
+            (PASSES_OWN_ASSERTS, asserted - failing),
+        ]:
+            for name in functions & everything:
+                self.doubts[name] += doubt
+
+    def doubt(self, file: str, line: int, function: str, kind: str) -> float:
+        named = NAMED_BY_A_SYMPTOM if (file, line) in self.named else 0
+        return self.doubts[function] + named + (FITS_THE_SYMPTOM if kind in self.likely else 0)
+
+    def asserts_failed_by(self, attempt: Attempt) -> int:
+        runs = self.runs.on(self.program.edited(attempt.steps[-1].after))
+        return sum(not one.passed for one in own_asserts(runs, self.known_wrong))
+
+    def fresh_cases(self) -> Sequence[Fresh]:
+        """Return inputs that no check has, with the solution's answers."""
+        if self.solution is None:
+            return []
+        if not self.assignment.puzzle:
+            failing = [one.check.function for one in self.judgement.judged if not one.verdict.exact]
+            return fresh_checks(self.assignment, list(dict.fromkeys(failing)), self.runs.runner)
+        checks = [Check("fresh", input=given) for given in self.scored.pack.fresh_inputs()]
+        if not checks:
+            return []
+        answers = perform(self.runs.on(self.solution), checks, longest=LONGEST_FRESH)
+        return [c._replace(expected=seen) for c, seen in zip(checks, answers) if seen.returned]
+
+    def untried(self, varied: set[str]) -> set[str]:
+        """A pack's own checks are made to leave no room for an edit that only fits them."""
+        if self.assignment.puzzle:
+            return set()
+        taking = {function.name for function in self.assignment.functions if function.parameters}
+        if any(case.input or case.argv for case in self.assignment.cases):
+            taking.add("")  # The whole program.
+        return {c.name for c in self.assignment.checks if c.function in taking - varied}
+
+    def best_repair(self, repairs: list[Attempt]) -> Attempt | None:
+        """Of repairs about as likely, prefer one that the student's own asserts agree with."""
+        repairs = sorted(repairs, key=lambda repair: repair.cost)[:MOST_RIVALS]
+        rivals = [repair for repair in repairs if repair.cost <= repairs[0].cost + CLOSE]
+        if len({(step.file, step.edit.line) for rival in rivals for step in rival.steps}) > 1:
+            rivals.sort(key=self.asserts_failed_by)
+        return rivals[0] if rivals else None
+
+    def locate(self) -> Located:
+        fresh = self.fresh_cases()
+        prober, untried = Prober(self.scored, fresh), self.untried({one.function for one in fresh})
+        if any(ending.hit_limit for ending in self.judgement.endings):
+            prober.spent += STEPS_ALREADY_SPENT
+        baseline = prober.first_baseline(self.program)
+        cures = cured_by_swap(prober, self.program, baseline)
+        suspects = innermost(set(cures), self.program)
+        # An assert on a function that never ends would only wait for the limit once more.
+        endless = any(call.seen.ending.hit_limit for call in self.judgement.calls)
+        asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
+        self.weigh_functions(suspects, any(cures[name] for name in suspects), asserts)
+
+        clues = Clues(self.assignment, self.solution, expected_texts(self.judgement), self.labels)
+        search = Search(prober, clues, self.program, self.doubt)
+        search.run(baseline)
+        failing = [one for one in asserts if not one.passed]
+        if repair := self.best_repair(search.repairs):
+            return Located(repair.steps, True, suspects, failing, untried, {}, {})
+        honest = [
+            a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
+        ]
+        partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
+        steps = partial.steps if partial and search.read(partial) else []
+        signs = from_search(search, search.start)
+        after = from_search(search, partial) if partial and steps and partial.opened else signs
+        return Located(steps, False, suspects, failing, untried, signs, after)

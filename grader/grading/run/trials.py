@@ -1,0 +1,180 @@
+"""Run a student's asserts against right, senseless and buggy versions of each function."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple
+
+from grader.grading.model.assignment import Assignment, Bug
+from grader.grading.model.check import Ending
+from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, pieces_to_import
+from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
+from grader.grading.source.parsing import (
+    Source,
+    compiled,
+    lines_of_node,
+    names_in,
+    own_nodes,
+    parsed,
+)
+from grader.grading.source.program import solution_of
+
+MOST_RESTARTS = 10
+# An assert tests a function if one of these, put in its place, makes the assert fail.
+SENSELESS = ["def {}(*given): return '?'", "def {}(*given): return given[0]"]
+NEVER = ["def {}(*given): return False"]
+OF_ANY_KIND = [f"def {{}}(*given, **named): return {value}" for value in ("'?'", None, "given[0]")]
+# A helper may return anything, so no value is sure to be wrong for it.
+BROKEN = ["def {}(*given, **named): raise RuntimeError"]
+
+Key = tuple[int, int]  # An assert's number, and how many times it had run before.
+
+
+class Executed(NamedTuple):
+    """One execution of an assert. An assert in a loop has several."""
+
+    statement: Assert
+    passed: bool
+    calls: tuple[tuple[str, str], ...]  # Each function called since the last assert, with what.
+
+    def is_about(self, function: str) -> bool:
+        return function in self.statement.names or any(name == function for name, _ in self.calls)
+
+
+class Trials(NamedTuple):
+    """What the asserts did against every version of every function."""
+
+    executed: dict[Key, Executed]
+    sensitive: dict[str, set[Key]]  # By function: the executions that a senseless version fails.
+    catches: list[set[Key]]  # For each bug: the executions that it fails.
+    errors: list[tuple[int, str]]  # Each line that failed before it tested anything, and how.
+    stops: list[Ending]
+
+
+def keyed(numbers: Iterable[int]) -> list[Key]:
+    seen: Counter[int] = Counter()
+    keys = []
+    for number in numbers:
+        keys.append((number, seen[number]))
+        seen[number] += 1
+    return keys
+
+
+def passing(trial: str) -> set[Key]:
+    outcomes = re.findall(r"([0-9]{1,9})([+-])", trial)
+    keys = keyed(int(number) for number, _ in outcomes)
+    return {key for key, (_, sign) in zip(keys, outcomes) if sign == "+"}
+
+
+def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
+    """A statement that hit a limit is not run again, nor a function that did so twice."""
+    if not stops:
+        return False
+    lines, functions = set(), Counter[str]()
+    for stop in stops:
+        lines.update([frame.line for frame in stop.frames if frame.file == tests.name][-1:])
+        functions.update([frame.function for frame in stop.frames if frame.file != tests.name][:1])
+    if hasattr(node, "body"):
+        return isinstance(node, (ast.While, ast.For)) and node.lineno in lines
+    if any(line in lines_of_node(node) for line in lines):
+        return True
+    return any(functions[name] >= MOST_STOPS for name in names_in(own_nodes([node])))
+
+
+def run_test_file(
+    runs: ProgramRunner, kind: str, file: Instrumented, steps: int, **details: object
+) -> Run:
+    """Run a job on the test file. With no `details`, it meets the student's own functions."""
+    program, tests = runs.program, runs.program.sources[file.code.co_filename]
+    own = program.modules | runs.assignment.given_modules
+    imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
+    imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
+    job = {
+        "tests": file.code,
+        "tests_file": tests.name,
+        "libraries": [name for name in imports if name not in own | program.aliases],
+        "aliases": program.aliases - own,
+        "tested": list(program.functions),
+        "swapped": {},
+        "classes": [],
+        "pytest": runs.assignment.tests.pytest,
+        "versions": [],
+    }
+    return runs.run_imported(kind, steps, **job | details)
+
+
+def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
+    codes = dict.fromkeys(tested, BROKEN)
+    for function in assignment.asserted:
+        codes[function.name] = SENSELESS
+        if assignment.tests.bare_asserts and any(call.returns is True for call in function.calls):
+            codes[function.name] = SENSELESS + NEVER
+        if function.signature:  # It may return anything, and be given its arguments by name.
+            codes[function.name] = OF_ANY_KIND
+    bugs = ((name, code) for name in tested for code in codes[name])
+    return [Bug(name, "", code.format(name.rpartition(".")[2])) for name, code in bugs]
+
+
+def solution_job(assignment: Assignment) -> dict[str, object]:
+    """Return what puts the solution's functions in place of the student's, where we have it."""
+    if not assignment.solution:
+        return {}
+    parts = solution_of(assignment).parts
+    return {
+        # With how many arguments each takes, unless students were told its whole signature.
+        "swapped": {
+            f.name: None if f.signature else len(f.parameters) for f in assignment.asserted
+        },
+        "classes": [
+            f.name for f in assignment.functions if any(f.name in p.classes for p in parts)
+        ],
+        "solution": {part.name: pieces_to_import(part, part.guarded) for part in parts},
+    }
+
+
+@lru_cache(maxsize=256)
+def code_of_bug(text: str) -> CodeType:
+    """Every student of a class meets the same bugs."""
+    return compiled(counting_whiles(text), "bugs.toml")
+
+
+def run_trials(
+    runs: ProgramRunner, tests: Source, tested: list[str], reword: Callable[[ast.Module], None]
+) -> Trials:
+    senseless = senseless_versions(runs.assignment, tested)
+    bugs = senseless + runs.assignment.bugs
+    # The last trial repeats the first: an assert that fails by chance catches nothing.
+    changes = [(bug.function, code_of_bug(bug.code)) for bug in bugs]
+    versions = [*changes, ("", None)]
+    job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
+    complete = ["imported", "asserts", *["trial"] * len(versions)]
+    stops: list[Ending] = []
+    while len(stops) <= MOST_RESTARTS:
+        tree = parsed(tests.text, tests.name)
+        reword(tree)
+        file = Instrumented(tree, tests.name, lambda node: stalls(node, stops, tests))
+        run = run_test_file(runs, "tests", file, len(versions) + 1, **job)
+        if [record[0] for record in run.records] == complete:
+            return read_trials(run, file, senseless, stops)
+        stops.append(run.early_ending)
+        if not run.ending.frames or run.ending in stops[:-1]:
+            break
+    return Trials({}, {}, [], [], stops)
+
+
+def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[Ending]) -> Trials:
+    [(outcomes, errors)] = run.recorded("asserts")
+    *trials, again = (passing(*record) for record in run.recorded("trial"))
+    executed = {
+        key: Executed(file.asserts[number], passed and key in again, tuple(calls))
+        for key, (number, passed, calls) in zip(keyed(o[0] for o in outcomes), outcomes)
+        if 0 <= number < len(file.asserts)
+    }
+    failing = [executed.keys() - passed for passed in trials]
+    sensitive: dict[str, set[Key]] = {version.function: set() for version in senseless}
+    for version, keys in zip(senseless, failing):
+        sensitive[version.function] |= keys
+    return Trials(executed, sensitive, failing[len(senseless) :], errors, stops)

@@ -1,0 +1,113 @@
+"""Run one program on many inputs in one child, and report briefly what comes of each.
+
+No score is taken from here. A child that runs a student's code is given no answers.
+"""
+
+from __future__ import annotations
+
+import builtins
+import gc
+import io
+import sys
+from types import CodeType
+from typing import Any
+
+from grader.grading.sandbox.hooks import Watcher, shake
+from grader.grading.sandbox.loader import allow, loader_for
+from grader.grading.sandbox.observe import exit_status, flush_files, frames_of
+from grader.grading.sandbox.scratch import WorkFolder
+from grader.grading.sandbox.values import agree, literal
+from grader.grading.sandbox.watchdog import Job, Watchdog
+
+Outcome = tuple[str, str, int]  # Gives, raises, endless or unwritable; what; and on which line.
+
+
+class Explorer:
+    def __init__(self, job: Job) -> None:
+        self.job, self.loader = job, loader_for(job)
+        self.folder = WorkFolder(job["files"] | job["given"])
+        self.names: dict[str, Any] = {}
+        self.reads: list[tuple[int, str]] = []  # The line and the prompt of each input().
+        self.trips = 0
+        gc.freeze()  # Looking for open files then takes no time.
+        builtins.input = self.input
+
+    def input(self, prompt: object = "") -> str:
+        sys.stdout.write(str(prompt))
+        self.reads.append((sys._getframe(1).f_lineno, str(prompt)[:40]))
+        if line := sys.stdin.readline():
+            return line.removesuffix("\n")
+        raise EOFError
+
+    def text_of(self, value: Any) -> str:
+        """An object will do if it is shown as Python that makes an equal one."""
+        if isinstance(value, (list, tuple, set, dict)) and len(value) > self.job["longest"]:
+            raise ValueError("it is too long")
+        if text := literal(value):
+            return text
+        if eval(repr(value), dict(self.names)) != value:
+            raise ValueError("it cannot be written down")
+        return ascii(value)
+
+    def steps(self, code: CodeType) -> Any:
+        if not self.names:
+            self.loader.forget()
+            self.names = self.loader.script_names()
+        names = dict(self.names)
+        exec(code, names)
+        return names["seen"]
+
+    def program(self, argv: list[str]) -> Any:
+        self.loader.argv, status = argv, 0
+        try:
+            self.loader.perform(None)
+        except SystemExit as error:
+            status = exit_status(error)
+        if self.job["writes"]:
+            flush_files()
+        written = self.folder.written() if self.job["writes"] else []
+        return [sys.stdout.getvalue(), status, written, sys.stdin.read().strip()]  # type: ignore[union-attr]
+
+    def attempt(self, code: CodeType | None, given: str, argv: list[str]) -> Outcome:
+        sys.stdin = io.TextIOWrapper(io.BytesIO(given.encode()), "utf-8", newline="\n")
+        sys.stdout, self.reads = io.StringIO(), []
+        try:
+            seen = self.steps(code) if code else self.program(argv)
+        except BaseException as error:
+            lines = [n for f, n in frames_of(error) if f.f_code.co_filename in self.job["files"]]
+            return "raises", type(error).__name__, lines[-1] if lines else 0
+        try:
+            text = f"[{', '.join(map(self.text_of, seen))}]"
+        except Exception:
+            return "unwritable", "", 0
+        return ("gives", text, 0) if len(text) <= self.job["longest"] else ("unwritable", "", 0)
+
+    def outcome(self, *trial: Any) -> Outcome:
+        supply = allow(self.job["trips"])
+        outcome = self.attempt(*trial)
+        self.trips = self.job["trips"] - supply.__length_hint__()
+        if self.job["writes"]:
+            self.folder.restore()
+        return outcome if self.trips < self.job["trips"] else ("endless", "", 0)
+
+
+def run_exploration(job: Job, watchdog: Watchdog) -> None:
+    explorer, watcher = Explorer(job), Watcher()
+    shake(job["shake"])
+    for trial in job["trials"]:
+        watchdog.begin()
+        outcome = explorer.outcome(*trial)
+        watchdog.record("explored", outcome, explorer.trips, *watcher.taken(), explorer.reads[:200])
+
+
+def run_mutants(job: Job, watchdog: Watchdog) -> None:
+    """Record, for each mutant of the solution, the first input on which it differs."""
+    explorer = Explorer(job)
+    for pieces in job["mutants"]:
+        explorer.loader.pieces, explorer.names, first = job["pieces"] | pieces, {}, -1
+        for index, (trial, expected) in enumerate(zip(job["trials"], job["expected"])):
+            watchdog.begin()
+            if not agree(explorer.outcome(*trial), expected, job["tolerance"]):
+                first = index
+                break
+        watchdog.record("told", first)

@@ -1,0 +1,139 @@
+"""Report what happens in a child, and stop it when it passes a limit.
+
+Only time spent computing or waiting counts. Time spent queueing for a busy processor does not.
+"""
+
+from __future__ import annotations
+
+import _thread
+import os
+import signal
+import sys
+import time
+from json import JSONEncoder
+from types import FrameType
+from typing import Any, NoReturn
+
+from grader.grading.sandbox import platforms
+from grader.grading.sandbox.scratch import MOST_FILES, scratch_size
+
+Job = dict[str, Any]
+Stack = list[tuple[str, int, str]]
+
+TICK = 0.02
+MOST_FRAMES = 10
+MOST_SAMPLES = 15
+
+as_json = JSONEncoder(default=bytes.hex).encode
+
+
+class Watchdog:
+    def __init__(self, job: Job, records: int) -> None:
+        self.job, self.records = job, records
+        self.cpu, self.wait, memory_mb, output_kb, self.repeat = job["limits"]
+        self.memory, self.output = memory_mb * platforms.MEGABYTE, output_kb * 1024
+        self.files = job["files"] | job["given"]
+        self.own_bytes = sum(map(len, self.files.values()))
+        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in job["given"])
+        self.pid, self.student = os.getpid(), _thread.get_ident()
+        self.streams = os.dup(0), os.dup(1)
+        self.exit = os._exit
+        self.begin()
+
+    def start(self, processes: int) -> None:
+        _thread.stack_size(512 * 1024)
+        _thread.start_new_thread(self.watch, ())
+        _thread.stack_size(0)
+        if hasattr(signal, "SIGXFSZ"):
+            # Python would turn this into an error, which a bare `except:` would swallow.
+            signal.signal(signal.SIGXFSZ, lambda *_: self.stop("output-limit"))
+        # The records share the limit on a file's size, and need more room than a small one gives.
+        file_size = max(self.output + 1, self.own_bytes, self.job["room"])
+        total = (self.cpu + 1) * self.job["steps"]
+        platforms.limit_resources(total, self.memory, file_size, processes)
+
+    def begin(self, share: float = 1) -> None:
+        """Start the clocks again, for one run or one call."""
+        self.deadline = time.process_time() + self.cpu * share
+        self.patience = self.wait * share
+        self.samples: list[Stack] = []
+        self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
+        platforms.kill_after(self.cpu * share, self.wait * share, self.records)
+
+    def record(self, *fields: object) -> None:
+        if os.getpid() == self.pid:  # A copy that the student forked has no say.
+            os.write(self.records, as_json(fields).encode() + b"\n")
+
+    def own_frames(self, frames: list[tuple[FrameType, int]]) -> Stack:
+        """Return the student's frames among these, which come outermost first."""
+        files = self.job["files"]
+        own = [(f.f_code.co_filename, line or 0, f.f_code.co_name) for f, line in frames]
+        own = [frame for frame in own if frame[0] in files]
+        del own[MOST_FRAMES // 2 : -MOST_FRAMES // 2]
+        return own
+
+    def sample(self) -> None:
+        frames: list[tuple[FrameType, int]] = []
+        frame = sys._current_frames().get(self.student)
+        while frame is not None and len(frames) < 2000:
+            frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        self.samples = [*self.samples[-MOST_SAMPLES:], self.own_frames(frames[::-1])]
+        known = self.job["stuck_lines"]
+        inside = next((f for f, line in frames if (f.f_code.co_filename, line) in known), None)
+        if inside is not self.stuck[0]:
+            self.stuck = inside, time.process_time()
+
+    def check_output(self) -> None:
+        try:
+            count, size = scratch_size(self.most_files)
+        except OSError:  # The student's code is removing files as we look.
+            count = size = 0
+        printed = os.fstat(self.streams[1]).st_size
+        if max(printed, size - self.own_bytes) > self.output:
+            self.stop("output-limit")
+        if count > self.most_files:
+            self.stop("output-limit", "files")
+
+    def watch(self) -> None:
+        try:
+            while True:
+                before = time.process_time()
+                time.sleep(TICK)
+                now = time.process_time()
+                self.patience -= max(0, TICK - (now - before))
+                self.sample()
+                self.check_output()
+                if platforms.peak_memory() > self.memory:
+                    self.stop("memory-limit")
+                if self.stuck[0] and now > self.stuck[1] + self.repeat:
+                    self.stop("timeout")
+                if now > self.deadline or self.patience < 0:
+                    self.stop("timeout", "waiting" if self.patience < 0 else "")
+        except MemoryError:
+            self.stop("memory-limit")
+
+    def stop(self, limit: str, detail: str = "") -> NoReturn:
+        try:
+            if limit == "output-limit":
+                self.sample()
+            self.record("stopped", limit, detail, self.samples)
+        finally:
+            self.quit()
+
+    def empty_output(self) -> None:
+        os.lseek(self.streams[1], 0, os.SEEK_SET)
+        if os.fstat(self.streams[1]).st_size:
+            os.ftruncate(self.streams[1], 0)
+
+    def flush(self) -> None:
+        """Write out what was printed, unless the student closed the stream."""
+        for stream in (sys.stdout, sys.__stdout__):
+            try:
+                stream.flush()  # type: ignore[union-attr]
+            except Exception:
+                continue
+
+    def quit(self) -> NoReturn:
+        self.flush()
+        self.exit(0)

@@ -1,0 +1,113 @@
+"""Observe a program, judge what was seen, and turn that into checks. No finding exists yet."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import NamedTuple
+
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.result import Mark
+from grader.grading.model.verdict import Judgement
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.trials import run_trials
+from grader.grading.score import student_tests
+from grader.grading.score.compare import judge
+from grader.grading.score.marks import function_marks, output_marks, unrun_mark
+from grader.grading.score.pack import Pack
+from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
+from grader.grading.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
+from grader.grading.score.student_tests import TestsVerdict, reword_asserts
+from grader.grading.source.program import Program, solution_of
+
+
+class Scored(NamedTuple):
+    """The marks, and the facts that they came from."""
+
+    pack: Pack
+    runs: ProgramRunner
+    checks: list[Mark]
+    judgement: Judgement = Judgement()  # Empty if Python cannot read the program.
+    breaches: Breaches = Breaches([], [], None)
+    shortcuts: Shortcuts = Shortcuts({}, [])
+    tests: TestsVerdict | None = None
+
+    @property
+    def program(self) -> Program:
+        return self.runs.program
+
+    @property
+    def total(self) -> float:
+        return sum(check.score for check in self.checks)
+
+    @property
+    def flawless(self) -> bool:
+        """Whether there is nothing at all to tell the student."""
+        earned = all(mark.full_marks and (mark.passed or mark.max_score) for mark in self.checks)
+        if self.program.broken or not earned:
+            return False
+        if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
+            return False
+        return all(one.verdict.exact and one.seen.ending.finished for one in self.judgement.judged)
+
+    @property
+    def flags(self) -> list[str]:
+        trusted = any(one.verdict.trusted for one in self.judgement.judged)
+        return ["compared by the student's code"] if trusted else []
+
+    @property
+    def stopped_in(self) -> set[str]:
+        """The functions in which some run or call stopped."""
+        return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
+
+    def instead(self, program: Program) -> Scored:
+        """Score an edited copy, without its tests. Every mend and every repair is tried so."""
+        return score_program(self.pack, self.runs.on(program))
+
+
+def unrun_checks(assignment: Assignment) -> list[Mark]:
+    """Return the marks for a program that cannot be run."""
+    rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
+    return [*map(unrun_mark, assignment.checks), *(mark._replace(unchecked=True) for mark in rules)]
+
+
+def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
+    assignment, program = pack.assignment, runs.program
+    if program.broken:
+        return Scored(pack, runs, unrun_checks(assignment))
+    breaches = find_breaches(assignment.rules, program, judgement.never_called)
+    shortcuts = find_shortcuts(assignment, program, judgement, breaches)
+    marks = [
+        *output_marks(assignment.output, judgement),
+        *function_marks(program, judgement),
+        *rule_checks(assignment.rules, breaches.rules),
+    ]
+    marks = without_shortcuts(marks, shortcuts, judgement)
+    return Scored(pack, runs, marks, judgement, breaches, shortcuts)
+
+
+def read_ahead(pack: Pack, program: Program) -> None:
+    """Read what scoring will need of the assignment, which is then kept."""
+    pack.read_ahead()
+    if program.tests and pack.assignment.solution:
+        solution_of(pack.assignment)
+
+
+def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
+    """Score every group but `tests`."""
+    checks = [] if runs.program.broken else pack.assignment.checks
+    return marked(pack, runs, judge(pack, runs, checks))
+
+
+def with_tests(scored: Scored) -> Scored:
+    """The tests run last, since their child is given the solution."""
+    pack, assignment, program = scored.pack, scored.pack.assignment, scored.program
+    verdict, marks = None, student_tests.no_test_checks(assignment)
+    if program.tests and not program.tests.error:
+        tested = student_tests.functions_to_test(assignment, program)
+        reword = partial(reword_asserts, pack, scored.judgement)
+        verdict = student_tests.judge_tests(
+            pack, run_trials(scored.runs, program.tests, tested, reword), tested
+        )
+        marks = student_tests.assert_checks(assignment, verdict.counts, verdict.caught)
+    marks = capped(scored.checks + marks, assignment, scored.breaches)
+    return scored._replace(checks=marks, tests=verdict)

@@ -1,0 +1,143 @@
+"""Rewrite a student's code so that it reports on itself as it runs. The child supplies the hooks.
+
+Statements are wrapped in the syntax tree. Loops are counted by a change to the text, because the
+search does that to thousands of copies, and parsing each would take longer than running it.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from grader.grading.source.parsing import (
+    blocks_in,
+    called_name,
+    compiled,
+    constants_in,
+    name_of,
+    names_in,
+    parsed,
+    strings_in,
+)
+
+# Each statement is wrapped in `with __step__(number):`, which the child supplies.
+STEP = "__step__"
+LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
+
+
+LONG_STRING = re.compile(r"""(?s)(\"\"\".*?\"\"\"|'''.*?''')""")
+WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
+FOR = re.compile(r"(?m)^([ \t]*for) (.+?) in\b(.+?):([ \t]*(?:#.*)?)$")
+
+
+class Assert(NamedTuple):
+    line: int
+    text: str  # Without spacing, so that a copy looks like its original.
+    names: set[str]
+    strings: list[str]
+
+
+def is_assert(node: ast.stmt) -> bool:
+    if isinstance(node, ast.With):
+        name = called_name(node.items[0].context_expr)
+        return name == "raises" or name.startswith("assertRaises")
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        method = isinstance(node.value.func, ast.Attribute)
+        return method and called_name(node.value).startswith("assert")
+    return isinstance(node, ast.Assert)
+
+
+def one_name_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split an import, so that one missing name does not lose the others."""
+    if isinstance(node, ast.ImportFrom):
+        return [ast.copy_location(ast.ImportFrom(node.module, [n], 0), node) for n in node.names]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
+
+
+Wrap = Callable[[ast.stmt], list[ast.stmt]]
+
+
+def rewrite_blocks(statement: ast.stmt, wrap: Wrap) -> None:
+    for block in blocks_in(statement):
+        block[:] = [new for old in block for new in wrap(old)]
+
+
+def is_future(statement: ast.stmt) -> bool:
+    """Nothing may come before such an import."""
+    return getattr(statement, "module", "") == "__future__"
+
+
+def with_marks(tree: ast.Module, file: str) -> ast.Module:
+    """Each statement also passes its file and line to __ran__, just before it runs."""
+
+    def marked(statement: ast.stmt) -> list[ast.stmt]:
+        rewrite_blocks(statement, marked)
+        if is_future(statement):
+            return [statement]
+        return [*parsed(f"__ran__({(file, statement.lineno)})", file).body, statement]
+
+    return ast.Module([new for old in tree.body for new in marked(old)], [])
+
+
+class Instrumented:
+    """A test file in which every statement runs, and fails, on its own.
+
+    `stalls` says which statements to fail without running, because they hit a limit before.
+    """
+
+    def __init__(
+        self, tree: ast.Module, name: str, stalls: Callable[[ast.stmt], bool] = lambda node: False
+    ) -> None:
+        self.stalls = stalls
+        self.asserts: list[Assert] = []
+        tree.body = [new for old in tree.body for new in self.steps(False, old)]
+        self.code = compiled(tree, name)
+
+    def steps(self, watched: bool, node: ast.stmt) -> list[ast.stmt]:
+        """In a `watched` block, such as a try, the student is waiting to catch an error."""
+        return [self.step(part, watched) for part in one_name_each(node)]
+
+    def step(self, node: ast.stmt, watched: bool) -> ast.stmt:
+        if isinstance(node, LEFT_ALONE) or is_future(node):
+            return node
+        number = self.register(node) if is_assert(node) else None
+        if self.stalls(node):
+            node = ast.copy_location(ast.Raise(), node)
+        elif number is None:
+            rewrite_blocks(node, partial(self.steps, watched or isinstance(node, ast.Try)))
+        if watched and number is None:
+            return node
+        call = ast.Call(ast.Name(STEP, ast.Load()), [ast.Constant(number)], [])
+        call = ast.fix_missing_locations(ast.copy_location(call, node))
+        return ast.copy_location(ast.With([ast.withitem(call, None)], [node]), node)
+
+    def register(self, node: ast.stmt) -> int:
+        parts = list(ast.walk(getattr(node, "test", node)))
+        text = repr(([(type(part).__name__, name_of(part)) for part in parts], constants_in(parts)))
+        self.asserts.append(Assert(node.lineno, text, names_in(parts), strings_in(parts)))
+        return len(self.asserts) - 1
+
+
+def counting_whiles(text: str) -> str:
+    """A limit on trips round loops does not depend on the machine's speed.
+
+    Each loop takes from a supply of trips. When that runs out, a for loop ends and a while loop
+    raises StopIteration. Tracing each line would be ten times slower.
+    """
+    return WHILE.sub(r"\1 __trip__() and ", text)
+
+
+@lru_cache(maxsize=4096)
+def counting_line(line: str) -> str:
+    """The copies of a program that are tried share nearly all their lines."""
+    return FOR.sub(r"\1 __, (\2) in __zip__(__trips__, (\3)):\4", counting_whiles(line))
+
+
+def counting(text: str) -> str:
+    """A line of a long string may start with `while` too."""
+    parts = LONG_STRING.split(text)
+    parts[::2] = ["\n".join(map(counting_line, part.split("\n"))) for part in parts[::2]]
+    return "".join(parts)

@@ -1,0 +1,145 @@
+"""A student's code as a whole: the main file, the files that it imports, and the tests."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Container, Mapping
+from functools import cached_property, lru_cache
+from posixpath import basename
+
+from grader.grading.model.assignment import Assignment
+from grader.grading.source.edit import Draft
+from grader.grading.source.parsing import (
+    Source,
+    called_name,
+    parameters_in,
+    strings_in,
+    variables_in,
+)
+from grader.grading.submission import Submission
+
+
+@lru_cache(maxsize=16)
+def source_of(name: str, content: bytes) -> Source:
+    """An edited copy shares most of its files with the original."""
+    return Source(name, content)
+
+
+def as_utf8(text: str) -> bytes:
+    """A comment that names some other encoding would now be untrue."""
+    text = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text)
+    return text.encode(errors="replace")
+
+
+class Program:
+    def __init__(self, assignment: Assignment, files: dict[str, bytes], own_name: str = "") -> None:
+        """`own_name` is what the student called the main file, if not what the handout does."""
+        self.assignment, self.files, self.own_name = assignment, files, own_name
+        # The names by which the tests may import the program, if it has no file of that name.
+        names = [assignment.program, *assignment.files, own_name]
+        self.aliases = {name.partition(".")[0] for name in names if name}
+        self.sources = {name: source_of(name, content) for name, content in files.items()}
+        self.main = self.sources[assignment.program]
+        self.tests = self.sources.get(assignment.tests.file) if assignment.has_tests else None
+        others = [s for s in self.sources.values() if s not in (self.main, self.tests)]
+        needed = {f"{name}.py" for s in [self.main, *others] if others for name in s.imports}
+        needed |= set(assignment.files)
+        # A broken file that only the tests import does not stop the program.
+        self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]
+
+    def edited(self, drafts: Mapping[str, Draft]) -> Program:
+        changed = {
+            name: as_utf8(draft.text)
+            for name, draft in drafts.items()
+            if draft.text != self.sources[name].text or not self.sources[name].decoded
+        }
+        return Program(self.assignment, self.files | changed, self.own_name)
+
+    @property
+    def modules(self) -> set[str]:
+        return {name.removesuffix(".py") for name in self.sources}
+
+    @property
+    def broken(self) -> list[Source]:
+        return [part for part in self.parts if part.error]
+
+    @cached_property
+    def attempted(self) -> bool:
+        """Where there are tests, they say whether `return 42` is right."""
+        if self.assignment.suites:
+            return any(part.begun for part in self.parts)
+        return any(part.attempted for part in self.parts)
+
+    @cached_property
+    def may_use_chance(self) -> bool:
+        ours = self.assignment
+        texts = [*ours.suites.values(), *ours.helpers.values()]
+        texts += [ours.given[f"{name}.py"].decode(errors="replace") for name in ours.given_modules]
+        theirs = any("random" in source.imports for source in self.sources.values())
+        return theirs or any("random" in text for text in texts)
+
+    @cached_property
+    def homes(self) -> dict[str, Source]:
+        """The file that each function, class and method is in."""
+        return {n: part for part in reversed(self.parts) for n in [*part.classes, *part.routines]}
+
+    @cached_property
+    def routines(self) -> dict[str, ast.FunctionDef]:
+        return {n: node for part in reversed(self.parts) for n, node in part.routines.items()}
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        return {name: node for name, node in self.routines.items() if "." not in name}
+
+    @cached_property
+    def called(self) -> set[str]:
+        return {called_name(call) for part in self.parts for call in part.calls}
+
+    @cached_property
+    def prompts(self) -> list[str]:
+        """Each piece of fixed text that is passed to input(), in order."""
+        texts = []
+        for part in self.parts:
+            for call in sorted(part.calls, key=lambda call: call.lineno):
+                if called_name(call) == "input":
+                    texts += [text for given in call.args for text in strings_in(ast.walk(given))]
+        return list(filter(None, texts))
+
+    def has_line(self, file: str, line: int) -> bool:
+        return file in self.sources and 0 < line <= len(self.sources[file].lines)
+
+    def file_of(self, function: str) -> str:
+        return self.homes.get(function, self.main).name
+
+    def uses(self, function: str) -> set[str]:
+        """Return the student's functions that this one names."""
+        if function not in self.routines:
+            return set()
+        nodes = list(ast.walk(self.routines[function]))
+        names = {getattr(node, "id", "") or called_name(node) for node in nodes}
+        names -= {*variables_in(nodes), *parameters_in(nodes)}  # These hide any such function.
+        owner = function.rpartition(".")[0]
+        methods = {f"{owner}.{name}" for name in names} & self.routines.keys()
+        return methods | (names & self.functions.keys())
+
+    def reached_from(self, function: str, stop_at: Container[str] = ()) -> set[str]:
+        """Return the functions that this one calls, itself or through others."""
+        reached: set[str] = set()
+        waiting = [function]
+        while waiting:
+            more = {name for name in self.uses(waiting.pop()) - reached if name not in stop_at}
+            reached |= more
+            waiting += more
+        return reached
+
+
+def solution_of(assignment: Assignment) -> Program:
+    return Program(assignment, assignment.solution_files)
+
+
+def program_in(submission: Submission, assignment: Assignment) -> Program | None:
+    if assignment.program not in submission.files:
+        return None
+    own_name = basename(submission.renamed.get(assignment.program, ""))
+    return Program(assignment, submission.files, own_name)

@@ -1,0 +1,290 @@
+"""Find the program and its tests among whatever a student handed in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
+from grader.grading.source.archives import (
+    Entry,
+    Quota,
+    Unreadable,
+    file_entry,
+    folder_entries,
+    is_clutter,
+)
+from grader.grading.text import clip, listed
+
+RESAVE = "Put the code in a .py file, with an editor made for programming, and hand that in."
+NOTEBOOK = "a notebook. Export it as a Python script, and hand in that .py file."
+DOCUMENT = f"a word processor's file. {RESAVE}"
+ARCHIVE = "an archive that we cannot open. Hand in the .py files themselves, or a .zip."
+PDF, PICTURE, PAGE = (f"{what}. {RESAVE}" for what in ("a PDF", "a picture", "a web page"))
+COMPILED = "compiled code. Hand in the .py file that it was made from."
+BY_ENDING = {
+    "ipynb": NOTEBOOK,
+    "doc|docx|odt|pages|rtf": DOCUMENT,
+    "pdf": PDF,
+    "png|jpg|jpeg|heic": PICTURE,
+    "html|htm": PAGE,
+    "rar|7z|tar|gz|tgz": ARCHIVE,
+    "pyc": COMPILED,
+    "txt": "a text file. If it holds your code, rename it so that it ends in .py.",
+}
+BY_CONTENT = {
+    rb'\s*\{\s*"(cells|metadata|nbformat)"\s*:': NOTEBOOK,
+    rb"\{\\rtf|\xd0\xcf\x11\xe0": DOCUMENT,
+    rb"PK\x03\x04": f"a zip or a word processor's file, under another name. {RESAVE}",
+    rb"%PDF": PDF,
+    rb"\x89PNG|\xff\xd8\xff": PICTURE,
+    rb"(?i)\s*<(!doctype html|html)": PAGE,
+    rb"(?s)..\r\n[\0-\3]\0\0\0": COMPILED,
+}
+QUOTA = Quota(files=2000, megabytes=50)
+LARGEST_SOURCE = 200_000
+DEEPEST_ZIP = 3
+MOST_MODULES = 50
+TRY_AGAIN = "Hand in just your .py files."
+# What a course site, a browser or a student adds to the name of a second copy.
+COPY_MARK = re.compile(
+    r"(?i)(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|[ _-]+(v\d+|copy|final|new))+"
+    r"(?=\.\w+$)"
+)
+
+
+def by_ending(name: str) -> str:
+    ending = name.rpartition(".")[2].lower()
+    return next((what for endings, what in BY_ENDING.items() if ending in endings.split("|")), "")
+
+
+def by_content(content: bytes) -> str:
+    """Renaming a file to .py does not make it Python."""
+    return next((what for start, what in BY_CONTENT.items() if re.match(start, content)), "")
+
+
+class Submission(NamedTuple):
+    files: dict[str, bytes]  # Under the names that the assignment uses.
+    problems: dict[str, str]  # Why a file that the assignment asks for is not among them.
+    renamed: dict[str, str]  # The student's own name for a file, where it differs.
+    spare: Mapping[str, bytes] = {}  # Python files beside the program that nothing imports.
+    unusable: Sequence[str] = ()  # Those of the problems where the file is there, but of no use.
+
+
+def unzipped(entry: Entry, so_far: list[Entry], depth: int) -> list[Entry]:
+    from grader.grading.source.zips import zip_entries  # 6 ms that most submissions need not pay.
+
+    past = f"{entry.name} is past the limit of"
+    if depth == DEEPEST_ZIP:
+        raise Unreadable(f"{past} {DEEPEST_ZIP} zips inside one another")
+    if len(so_far) > QUOTA.files:
+        raise Unreadable(f"{past} {QUOTA.files:,} files")
+    if QUOTA.is_outweighed_by([entry, *so_far]):
+        raise Unreadable(f"{past} {QUOTA.megabytes} MB")
+    inner = zip_entries(entry.read(), entry.name, QUOTA)
+    return [file.called(f"{entry.name}/{file.name}") for file in inner]
+
+
+def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[Entry]:
+    """Return the entries, with each zip replaced by what it holds."""
+    files: list[Entry] = []
+    for entry in entries:
+        try:
+            zipped = entry.name.lower().endswith(".zip")
+            files += (
+                opened(unzipped(entry, files, depth), problems, depth + 1) if zipped else [entry]
+            )
+        except Unreadable as error:
+            problems.append(str(error))
+    return files
+
+
+def is_python(entry: Entry) -> bool:
+    return entry.name.lower().endswith((".py", ".py.txt"))
+
+
+def simplified(name: str) -> str:
+    return re.sub(r"[^a-z]", "", basename(name).lower().partition(".py")[0])
+
+
+def is_test_file(entry: Entry, assignment: Assignment) -> bool:
+    """A program may well be called greatest.py."""
+    name = simplified(entry.name)
+    for own in (simplified(file) for file in assignment.code_files if "test" in file.lower()):
+        name = name.replace(own, "", 1)
+    return bool(re.search(r"(?<!la)test", name))
+
+
+def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list[Entry]:
+    """Return the files most like the wanted one. Two copies of the same text count as one."""
+    exact = [entry for entry in entries if basename(entry.name) == wanted]
+    depth = min((entry.name.count("/") for entry in exact), default=0)
+    best = (
+        [entry for entry in exact if entry.name.count("/") == depth]
+        or [entry for entry in entries if basename(entry.name).lower() == wanted.lower()]
+        or [entry for entry in fallback if simplified(wanted) in simplified(entry.name)]
+        or fallback
+    )
+    small = all(entry.size <= LARGEST_SOURCE for entry in best)
+    if len(best) > 1 and small and len({entry.read() for entry in best}) == 1:
+        return best[:1]
+    return best
+
+
+def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: list[str]) -> str:
+    """Return why the candidates give no file to grade, or nothing if they do."""
+
+    def names(entries: list[Entry]) -> str:
+        more = [f"{len(entries) - 6} more"] if entries[6:] else []
+        return listed([clip(entry.name, 80) for entry in entries[:6]] + more)
+
+    if len(found) > 1:
+        return f"More than one file could be {wanted}: {names(found)}. Hand in only one."
+    if found and found[0].size > LARGEST_SOURCE:
+        advice = "Hand in your code alone, with no data in it."
+        return f"{names(found)} is past the limit of {LARGEST_SOURCE // 1000} KB. {advice}"
+    if found:
+        what = by_content(found[0].read())
+        return f"{names(found)} is {what}" if what else ""
+    if problems:
+        return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
+    strange = [entry for entry in everything if by_ending(entry.name)]
+    if any(map(is_python, everything)):  # Then notes.txt is likely to be just notes.
+        stem = wanted.casefold().removesuffix("py")
+        strange = [entry for entry in strange if basename(entry.name).casefold().startswith(stem)]
+    if strange:
+        return f"{names(strange[:1])} is {by_ending(strange[0].name)}"
+    return f"You handed in {names(everything)}." if everything else "No files were handed in."
+
+
+def imported_files(texts: Iterable[bytes]) -> set[str]:
+    """Return the files that an import might name. The text is searched: it may not compile."""
+    text = b"\n".join(texts).decode(errors="replace")
+    lines = re.findall(r"(?m)^\W*(?:from +(\w+)|import +([^#\n]*))", text)
+    return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+
+
+def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
+    """Return the files that are neither tests nor there to be imported by another."""
+    code = [
+        e
+        for e in python
+        if not is_test_file(e, assignment) and basename(e.name) != assignment.tests.file
+    ]
+    if len(code) < 2 or len(code) > MOST_MODULES:
+        return code
+    imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
+    helpers = {name.lower() for name in [*imported, *assignment.files]}
+    return [entry for entry in code if uncopied(entry.name) not in helpers] or code
+
+
+def uncopied(name: str) -> str:
+    return COPY_MARK.sub("", basename(name).lower().removesuffix(".txt"))
+
+
+def modules_among(
+    siblings: list[Entry], files: dict[str, bytes], assignment: Assignment
+) -> dict[str, Entry]:
+    """Return the student's other files that are needed. A stray json.py is left behind."""
+    # `import math` means Python's own, even with a math.py lying about.
+    passed_over = {*files, *(f"{name}.py" for name in assignment.rules.allowed_imports)}
+    modules: dict[str, Entry] = {}
+    wanted = imported_files(files.values()) | set(assignment.files)
+    while wanted - passed_over:
+        name = min(wanted - passed_over)
+        passed_over.add(name)
+        exact = [entry for entry in siblings if basename(entry.name) == name]
+        found = exact or [entry for entry in siblings if uncopied(entry.name) == name.lower()]
+        if len(found) == 1:
+            modules[name] = found[0]
+            wanted |= imported_files([found[0].read()])
+    return modules
+
+
+def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    return candidates(entries, assignment.program, likely_programs(entries, assignment))
+
+
+def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
+    return candidates(
+        entries, assignment.tests.file, [e for e in entries if is_test_file(e, assignment)]
+    )
+
+
+def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
+    if program is None and QUOTA.is_outweighed_by(entries):
+        raise Unreadable(f"What was handed in is past the limit of {QUOTA.megabytes} MB")
+    problems: list[str] = []
+    everything = [entry for entry in opened(entries, problems) if not entry.name.endswith("/")]
+    # Our own copy of a supplied module is the one that runs.
+    supplied = {name.lower() for name in assignment.given}
+    python = [e for e in everything if is_python(e) and uncopied(e.name) not in supplied]
+    programs = [program] if program else programs_among(python, assignment)
+    rest = [entry for entry in python if entry not in programs]
+    siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
+
+    found = {assignment.program: programs}
+    if assignment.has_tests:
+        beside = tests_among(siblings, assignment)
+        found[assignment.tests.file] = beside or tests_among(rest, assignment)
+    reasons = {name: why_not(name, found[name], everything, problems) for name in found}
+    chosen = {name: found[name][0] for name in found if not reasons[name]}
+    files = {name: entry.read() for name, entry in chosen.items()}
+    for large in (entry for entry in siblings if entry.size > LARGEST_SOURCE):
+        found[basename(large.name)] = [large]
+        reasons[basename(large.name)] = why_not(large.name, [large], everything, problems)
+    siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
+    chosen |= modules_among(siblings[:MOST_MODULES], files, assignment)
+    spare = [
+        e
+        for e in siblings[:MOST_MODULES]
+        if e not in chosen.values() and not is_test_file(e, assignment)
+    ]
+    return Submission(
+        {name: entry.read() for name, entry in chosen.items()},
+        {name: why for name, why in reasons.items() if why},
+        {name: e.name for name, e in chosen.items() if basename(e.name) != name},
+        {basename(entry.name): entry.read() for entry in spare[:2]},
+        [name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
+    )
+
+
+def unreadable(error: Unreadable, assignment: Assignment) -> Submission:
+    problem = f"{clip(str(error), 200)}. {TRY_AGAIN}"
+    return Submission({}, {assignment.program: problem}, {}, unusable=[assignment.program])
+
+
+def locate(
+    entries: list[Entry], assignment: Assignment, program: Entry | None = None
+) -> Submission:
+    """Return the files to grade. `program` settles which is the program, if the user named one."""
+    try:
+        return choose(entries, assignment, program)
+    except Unreadable as error:
+        return unreadable(error, assignment)
+
+
+def read_submission(path: Path, assignment: Assignment) -> Submission:
+    """Read a folder, a zip, or one program together with the tests that lie beside it."""
+    if not path.exists():
+        raise GraderError(f"{path} does not exist")
+    if path.is_dir():
+        try:
+            return locate(folder_entries(path, QUOTA), assignment)
+        except Unreadable as error:
+            return unreadable(error, assignment)
+    entry = file_entry(path, path.name)
+    if not is_python(entry):
+        return locate([entry], assignment)
+    others = [p for p in sorted(path.parent.glob("*.py")) if p.is_file() and p.name != path.name]
+    beside = [file_entry(other, other.name) for other in others if not is_clutter(other.name)]
+    tests = simplified(assignment.tests.file)
+    if assignment.has_tests and tests in simplified(path.name):
+        return locate([entry, *beside], assignment)
+    # A folder of loose files may hold other people's tests, so only a likely name is taken.
+    beside = [e for e in beside if not is_test_file(e, assignment) or simplified(e.name) == tests]
+    return locate([entry, *beside], assignment, entry)

@@ -1,0 +1,132 @@
+"""The word search pack: the core's questions, answered for the three puzzles."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+from grader.grading.model.check import Check, Observation
+from grader.grading.model.finding import Code, Finding
+from grader.grading.model.verdict import Fault, Flaw, Judgement, Verdict
+from grader.grading.score.pack import Pack
+from grader.grading.source.program import Program
+from grader.grading.wordsearch import answers
+from grader.grading.wordsearch.answers import Answer, Version, problem_with
+from grader.grading.wordsearch.codes import CODES, LIKELY_EDITS
+from grader.grading.wordsearch.flaws import answer_flaws
+from grader.grading.wordsearch.grid import STEPS
+from grader.grading.wordsearch.marking import READERS, UNREAD, Expected
+from grader.grading.wordsearch.sighting import expected_answer, grid_in, sighted
+
+
+def printed_instead(seen: Observation, expected: Answer, version: Version) -> bool:
+    """A result line counts as the result in any wording."""
+    texts = seen.printed.strip().rpartition("\n")[2], str(seen.value)
+    said, given = (answers.read_answer(text, [expected.word], version) for text in texts)
+    return bool(seen.printed) and (seen.kind == "NoneType" or said == expected != given)
+
+
+def given_answer(value: Any, word: str, version: Version) -> Answer | None:
+    if not version.absent and value in ("", None):
+        return Answer(word, None)
+    if not isinstance(value, str):
+        return None
+    named = answers.read_answer(value, [word], version)
+    return named or answers.read_unnamed_answer(value, word, version)
+
+
+def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Version) -> Verdict:
+    """Return the verdict on a call that searches a square puzzle, or else the `plain` one."""
+    expected = expected_answer(check, version)
+    if expected is None or not seen.returned:
+        return plain
+    printed = not plain.same and printed_instead(seen, expected, version)
+    plain = plain._replace(printed_instead=printed)
+    grid = grid_in(check.arguments, version)
+    given = given_answer(seen.value, expected.word, version)
+    if printed or grid is None or given is None or not seen.plain:
+        return plain
+    want, got = check.expected.value or "", seen.value or ""
+    if not (want or got or plain.same):
+        return plain  # One gives None for an absent word, and the other "".
+    sighting = sighted(grid, expected, given, want, got, version)
+    flaws = [] if plain.same else answer_flaws(expected, given, want, got.strip("\n"), version)
+    if got != got.strip("\n") and not plain.same:
+        flaws.append(Flaw(Fault.BLANK_LINE, "returned"))
+    right, earnest = sighting.right, bool(given.cell) if given.cell or expected.cell else None
+    return Verdict(right, plain.same, right and not flaws, flaws, earnest, evidence=sighting)
+
+
+# Every student, and every edited copy of a program, meets the same cases.
+MOST_KEPT = 64
+read_expected = lru_cache(maxsize=MOST_KEPT)(Expected)
+
+
+class WordSearch(Pack):
+    @cached_property
+    def version(self) -> Version:
+        whole_numbers = self.assignment.fairness.whole_numbers
+        version = Version(**self.assignment.version, whole_numbers=whole_numbers)
+        if self.assignment.puzzle == "wordgrid" and not version.directions:
+            return version._replace(directions={way: way for way in STEPS})
+        return version
+
+    def setting_problems(self) -> dict[str, str]:
+        problems = {key: problem_with(key, value) for key, value in self.assignment.version.items()}
+        return {key: problem for key, problem in problems.items() if problem}
+
+    def belongs_to(self, given: str) -> str:
+        kinds = [kind for kind, reader in READERS.items() if reader.input(given)]
+        return "" if self.assignment.puzzle in kinds else "".join(kinds[:1])
+
+    def codes(self) -> dict[str, Code]:
+        return CODES
+
+    def read_ahead(self) -> None:
+        for case in self.assignment.cases[:MOST_KEPT]:
+            expected = case.expected.replace("\r\n", "\n")
+            read_expected(self.assignment.puzzle, case.input, expected, self.version)
+
+    def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
+        wanted = read_expected(self.assignment.puzzle, given, expected, self.version)
+        if wanted.reader is UNREAD and self.assignment.output.aligned_lines:
+            return super().judge_output(given, expected, printed, finished)
+        return wanted.compare(printed, finished)
+
+    def judge_value(self, check: Check, seen: Observation) -> Verdict:
+        return judge_answer(check, seen, super().judge_value(check, seen), self.version)
+
+    def diagnose(
+        self, judgement: Judgement, program: Program, found: list[Finding]
+    ) -> list[Finding]:
+        from grader.grading.wordsearch.blame import with_symptoms  # It loads all of explain/.
+
+        return with_symptoms(judgement, program, found, self.version)
+
+    def likely_edits(self) -> dict[str, list[str]]:
+        return LIKELY_EDITS
+
+    def fresh_inputs(self) -> list[str]:
+        from grader.grading.wordsearch.generator.inputs import sample_inputs  # Students lack it.
+
+        puzzle, cases = self.assignment.puzzle, self.assignment.cases
+        grid = next((p.grid for case in cases for p in READERS[puzzle].input(case.input)), None)
+        if grid is None or not all(5 <= side <= 30 for side in (grid.width, grid.height)):
+            return []
+        return sample_inputs(puzzle, tuple(self.version.directions), f"{grid.width}x{grid.height}")
+
+    def assert_is_fair(self, arguments: tuple[Any, ...], strings: list[str]) -> bool:
+        """It is if it expects a true position, though not the one that our solution gives."""
+        grid, counted = grid_in(arguments, self.version), self.version.counted
+        for text in strings:
+            answer = answers.read_any_answer(text, self.version)
+            match = answers.match_of(answer, grid) if grid and answer else None
+            if grid and answer and match and match.direction in counted:
+                return len(grid.matches(answer.word, counted)) > 1
+        return False
+
+    def reworded(self, text: str) -> str:
+        answer = answers.read_any_answer(text, self.version)
+        if answer is None:
+            return text
+        return answers.standard_line(answer, answers.spelling(answer.word, text), self.version)

@@ -1,1 +1,0 @@
-"""Cost, rank and word the findings, and show the result."""
