@@ -29,6 +29,7 @@ from grader.grading.submission import locate
 ROOT = Path(__file__).resolve().parent.parent
 WSGRADE = [sys.executable, "-m", "grader"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
+BARE_PYTHON = [sys.executable, "-S"]  # With nothing installed.
 LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 

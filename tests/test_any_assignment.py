@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 from helpers import (
+    BARE_PYTHON,
     ROOT,
     change,
     codes,
@@ -16,7 +17,6 @@ from helpers import (
     grade,
     grade_class,
     new,
-    old_python,
     refusal,
     scores,
     write,
@@ -58,7 +58,7 @@ def test_every_command_works_and_none_speaks_of_puzzles(making_change, tmp_path)
     )
     write(tmp_path / "desk", files_in("examples/change/student"))
     report = subprocess.run(
-        [old_python("3.9"), "check.pyz"], cwd=tmp_path / "desk", capture_output=True, text=True
+        [*BARE_PYTHON, "check.pyz"], cwd=tmp_path / "desk", capture_output=True, text=True
     ).stdout
     assert "coins.py, perhaps line 9" in report  # It has no solution to try other inputs on.
     assert ">=" not in report
@@ -216,9 +216,7 @@ def test_such_values_survive_the_trip_to_check_pyz(lab, tmp_path):
     assert wsgrade("handout", "-a", lab[0], "--out", tmp_path / "h.zip").returncode == 0
     shutil.unpack_archive(tmp_path / "h.zip", tmp_path)
     write(tmp_path, {"lab.py": LAB})
-    done = subprocess.run(
-        [old_python("3.9"), "check.pyz", "--json"], cwd=tmp_path, capture_output=True
-    )
+    done = subprocess.run([*BARE_PYTHON, "check.pyz", "--json"], cwd=tmp_path, capture_output=True)
     assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, [])
 
 

@@ -6,26 +6,19 @@ import tomllib
 import pytest
 from helpers import (
     ROOT,
-    built_in,
     change,
     check,
     codes,
     refusal,
-    shared_runner,
     submission,
     write,
     wsgrade,
 )
 from mistakes import edited
 
-from grader.authoring.catching import by_calls, by_others
 from grader.authoring.folder import load
 from grader.authoring.handout.starter import starter_files
-from grader.authoring.mutants import with_bug
 from grader.authoring.writing import updated_bugs
-from grader.grading.model.assignment import Bug
-from grader.grading.run.jobs import ProgramRunner
-from grader.grading.source.program import solution_of
 
 
 @pytest.fixture
@@ -149,24 +142,6 @@ def test_a_bug_must_be_a_plain_definition_of_its_function(folder, bug, why):
     assert why in refusal("verify", "-a", folder)
 
 
-def test_mutants_that_share_a_child_fare_as_they_would_alone():
-    assignment = built_in("wordsearch")
-    bodies = ["return s", "while s: pass", "return correct(s)", "exit()", "return s[99]"]
-    bugs = [f"def reverse_string(s):\n    {body}" for body in bodies]
-    bugs = ["1 / 0", *bugs, "1 / 0", bugs[2]]  # Two cannot even be imported.
-    mutants = [with_bug(assignment, Bug("reverse_string", "", code)) for code in bugs]
-    runs = ProgramRunner(shared_runner(), solution_of(assignment), cpu_seconds=0.1)
-    checks = assignment.function("reverse_string").checks
-
-    def fates(outcomes):
-        return {one.check.name: (one.passed, one.seen.ending.kind) for one in outcomes}
-
-    shared = list(map(fates, by_calls(runs, mutants, checks)))
-    assert shared == [fates(by_others(runs, mutant, checks)) for mutant in mutants]
-    kinds = {kind for own in shared for _, kind in own.values()}
-    assert kinds >= {"finished", "timeout", "exit", "crash"}
-
-
 def test_another_solution_needs_no_tests_written_for_it(folder):
     write(folder / "solution", {"wordsearch.py": submission(solution="walk")["wordsearch.py"]})
     assert wsgrade("verify", "-a", folder).returncode == 0
@@ -262,19 +237,20 @@ def test_rewrite_keeps_every_comment_in_its_place(tmp_path, newline):
         COMMENTED,
         ('"Old: "', '"N: "'),
         ("returns = 4 }", "returns = 6 }"),
-        ("10, hidden = true }", "15, hidden = true },"),
-        ("[[functions.half.calls]]  # ", "calls = [\n    { args = [8], returns = 2 },\n]\n# "),
-        ("args = [8]\nreturns = 4\n", ""),
+        ("10, hidden = true }", "15, hidden = true }"),
+        ("returns = 4\n", "returns = 2\n"),
     )
     assert (tmp_path / "assignment.toml").read_bytes().decode() == expected.replace("\n", newline)
 
 
-def test_rewrite_changes_nothing_that_it_cannot_write_soundly(tmp_path):
+def test_rewrite_adds_to_a_table_that_is_written_on_one_line(tmp_path):
     settings = 'format = 1\ntitle = "L"\nprogram = "lab.py"\n'
     settings += "output = { answer_points = 5, exact_points = 0 }\n"
-    write(tmp_path, {"solution/lab.py": CHANGED, "public/a.in": "1\n", "assignment.toml": settings})
-    assert "[header]" in refusal("verify", "-a", tmp_path, "--rewrite")
-    assert (tmp_path / "assignment.toml").read_text() == settings
+    files = {"solution/lab.py": CHANGED, "public/a.in": "1\n", "hidden/.keep": ""}
+    write(tmp_path, files | {"assignment.toml": settings})
+    assert wsgrade("verify", "-a", tmp_path, "--rewrite").returncode == 0
+    assert load(str(tmp_path)).output[:2] == (5, 0)
+    assert load(str(tmp_path)).output.prompts == ["N: "]
 
 
 def test_rewrite_keeps_the_bugs_that_stay_as_they_were_typed():

@@ -115,7 +115,7 @@ def test_only_what_changed_is_graded_again(brief, tmp_path):
     assert "(3 kept" in summary()
     change(assignment / "assignment.toml", "exact_points = 10", "exact_points = 5")
     assert "kept" not in summary()
-    change(kit / "grader/packs/wordsearch/codes.py", "off by one", "out by one")
+    change(kit / "grader/grading/wordsearch/codes.py", "off by one", "out by one")
     assert "kept" not in summary(cwd=kit, process=True)
 
 

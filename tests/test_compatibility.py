@@ -7,12 +7,13 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, files_in, grade, section, submission, write, wsgrade
+from helpers import ROOT, change, files_in, grade, refusal, section, submission, write, wsgrade
 from mistakes import THOROUGH
 
 from grader.authoring.folder import load
 from grader.grading.model.result import from_dict, to_dict
-from grader.grading.model.saving import from_json, to_json
+from grader.grading.saving import from_json, to_json
+from grader.grading.upgrades import RETIRED
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"
@@ -24,14 +25,15 @@ STORED = ROOT / "tests/stored"
 RELEASES = ["271736d", "4b8d58a"]
 
 
-# Each scores differently under some setting. The scores are those that the two releases gave.
+# The scores are those that the first two releases gave, but for two that CHANGELOG.md corrects:
+# the first gave 90 for `row: 1.0`, and 85 for the parametrized tests.
 SAMPLES = [
     (submission(("def main():", "def main()")), [15, 95]),
     (submission(("\n    main()", "\n    mian()")), [50, 95]),
     (submission(("    return backwards", "    return string[::-1]")), [98.33, 92.08]),
-    (submission(("str(row)", "str(row / 1)")), [90, 56.97]),
+    (submission(("str(row)", "str(row / 1)")), [56.97, 56.97]),
     (submission(tests=THOROUGH + "assert ("), [85, 97]),
-    (submission(tests=PARAMETRIZED), [85, 86.81]),
+    (submission(tests=PARAMETRIZED), [86.81, 86.81]),
     (submission(("at = len(text) - 1 - at", "pass")), [72.75, 72.75]),
 ]
 
@@ -75,10 +77,47 @@ def kept_of(now, then):
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_stored_assignment_json_opens_whole(release):
     text = (STORED / release / "assignment.json").read_text()
-    assert kept_of(json.loads(to_json(from_json(text))), json.loads(text)) == json.loads(text)
+    then = json.loads(text) | {"format": 2}
+    for table, keys in RETIRED.items():
+        then[table] = {key: v for key, v in then.get(table, {}).items() if key not in keys}
+    assert kept_of(json.loads(to_json(from_json(text))), then) == then
 
 
-@pytest.mark.parametrize("release", RELEASES)
+RECORDED = json.loads((STORED / "96a8496/recorded.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["shop", "shop.json", "marks"])
+def test_stored_tests_keep_their_points_and_hidden_marks_and_give_the_same_scores(name):
+    path = STORED / "96a8496" / name
+    assignment = load(str(path)) if path.is_dir() else from_json(path.read_text())
+    files = {"tests.py": (path / "solution/tests.py").read_text()} if name == "marks" else {}
+    result = grade(files | {assignment.program: assignment.solution}, assignment)
+    checks = [[c["name"], c["hidden"], round(c["max_score"], 4)] for c in result["checks"]]
+    assert (result["score"], checks) == (100, RECORDED[path.stem]["checks"])
+    for old, new, score in RECORDED[path.stem]["scores"]:
+        program = assignment.solution.replace(old, new)
+        assert grade(files | {assignment.program: program}, assignment)["score"] == score, new
+
+
+@pytest.mark.parametrize("name", ["shop", "marks"])
+def test_stored_tests_verify_and_are_listed_again_as_they_were(name, tmp_path):
+    folder = shutil.copytree(STORED / "96a8496" / name, tmp_path / name)
+    before = load(str(folder))
+    assert wsgrade("verify", "-a", folder).returncode == 0
+    assert wsgrade("verify", "-a", folder, "--rewrite").returncode == 0
+    after = load(str(folder))
+    assert {(t.id, t.function, t.hidden) for t in after.graded_tests} == {
+        (t.id, t.function, t.hidden) for t in before.graded_tests
+    }
+
+
+def test_a_stored_test_that_was_edited_is_noticed(tmp_path):
+    folder = shutil.copytree(STORED / "96a8496/marks", tmp_path / "marks")
+    change(folder / "checks/tests.py", "letter(95)", "letter(96)")
+    assert "verify --rewrite" in refusal("verify", "-a", folder)
+
+
+@pytest.mark.parametrize("release", [*RELEASES, "96a8496"])
 def test_a_stored_result_opens_whole(release):
     data = json.loads((STORED / release / "result.json").read_text())
     assert kept_of(json.loads(json.dumps(to_dict(from_dict(data)))), data) == data

@@ -24,8 +24,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, edited, planted
 
-from grader.grading.model.assignment import Case
-from grader.grading.model.check import Observation
+from grader.grading.model.check import Case, Observation
 from grader.grading.packs import pack_for
 from grader.grading.score.compare import compare
 from grader.grading.wordsearch.diagnosis import diagnose
@@ -36,7 +35,7 @@ def graded(*edits, solution="find", **options):
 
 
 def verdict_on(kind, given, expected, actual):
-    check = Case("case", given, expected, False).check()
+    check = Case("case", given, expected, False)
     return compare(pack_for(built_in(kind)), check, Observation(actual), [])
 
 

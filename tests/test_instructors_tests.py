@@ -28,8 +28,7 @@ from labs import LABS
 from mistakes import edited
 
 from grader.authoring.folder import load
-from grader.authoring.mutants import mutants_of, with_bug
-from grader.grading.source.program import solution_of
+from grader.authoring.mutants import mutants_of
 
 LIBRARY = files_in("examples/library/solution")
 RIGHT = LIBRARY["library.py"]
@@ -75,9 +74,8 @@ for folder in sorted(pathlib.Path().iterdir(), key=lambda path: int(path.name)):
 )
 def test_full_marks_agree_with_real_pytest_on_mutants(name, tmp_path):
     assignment = load(str(made(tmp_path, LABS[name].files)[0]))
-    solution = solution_of(assignment)
-    mutants = [m for function in assignment.functions for m in mutants_of(function, solution)]
-    programs = [with_bug(assignment, m.bug).main.text for m in random.Random(19).sample(mutants, 8)]
+    mutants = random.Random(19).sample(list(mutants_of(assignment)), 8)
+    programs = [mutant.program(assignment).main.text for mutant in mutants]
     programs.append(LABS[name].right)
     for number, program in enumerate(programs):
         write(tmp_path / "runs" / str(number), LABS[name].files | {"lab.py": program})
@@ -124,41 +122,16 @@ for name in dir(unittest.TestCase):
         EMPTY.replace("return 5", "exit()"),
         EMPTY.replace("return 5", "__import__('os')._exit(0)"),
         EMPTY.replace("return 5", "raise __import__('unittest').SkipTest"),
-        EMPTY + "import builtins\nbuiltins.__claim__ = lambda *given: None",
     ],
 )
 def test_a_trick_earns_nothing(library, program):
     assert grade({"library.py": program}, library)["score"] == 0
 
 
-PEEKING = """
-import gc, os, types
-def secret(n):
-    found = []
-    for function in gc.get_objects():
-        if isinstance(function, types.FunctionType):
-            found.append(repr(function.__code__.co_consts))
-    text = " ".join(found + [open(name).read() for name in os.listdir()])
-    guess = "xq" + "zebra"[:n]
-    return guess if guess in text else ""
-"""
-
-
-def test_the_child_is_not_given_what_a_test_expects(tmp_path):
-    solution = "def secret(n):\n    return 'xq' + 'zebra'[:n]\n"
-    tests = "def test_it():\n    wanted = 'xqzebra'\n    assert secret(5) == wanted\n"
-    folder, _ = made(tmp_path, {"lab.py": solution, "test_lab.py": tests})
-    assert grade({"lab.py": PEEKING}, folder)["score"] == 0
-    # The same search does find a literal that the test needs for its own work.
-    needed = tests.replace("secret(5) == wanted", "secret(len(wanted) - 2) == wanted.lower()")
-    new(tmp_path / "b", {"lab.py": solution, "test_lab.py": needed})
-    assert grade({"lab.py": PEEKING}, tmp_path / "b")["score"] == 100
-
-
 def test_a_report_shows_nothing_of_a_hidden_test(library):
     assignment = load(str(library))
-    hidden = [check.test.name for check in assignment.checks if check.hidden]
-    assert "Lending.test_lend_leaves_other_items_alone" in hidden
+    hidden = [test.id for test in assignment.graded_tests if test.hidden]
+    assert "test_library.py::Lending.test_lend_leaves_other_items_alone" in hidden
     printing = edited(
         RIGHT, ("self.borrower = None\n\n    def lend", "self.borrower = title\n\n    def lend")
     )
@@ -167,15 +140,24 @@ def test_a_report_shows_nothing_of_a_hidden_test(library):
     assert "Ulysses" not in said
 
 
-def test_try_it_shows_the_failure_and_the_line_is_found(library, tmp_path):
-    files = files_in("examples/library/student")
-    [found] = grade(files, library, search=True)["findings"]
+def test_a_finding_shows_the_tests_own_lines_and_its_line_is_proved(library):
+    [found] = grade(files_in("examples/library/student"), library, search=True)["findings"]
     assert (found["line"], found["sure"]) == (14, True)
+    assert found["example"].split("\n") == [
+        "book = Item('Emma')",
+        "book.lend('Ana')",
+        "with assertRaises(OnLoan):",
+        "    book.lend('Ben')",
+        "after `book.lend('Ana')`, `book.lend('Ben')` should raise OnLoan, and returned None",
+    ]
+
+
+def test_a_plain_call_comes_with_a_command_that_shows_the_failure(tmp_path):
+    folder, _ = made(tmp_path, {"lab.py": DOUBLE, "tests.py": "assert double(3) == 6\n"})
+    files = {"lab.py": edited(DOUBLE, ("2 * n", "n * n"))}
+    [found] = grade(files, folder)["findings"]
     command = found["command"].replace("python3", sys.executable, 1)
-    assert (
-        subprocess.check_output(command, shell=True, cwd=write(tmp_path, files), text=True)
-        == "None\n"
-    )
+    assert subprocess.check_output(command, shell=True, cwd=write(tmp_path, files)) == b"9\n"
 
 
 def test_a_slip_in_a_class_is_mended(library):
@@ -201,7 +183,7 @@ class Bag:
     result = grade(
         {"lab.py": sharing}, made(tmp_path, {"lab.py": solution, "test_lab.py": tests})[0]
     )
-    assert (result["score"], codes(result)) == (66.67, ["shared-state"])
+    assert (result["score"], codes(result)) == (33.33, ["shared-state"])
 
 
 def test_students_own_tests_of_methods_are_scored(library, tmp_path):

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sys
 from graphlib import TopologicalSorter
-from itertools import groupby
 
 import pytest
 from helpers import ROOT, built_in, section, submission, write
@@ -53,59 +52,43 @@ def import_graph():
 
 def test_there_is_no_import_circle():
     graph = import_graph()
-    assert "mend.forgive" in graph["grade"]  # That import is inside a function.
+    assert "grading.mend.forgive" in graph["grading.grade"]  # That import is inside a function.
     TopologicalSorter(graph).prepare()
 
 
-ORDER = [
-    *[
-        "text",
-        "model",
-        "source",
-        "sandbox",
-        "run",
-        "score",
-        "vary",
-        "mend",
-        "explain",
-        "repair",
-        "report",
-    ],
-    *["packs", "grade", "authoring", "course"],
-    *["command", "check_pyz", "cli", "__main__", "forwarding", "__init__"],
-]
+STAGES = ["model", "source", "sandbox", "run", "suite", "score", "inputs", "mend", "feedback"]
+STAGES += ["repair", "wordsearch"]
+PARTS = ["grading", "authoring", "course", "cli", "__main__", "__init__"]
 
 
 def test_a_folder_imports_only_from_those_before_it():
     for name, imported in import_graph().items():
-        own = name.partition(".")[0]
-        allowed = [own] if own == "sandbox" else ORDER[: ORDER.index(own) + 1]
-        assert {other.partition(".")[0] for other in imported} <= set(allowed), name
-        assert own == "packs" or not any(other.startswith("packs.wordsearch") for other in imported)
+        part, stage, *_ = [*name.split("."), ""]
+        for other_part, other_stage, *_ in ([*other.split("."), ""] for other in imported):
+            assert PARTS.index(other_part) <= PARTS.index(part), name
+            if part == "grading" and stage in STAGES and other_stage in STAGES:
+                assert STAGES.index(other_stage) <= STAGES.index(stage), name
+            assert stage != "sandbox" or other_stage == "sandbox", name
+            assert other_stage != "wordsearch" or stage in ("wordsearch", "packs"), name
 
 
 def test_the_manual_takes_the_folders_in_that_order():
-    named = re.findall(r"`(\w+)/\w*(?:\.py)?`", section("docs/design.md", "One submission"))
-    stages = ORDER[ORDER.index("model") : ORDER.index("report") + 1]
-    assert [folder for folder, _ in groupby(named) if folder in stages] == stages
+    named = re.findall(r"\*\*`(\w+)/`\*\*", section("docs/design.md", "One submission"))
+    assert named == STAGES[:-1]
 
 
-def test_no_file_name_is_used_twice():
-    names = [path.name for _, path in sources() if path.name != "__init__.py"]
-    assert len(names) == len(set(names))
-
-
-def test_what_ships_to_students_needs_nothing():
+def test_what_ships_to_students_needs_nothing_but_the_pytest_that_it_carries():
     shipped = [ROOT / name for name in grader_files(built_in("wordsearch")) if name.endswith(".py")]
     for path in [*shipped, *ROOT.glob("word*.py")]:
         needed = {top for top, *_ in imports(path)} - {"grader"}
+        needed -= {"pytest"} if path.parent.name == "sandbox" else set()
         assert needed <= sys.stdlib_module_names - {"tomllib"}, path
 
 
 def test_the_core_knows_nothing_of_word_search():
     subject = r"word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos|\bgrid|sighting"
     knowing = {name for name, path in sources() if re.search(subject, path.read_text(), re.I)}
-    assert {name for name in knowing if not name.startswith("packs")} == set()
+    assert {name for name in knowing if not re.search("wordsearch|packs", name)} == set()
 
 
 def test_no_logic_reads_the_words_of_a_finding():

@@ -5,9 +5,10 @@ import re
 import subprocess
 import sys
 
-from helpers import built_in, grade, write
+from helpers import grade, write
 from mistakes import SOLUTIONS, THOROUGH
 
+from grader.authoring.folder import load
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.runner import Runner
@@ -107,7 +108,7 @@ def test_we_agree_with_pytest_on_which_pass(tmp_path):
     ).stdout
     theirs = re.findall(r"(?m)^wstests.py::(?:\w+::)?(\w+)\S* (PASSED|FAILED)", printed)
 
-    assignment = built_in("wordsearch")
+    assignment = load("wordsearch")
     program = Program(assignment, {name: text.encode() for name, text in FILES.items()})
     with Runner() as runner:
         trials = run_trials(

@@ -14,20 +14,17 @@ from helpers import (
     LINUX_ONLY,
     ROOT,
     WSGRADE,
-    built_in,
     check,
     codes,
     finding,
     grade,
     scores,
-    shared_runner,
     submission,
     write,
     wsgrade,
 )
 
 from grader.authoring.folder import load
-from grader.grading.run.perform import Observer
 from grader.grading.runner import Runner
 from grader.grading.sandbox import platforms
 
@@ -230,26 +227,6 @@ def test_each_run_starts_clean(graded, what, portable):
     result = graded((START, START + indented(needs_it)), portable=portable)
     passed = [c["name"] for c in result["checks"] if c["group"] == "output" and c["passed"]]
     assert passed == ["test1", "test2"]
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        ("backwards += string[i]", "backwards += string[i + 1]"),
-        ("    count = 0\n", "    spare = 0\n    count += 0\n"),
-        ("str(col)", "str(col + 1)"),
-    ],
-)
-def test_checks_that_share_a_child_go_as_they_would_alone(edit):
-    ours, runner = built_in("wordsearch"), mock.Mock(wraps=shared_runner())
-    cases = [
-        case._replace(input="\r\n".join([*case.input.splitlines(), ""])) for case in ours.cases
-    ]
-    from_windows = ours._replace(cases=cases)
-    shared = grade(submission(edit), from_windows, runner=runner)
-    assert runner.run.call_count == 5  # Shown and hidden, each again with LF, and the tests.
-    with mock.patch.object(Observer, "look_ahead", return_value=False):
-        assert grade(submission(edit), from_windows) == shared
 
 
 @RUNNERS

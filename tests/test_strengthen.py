@@ -192,7 +192,7 @@ def test_off_by_ones_in_functions_are_caught_and_other_styles_are_not(five):
     assert [program for program in wrong if score(program, strong) == 100] == []
     assert [score(program, strong) for program in FIVE_STYLES] == [100] * 3
     assert [f.points for f in strong.functions] == [f.points for f in weak.functions]
-    assert all(test.hidden for test in strong.tests_of("strengthened.py"))
+    assert {test.hidden for test in strong.graded_tests if test.file == "strengthened.py"} == {True}
     assert max(len(function.checks) for function in strong.functions) <= 2 + 20
 
 
@@ -275,7 +275,7 @@ def test_a_check_that_is_deleted_does_not_come_back(search):
     )
     strengthen(search, "--seed", 1)
     assert [] not in [items for _, items in added_calls(search)]
-    assert "test_place_1" not in [test.name for test in load(str(search)).tests_of(file.name)]
+    assert "strengthened.py::test_place_1" not in [t.id for t in load(str(search)).graded_tests]
 
 
 def test_a_class_shows_its_own_mistakes_and_doubts_the_solution(search, tmp_path):

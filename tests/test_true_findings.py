@@ -5,7 +5,8 @@ from helpers import codes, files_in, finding, grade, new, wsgrade
 from mistakes import edited
 
 from grader.authoring.folder import load
-from grader.grading.model.assignment import Call, Case, Function
+from grader.grading.model.assignment import Function
+from grader.grading.model.check import Call, Case
 
 
 def lab(tmp_path, solution, *inputs, tests="", name="lab.py"):

@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 
 import pytest
-from helpers import grade, new, old_python, write, wsgrade
+from helpers import BARE_PYTHON, grade, new, old_python, write, wsgrade
 from labs import LABS
 from mistakes import edited
 
@@ -46,7 +46,7 @@ def test_a_wrong_program_loses_points_and_is_told_why(set_lab, name):
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_the_handout_works_on_an_old_python_and_holds_nothing_hidden(set_lab, name, tmp_path):
+def test_the_handout_works_with_no_install_and_holds_nothing_hidden(set_lab, name, tmp_path):
     done = wsgrade("handout", "-a", set_lab(name), "--out", tmp_path / "h.zip")
     assert done.returncode == 0, done.stdout
     desk = tmp_path / "desk"
@@ -56,5 +56,8 @@ def test_the_handout_works_on_an_old_python_and_holds_nothing_hidden(set_lab, na
     assert not [text for text in texts if b"31337" in text or b"unseen" in text]
     assert subprocess.run([old_python("3.9"), "-c", "import lab"], cwd=desk).returncode == 0
     write(desk, {"lab.py": LABS[name].right})
-    done = subprocess.run([old_python("3.9"), "check.pyz", "--json"], cwd=desk, capture_output=True)
+    needed = "3.11" if load(str(set_lab(name))).suites else "3.9"
+    assert f"It needs Python {needed} or newer" in (desk / "handout.md").read_text()
+    python = BARE_PYTHON if needed == "3.11" else [old_python("3.9")]
+    done = subprocess.run([*python, "check.pyz", "--json"], cwd=desk, capture_output=True)
     assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, []), done.stderr

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.grading.model.assignment import Assignment, Call, Function
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Call
 from grader.grading.model.errors import GraderError
 from grader.grading.runner import Runner
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-from grader.grading.model.assignment import Case
+from grader.grading.model.check import Case
 from grader.grading.source.files import Files, in_folder
 
 

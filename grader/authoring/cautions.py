@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from grader.authoring.handout.outlines import is_abstract
-from grader.authoring.handout.public import public_suites, words_of_checks
 from grader.authoring.summary import some
 from grader.authoring.tests.attribution import PROGRAM
+from grader.grading.hidden_data import words_of_checks
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.solution import solution_runner
-from grader.grading.run.traces import traces_of
 from grader.grading.runner import Runner
 from grader.grading.score.compare import judge
-from grader.grading.source.assertions import is_spread
-from grader.grading.source.parsing import called_name, name_of, parsed, strings_in
+from grader.grading.score.traces import traces_of
+from grader.grading.source.parsing import Source, called_name, name_of, strings_in
 from grader.grading.source.program import Program, solution_of
+from grader.grading.suite.cutting import shown_part
 from grader.grading.text import clip, counted, listed
 
 SHORTEST_LINE = 4
@@ -32,7 +32,7 @@ A program that uses `random` in another right way loses those points. You can:
 def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
     runs = solution_runner(assignment, runner)
     solution = runs.program
-    reached = {name for _, trace in traces_of(runs, assignment.checks) for name in trace.entered}
+    reached = {name for trace in traces_of(runs, assignment.checks) for name in trace.entered}
     return [
         n for n, node in solution.routines.items() if n not in reached and not is_abstract(node)
     ]
@@ -79,6 +79,11 @@ def raised(solution: Program) -> Iterator[str]:
             yield called_name(node.exc) or name_of(node.exc)
 
 
+def is_spread(call: ast.Call) -> bool:
+    starred = any(isinstance(argument, ast.Starred) for argument in call.args)
+    return starred or any(keyword.arg is None for keyword in call.keywords)
+
+
 def defaults_used(function: Function, solution: Program, steps: str) -> set[str]:
     """Return the parameters that some call in these steps leaves to their defaults."""
     node, used = solution.routines.get(function.name), set[str]()
@@ -89,7 +94,7 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
     ]
     optional = set(in_order[len(in_order) - len(node.args.defaults) :])
     optional |= {p.arg for p, value in zip(node.args.kwonlyargs, node.args.kw_defaults) if value}
-    for call in ast.walk(parsed(steps, "steps")) if optional else ():
+    for call in Source("steps", steps.encode()).nodes if optional else ():
         own = called_name(call) == function.name.removesuffix(".__init__").rpartition(".")[2]
         if own and isinstance(call, ast.Call) and not is_spread(call):
             used |= optional - {*in_order[: len(call.args)], *(k.arg for k in call.keywords)}
@@ -97,11 +102,10 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
 
 
 def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
-    solution, suites = solution_of(assignment), public_suites(assignment)[0]
-    shown_steps = "\n".join(
-        [*suites.values(), *(c.steps for c in assignment.checks if not c.hidden)]
-    )
-    hidden_steps = "\n".join(check.steps for check in assignment.checks if check.hidden)
+    solution, suites = solution_of(assignment), shown_part(assignment).suites
+    shown_calls = [call.code for call in assignment.graded_calls if not call.hidden]
+    shown_steps = "\n".join([*suites.values(), *shown_calls])
+    hidden_steps = "\n".join(check.code for check in assignment.checks if check.hidden)
     files = [
         (case.hidden, data.decode(errors="replace"))
         for case in assignment.cases

@@ -9,13 +9,17 @@ from typing import NamedTuple
 
 from grader.authoring.author import kit_root
 from grader.authoring.settings import INTEGER, read_bugs, read_settings, read_toml
-from grader.grading.model.assignment import Assignment, Case, Output
+from grader.authoring.tests.reading import read_suites, with_tests_as_written
+from grader.grading.hidden_data import with_hidden_data
+from grader.grading.model.assignment import Assignment, Output
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, pack_for
 from grader.grading.score.pack import Pack
 from grader.grading.source.archives import Quota, folder_entries, is_clutter
 from grader.grading.source.files import Files, read_text
 from grader.grading.submission import imported_files
+from grader.grading.upgrades import has_old_digest
 
 NUMBERED = re.compile(r"([A-Za-z]+)[_-]?(\d+)(?:\.txt)?")
 OUTPUT_NAMES = ("output", "out", "expected")
@@ -188,10 +192,10 @@ class Folder:
         return int(read_toml(self.settings).get("seed", INTEGER, 0))
 
     def checks(self) -> dict[str, str]:
-        """Return the instructor's tests and their helpers."""
-        paths = sorted((self.path / "checks").glob("*"), key=natural)
-        paths = [path for path in paths if path.is_file() and not is_clutter(path.name)]
-        return {path.name: read_code(path) for path in paths}
+        """Return the instructor's tests, with their helpers and pytest's settings."""
+        home = self.path / "checks"
+        paths = sorted((home / name for name in files_under(home)), key=natural)
+        return {path.relative_to(home).as_posix(): read_code(path) for path in paths}
 
     def pairs(self) -> list[Pair]:
         own = pairs_in(self.path / "public") + pairs_in(self.path / "hidden", hidden=True)
@@ -230,14 +234,14 @@ def load_settings(folder: Folder) -> Assignment:
     assignment = load_unchecked(folder)
     if not assignment.checking.recorded:
         return assignment
-    from grader.authoring.tests.reading import read_suites, with_tests_as_written  # 6 ms.
-
     suites = read_suites(assignment, folder.checks())
     files = {test.file for function in assignment.functions for test in function.tests}
-    if suites.digest != assignment.checking.recorded or files - suites.assignment.suites.keys():
+    recorded = assignment.checking.recorded
+    same = recorded == suites.digest or has_old_digest(recorded, suites.texts)
+    if not same or files - suites.assignment.suites.keys():
         advice = f"run `wsgrade verify --rewrite -a {folder.path}`"
         raise GraderError(f"the tests have changed since they were listed: {advice}")
-    return with_tests_as_written(suites)
+    return with_tests_as_written(suites.assignment)
 
 
 def load(name: str, cases: Path | None = None) -> Assignment:
@@ -251,4 +255,4 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     if not found and (cases or assignment.points["output"]):
         where = cases or folder.path / "public"
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
-    return assignment._replace(cases=found)
+    return with_hidden_data(assignment._replace(cases=found))

@@ -7,7 +7,8 @@ from grader.authoring.author import Author, Order
 from grader.authoring.cases import files_of
 from grader.authoring.folder import Folder, Pair, load_settings
 from grader.authoring.packs import author_for
-from grader.grading.model.assignment import Assignment, Case
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner

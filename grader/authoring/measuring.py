@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grader.authoring.tests.attribution import tested_functions
 from grader.authoring.tests.reading import read_suites
 from grader.authoring.tests.recording import Recording, record
-from grader.grading.model.assignment import Assignment, Case, Limits
+from grader.grading.model.assignment import Assignment, Limits
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
@@ -29,7 +30,9 @@ class Measured(NamedTuple):
 def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
     suites = read_suites(assignment, checks)
     assignment, found = record(suites, runner)
-    functions = tested_functions(assignment, suites, found, runner)
+    functions = tested_functions(
+        assignment, found, bool(suites.assignment.checking.recorded), runner
+    )
     homes = [function.file for function in functions if function.file]
     files = list(dict.fromkeys([*assignment.files, *homes]))
     return Measured(assignment._replace(functions=functions, files=files), found)
@@ -62,9 +65,8 @@ def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Ru
 
 def limits_for(measured: Measured) -> Limits:
     limits, cases = measured.assignment.limits, measured.assignment.cases
-    runs = [measured.found.seen[test.id].test for test in measured.found.tests]
-    working = max([measured.seconds, *(run.cpu_seconds for run in runs)])
-    waiting = max([measured.seconds, *(run.seconds - run.cpu_seconds for run in runs)])
+    working = max([measured.seconds, *(cpu for cpu, _ in measured.found.seconds)])
+    waiting = max([measured.seconds, *(clock - cpu for cpu, clock in measured.found.seconds)])
     sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
     return limits._replace(
         cpu_seconds=min(LONGEST_SECONDS, max(limits.cpu_seconds, math.floor(HEADROOM * working))),

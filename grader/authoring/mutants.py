@@ -1,24 +1,26 @@
-"""Make bugs by changing the solution a little, to score students' tests and to test our own."""
+"""Change the solution a little, and see which checks notice. No student's score is made so."""
 
 import ast
 from collections.abc import Iterator, Sequence
-from textwrap import dedent, indent
-from time import monotonic
+from textwrap import dedent
 from typing import NamedTuple
 
-from grader.authoring.catching import MUTANTS_SHARE, Outcome, by_calls, by_tests, in_batches
-from grader.grading.model.assignment import Assignment, Bug, Function
+from grader.grading.inputs.fresh import Script
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Check
 from grader.grading.repair.expressions import expression_edits
-from grader.grading.repair.scope import Scope
+from grader.grading.repair.probing import Distances, Prober, whole_lines
+from grader.grading.repair.scope import Scope, pieces_and_scopes
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
+from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.values import same_output
 from grader.grading.source.edit import Edit
+from grader.grading.source.parsing import Source, is_main_guard
 from grader.grading.source.program import Program, solution_of
+from grader.grading.text import clip
 
-MOST_TRIED = 40
-MOST_KEPT = 4
-MOST_SECONDS = 20  # For one function. Only a slow solution needs as long.
+MOST_IN_A_PLACE = 60
 # The kinds of edit that we make, and what a student who misses one is told they never check.
 HINTS = {
     "comparison": "values on both sides of a comparison, and right on its boundary",
@@ -36,108 +38,83 @@ HINTS = {
 
 
 class Mutant(NamedTuple):
-    function: Function
-    file: str
+    source: Source
+    piece: int  # Which of its top-level statements is changed.
+    function: str
     edit: Edit
-    code: str  # The whole of the changed function.
 
     @property
-    def bug(self) -> Bug:
-        return Bug(self.function.name, HINTS[self.edit.kind], self.code)
+    def text(self) -> str:
+        """The line that is changed."""
+        return self.edit.lines[0].strip()
+
+    @property
+    def shown(self) -> str:
+        return f"{self.source.name}, line {self.edit.line}:  {clip(self.text)}"
+
+    @property
+    def key(self) -> str:
+        """It stays the same while other lines come and go."""
+        return f"{self.function or self.source.name}: {self.text}"
+
+    def code_of(self, statement: ast.stmt) -> str:
+        own = whole_lines(statement)
+        lines = self.edit.applied(self.source.lines[own[0] - 1 : own[-1]], own[0] - 1)
+        return dedent("\n".join(lines) + "\n")
+
+    def program(self, assignment: Assignment) -> Program:
+        text = "\n".join(self.edit.applied(self.source.lines))
+        return Program(assignment, assignment.solution_files | {self.source.name: text.encode()})
 
 
-def with_bug(assignment: Assignment, bug: Bug) -> Program:
-    """Return the solution with the bug put in, straight after the function or class that has it."""
-    solution, (owner, _, method) = solution_of(assignment), bug.function.rpartition(".")
-    home = solution.homes.get(bug.function, solution.main)
-    top = home.classes.get(owner) or home.functions.get(bug.function)
-    added, end = f"correct = {bug.function}\n{bug.code}", top.end_lineno if top else len(home.lines)
-    if owner:  # Inside a function, so that the method's name hides no other.
-        added = indent(f"{added}\nreturn {method}", "    ")
-        added = f"def with_bug():\n{added}\n{bug.function} = with_bug()"
-    seeded = "\n".join([*home.lines[:end], added, *home.lines[end:]])
-    return Program(assignment, solution.files | {home.name: seeded.encode()})
-
-
-def can_stand_alone(name: str, node: ast.FunctionDef) -> bool:
-    """A bug in a method is written outside its class."""
-    words = {getattr(part, "id", "") or getattr(part, "attr", "") for part in ast.walk(node)}
-    private = any(word.startswith("__") and not word.endswith("__") for word in words)
-    return "." not in name or not (node.decorator_list or private or "super" in words)
-
-
-def is_respelt(original: list[str], changed: list[str]) -> bool:
+def is_respelt(original: Sequence[str], changed: Sequence[str]) -> bool:
     texts = ("".join(lines).replace("is not None", "!= None") for lines in (original, changed))
     one, other = (text.replace("is None", "== None") for text in texts)
     return same_output(one, other, True)
 
 
-def mutants_of(function: Function, solution: Program) -> list[Mutant]:
-    top = solution.routines.get(function.name)
-    if top is None or not can_stand_alone(function.name, top):
-        return []
-    home = solution.homes[function.name]
-    scope = Scope(home, top)
-    edits = [edit for statement in scope.statements for edit in expression_edits(scope, statement)]
-    original = scope.whole(top)
-    mutants: dict[str, Mutant] = {}
+def mutants_in(scope: Scope, piece: int) -> list[Mutant]:
+    steps = [s for s in scope.statements if not is_main_guard(s) and not isinstance(s, ast.Assert)]
+    edits = [edit for step in steps for edit in expression_edits(scope, step) if edit.kind in HINTS]
+    different: dict[object, Mutant] = {}
     for edit in sorted(edits, key=lambda edit: edit.cost):
-        lines = edit.applied(original, top.lineno - 1)
-        if edit.kind in HINTS and not is_respelt(original, lines):
-            code = dedent("\n".join(lines) + "\n")
-            mutants.setdefault(code, Mutant(function, home.name, edit, code))
-    return list(mutants.values())[:MOST_TRIED]
+        if not is_respelt(scope.lines[edit.first - 1 : edit.last], edit.lines):
+            mutant = Mutant(scope.source, piece, scope.name, edit)
+            different.setdefault((edit.first, *edit.lines), mutant)
+    return list(different.values())[:MOST_IN_A_PLACE]
 
 
-class BugTrial(NamedTuple):
-    """How checks went on the solution with a bug put in. None ran if it does not compile."""
-
-    outcomes: Sequence[Outcome]
-
-    @property
-    def catches(self) -> set[str]:
-        return {one.check.name for one in self.outcomes if not one.passed}
-
-    @property
-    def runs(self) -> bool:
-        return any(one.seen.returned for one in self.outcomes)
+def mutants_of(assignment: Assignment) -> Iterator[Mutant]:
+    """Within each function, those that a beginner is likeliest to write come first."""
+    for part in solution_of(assignment).parts:
+        for piece, top in pieces_and_scopes(part):
+            yield from mutants_in(Scope(part, top), piece)
 
 
-def try_bugs(
-    assignment: Assignment, bugs: list[Bug], runner: Runner, share: float = 1
-) -> list[BugTrial]:
-    """Perform the checks of the one function that they are all in, with a share of the time."""
-    checks, seconds = assignment.function(bugs[0].function).checks, assignment.limits.cpu_seconds
-    runs = ProgramRunner(runner, solution_of(assignment), cpu_seconds=seconds * share)
-    programs = [with_bug(assignment, bug) for bug in bugs]
-    sound = [program for program in programs if not program.broken]
-    both = zip(sound, by_tests(runs, sound, checks), by_calls(runs, sound, checks))
-    outcomes = {program: tested + called for program, tested, called in both}
-    return [BugTrial(outcomes.get(program, [])) for program in programs]
+class Trial:
+    """Tries mutants on some checks, many to a child. Loops are bounded by count, not by time."""
 
+    def __init__(
+        self, assignment: Assignment, checks: Sequence[Check | Script], runner: Runner
+    ) -> None:
+        runs = ProgramRunner(runner, solution_of(assignment))
+        self.prober, self.checks = Prober(runs), checks
+        for check in checks:
+            self.prober.add(check, ends=True)
+        self.prober.join_sequences()
+        self.baseline = self.prober.baseline(runs.program, list(range(len(checks))))
+        # One that makes too many trips, say, cannot be tried in this way.
+        self.usable = [index for index, far in self.baseline.distances.items() if not far]
 
-def tried(
-    assignment: Assignment, function: Function, runner: Runner
-) -> Iterator[tuple[Mutant, set[str]]]:
-    """Yield each mutant that runs, with the checks that catch it."""
-    deadline, mutants = monotonic() + MOST_SECONDS, mutants_of(function, solution_of(assignment))
-    for batch in in_batches(mutants, deadline):
-        trials = try_bugs(assignment, [mutant.bug for mutant in batch], runner, MUTANTS_SHARE)
-        for mutant, trial in zip(batch, trials):
-            if trial.runs and not any(one.seen.ending.hit_limit for one in trial.outcomes):
-                yield mutant, trial.catches
-
-
-def make_bugs(assignment: Assignment, functions: list[Function], runner: Runner) -> list[Bug]:
-    """Keep a few for each function that are caught by different calls, the subtlest first."""
-    bugs = []
-    for function in functions:
-        caught = [(mutant, calls) for mutant, calls in tried(assignment, function, runner) if calls]
-        kept: list[tuple[Mutant, set[str]]] = []
-        for new_kind_only in (True, False):
-            for mutant, calls in sorted(caught, key=lambda item: len(item[1])):
-                kinds = {other.edit.kind for other, _ in kept} if new_kind_only else set()
-                if mutant.edit.kind not in kinds and all(calls != other for _, other in kept):
-                    kept.append((mutant, calls))
-        bugs += [mutant.bug for mutant, _ in kept[:MOST_KEPT]]
-    return bugs
+    def distances(
+        self, mutants: Sequence[Mutant], every_check: bool = False
+    ) -> list[Distances | None]:
+        """Return how far each is from passing the checks, or None if it does not compile."""
+        candidates = []
+        for mutant in mutants:
+            text = mutant.code_of(mutant.source.tree.body[mutant.piece])
+            own_first = sorted(
+                self.usable, key=lambda i: self.checks[i].function != mutant.function
+            )
+            candidates.append(Candidate(mutant.source.name, mutant.piece, text, own_first))
+        return self.prober.try_mutants(self.baseline, candidates, every_check)

@@ -1,15 +1,16 @@
 """Build a zip, but only of an assignment that verifies."""
 
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 
 from grader.authoring.folder import TEMPLATES, Folder, load
 from grader.authoring.verify import verify
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
-from grader.grading.model.saving import to_json
 from grader.grading.packs import FOLDER_OF
 from grader.grading.runner import Runner
+from grader.grading.saving import to_json
 from grader.grading.source.files import Files, encoded, write_atomically
 from grader.grading.source.zips import is_ours, zipped
 
@@ -32,6 +33,7 @@ def grader_files(assignment: Assignment, on_server: bool = False) -> Files:
 
 def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
     texts = {name: (TEMPLATES / name).read_text() for name in ("setup.sh", "run_autograder")}
+    texts["setup.sh"] = texts["setup.sh"].replace("PYTEST", f"pytest=={version('pytest')}")
     texts["assignment.json"] = to_json(assignment)
     return encoded(texts) | grader_files(assignment, on_server=True)
 

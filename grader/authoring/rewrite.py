@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.authoring.author import Order
+from grader.authoring.bugs import judged_with, make_bugs
 from grader.authoring.cases import answer_files
 from grader.authoring.descriptions import home_of
 from grader.authoring.folder import (
@@ -15,12 +16,12 @@ from grader.authoring.folder import (
 )
 from grader.authoring.generate import generated_pairs
 from grader.authoring.measuring import with_tests
-from grader.authoring.mutants import make_bugs, try_bugs
 from grader.authoring.packs import author_for
 from grader.authoring.summary import print_tests
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
-from grader.authoring.writing import toml, updated_bugs, updated_settings, written
-from grader.grading.model.assignment import Assignment, Bug, Call, Case, Function, sharing
+from grader.authoring.writing import updated_bugs, updated_settings, written
+from grader.grading.model.assignment import Assignment, Bug, Function, sharing
+from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
 from grader.grading.source.files import keep_old_copy, read_text, write_atomically
@@ -36,8 +37,8 @@ def with_prompts(assignment: Assignment) -> Assignment:
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
-    [trial] = try_bugs(assignment, [bug], runner)
-    return trial.runs and bool(trial.catches)
+    judged = judged_with(bug, assignment, runner).judged
+    return any(one.seen.returned for one in judged) and not all(one.passed for one in judged)
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:
@@ -120,7 +121,7 @@ def with_new_tests(folder: Folder, runner: Runner) -> tuple[Assignment, Assignme
     now, found, _ = with_tests(stored, folder.checks(), runner)
     print_tests(found)
     functions = sharing(now.functions, stored.points["functions"])
-    before = with_tests_as_written(read_suites(stored, folder.checks()))
+    before = with_tests_as_written(read_suites(stored, folder.checks()).assignment)
     return before, now._replace(functions=functions)
 
 
@@ -160,7 +161,7 @@ def rewrite(name: str, runner: Runner) -> None:
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):
         bugs = folder.path / "bugs.toml"
         texts[bugs] = updated_bugs(after.bugs, read_text(bugs))
-    if toml(written(after)) != toml(written(before)):
+    if repr(written(after)) != repr(written(before)):
         texts[folder.settings] = updated_settings(read_text(folder.settings), before, after)
 
     files = answers | {path: text.encode() for path, text in texts.items()}

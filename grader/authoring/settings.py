@@ -5,29 +5,30 @@ from __future__ import annotations
 import ast
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import (
-    FORMAT,
     TABLES,
     Assignment,
     Bug,
-    Call,
     Function,
     sharing,
 )
-from grader.grading.model.check import Test
+from grader.grading.model.check import Call, Test
 from grader.grading.model.errors import GraderError
-from grader.grading.model.saving import is_simple
 from grader.grading.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.grading.run.jobs import read_literal
 from grader.grading.run.trials import code_of_bug
+from grader.grading.saving import is_simple
 from grader.grading.score.rules import BANS
 from grader.grading.source.files import read_text
 from grader.grading.source.parsing import UNREADABLE, Source
+from grader.grading.upgrades import upgrade_settings
+
+FORMAT = 1
 
 
 class Expectation(NamedTuple):
@@ -139,63 +140,31 @@ INFERRED = list_of(
 )
 TOLERANCE = number(0, 1_000_000)
 CONSTRUCTS = list_of(one_of(*BANS))
+# A table's settings are the fields of its class. For these, a field's type does not say enough.
+SPECIAL = {
+    "cpu_seconds": number(0.1, 60),
+    "wait_seconds": number(0.1, 60),
+    "memory_mb": number(64, 16_000, whole=True),
+    "output_kb": number(16, 100_000, whole=True),
+    "repeat_seconds": number(0, 60),
+    "inferred": INFERRED,
+    "tolerance": TOLERANCE,
+    "file": FILE,
+    "asserts_per_function": number(1, 100, whole=True),
+    "banned": CONSTRUCTS,
+    "banned_calls": list_of(NAME),
+    "required": TABLE,
+    "percent_per_day": number(0, 100),
+    "due": MOMENT,
+    "max_percent": number(0, 100),
+    "cap": POINTS,
+}
+BY_TYPE = {bool: FLAG, float: POINTS, str: TEXT, Sequence[str]: list_of(TEXT)}
 SECTIONS = {
-    "limits": {
-        "cpu_seconds": number(0.1, 60),
-        "wait_seconds": number(0.1, 60),
-        "memory_mb": number(64, 16_000, whole=True),
-        "output_kb": number(16, 100_000, whole=True),
-        "repeat_seconds": number(0, 60),
-    },
-    "output": {
-        "answer_points": POINTS,
-        "exact_points": POINTS,
-        "all_or_nothing": FLAG,
-        "ignore_whitespace": FLAG,
-        "aligned_lines": FLAG,
-        "prompts": list_of(TEXT),
-        "files_written": FLAG,
-        "exit_status": FLAG,
-        "inferred": INFERRED,
-    },
-    "checking": {
-        "fresh_calls": FLAG,
-        "definitions_only": FLAG,
-        "left_out": list_of(TEXT),
-        "failing": list_of(TEXT),
-        "recorded": TEXT,
-    },
-    "values": {"exact_types": FLAG, "tolerance": TOLERANCE},
-    "tests": {
-        "file": FILE,
-        "count_points": POINTS,
-        "bug_points": POINTS,
-        "asserts_per_function": number(1, 100, whole=True),
-        "pytest": FLAG,
-        "bare_asserts": FLAG,
-    },
-    "rules": {
-        "points": POINTS,
-        "banned": CONSTRUCTS,
-        "banned_calls": list_of(NAME),
-        "allowed_imports": list_of(TEXT),
-        "main_guard": FLAG,
-        "required": TABLE,
-    },
-    "mending": {"enabled": FLAG, "slip_points": POINTS, "test_slip_points": POINTS},
-    "late": {
-        "percent_per_day": number(0, 100),
-        "due": MOMENT,
-        "grace_minutes": number(0, 10_000),
-        "max_percent": number(0, 100),
-    },
+    name: {key: SPECIAL.get(key) or BY_TYPE[kind] for key, kind in table.__annotations__.items()}
+    for name, table in TABLES.items()
+} | {
     "manual": {"points": POINTS},
-    "fairness": {
-        "cap": POINTS,
-        "forfeit_functions": FLAG,
-        "catch_hard_coding": FLAG,
-        "whole_numbers": FLAG,
-    },
     "hints": {"detail": one_of("symptom", "line", "fix")},
     "gradescope": {"visibility": one_of("visible", "hidden", "after_due_date", "after_published")},
 }
@@ -212,7 +181,7 @@ FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": l
 RULES = {"valid": RULE, "inferred": INFERRED}
 TESTED = FUNCTION | RULES | {"asserts": FLAG, "tests": list_of(TABLE)}
 TEST_ID = Expectation('a test, such as "tests.py::test_x"', lambda value: "::" in str(value))
-TEST = {"test": TEST_ID, "hidden": FLAG, "after": TEXT, "inside": FLAG}
+TEST = {"test": TEST_ID, "hidden": FLAG}
 EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
 
 
@@ -247,8 +216,7 @@ def read_call(name: str, parameters: list[str] | None, row: Table, tolerance: fl
 
 def read_test(row: Table) -> Test:
     given = row.read(TEST, "test")
-    file, _, name = given.pop("test").partition("::")
-    return Test(file, name, **given)
+    return Test(given["test"], given.get("hidden", False))
 
 
 def read_function(name: str, table: Table, tolerance: float) -> Function:
@@ -306,6 +274,7 @@ def read_sections(table: Table) -> dict[str, Any]:
 
 def read_settings(table: Table) -> Assignment:
     """Return the assignment without its cases, bugs and solution."""
+    upgrade_settings(table.values)
     top, sections = table.read(TOP, "title", "program"), read_sections(table)
     functions = read_functions(table.table("functions"), sections["values"].tolerance)
     table.table("rules").table("required").read({f.name: CONSTRUCTS for f in functions})

@@ -1,12 +1,12 @@
 """Tell the instructor what became of each test and each file. Nothing is dropped in silence."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grader.authoring.tests.recording import Recording
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.model.result import rounded
+from grader.grading.suite.files import whole_of
 from grader.grading.text import counted, listed, visible
 
 MOST_NAMES = 12
@@ -19,7 +19,7 @@ def some(names: Iterable[str]) -> str:
 
 
 def whole_tests(ids: Iterable[str]) -> set[str]:
-    return {re.sub(r"__\d+$", "", test) for test in ids}
+    return {whole_of(test) for test in ids}
 
 
 def print_failing(found: Recording) -> None:
@@ -44,12 +44,12 @@ def print_tests(found: Recording) -> None:
         print(f"{counted(len(every), 'test')} found: {', '.join(parts)}.")
 
 
-def tally(checks: list[Check], noun: str) -> str:
+def tally(checks: Sequence[Check], noun: str) -> str:
     return f"{counted(len(checks), noun)}, {sum(check.hidden for check in checks)} hidden"
 
 
 def print_points(assignment: Assignment) -> None:
-    points, cases = assignment.points, [check for check in assignment.checks if not check.steps]
+    points, cases = assignment.points, assignment.cases
     rows = [("output", points["output"], tally(cases, "case"))]
     rows += [(f.name, f.points, tally(f.checks, "check")) for f in assignment.functions]
     rows.append(

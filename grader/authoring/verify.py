@@ -1,13 +1,12 @@
 """`wsgrade verify`: prove that an assignment can be passed, but not for free, and is fair."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
+from grader.authoring.bugs import judged_with, with_bug
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import assert_line, imports, starter_files
-from grader.authoring.mutants import BugTrial, try_bugs, with_bug
 from grader.authoring.packs import author_for
 from grader.authoring.summary import some
 from grader.grading.feedback.terminal import as_text, report_lines
@@ -22,9 +21,9 @@ from grader.grading.score.scoring import score_program
 from grader.grading.score.student_tests import count_check
 from grader.grading.source.archives import is_clutter
 from grader.grading.source.files import read_text
-from grader.grading.source.literal_calls import calls_to
 from grader.grading.source.program import solution_of
 from grader.grading.submission import Submission
+from grader.grading.suite.assertions import calls_to
 from grader.grading.text import counted
 
 
@@ -89,15 +88,15 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 
 
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
-    trials: list[BugTrial] = []
-    for _, bugs in groupby(assignment.bugs, lambda bug: bug.function):
-        trials += try_bugs(assignment, list(bugs), runner)
-    for number, (bug, trial) in enumerate(zip(assignment.bugs, trials), 1):
-        name = f"bug {number} ({bug.function}: {bug.hint})"
-        errors = [one.seen.ending.error for one in trial.outcomes] or ["SyntaxError"]
-        if all(error in ("NameError", "TypeError", "SyntaxError") for error in errors):
+    for number, bug in enumerate(assignment.bugs, 1):
+        name, judgement = (
+            f"bug {number} ({bug.function}: {bug.hint})",
+            judged_with(bug, assignment, runner),
+        )
+        errors = [ending.error for ending in judgement.endings]
+        if errors and all(error in ("NameError", "TypeError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"
-        elif not trial.catches:
+        elif all(one.passed for one in judgement.judged):
             runs = ProgramRunner(runner, with_bug(assignment, bug))
             marks = score_program(pack_for(assignment), runs).checks
             if all(mark.passed for mark in marks if mark.group != "rules"):

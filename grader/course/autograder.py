@@ -18,8 +18,8 @@ from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import GROUPS, Mark, Result, rounded
-from grader.grading.model.saving import from_json
 from grader.grading.runner import Runner
+from grader.grading.saving import from_json
 from grader.grading.score.marks import deducted
 from grader.grading.source.files import write_atomically
 from grader.grading.submission import read_submission

@@ -17,8 +17,8 @@ from tqdm import tqdm
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
 from grader.grading.model.result import FORMAT, Result, from_dict, to_dict
-from grader.grading.model.saving import to_json
 from grader.grading.runner import PACKAGE_ROOT, Runner
+from grader.grading.saving import to_json
 from grader.grading.source.files import write_atomically
 from grader.grading.submission import Submission
 

@@ -201,6 +201,6 @@ def assemble(
         quotes=quotes_for(findings, scored, mender),
         repaired=repaired_files(submission, scored, mender, proofs.repaired),
         one_edit_gain=rounded(proofs.one_edit_gain),
-        flags=[*flags_for(findings, mender), *scored.flags],
+        flags=list(flags_for(findings, mender)),
         hidden_details=hidden_details(scored.judgement),
     )

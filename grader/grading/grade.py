@@ -1,14 +1,14 @@
 """The whole way from a submission to its result. Each stage is a folder, in this order."""
 
 import sys
-from functools import partial
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Result
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.packages import packages_for
 from grader.grading.runner import Runner
-from grader.grading.score.scoring import read_ahead, score_program, with_tests
+from grader.grading.score.scoring import score_program, with_tests
 from grader.grading.source.program import program_in
 from grader.grading.submission import Submission
 from grader.grading.text import clip, counted
@@ -33,17 +33,16 @@ def grade(
 ) -> Result:
     """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
     pack, notes = pack_for(assignment), notes_on(assignment, submission)
+    if assignment.suites:  # pytest loads while the files are read.
+        runner.worker(packages_for(assignment))
     program, scored = program_in(submission, assignment), None
     if program and sys.version_info < (3, 14):
         notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]
     if program and program.attempted:
-        runner.meanwhile = partial(read_ahead, pack, program)
         scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
         protections = scored.runs.protections or []
-        return Result(
-            assignment.title, scored.checks, [], notes, protections, {}, flags=scored.flags
-        )
+        return Result(assignment.title, scored.checks, [], notes, protections, {})
 
     # Loading the later stages would add a third to the time of a right submission.
     from grader.grading.assemble import assemble, nothing_to_grade

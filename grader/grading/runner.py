@@ -1,21 +1,23 @@
-"""Start children, hand them jobs, and collect what they printed and recorded.
-
-This module loads first, and loads little, so that the worker starts while the rest does.
-"""
+"""Start children, hand them jobs, and collect what they printed and recorded."""
 
 from __future__ import annotations
 
+import copyreg
 import marshal
 import os
+import pickle
 import sys
-from collections.abc import Callable
-from typing import Any
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from types import CodeType
 
 from grader.grading.model.errors import GraderError
 from grader.grading.sandbox import platforms
+from grader.grading.sandbox.jobs import OWN_SECONDS, Job
 from grader.grading.sandbox.scratch import empty_folder, remove_folder
 
-PACKAGE_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+PACKAGE_ROOT = str(Path(__file__).absolute().parents[2])
 # The current folder may be the student's, so it leaves the path before anything is imported.
 BOOT = """import sys
 sys.path = [*sys.path[1:], sys.argv[1]]
@@ -24,79 +26,91 @@ main()"""
 # Only a child that has disabled its own watchdog lasts this many times its limits.
 PATIENCE = 10
 
+copyreg.pickle(CodeType, lambda code: (marshal.loads, (marshal.dumps(code),)))
 
-class Runner:
-    """One scratch folder, which is emptied after each child."""
 
-    def __init__(self) -> None:
-        self.scratch = ""
-        self.worker: platforms.Worker | None = None
-        # Work that may be done while the next child runs. Nothing may depend on its being done.
-        self.meanwhile: Callable[[], None] | None = None
+class Worker:
+    """Runs children that may import some packages, in a scratch folder that is emptied for each."""
 
-    def __enter__(self) -> Runner:
-        self.scratch = platforms.make_scratch()
-        os.mkdir(self.path("work"))
+    def __init__(self, packages: Sequence[str]) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="wsgrade-")).absolute()
+        self.work, self.trouble = self.scratch / "work", self.scratch / "trouble"
+        self.work.mkdir()
         self.write("trouble", b"")
         self.write("stdin", b"")
-        os.chmod(self.path("stdin"), 0o644)
+        (self.scratch / "stdin").chmod(0o644)
+        # -S keeps installed packages out of reach.
+        self.command = [sys.executable, "-S", "-c", BOOT, PACKAGE_ROOT, str(self.work), *packages]
+        self.server = None
         if platforms.LINUX:
-            self.worker = platforms.Worker(self.command(), self.path("trouble"))
-        return self
+            self.server = platforms.ForkServer(self.command, str(self.trouble))
 
-    def __exit__(self, *_: object) -> None:
-        if self.worker:
-            self.worker.close()
-        if os.path.exists(self.scratch):
-            remove_folder(self.scratch)
-
-    def path(self, name: str) -> str:
-        return os.path.join(self.scratch, name)
+    def close(self) -> None:
+        if self.server:
+            self.server.close()
+        if self.scratch.exists():
+            remove_folder(str(self.scratch))
 
     def write(self, name: str, content: bytes) -> None:
         """Write over the old content. Emptying the file first would make ext4 go to the disk."""
-        handle = os.open(self.path(name), os.O_WRONLY | os.O_CREAT | platforms.BINARY, 0o600)
+        handle = os.open(self.scratch / name, os.O_WRONLY | os.O_CREAT | platforms.BINARY, 0o600)
         with open(handle, "wb") as file:
             file.write(content)
             file.truncate()
 
-    def read(self, name: str, most: int) -> bytes:
-        with open(self.path(name), "rb") as file:
-            return file.read(min(most, os.fstat(file.fileno()).st_size))
-
     def take(self, name: str, most: int) -> bytes:
         """Return the start of a file that the child made, and remove it."""
-        if not os.path.exists(self.path(name)):
+        path = self.scratch / name
+        if not path.exists():
             return b""
-        content = self.read(name, most)
-        os.unlink(self.path(name))
+        with path.open("rb") as file:
+            content = file.read(min(most, path.stat().st_size))
+        path.unlink()
         return content
 
-    def command(self) -> list[str]:
-        """-S keeps installed packages out of reach, and starts faster."""
-        return [sys.executable, "-S", "-c", BOOT, PACKAGE_ROOT, self.path("work")]
-
-    def run(self, job: dict[str, Any], stdin: str) -> tuple[int, bytes, list[bytes]]:
-        """Return the job's exit status, what it printed, and its records, still unread."""
-        self.write("job", marshal.dumps(job))
+    def run(self, job: Job, stdin: str) -> tuple[int | None, bytes, list[bytes]]:
+        self.write("job", pickle.dumps(job))
         self.write("stdin", stdin.encode())
-        cpu, wait, _, output_kb, _ = job["limits"]
-        seconds = (cpu + wait) * (PATIENCE + job["steps"])
-        meanwhile, self.meanwhile = self.meanwhile, None
-        if self.worker:
-            status = self.worker.ask(seconds, meanwhile)
+        seconds = (job.cpu_seconds + job.wait_seconds) * (PATIENCE + job.steps) + OWN_SECONDS
+        if self.server:
+            status = self.server.ask(seconds)
         else:
-            status = platforms.run_fresh(self.command(), self.path("trouble"), seconds)
-            empty_folder(self.path("work"))
-        if not os.path.exists(self.path("trouble")):
+            status = platforms.run_fresh(self.command, str(self.trouble), seconds)
+            empty_folder(str(self.work))
+        if not self.trouble.exists():
             raise GraderError("the worker that runs student code stopped unexpectedly")
-        records = self.take("records", 4 * job["room"]).splitlines()
+        records = self.take("records", 4 * job.room).splitlines()
         if not records and status in platforms.INTERRUPTED:
             raise GraderError("interrupted")
-        if not records and (trouble := self.read("trouble", 10_000).decode(errors="replace")):
+        if not records and (trouble := self.trouble.read_text(errors="replace")):
             raise GraderError(f"cannot start a child process: {trouble.splitlines()[-1]}")
-        printed = self.take("stdout", output_kb * 1024)
+        return status, self.take("stdout", job.output_kb * 1024), records
+
+
+class Runner:
+    """Runs all student code. Use it in a `with` statement."""
+
+    def __init__(self) -> None:
+        self.workers: dict[tuple[str, ...], Worker] = {}
+
+    def __enter__(self) -> Runner:
+        self.worker(())  # It loads while the assignment does.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self.workers:
+            self.workers.popitem()[1].close()
+
+    def worker(self, packages: tuple[str, ...]) -> Worker:
+        if packages not in self.workers:
+            self.workers[packages] = Worker(packages)
+        return self.workers[packages]
+
+    def run(
+        self, job: Job, stdin: str, packages: tuple[str, ...] = ()
+    ) -> tuple[int, bytes, list[bytes]]:
+        """Return the job's exit status, what it printed, and its records, still unread."""
+        status, printed, records = self.worker(packages).run(job, stdin)
         if status is None:  # Where nothing confines signals, a student's program can kill it.
-            self.__exit__()
-            self.__enter__()
+            self.workers.pop(packages).close()
         return -1 if status is None else status, printed, records

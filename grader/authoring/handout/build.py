@@ -13,6 +13,7 @@ from grader.authoring.author import Author
 from grader.authoring.cases import files_of
 from grader.authoring.cautions import random_calls, seed_dependent
 from grader.authoring.folder import TEMPLATES, Folder
+from grader.authoring.handout.checker import check_pyz, python_needed
 from grader.authoring.handout.examples import examples_of
 from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
 from grader.authoring.handout.page import handout_html
@@ -20,16 +21,14 @@ from grader.authoring.handout.pictures import CODE, pictures_in
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import signature, starter_files
 from grader.authoring.packs import author_for
-from grader.authoring.publish import grader_files
-from grader.grading.model.assignment import Assignment, Case, Function
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
-from grader.grading.model.saving import to_json
 from grader.grading.runner import Runner
 from grader.grading.sandbox.values import text_in
-from grader.grading.source.files import Files, encoded, read_text
+from grader.grading.source.files import Files, read_text
 from grader.grading.source.program import solution_of
-from grader.grading.source.zips import zipped
 from grader.grading.text import counted, listed
 
 FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
@@ -45,29 +44,6 @@ ADDED = {
 
 
 MOST_LINES = 40
-CHECK_MAIN = """\
-import os
-import sys
-from zipimport import zipimporter
-
-if sys.version_info < (3, 9):
-    sys.exit("check.pyz needs Python 3.9 or newer, and this is %d.%d" % sys.version_info[:2])
-
-
-class Importer(zipimporter):
-    def get_filename(self, name):
-        # Python's own compiles the whole module to find this out, and again to load it.
-        parts = name.split(".") + (["__init__"] if self.is_package(name) else [])
-        return os.path.join(self.archive, *parts) + ".py"
-
-
-sys.path_hooks.insert(0, Importer)
-
-from grader.grading.check_pyz import main
-
-settings = __loader__.get_data(os.path.join(os.path.dirname(__file__), "assignment.json"))
-sys.exit(main(settings.decode()))
-"""
 
 
 def in_code(names: Sequence[str], quote: str = "") -> str:
@@ -190,7 +166,8 @@ def handout_markdown(author: Author, template: str) -> str:
     from_pack = author.handout_parts(render)
     assignment, solution = author.assignment, solution_of(author.assignment)
     draws = random_calls(solution) if seed_dependent(assignment, author.runner) else []
-    facts = {"given": list(public_part(assignment).given), "draws": draws}
+    facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
+    facts["python"] = python_needed(assignment)
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
     # A comment is a note for staff. Inside code, it is an example like any other.
     template = template.replace("\r\n", "\n")
@@ -207,13 +184,6 @@ def handout_markdown(author: Author, template: str) -> str:
     for name in (name for name in ADDED if not parts[name]):  # A heading with nothing under it.
         template = re.sub(rf"(?m)^#+ .*\n\s*\{{\{{{name}\}}\}}\n(?=\s*(#|\Z))", "", template)
     return FIELD.sub(lambda found: found["code"] or parts[found["name"]], template)
-
-
-def check_pyz(assignment: Assignment) -> bytes:
-    settings = to_json(public_part(assignment))
-    files = encoded({"__main__.py": CHECK_MAIN, "assignment.json": settings})
-    # An old Python cannot start a zip that has a comment, even to say that it is too old.
-    return zipped(files | grader_files(assignment), sealed=False)
 
 
 def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files:

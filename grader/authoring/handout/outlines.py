@@ -3,10 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
+from copy import copy
 from textwrap import indent
 
 from grader.authoring.descriptions import description, signature_of
 from grader.grading.model.assignment import Assignment
+from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
     Source,
     bound_names,
@@ -15,8 +17,7 @@ from grader.grading.source.parsing import (
     names_in,
     parsed,
 )
-from grader.grading.source.selection import IMPORTS, is_test_function, narrowed
-from grader.grading.source.suite import suite_of
+from grader.grading.suite.files import IMPORTS, files_of, is_test_function
 
 BODY = "    "
 KINDS = {"property", "setter", "staticmethod", "classmethod", "abstractmethod", "dataclass"}
@@ -31,7 +32,7 @@ def docstring(text: str) -> list[str]:
 
 
 def tested_words(assignment: Assignment) -> set[str]:
-    trees = (suite_of(assignment, file).written.tree for file in assignment.suites)
+    trees = (file.tree for file in files_of(assignment).values())
     nodes = [node for tree in trees for node in ast.walk(tree) if not is_test_function(node)]
     words = {
         word
@@ -65,6 +66,15 @@ def is_abstract(method: ast.FunctionDef) -> bool:
 def class_header(node: ast.ClassDef) -> str:
     bases = ", ".join(map(ast.unparse, [*node.bases, *node.keywords]))
     return f"{node.name}({bases})" if bases else node.name
+
+
+def narrowed(statement: ast.Import | ast.ImportFrom, used: set[str]) -> list[ast.stmt]:
+    """Return an import of only the names that are used, if any is."""
+    if is_future(statement):
+        return [statement]
+    fewer = copy(statement)
+    fewer.names = [n for n in statement.names if {*used, "*"}.intersection(bound_names([n]))]
+    return [fewer] if fewer.names else []
 
 
 class Outline:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.authoring.handout.outlines import Outline
-from grader.grading.model.assignment import Assignment, Call, Function
-from grader.grading.model.check import call_text
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Call, call_text
 from grader.grading.source.files import Files, encoded
-from grader.grading.source.literal_calls import calls_to
 from grader.grading.source.program import solution_of
+from grader.grading.suite.assertions import calls_to
 from grader.grading.text import counted, listed
 
 

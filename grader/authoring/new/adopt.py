@@ -2,17 +2,19 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
+from posixpath import basename
 from typing import Any
 
 from grader.authoring.author import Order
+from grader.authoring.bugs import make_bugs
 from grader.authoring.cases import files_of
 from grader.authoring.descriptions import described
 from grader.authoring.folder import TEMPLATES, Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.handout.pictures import pictures_in
 from grader.authoring.measuring import limits_for, without_leftovers
-from grader.authoring.mutants import make_bugs
 from grader.authoring.new.materials import Materials
 from grader.authoring.new.model_tests import traced_calls, with_model
 from grader.authoring.packs import author_for
@@ -23,9 +25,11 @@ from grader.authoring.strengthen.additions import from_annotations
 from grader.authoring.summary import print_failing, print_tests, some
 from grader.authoring.tests.reading import HIDDEN, read_suites
 from grader.authoring.tests.recording import record
-from grader.authoring.writing import toml, updated_bugs, updated_settings
+from grader.authoring.writing import inline, updated_bugs, updated_settings
+from grader.grading.hidden_data import with_hidden_data
 from grader.grading.inputs.topics import MADE_BY_US
-from grader.grading.model.assignment import TABLES, Assignment, Case, Function, sharing
+from grader.grading.model.assignment import TABLES, Assignment, Function, sharing
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
 from grader.grading.run.solution import answered
@@ -43,12 +47,12 @@ def blank_settings() -> str:
     rows: list[Any] = [*TABLES.values(), Assignment]
     defaults = {key: value for row in rows for key, value in row._field_defaults.items()}
     text = read_text(TEMPLATES / "assignment.toml")
-    return re.sub(r"(\w+) = DEFAULT", lambda key: f"{key[1]} = {toml(defaults[key[1]])}", text)
+    return re.sub(r"(\w+) = DEFAULT", lambda key: f"{key[1]} = {inline(defaults[key[1]])}", text)
 
 
 def with_solution(base: Assignment, materials: Materials) -> Assignment:
     program, modules = materials.program, dict(materials.solution)
-    solution, first = modules.pop(program), next(iter(materials.tests), "")
+    solution, first = modules.pop(program), basename(next(iter(materials.tests), ""))
     if FILE.accepts(first) and not HIDDEN.search(first):
         base = base.setting(tests={"file": first})
     return base._replace(program=program, solution=solution, modules=modules, files=list(modules))
@@ -112,13 +116,15 @@ def in_places(cases: list[Case]) -> Files:
     return files | in_folder("hidden", files_of(case for case in cases if case.hidden))
 
 
-def print_files(given: Files, materials: Materials) -> None:
+def print_files(assignment: Assignment, materials: Materials) -> None:
+    given = assignment.data(hidden=False)
     modules = [name for name in given if name.endswith(".py")]
-    groups = {
+    groups: dict[str, Sequence[str]] = {
         "Supplied to students": modules,
         "Data, in the folder of every check": [name for name in given if name not in modules],
+        "Data for hidden checks alone": assignment.hidden_data,
         "Left out, as the solution writes it": [
-            name for name in materials.given if name not in given
+            name for name in materials.given if name not in assignment.given
         ],
         "Not used": materials.unused,
     }
@@ -136,11 +142,8 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     if not any(case.hidden for case in cases):  # Then every second one is.
         cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
     assignment = with_solution(blank, materials)._replace(cases=cases, given=materials.given)
-    if (
-        not cases
-        and not (suites := read_suites(assignment, materials.tests)).tests
-        and not suites.unreadable
-    ):
+    suites = read_suites(assignment, materials.tests)
+    if not (cases or suites.assignment.suites or suites.unreadable):
         text, added = from_annotations(suites.assignment, seed, runner)
         if text:
             print("With no tests, checks were made from the annotations. Read them in checks/.")
@@ -151,7 +154,8 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     measured = without_leftovers(assignment, materials.tests, runner)
     assignment, found = measured.assignment._replace(limits=limits_for(measured)), measured.found
     require_same_answers(assignment.cases, materials)
-    print_files(dict(assignment.given), materials)
+    assignment = with_hidden_data(assignment)
+    print_files(assignment, materials)
     print_tests(found)
     if not assignment.checks:
         advice = "add tests that pass on the solution, .in or .args files, or annotations"

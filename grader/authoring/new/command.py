@@ -16,7 +16,8 @@ from grader.authoring.strengthen.ledger import NAME as LEDGER
 from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.summary import print_points
 from grader.authoring.writing import updated_settings
-from grader.grading.model.assignment import Assignment, Call
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Call
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, DEFAULT
 from grader.grading.runner import Runner

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from grader.authoring.folder import DATA, Pair, natural, read_code, read_solution
 from grader.authoring.handout.pictures import pictures_in
 from grader.authoring.settings import FILE
-from grader.authoring.tests.reading import HIDDEN, SHARED
-from grader.grading.model.assignment import Case
+from grader.authoring.tests.reading import FOUND_BY_PYTEST
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Quota, folder_entries
 from grader.grading.source.files import Files, read_text
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import Source, called_name, name_of, own_nodes
-from grader.grading.source.selection import is_test_class, tests_in
 from grader.grading.submission import imported_files
+from grader.grading.suite.files import is_test_class, tests_in
 from grader.grading.text import listed
 
 QUOTA = Quota(files=5000, megabytes=500)
@@ -53,14 +53,14 @@ def is_tests(source: Source, others: set[str]) -> bool:
     if not source.tree.body:
         return bool(PYTESTS_NAME.fullmatch(stem))
     imports_code = bool(source.imports & others - {stem})
-    has_tests = any(tests_in(source.tree)) or (imports_code and TEST_NAME.search(stem))
+    has_tests = any(tests_in(source.tree.body)) or (imports_code and TEST_NAME.search(stem))
     if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
         return False
     working = [name for name in source.functions if not re.match(r"(?i)_*test|main$", name)]
     working += [name for name, node in source.classes.items() if not is_test_class(node)]
     if TEST_NAME.search(stem) or not (working or "input" in map(called_name, source.calls)):
         return True
-    return imports_code and any(tests_in(source.tree))
+    return imports_code and any(tests_in(source.tree.body))
 
 
 def named_file(folder: Path, name: Path) -> Path:
@@ -125,25 +125,37 @@ def find_data(paths: list[Path], homes: list[Path]) -> Files:
         raise GraderError(f"the data is past the limit of {limit}. The largest file is {largest}")
     data: Files = {}
     for path in paths:
-        inside = [home for home in homes[:-1] if path.is_relative_to(home)] or homes[-1:]
+        inside = [home for home in homes[1:] if path.is_relative_to(home)]
+        if path.is_relative_to(homes[0]):
+            inside = [*inside[:-1], homes[0]]
         data |= {path.relative_to(home).as_posix(): path.read_bytes() for home in inside}
     return data
 
 
-def with_helpers(tests: list[Path], python: list[Path], taken: set[str]) -> list[Path]:
-    """Add the modules that the tests import, but for those that are `taken`."""
-    found = tests + [p for p in python if p.name == SHARED and p not in tests][:1]
+def serves(path: Path, tests: list[Path]) -> bool:
+    """Return whether pytest would read a file for these tests, because of its name and place."""
+    if path.name not in FOUND_BY_PYTEST or not any(t.is_relative_to(path.parent) for t in tests):
+        return False
+    return path.suffix == ".py" or "pytest" in path.name or b"pytest" in path.read_bytes()
+
+
+def with_helpers(tests: list[Path], others: list[Path], taken: set[str]) -> list[Path]:
+    """Add what pytest reads, and the modules that the tests import but for those `taken`."""
+    found = tests + [path for path in others if serves(path, tests)]
     for path in found:
-        wanted = imported_files([path.read_bytes()]) - taken - {own.name for own in found}
-        found += {other.name: other for other in python if other.name in wanted}.values()
+        lines = re.findall(r"(?m)^\s*(?:from|import|pytest_plugins)\b[^#\n]*", read_code(path))
+        wanted = {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))} - taken
+        found += [other for other in others if other.name in wanted and other not in found]
     return found
 
 
 def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
-    """Two folders may each have a tests.py, and a hidden one must say so in its name."""
-    parent = path.parent.name if path.parent != folder and path.is_relative_to(folder) else ""
-    hides = HIDDEN.search(parent) and not HIDDEN.search(path.name) and TEST_NAME.search(path.name)
-    return f"{parent}_{path.name}" if hides or path.name in names else path.name
+    """pytest cannot import two files of one name, unless they are in packages."""
+    name = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
+    clash = path.name not in FOUND_BY_PYTEST and path.name in [Path(other).name for other in names]
+    if clash and not path.with_name("__init__.py").exists():
+        name = name.with_name(f"{path.parent.name}_{path.name}")
+    return name.as_posix()
 
 
 def is_helper(source: Source) -> bool:
@@ -173,7 +185,7 @@ class Sorter:
     def __init__(self, folder: Path) -> None:
         self.folder, self.top = folder, folder.resolve()
         paths = [self.top / entry.name for entry in folder_entries(folder, QUOTA)]
-        self.left = [path for path in paths if path.is_file() and path.name != "__init__.py"]
+        self.left = [path for path in paths if path.is_file()]
 
     def take(self, paths: Iterable[Path]) -> list[Path]:
         taken = list(paths)
@@ -186,7 +198,9 @@ class Sorter:
 
     def tests(self, program: Path | None) -> list[Path]:
         stems = {path.stem for path in self.python}
-        others = [path for path in self.python if path != program and path.name != SHARED]
+        others = [
+            path for path in self.python if path != program and path.name not in FOUND_BY_PYTEST
+        ]
         found = [path for path in others if is_tests(source_of(path), stems)]
         return found + list(filter(holds_doctests, self.left))
 
@@ -195,7 +209,11 @@ class Sorter:
     ) -> tuple[Path, dict[str, str]]:
         """Return its folder and its files, the program first."""
         tested = imported_files(path.read_bytes() for path in tests)
-        code = [p for p in self.python if p.name != SHARED and not is_tests(source_of(p), set())]
+        code = [
+            p
+            for p in self.python
+            if p.name not in FOUND_BY_PYTEST and not is_tests(source_of(p), set())
+        ]
         homes = [program.parent] if program else [path.parent for path in code]
         home = min(homes, key=lambda path: len(path.parts), default=self.top)
         beside = [source_of(path) for path in code if path.parent == home]
@@ -214,8 +232,9 @@ class Sorter:
 
     def checks(self, tests: list[Path], solution: Iterable[str]) -> dict[str, str]:
         checks: dict[str, str] = {}
-        for path in self.take(with_helpers(tests, self.python, set(solution))):
-            checks[name_in_checks(path, self.top, list(checks))] = read_code(path)
+        for path in self.take(with_helpers(tests, self.left, set(solution))):
+            if path != self.top / "__init__.py":
+                checks[name_in_checks(path, self.top, list(checks))] = read_code(path)
         return checks
 
     def handout(self, code: str) -> Path | None:
@@ -260,7 +279,7 @@ def read_materials(
     unused = [
         p.relative_to(sorter.top).as_posix()
         for p in sorter.left
-        if p.suffix.lower() in (".py", ".out")
+        if p.suffix.lower() in (".py", ".out") and p.name != "__init__.py"
     ]
     return Materials(
         next(iter(solution)), solution, checks, cases, outputs, data | supplied, handout, unused

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from grader.authoring.handout.starter import assert_line, imports
 from grader.authoring.tests.recording import Recording
-from grader.grading.model.assignment import Assignment, Call
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Call
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner, read_literal
 from grader.grading.runner import Runner

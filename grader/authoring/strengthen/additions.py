@@ -1,10 +1,11 @@
 """Work out the checks that `wsgrade strengthen` adds. Nothing is written here."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
 from typing import NamedTuple, TypeVar
+
+from tqdm import tqdm
 
 from grader.authoring.holes import Holes, changes_to
 from grader.authoring.strengthen.annotations import annotated_functions, imagined_topic
@@ -16,7 +17,8 @@ from grader.grading.inputs.exploring import OUR_CASES, Explorer
 from grader.grading.inputs.layouts import case_of
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.topics import MADE_BY_US, Topic
-from grader.grading.model.assignment import Assignment, Case
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Case
 from grader.grading.runner import Runner
 from grader.grading.source.program import Program, solution_of
 
@@ -24,14 +26,8 @@ ROUNDS, IN_A_ROUND = 5, 500
 Item = TypeVar("Item")
 
 
-def with_progress(items: Sequence[Item], doing: str) -> Iterator[Item]:
-    """tqdm would do, but this also serves `new`, which works with nothing installed."""
-    for number, item in enumerate(items):
-        if sys.stderr.isatty():
-            print(f"\r{doing}: {number} of {len(items)}\x1b[K", end="", file=sys.stderr, flush=True)
-        yield item
-    if sys.stderr.isatty():
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+def with_progress(items: Sequence[Item], doing: str) -> Iterable[Item]:
+    return tqdm(items, doing, disable=None, leave=False)
 
 
 class Gain(NamedTuple):
@@ -44,16 +40,15 @@ class Gain(NamedTuple):
     in_class: Disagreement = Disagreement({}, [])
 
 
-def why_not(topic: Topic, assignment: Assignment) -> str:
+def why_not(topic: Topic) -> str:
     """Return what keeps a topic from being varied, if anything does."""
     if not topic.examples:
         return "no check gives it values that can be varied"
     if topic.name and not topic.views.texts:
         return "its tests do not compare anything that a new check could"
-    if topic.name and "." not in topic.name:
-        follows_others = any(test.after for test in assignment.function(topic.name).tests)
-        if follows_others and not any(script[-1].args for script in topic.examples):
-            return "its answer depends on earlier calls"
+    is_function = topic.name and "." not in topic.name
+    if is_function and not any(script[-1].args for script in topic.examples):
+        return "it is given nothing that could be varied"
     return ""
 
 
@@ -68,7 +63,7 @@ class Strengthener:
         """Return names that no check has had, and how many more checks there is room for."""
         if topic.name:
             ours = [
-                test.name
+                test.id.partition("::")[2]
                 for test in self.assignment.function(topic.name).tests
                 if test.file == MADE_BY_US
             ]
@@ -135,7 +130,7 @@ def from_annotations(assignment: Assignment, seed: int, runner: Runner) -> tuple
     """Return a file of tests for a solution that has none."""
     solution = solution_of(assignment)
     assignment = assignment._replace(functions=annotated_functions(solution))
-    explorer, changes = Explorer(assignment, runner), list(changes_to(assignment))
+    explorer, changes = Explorer(assignment, runner), changes_to(assignment)
     holes = Holes(explorer.watched.branches, set(), changes, changes)
     topics = [imagined_topic(function, solution, Random(seed)) for function in assignment.functions]
     gains = [

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.authoring.holes import Change, Holes
+from grader.authoring.holes import Holes
+from grader.authoring.mutants import Mutant, Trial
 from grader.grading.inputs.exploring import Tried
+from grader.grading.inputs.fresh import as_check
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.topics import OBJECT, bare
 from grader.grading.inputs.traits import traits_of
@@ -105,24 +107,28 @@ class Chooser:
                 place = f"line {branch.line} of {branch.file}"
                 self.keep(one, f"the only check that takes this way at {place}")
 
-    def within_reach(self, changes: list[Change]) -> list[Change]:
+    def within_reach(self, changes: list[Mutant]) -> list[Mutant]:
         explorer = self.pool.explorer
         branches = {explorer.watched.branches[n] for one in self.inputs for n in one.branches}
         entered = {explorer.solution.sources[b.file].function_at(b.line) for b in branches}
         return [change for change in changes if change.function in {*entered, ""}]
 
-    def differences(self, changes: list[Change], inputs: list[Tried]) -> list[int]:
-        sources = [change.source for change in changes]
-        return self.pool.explorer.first_differences(self.pool.topic, sources, inputs)
+    def differences(self, changes: list[Mutant], inputs: list[Tried]) -> list[int]:
+        """Return, for each mutant, the first input that tells it from the solution, or -1."""
+        explorer = self.pool.explorer
+        assignment = explorer.assignment.setting(values={"exact_types": False})
+        checks = [as_check(one, self.pool.topic, assignment) for one in inputs]
+        tried = Trial(assignment, checks, explorer.runner).distances(changes)
+        return [next((i for i, far in (own or {}).items() if far), -1) for own in tried]
 
-    def for_mutants(self, changes: list[Change]) -> list[Change]:
+    def for_mutants(self, changes: list[Mutant]) -> list[Mutant]:
         """Return those that some input tells apart from the solution, kept or not."""
         changes, inputs = self.within_reach(changes), self.taken + self.inputs
         firsts = self.differences(changes, inputs)
         waiting = [(c, inputs[n]) for c, n in zip(changes, firsts) if n >= len(self.taken)]
         while waiting:
             (change, one), *waiting = waiting
-            mutant = f"`{clip(change.text, 70)}` on line {change.line}"
+            mutant = f"`{clip(change.text, 70)}` on line {change.edit.line}"
             if not self.keep(one, f"the only check that catches {mutant}"):
                 break
             caught = self.differences([change for change, _ in waiting], [one])

@@ -65,7 +65,7 @@ def with_gains(
     functions = []
     for function in stored.functions:
         if gain := found.get(function.name):
-            tests = [*function.tests, *(Test(MADE_BY_US, name, hidden=True) for name in gain.kept)]
+            tests = [*function.tests, *(Test(f"{MADE_BY_US}::{name}", True) for name in gain.kept)]
             function = function._replace(tests=tests, inferred=gain.rules)
         functions.append(function)
     after = assignment._replace(
@@ -79,7 +79,8 @@ def with_gains(
         after = after._replace(functions=sharing(after.functions, assignment.points["functions"]))
     if "" in found:
         after = after.setting(output={"inferred": found[""].rules})
-    return after._replace(cases=assignment.cases + answered(after, new_cases(gains), runner))
+    cases = assignment.cases + answered(after, new_cases(gains), runner)
+    return after._replace(cases=cases, hidden_data=assignment.hidden_data)
 
 
 def shown(one: Tried, topic: Topic, assignment: Assignment) -> str:
@@ -175,7 +176,7 @@ def strengthen(
     if assignment.cases:
         names.append("")  # The whole program.
     for topic in explorer.topics(names):
-        if reason := why_not(topic, assignment):
+        if reason := why_not(topic):
             print(f"{topic.name or 'The program'}: left as it is, since {reason}")
             continue
         gains.append(strengthener.gain_for(topic, programs))

@@ -31,8 +31,8 @@ class Ledger(NamedTuple):
     harmless: list[str]  # Changes to the solution that no input told apart from it.
 
     def text(self) -> str:
-        rows = as_rows([one._asdict() for one in self.added], [])
-        return f"{HEAD}added = {rows}\nharmless = {as_rows(self.harmless, [])}\n"
+        rows = as_rows([one._asdict() for one in self.added])
+        return f"{HEAD}added = {rows}\nharmless = {as_rows(self.harmless)}\n"
 
 
 def read_ledger(folder: Path) -> Ledger:

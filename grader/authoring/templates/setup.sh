@@ -10,7 +10,7 @@ install_current_python() {
         add-apt-repository -y ppa:deadsnakes/ppa &&
         apt-get install -y python3.14 python3.14-venv &&
         python3.14 -m venv /opt/wsgrade &&
-        /opt/wsgrade/bin/python -m pip install gradescope-utils==0.5.0 &&
+        /opt/wsgrade/bin/python -m pip install gradescope-utils==0.5.0 PYTEST &&
         touch /opt/wsgrade/ready
 }
 if install_current_python; then
@@ -26,4 +26,4 @@ if ! python3 -m pip --version > /dev/null 2>&1; then
     apt-get install -y python3-pip
 fi
 # Newer systems need this leave to install beside their own packages; 22.04 ignores it.
-PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install gradescope-utils==0.5.0
+PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install gradescope-utils==0.5.0 PYTEST

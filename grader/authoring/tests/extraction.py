@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from grader.grading.model.errors import GraderError
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import (
     DEFINITIONS,
@@ -18,10 +19,17 @@ from grader.grading.source.parsing import (
     own_nodes,
     parameters_in,
 )
-from grader.grading.source.selection import IMPORTS, is_test_class, is_test_function, mentions
+from grader.grading.suite.doctests import doctest_file, example_text, examples_in
+from grader.grading.suite.files import IMPORTS, is_test_class, is_test_function
 
 READING = {"input", "argv", "stdin", "parse_args"}
+FLAGS = {"NORMALIZE_WHITESPACE", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"}
 STARTING = {"main", "print", "testmod", "exit"}
+
+
+def mentions(node: ast.AST) -> set[str]:
+    nodes = list(ast.walk(node))
+    return names_in(nodes).union(parameters_in(nodes))
 
 
 def docstrings(source: Source) -> Iterator[tuple[str, str]]:
@@ -33,59 +41,32 @@ def docstrings(source: Source) -> Iterator[tuple[str, str]]:
             yield name or "module", text
 
 
-def example_step(example: Any, flags: int) -> str:
-    """Return an assert that holds if doctest would pass the example."""
-    import doctest
-
-    for flag, wanted in example.options.items():
-        flags = flags | flag if wanted else flags & ~flag
-    source, want, shown = example.source.rstrip("\n"), example.want, "shown"
-    if flags & doctest.SKIP:
-        return ""
-    if example.exc_msg:
-        shown, want = "shown.error", re.sub(r"\A(\w+\.)+(?=\w)", "", example.exc_msg)
-    want = re.sub(r"(?m)^<BLANKLINE> *$", "", want).removesuffix("\n")
-    if "..." not in want:
-        flags &= ~doctest.ELLIPSIS
-    if not example.exc_msg:
-        flags &= ~doctest.IGNORE_EXCEPTION_DETAIL
-    if flags & doctest.COMPARISON_FLAGS:
-        return f"assert shown.agrees({shown}({source!r}), {want!r}, {flags})"
-    as_number = ", True" if want in ("0", "1") and not example.exc_msg else ""
-    return f"assert {shown}({source!r}{as_number}) == {want!r}"
-
-
 def is_expression(example: Any) -> bool:
     body = Source("example", example.source.encode()).tree.body
     return all(isinstance(s, ast.Expr) for s in body) and not re.search(r"\b_\b|:=", example.source)
 
 
-def doctest_file(texts: list[tuple[str, str]], module: str, settings: str = "") -> str:
-    """Return a test for each text. Any of doctest's flags that the `settings` name is on."""
-    import doctest  # It takes 40 ms to load, and most assignments have no doctest.
+def doctests(docstrings: list[tuple[str, str]], modules: list[str], source: Source) -> str:
+    """Return a file with a test for each docstring or, if they only show values, for each example.
 
-    flags = sum(
-        flag for name, flag in doctest.OPTIONFLAGS_BY_NAME.items() if is_set(name, settings)
-    )
-    lines, names = [f"import {module}"], set()
-    for name, text in texts:
-        examples = doctest.DocTestParser().get_examples(text, name)
-        steps = list(filter(None, (example_step(example, flags) for example in examples)))
+    Any of doctest's options for comparing that the source names is on.
+    """
+    tests, names = dict[str, str](), set[str]()
+    for name, docstring in docstrings:
+        try:
+            examples = examples_in(docstring)
+        except ValueError as error:
+            raise GraderError(f"a doctest of {source.name} cannot be read: {error}") from None
+        texts = [example_text(example.source, example.want) for example in examples]
         name = "test_" + re.sub(r"\W", "_", name)
         while name in names:  # A property shares its name with its setter.
             name += "_"
         names.add(name)
-        tests = {name: steps} if steps else {}
-        if steps[1:] and all(map(is_expression, examples)):
-            tests = {f"{name}__{number}": [step] for number, step in enumerate(steps, 1)}
-        for title, own in tests.items():
-            lines += [f"def {title}():", f"    shown = __session__(vars({module}))"]
-            lines += [f"    {step}" for step in own]
-    return "\n".join(lines) + "\n"
-
-
-def is_set(flag: str, settings: str) -> bool:
-    return f"doctest.{flag}" in settings
+        if texts[1:] and all(map(is_expression, examples)):
+            tests |= {f"{name}__{number}": text for number, text in enumerate(texts, 1)}
+        elif texts:
+            tests[name] = "".join(texts)
+    return doctest_file(tests, modules, sorted(FLAGS & names_in(source.nodes)))
 
 
 def is_test(top: ast.stmt) -> bool:

@@ -1,24 +1,34 @@
 """Read the instructor's tests, from `checks/` and from the solution, into an assignment."""
 
 import ast
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from posixpath import basename
 from typing import NamedTuple
-from zlib import crc32
 
 from grader.authoring.descriptions import described
-from grader.authoring.expansion import Context, expanded
 from grader.authoring.tests import extraction
 from grader.grading.model.assignment import Assignment, sharing
 from grader.grading.model.check import Test
-from grader.grading.model.errors import GraderError
-from grader.grading.source.parsing import Source, called_name
+from grader.grading.source.instrument import is_future
+from grader.grading.source.parsing import (
+    Source,
+    bound_names,
+    called_name,
+    is_docstring,
+    parameters_in,
+    variables_in,
+)
 from grader.grading.source.program import solution_of
-from grader.grading.source.selection import is_plain_assignment, marked_name, tests_in
+from grader.grading.suite.doctests import docstring_of, examples_in
+from grader.grading.suite.excerpts import own_steps
+from grader.grading.suite.files import DOCTESTS, TestFile, files_of, whole_of
+from grader.grading.suite.tasks import SETTINGS
 from grader.grading.text import abridged
 
-SHARED = "conftest.py"
-LONGEST_LABEL = 50
+FOUND_BY_PYTEST = ("conftest.py", "__init__.py", *SETTINGS)
+LONGEST_TITLE = 50
 HIDDEN = re.compile("(?i)hidden|private|secret")
 
 
@@ -26,55 +36,73 @@ class Suites(NamedTuple):
     """The tests as they are written. Only running them shows which become checks."""
 
     assignment: Assignment  # With its suites and helpers, and with no test left in its solution.
-    tests: dict[str, Test]  # By id.
-    notes: list[str]
     unreadable: dict[str, str]  # Why, for each file that Python cannot read.
-    digest: str
+    texts: dict[str, str]
 
-
-def label_of(name: str, test: ast.stmt) -> str:
-    """A part of a test has no name that would mean anything, so it goes by its first call."""
-    if marked_name(test) or re.search(r"__\d+$", name):
-        steps = [step for step in getattr(test, "body", []) if not is_plain_assignment(step)]
-        calls = [n for step in steps[-1:] for n in ast.walk(step) if isinstance(n, ast.Call)]
-        for call in calls if not getattr(test, "decorator_list", []) else ():
-            if called_name(call) in ("shown", "error") and call.args:
-                return abridged(str(getattr(call.args[0], "value", name)), LONGEST_LABEL)
-            if not called_name(call).startswith(("assert", "raises", "approx", "agrees")):
-                return abridged(ast.unparse(call), LONGEST_LABEL)
-    return re.sub(r"__(\d+)$", r", part \1", name.rpartition(".")[2])
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:12]
 
 
 def from_solution(assignment: Assignment) -> Iterator[tuple[Source, str, dict[str, str]]]:
     """Yield each file, its text without its tests, and the files of tests that those make."""
     for source in solution_of(assignment).parts:
         module, made, text = source.name.removesuffix(".py"), {}, source.text
-        if ">>>" in text and (examples := list(extraction.docstrings(source))):
-            made[f"{module}_doctests.py"] = doctests(examples, module, text)
-        if "assert" in text and (tests := extraction.tests_inside(source)):
+        if docstrings := list(extraction.docstrings(source)):
+            made[module + DOCTESTS] = extraction.doctests(docstrings, [module], source)
+        if tests := extraction.tests_inside(source):
             made[f"{module}_asserts.py"] = extraction.asserts_file(source, tests)
             text = extraction.without(source, tests)
         yield source, text, made
 
 
-def doctests(examples: list[tuple[str, str]], module: str, settings: str) -> str:
-    try:
-        return extraction.doctest_file(examples, module, settings)
-    except ValueError as error:
-        raise GraderError(f"a doctest of {module}.py cannot be read: {error}") from None
-
-
-def with_doctests(files: dict[str, str], module: str) -> Iterator[tuple[str, str]]:
-    """Any file that is not Python holds doctests."""
+def with_doctests(files: dict[str, str], program: str) -> Iterator[tuple[str, str]]:
+    """Any file that is neither Python nor settings holds doctests."""
     for name, text in files.items():
-        stem, examples = re.sub(r"\W", "_", name.rpartition(".")[0]), [("session", text)]
-        if name.endswith(".py"):
+        stem, source = re.sub(r"\W", "_", name.rpartition(".")[0]), Source(name, text.encode())
+        docstrings, modules = [("session", text)], [program]
+        if name.endswith(".py") or basename(name) in SETTINGS:
             yield name, text
-            examples = (
-                list(extraction.docstrings(Source(name, text.encode()))) if ">>>" in text else []
-            )
-        if examples:
-            yield f"{stem}_doctests.py", doctests(examples, module, text)
+            docstrings = list(extraction.docstrings(source))
+            modules += [stem] if name == f"{stem}.py" else []
+        if docstrings:
+            yield stem + DOCTESTS, extraction.doctests(docstrings, modules, source)
+
+
+def missing_imports(source: Source, homes: Mapping[str, str]) -> list[str]:
+    """Tests that import none of the solution are taken to stand beside it."""
+    if source.imports & set(homes.values()):
+        return []
+    nodes = source.nodes
+    bound = {*bound_names(source.tree.body), *parameters_in(nodes), *variables_in(nodes)}
+    used = dict.fromkeys(variables_in(nodes, ast.Load))
+    return [f"from {homes[name]} import {name}" for name in used if name in homes.keys() - bound]
+
+
+def importable(source: Source, homes: Mapping[str, str]) -> str:
+    """Return the file as it is, unless pytest could not even import it like that."""
+    text = re.sub(r"(?m)^(unittest|pytest)\.main\(.*\) *(#.*)?$", "pass", source.text)
+    lines, body = text.split("\n"), source.tree.body
+    leading = [
+        top.end_lineno or 0
+        for top in body
+        if is_future(top) or (top in body[:1] and is_docstring(top))
+    ]
+    start = max(leading, default=0)
+    return "\n".join([*lines[:start], *missing_imports(source, homes), *lines[start:]])
+
+
+def is_helper(name: str, texts: Mapping[str, str]) -> bool:
+    if basename(name) in FOUND_BY_PYTEST:
+        return True
+    imported = re.compile(
+        rf"(?m)^\s*(from|import|pytest_plugins)\b[^#\n]*\b{re.escape(basename(name)[:-3])}\b"
+    )
+    others = (
+        text for other, text in texts.items() if other != name and not other.endswith(DOCTESTS)
+    )
+    file = TestFile(name, texts[name])
+    return not (file.functions or file.checks) and any(map(imported.search, others))
 
 
 def read_suites(assignment: Assignment, files: dict[str, str]) -> Suites:
@@ -84,46 +112,43 @@ def read_suites(assignment: Assignment, files: dict[str, str]) -> Suites:
     for source, text, made in from_solution(assignment):
         solution[source.name], texts = text, texts | made
         homes = dict.fromkeys(source.top_names, source.name.removesuffix(".py")) | homes
-    digest = f"{crc32(repr(sorted(texts.items())).encode()):08x}"
-    sources = {name: Source(name, text.encode()) for name, text in texts.items()}
-    unreadable = {name: str(source.error) for name, source in sources.items() if source.error}
-    shared = [n for n in texts if n == SHARED or any(is_imported(n, t) for t in texts.values())]
-    helpers = {name: texts[name] for name in shared if name not in unreadable}
-    context = Context(homes, [Source(name, text.encode()).tree for name, text in helpers.items()])
-    suites, tests, notes = {}, {}, []
-    for file in (name for name in texts if name not in (*unreadable, SHARED)):
-        tree, hidden, said = expanded(sources[file].tree, texts[file], context)
-        written = dict(tests_in(tree))
-        if written or file not in helpers:
-            suites[file] = ast.unparse(ast.fix_missing_locations(tree)) + "\n"
-        notes += [f"{file}: {note}" for note in said]
-        for name, node in written.items():
-            unseen = bool(HIDDEN.search(file)) or re.sub(r"__\d+$", "", name) in hidden
-            test = Test(file, name, unseen, code=ast.unparse(node), label=label_of(name, node))
-            tests[test.id] = test
+    sources = [Source(name, text.encode()) for name, text in texts.items() if name.endswith(".py")]
+    unreadable = {source.name: str(source.error) for source in sources if source.error}
+    helpers = {n: text for n, text in texts.items() if n not in unreadable and is_helper(n, texts)}
+    suites = {s.name: importable(s, homes) for s in sources if s.name not in unreadable | helpers}
     program = solution.pop(assignment.program)
     assignment = assignment._replace(solution=program, modules=solution)
-    assignment = assignment._replace(suites=suites, helpers=helpers)
-    return Suites(assignment, tests, notes, unreadable, digest)
+    return Suites(assignment._replace(suites=suites, helpers=helpers), unreadable, texts)
 
 
-def is_imported(file: str, text: str) -> bool:
-    return bool(re.search(rf"(?m)^\s*(from|import) (\w+, *)*{re.escape(file[:-3])}\b", text))
+def title_of(test: str, file: TestFile) -> str:
+    """A part of a test has no name that would mean anything, so it goes by its first call."""
+    name, node = test.partition("::")[2].rpartition(".")[2], file.node_of(test)
+    if file.holds_doctests and test != whole_of(test):
+        return abridged(examples_in(docstring_of(node))[0].source.strip(), LONGEST_TITLE)
+    steps = own_steps(file, test)
+    if test in file.checks or (file.split([test]) and len(steps) == 1):
+        for call in (part for part in ast.walk(steps[0]) if isinstance(part, ast.Call)):
+            if not called_name(call).startswith(("assert", "raises", "approx")):
+                return abridged(ast.unparse(call), LONGEST_TITLE)
+    return re.sub(r"__(\d+)$", r", part \1", name)
 
 
-def as_written(test: Test, suites: Suites) -> Test:
-    """A test that is inherited, or made as its file loads, has no text of its own."""
-    unwritten = test._replace(code="pass", label=test.name)
-    written = suites.tests.get(test.id, unwritten)
-    return test._replace(code=written.code, label=written.label)
+def as_written(test: Test, assignment: Assignment) -> Test:
+    """A test that is made as its file loads has no text of its own."""
+    file = files_of(assignment)[test.file]
+    code = "\n".join(map(ast.unparse, own_steps(file, test.id)))
+    if file.node_of(test.id) and not file.split([test.id]):
+        code = ast.unparse(file.node_of(test.id) or ast.Pass())
+    return test._replace(code=code, title=title_of(test.id, file))
 
 
-def with_tests_as_written(suites: Suites) -> Assignment:
-    """Add the text of each test, and what the solution says of its subject."""
-    assignment, functions = suites.assignment, []
-    solution, checking = solution_of(assignment), assignment.checking
+def with_tests_as_written(assignment: Assignment) -> Assignment:
+    """Add the text of each test, and what the solution says of its function."""
+    solution, checking, functions = solution_of(assignment), assignment.checking, []
     for function in assignment.functions:
-        tests = [as_written(t, suites) for t in function.tests if not checking.leaves_out(t.id)]
+        tests = [t for t in function.tests if t.file in assignment.suites]
+        tests = [as_written(t, assignment) for t in tests if not checking.leaves_out(t.id)]
         function = function._replace(tests=tests)
         functions.append(function if function.parameters else described(function, solution))
     functions = sharing(functions, assignment.points["functions"])

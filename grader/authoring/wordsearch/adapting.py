@@ -12,7 +12,8 @@ from grader.authoring.wordsearch.roles import (
     find_roles,
     role_examples,
 )
-from grader.grading.model.assignment import Assignment, Bug, Call, Function, Rules
+from grader.grading.model.assignment import Assignment, Bug, Function, Rules
+from grader.grading.model.check import Call
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import results_of, solve_all
 from grader.grading.runner import Runner

@@ -11,7 +11,8 @@ from random import Random
 from grader.authoring.author import Author, Order, Render, kit_root
 from grader.authoring.wordsearch.adapting import Follower, rules_kept
 from grader.authoring.wordsearch.roles import OTHER_CALLS
-from grader.grading.model.assignment import Assignment, Call, Case, Function
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import results_of
 from grader.grading.score.compare import compare
 from grader.grading.source.files import read_text
@@ -83,9 +84,8 @@ class WordSearchAuthor(Author):
             yield from ((word, count) for word, count in places.items() if count > 1)
 
     def marks_of(self, case: Case) -> Marks | None:
-        check = case.check()
-        marks: Marks | None = compare(self.pack, check, check.expected, []).evidence
-        return marks if marks and marks.read else None
+        marks: Marks | None = compare(self.pack, case, case.wanted, []).evidence
+        return marks
 
     def describes(self, sighting: Sighting) -> bool:
         """Return whether the version's settings would give an expected line."""

@@ -332,6 +332,11 @@ WORDINGS = {
         "Something is kept from one use to the next. Look for a list or a dictionary that is a"
         " global, a default value or an attribute of the class itself.",
     ),
+    ("wrong-answer", "whole file"): (
+        "A file of our tests fails when it is run from top to bottom",
+        "That costs one of its tests. Check what your functions return, and what they keep"
+        " from one call to the next.",
+    ),
     ("wrong-answer", "output"): (
         "Your output is not the expected output",
         "Find the first line that is wrong, and work out by hand what it should say.",
@@ -431,6 +436,10 @@ WORDINGS = {
     ("hard-coded", "patches the tests"): (
         "Your code replaces a part of unittest, pytest or Python itself",
         "A test that runs with it earns nothing.",
+    ),
+    ("hard-coded", "peeks at the tests"): (
+        "Your code looks at the tests themselves",
+        "A test that runs after that earns nothing. Use only what your function is given.",
     ),
     ("wrong-test", ""): (
         "An assert is itself wrong: it fails on a correct function ({where})",

@@ -47,11 +47,13 @@ def follows_limit(finding: Finding, cause: Finding) -> bool:
 def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
     if cause.mended:  # A function that was left out fails whatever calls it.
         return finding.error == "SyntaxError" and finding.function == cause.function
-    if (cause.code, cause.form) == ("missing-file", "imported"):
+    if cause.code == "missing-file" and cause.form in ("imported", "tested"):
         return finding.error == "ModuleNotFoundError" or finding.code == "missing-function"
     if finding.code == "wrong-answer" and finding.form in OF_THE_OUTPUT:
         wrong = cause.code in (*RETURNS_NO_ANSWER, "wrong-answer")
         return wrong and cause.function in program.called
+    if cause.code == "shared-state":
+        return finding.code == "wrong-answer" and finding.function == cause.function
     if cause.code in RETURNS_NO_ANSWER:
         return follows_bad_return(finding, cause, program)
     if cause.code in LIMITS:

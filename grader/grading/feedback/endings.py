@@ -11,7 +11,7 @@ from grader.grading.mend.newer import is_newer
 from grader.grading.model.assignment import Limits
 from grader.grading.model.check import Ending
 from grader.grading.model.finding import Finding
-from grader.grading.run.perform import perform
+from grader.grading.run.perform import run_case
 from grader.grading.sandbox.scratch import MOST_FILES
 from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Edit, draft_of
@@ -100,5 +100,6 @@ def with_pace(finding: Finding, scored: Scored) -> Finding:
     draft = draft.edited(Edit(line, line, [counting_whiles(draft.lines[line - 1])]))
     runs = scored.runs.on(scored.program.edited({finding.file: draft}), cpu_seconds=SECONDS)
     trips = MANY_TRIPS + len(one.check.input)
-    [seen] = perform(runs, [one.check], call_main=scored.runs.call_main, trips=trips)
+    runs.call_main = scored.runs.call_main
+    seen = run_case(runs, one.check, trips)
     return finding._replace(form="" if seen.ending.error == "StopIteration" else "slow")

@@ -1,18 +1,21 @@
 """Findings about a check that failed, each with its example and a command to try."""
 
+from __future__ import annotations
+
 import shlex
 from collections.abc import Iterator
+from typing import Any
 
 from grader.grading.feedback.catalogue import job_of
 from grader.grading.feedback.endings import ending_finding
-from grader.grading.feedback.failed_tests import missing_function, wrong_signature
+from grader.grading.feedback.failed_tests import call_command, missing_function, wrong_signature
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import Check, Ending
+from grader.grading.model.check import Call, Case, Ending
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict, has_right_type
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import NO_LINE, lines_of, squash
-from grader.grading.score.marks import describe, effect_in_words
+from grader.grading.score.marks import describe_call, effect_in_words
 from grader.grading.source.program import Program
 from grader.grading.text import clip, contrast, counted, look_alike, shared_start
 
@@ -31,24 +34,22 @@ CODE_OF = {
 LINES_OF_A_DIFF = 10
 
 
-def run_command(program: str, check: Check) -> str:
+def run_command(program: str, check: Case) -> str:
     command = shlex.join(["python3", program, *check.argv])
     return f"{command} < {shlex.quote(check.input_file)}" if check.input_file else command
 
 
-def command_for(check: Check, program: Program) -> str:
-    if not check.steps:
+def command_for(check: Case | Call, program: Program) -> str:
+    if isinstance(check, Case):
         return run_command(program.main.name, check)
-    module = program.file_of(check.function).removesuffix(".py")
-    if any(character in check.steps for character in '"$`\\!') or not module.isidentifier():
-        return ""
-    return f'python3 -c "from {module} import *; print({check.steps})"'
+    return call_command(check.function, check.code, program)
 
 
-def shown_by(one: Judged, finding: Finding, program: Program) -> Finding:
+def shown_by(one: Judged[Any], finding: Finding, program: Program) -> Finding:
+    """Give a finding its example, from a case or a call."""
     check, example = one.check, finding.example
-    if check.steps:
-        example = example or describe(one)
+    if isinstance(check, Call):
+        example = example or describe_call(one)
     elif example:
         example = f"In {check.name}:\n{example}"
     if check.function and finding.file is None:
@@ -113,9 +114,9 @@ def no_output(ending: Ending, program: Program) -> Finding:
     return Finding("no-output", form="" if "main" in program.functions else "no main")
 
 
-def run_findings(one: Judged, program: Program) -> Iterator[Finding]:
+def run_findings(one: Judged[Case], program: Program) -> Iterator[Finding]:
     ending = one.seen.ending
-    if ending.finished and not one.seen.printed.strip() and one.check.expected.printed.strip():
+    if ending.finished and not one.seen.printed.strip() and one.check.expected.strip():
         yield no_output(ending, program)
     elif not ending.finished and ending.kind != "skipped":
         yield ending_finding(ending, "Your program", program.assignment.limits)
@@ -136,28 +137,30 @@ def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]
         yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
 
 
-def longest(calls: list[Judged]) -> Judged:
+def longest(calls: list[Judged[Call]]) -> Judged[Call]:
     """Of a function's calls, the longest is most like those that the program makes."""
-    return max(calls, key=lambda one: len(one.check.steps))
+    return max(calls, key=lambda one: len(one.check.code))
 
 
-def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> list[Finding]:
+def value_findings(
+    one: Judged[Call], own: list[Judged[Call]], assignment: Assignment
+) -> list[Finding]:
     """`own` holds all the calls to the same function."""
     check, name = one.check, one.check.function
     about = job_of(assignment.function(name))
     if not one.seen.returned:
         finding = ending_finding(one.seen.ending, name, assignment.limits)
-        return [finding._replace(example=f"{clip(check.steps, 200)}\n{finding.example}".strip())]
+        return [finding._replace(example=f"{clip(check.code, 200)}\n{finding.example}".strip())]
     if one.verdict.evidence:  # The pack explains a wrong answer, along with the program's.
         return flaw_findings(one.verdict)
     if one.verdict.printed_instead:
         return [Finding("prints-not-returns", cause=name)]
     if one.seen.kind == "NoneType":
         return [Finding("wrong-type", cause=name, form="none")]
-    numbers = {one.seen.kind, check.expected.kind} == {"int", "float"}
-    wrong_number = numbers and one.seen.value != check.expected.value
-    if not (one.right_type or wrong_number) and check.expected.value is not None:
-        wanted = check.expected.kind
+    numbers = {one.seen.kind, check.kind} == {"int", "float"}
+    wrong_number = numbers and one.seen.value != check.returns
+    if not (has_right_type(one) or wrong_number) and check.returns is not None:
+        wanted = check.kind
         return [Finding("wrong-type", cause=name, facts={"wanted": wanted, "about": about})]
     # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.
     if longest(own).verdict.same and any(other.seen.ending.kind == "crash" for other in own):
@@ -170,9 +173,9 @@ def value_findings(one: Judged, own: list[Judged], assignment: Assignment) -> li
 def function_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
     """The shortest failing call comes first."""
     assignment = program.assignment
-    for one in sorted(judgement.calls, key=lambda one: len(one.check.steps)):
+    for one in sorted(judgement.calls, key=lambda one: len(one.check.code)):
         name, ending = one.check.function, one.seen.ending
-        if one.check.test or one.verdict.same or ending.kind == "skipped":
+        if one.verdict.same or ending.kind == "skipped":
             continue
         if ending.kind == "missing":
             yield missing_function(name, program).explaining([one.check.name])

@@ -10,15 +10,15 @@ from difflib import get_close_matches
 from grader.grading.feedback.catalogue import job_of
 from grader.grading.feedback.endings import ending_finding
 from grader.grading.model.assignment import Function
-from grader.grading.model.check import call_text
+from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Judged, Judgement, Mismatch
-from grader.grading.score.in_a_row import stops_on_import
-from grader.grading.score.mismatch import ABSENT
-from grader.grading.score.sentences import in_words
+from grader.grading.model.verdict import Failure, Judged, Judgement
 from grader.grading.source.parsing import Source
 from grader.grading.source.program import Program
-from grader.grading.text import counted
+from grader.grading.suite.assertions import calls_in
+from grader.grading.suite.failures import ABSENT
+from grader.grading.suite.sentences import in_words
+from grader.grading.text import clip, counted
 
 # The code and the form of the finding for each way in which a test can fail.
 NAMED = {
@@ -32,9 +32,18 @@ NAMED = {
     "not written": ("wrong-file", "not written"),
     "printed": ("wrong-answer", "printed"),
     "error": ("wrong-answer", "unusable"),
+    "whole file": ("wrong-answer", "whole file"),
     "equals everything": ("hard-coded", "equals everything"),
     "patches the tests": ("hard-coded", "patches the tests"),
+    "peeks at the tests": ("hard-coded", "peeks at the tests"),
 }
+
+
+def call_command(function: str, call: str, program: Program) -> str:
+    module = program.file_of(function).removesuffix(".py")
+    if any(character in call for character in '"$`\\!') or not module.isidentifier():
+        return ""
+    return f'python3 -c "from {module} import *; print({call})"'
 
 
 def kind_of(name: str) -> str:
@@ -84,9 +93,9 @@ def wrong_signature(function: Function, program: Program) -> Finding:
     return finding.within(program.file_of(name), name, program.routines[name].lineno)
 
 
-def called_by(found: Mismatch, program: Program) -> list[Function]:
+def called_by(found: Failure, program: Program) -> list[Function]:
     """Return what the failing step calls, of the things that students must write."""
-    called, functions = re.findall(r"(\w+)\(", found.subject), program.assignment.functions
+    called, functions = re.findall(r"(\w+)\(", found.expression), program.assignment.functions
     return [f for f in functions if f.name.removesuffix(".__init__").rpartition(".")[2] in called]
 
 
@@ -100,9 +109,9 @@ def takes_other_parameters(function: Function, program: Program) -> bool:
     return theirs is not None and any(shape(own.args) != shape(theirs.args) for own in ours)
 
 
-def in_the_test(one: Judged, found: Mismatch, program: Program) -> Finding | None:
+def in_the_test(one: Judged[Test], found: Failure, program: Program) -> Finding | None:
     """Explain an error that the test's own line raised, on what the program gave it."""
-    error, name, assignment = one.seen.ending.error, one.seen.test.result, program.assignment
+    error, name, assignment = one.seen.ending.error, found.missing, program.assignment
     if error == "ModuleNotFoundError" and f"{name}.py" in assignment.files:
         return Finding("missing-file", file=f"{name}.py", cause=f"{name}.py", form="tested")
     if error in ABSENT:
@@ -117,7 +126,9 @@ def in_the_test(one: Judged, found: Mismatch, program: Program) -> Finding | Non
     return None
 
 
-def wrong_result(one: Judged, found: Mismatch, own: list[Judged], program: Program) -> Finding:
+def wrong_result(
+    one: Judged[Test], found: Failure, own: list[Judged[Check]], program: Program
+) -> Finding:
     """`own` holds all the checks of the same function."""
     name, called = one.check.function, [function.name for function in called_by(found, program)]
     if found.form in ("none", "printed instead") and called and name not in called:
@@ -133,9 +144,11 @@ def wrong_result(one: Judged, found: Mismatch, own: list[Judged], program: Progr
     return finding.within(program.file_of(name), name)
 
 
-def finding_for(one: Judged, found: Mismatch, own: list[Judged], program: Program) -> Finding:
+def finding_for(
+    one: Judged[Test], found: Failure, own: list[Judged[Check]], program: Program
+) -> Finding:
     ending, name = one.seen.ending, one.check.function
-    if one.seen.test.outcome == "not loaded" and stops_on_import(one.seen):
+    if found.form == "import":
         file, line, _ = ending.frames[0]
         finding = Finding("no-main-guard", form="import", error=ending.error, cause=file)
         return finding.within(file, "", line)
@@ -144,24 +157,30 @@ def finding_for(one: Judged, found: Mismatch, own: list[Judged], program: Progra
             return explained
     elif found.form in ("error", "stopped") and not one.seen.returned:
         return ending_finding(ending, name, program.assignment.limits)
-    if one.verdict.only_in_a_row:
+    if found.among_others:
         return Finding("shared-state").within(program.file_of(name), name)
     return wrong_result(one, found, own, program)
 
 
 def findings_of_tests(judgement: Judgement, program: Program) -> Iterator[Finding]:
     """The shortest failing test comes first."""
-    for one in sorted(judgement.calls, key=lambda one: len(one.check.steps)):
-        found, name = one.verdict.mismatch, one.check.function
-        if found is None or one.seen.ending.kind == "skipped":
+    for one in sorted(judgement.tests, key=lambda one: len(one.check.code)):
+        found, name = one.verdict.failure, one.check.function
+        if found is None:
             continue
-        finding = finding_for(one, found, judgement.calls_to(name), program)
+        finding = finding_for(one, found, judgement.of(name), program)
         finding = finding.explaining([one.check.name])
         if finding.code in ("missing-function", "missing-file"):
             yield finding
             continue
         if finding.file is None:
             finding = finding.within(program.file_of(name), name)
-        example = "\n".join(filter(None, [in_words(found) or finding.example, found.note]))
-        finding = finding._replace(example=example)
+        lines = [
+            *map(clip, found.lines.splitlines()),
+            in_words(found) or finding.example,
+            found.note,
+        ]
+        finding = finding._replace(example="\n".join(filter(None, lines)))
+        if not found.lines and any(call.code == found.expression for call in calls_in(one.check)):
+            finding = finding._replace(command=call_command(name, found.expression, program))
         yield finding.concealed() if one.check.hidden else finding

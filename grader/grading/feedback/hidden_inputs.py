@@ -13,12 +13,12 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Judgement
-from grader.grading.source.parsing import called_name, name_of, parsed
+from grader.grading.source.parsing import Source, called_name, name_of
 
 
 def arguments_of(check: Check, assignment: Assignment) -> dict[str, Any] | None:
     """Return None unless the check calls its function just once, and on literals."""
-    nodes = list(ast.walk(parsed(check.steps, "check")))
+    nodes = Source("check", check.code.encode()).nodes
     calls = [n for n in nodes if isinstance(n, ast.Call) and called_name(n) == check.function]
     assigned = {name_of(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
     with suppress(ValueError, TypeError):
@@ -30,11 +30,11 @@ def arguments_of(check: Check, assignment: Assignment) -> dict[str, Any] | None:
 
 def with_kind_of_input(finding: Finding, judgement: Judgement, assignment: Assignment) -> Finding:
     """The kind must be one on which every check fails, so that the hint is true."""
-    failed = [one for one in judgement.calls if one.check.name in finding.checks[:1]]
+    failed = [one for one in judgement.of_functions if one.check.name in finding.checks[:1]]
     if not (finding.hidden and failed):
         return finding
     failing, passing = Counter[str](), set[str]()
-    for one in judgement.calls_to(failed[0].check.function):
+    for one in judgement.of(failed[0].check.function):
         traits = traits_of(arguments_of(one.check, assignment) or {})
         if one.verdict.same:
             passing.update(traits)

@@ -18,11 +18,12 @@ from grader.grading.feedback.failed_checks import (
 from grader.grading.feedback.failed_tests import findings_of_tests
 from grader.grading.feedback.hidden_inputs import with_kind_of_input
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
-from grader.grading.feedback.try_it import with_lines_to_try
-from grader.grading.model.check import Check
+from grader.grading.model.check import Case
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Fault, Flaw
 from grader.grading.run.jobs import ProgramRunner
+from grader.grading.sandbox.jobs import FindOrigins
+from grader.grading.sandbox.records import Origins
 from grader.grading.score.scoring import Scored
 from grader.grading.source.parsing import called_name, strings_in
 from grader.grading.source.program import Program
@@ -38,9 +39,11 @@ class Piece(NamedTuple):
     text: str
 
 
-def trace(runs: ProgramRunner, check: Check) -> list[Piece]:
-    run = runs.run("origins", check.input.replace("\r\n", "\n"), argv=list(check.argv))
-    pieces = [Piece(*piece) for [recorded] in run.recorded("origins") for piece in recorded]
+def trace(runs: ProgramRunner, check: Case) -> list[Piece]:
+    run = runs.run(
+        FindOrigins(list(check.argv)), check.input.replace("\r\n", "\n"), 1, check.hidden
+    )
+    pieces = [Piece(*piece) for [recorded] in run.recorded(Origins) for piece in recorded]
     return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
 
 
@@ -149,8 +152,7 @@ def symptoms(scored: Scored) -> list[Finding]:
 def placed_symptoms(scored: Scored) -> list[Finding]:
     """Running a case again, and watching it, gives some symptoms their line or their cause."""
     placed = [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
-    placed = [with_kind_of_input(f, scored.judgement, scored.pack.assignment) for f in placed]
-    return [with_lines_to_try(finding, scored) for finding in placed]
+    return [with_kind_of_input(f, scored.judgement, scored.pack.assignment) for f in placed]
 
 
 def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:

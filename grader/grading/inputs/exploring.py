@@ -12,9 +12,12 @@ from grader.grading.inputs.layouts import case_of, steps_of
 from grader.grading.inputs.shapes import Scenario, Step, size_of
 from grader.grading.inputs.topics import MADE_BY_US, Topic, is_plain, script_of, steps_in, topic_of
 from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Check
 from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import, read_literal
-from grader.grading.run.traces import traces_of
 from grader.grading.runner import Runner
+from grader.grading.sandbox.jobs import Explore
+from grader.grading.sandbox.records import Explored
+from grader.grading.score.traces import traces_of
 from grader.grading.source.instrument import counting
 from grader.grading.source.parsing import Source, compiled, constants_in, is_docstring, walk
 from grader.grading.source.program import Program, solution_of
@@ -106,27 +109,17 @@ class Explorer:
         """A file that has no main guard may start its work when it is imported."""
         return not topic.name or all(part.guarded for part in program.parts)
 
-    def job(
-        self,
-        kind: str,
-        topic: Topic,
-        program: Program,
-        scenarios: Sequence[Scenario],
-        seed: int = 0,
-        **more: Any,
+    def run(
+        self, topic: Topic, program: Program, scenarios: Sequence[Scenario], seed: int, trips: int
     ) -> Run:
-        runs = ProgramRunner(self.runner, program, cpu_seconds=0.5, wait_seconds=0.5)
-        runs.other_seed, whole = seed, self.whole(topic, program)
-        job = {
-            "pieces": counted_pieces(program.parts, whole),
-            "whole": whole,
-            "trials": [self.trial(topic, scenario) for scenario in scenarios],
-            "room": 16 << 20,
-            "trips": TRIPS,
-            "longest": LONGEST,
-            "shake": (-1) ** seed,
-        }
-        return runs.run(kind, "", len(scenarios) + len(more.get("mutants", ())), **job | more)
+        runs, whole = ProgramRunner(self.runner, program), self.whole(topic, program)
+        runs.other_seed = seed
+        inputs = [self.trial(topic, scenario) for scenario in scenarios]
+        task, pieces = (
+            Explore(inputs, trips, LONGEST, (-1) ** seed),
+            counted_pieces(program.parts, whole),
+        )
+        return runs.run(task, "", len(inputs), True, whole, pieces=pieces, room=16 << 20)
 
     def tried(
         self,
@@ -140,32 +133,12 @@ class Explorer:
         done: list[Tried] = []
         for _ in range(MOST_STOPS):
             if waiting := scenarios[len(done) :]:
-                run = self.job("exploration", topic, program, waiting, seed, trips=trips)
-                records = run.recorded("explored")
-                for scenario, (outcome, *rest) in zip(waiting, records):
-                    done.append(Tried(scenario, Outcome(*outcome), *rest))
+                records = self.run(topic, program, waiting, seed, trips).recorded(Explored)
+                for scenario, record in zip(waiting, records):
+                    done.append(Tried(scenario, Outcome(*record.outcome), *record[1:]))
                 if len(records) < len(waiting):
                     done.append(Tried(waiting[len(records)], Outcome("endless")))
         return done + [Tried(scenario, Outcome("unknown")) for scenario in scenarios[len(done) :]]
-
-    def first_differences(
-        self, topic: Topic, mutants: list[Source], pool: list[Tried]
-    ) -> list[int]:
-        """Return, for each changed file, the first input that tells it from the solution, or -1."""
-        firsts: list[int] = []
-        whole, scenarios = self.whole(topic, self.solution), [one.scenario for one in pool]
-        more: dict[str, Any] = {
-            "expected": [tuple(one.outcome) for one in pool],
-            "tolerance": topic.views.tolerance,
-        }
-        while waiting := mutants[len(firsts) :]:
-            pieces = [counted_pieces([mutant], whole) for mutant in waiting]
-            run = self.job("mutants", topic, self.solution, scenarios, mutants=pieces, **more)
-            told = [first for [first] in run.recorded("told")]
-            firsts += told
-            if len(told) < len(waiting):  # That one ended the child.
-                firsts.append(-1)
-        return firsts
 
     def program_topic(self) -> Topic:
         """Which input() reads a line is known only once the case has been run."""
@@ -188,9 +161,9 @@ class Explorer:
                 function._replace(tests=own if own or function.calls else function.tests)
             )
         wanted = [f for f in functions if f.name in names or "." in f.name]
-        checks = [check for function in wanted for check in function.checks if check.test]
-        runs = ProgramRunner(self.runner, self.solution, cpu_seconds=5)
-        rows = [row for _, trace in traces_of(runs, checks) for row in steps_in(trace, assignment)]
+        checks: list[Check] = [test for function in wanted for test in function.tests]
+        runs = ProgramRunner(self.runner, self.solution, cpu_seconds=30)
+        rows = [row for trace in traces_of(runs, checks) for row in steps_in(trace, assignment)]
         plain = [
             [step for step in row if is_plain(step.name, self.solution.routines)] for row in rows
         ]

@@ -11,7 +11,7 @@ from grader.grading.inputs.layouts import case_of
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.topics import Topic, script_of
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import Check
+from grader.grading.model.check import Case
 from grader.grading.runner import Runner
 
 ROUNDS, IN_A_ROUND, MOST_KEPT = 2, 40, 40
@@ -29,11 +29,11 @@ class Script(NamedTuple):
     """Python that tries a function or a method, and leaves what it has `seen` and `wanted`."""
 
     function: str
-    text: str
+    code: str
     tolerance: float
 
 
-Fresh = Union[Check, Script]
+Fresh = Union[Case, Script]
 # A class's submissions share one assignment. It is kept too, so that its id stays its own.
 KNOWN: dict[tuple[int, str], tuple[Assignment, list[Fresh]]] = {}
 
@@ -44,8 +44,15 @@ def script_for(one: Tried, topic: Topic, assignment: Assignment) -> Script:
         lines.append(RAISING.format(call=call, error=one.outcome.text))
     else:
         views = ", ".join(topic.views.texts)
-        lines += [f"result = {call}", f"seen = [{views}]", f"wanted = {one.outcome.text}"]
+        lines += [f"result = {call}", f"seen = [{views}]", f"wanted = {one.outcome.text or None}"]
     return Script(topic.name, "\n".join(lines), topic.views.tolerance)
+
+
+def as_check(one: Tried, topic: Topic, assignment: Assignment) -> Fresh:
+    if topic.name:
+        return script_for(one, topic, assignment)
+    printed, status, written, _ = one.seen or ("", 0, [], "")
+    return case_of(one.scenario[0])._replace(expected=printed, status=status, written=dict(written))
 
 
 def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Fresh]:
@@ -55,12 +62,8 @@ def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Fresh]:
     for _ in range(ROUNDS):
         pool.grow(IN_A_ROUND)
     for one in pool.random.sample(pool.fair, min(MOST_KEPT, len(pool.fair))):
-        if topic.name:
-            yield script_for(one, topic, explorer.assignment)
-        elif seen := one.seen:
-            printed, status, written, _ = seen
-            case = case_of(one.scenario[0])
-            yield case._replace(expected=printed, status=status, written=dict(written)).check()
+        if topic.name or one.seen:
+            yield as_check(one, topic, explorer.assignment)
 
 
 def fresh_checks(assignment: Assignment, names: list[str], runner: Runner) -> list[Fresh]:

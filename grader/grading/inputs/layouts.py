@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.grading.inputs.shapes import Step
-from grader.grading.model.assignment import Case
+from grader.grading.model.check import Case
 from grader.grading.source.parsing import Source, strings_in
 
 TOKEN = re.compile(r"(?<![^\s,])-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?![^\s,])|[^\s,]+")

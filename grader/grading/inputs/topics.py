@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from grader.grading.inputs.shapes import Made, Scenario, Step, read_value, text_of
 from grader.grading.inputs.views import Views, views_of
 from grader.grading.model.assignment import Assignment, Function
-from grader.grading.run.traces import Trace
+from grader.grading.sandbox.records import Traced
 from grader.grading.source.parsing import Source
 
 MADE_BY_US = "strengthened.py"
@@ -55,7 +55,7 @@ def without_defaults(args: dict[str, Any], function: Function) -> dict[str, Any]
     return args
 
 
-def steps_in(trace: Trace, assignment: Assignment) -> Iterator[list[Step]]:
+def steps_in(trace: Traced, assignment: Assignment) -> Iterator[list[Step]]:
     """Yield the calls that a check makes on each object, and then each call to a function alone."""
     known = {function.name: function for function in assignment.functions}
     examples = [

@@ -10,33 +10,31 @@ import ast
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import product
 from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment, Function
-from grader.grading.score.mismatch import example_in, test_named
-from grader.grading.source.assertions import Assertion
-from grader.grading.source.parsing import called_name, constants_in, name_of, variables_in
-from grader.grading.source.sealing import is_literal
-from grader.grading.source.suite import Written, suite_of
+from grader.grading.model.check import Test
+from grader.grading.source.parsing import (
+    Source,
+    called_name,
+    constants_in,
+    name_of,
+    read_in,
+    variables_in,
+)
+from grader.grading.suite.assertions import Assertion, arguments_by_name, assertions_in
+from grader.grading.suite.doctests import docstring_of, examples_in
+from grader.grading.suite.excerpts import own_steps, set_up_steps
+from grader.grading.suite.files import TestFile, files_of
 
-TOOLS = {
-    "sorted",
-    "list",
-    "tuple",
-    "set",
-    "dict",
-    "len",
-    "str",
-    "repr",
-    "round",
-    "bool",
-    "sum",
-    "abs",
-}
+TOOLS = {"sorted", "list", "tuple", "set", "dict", "len", "str", "repr"}
+TOOLS |= {"round", "bool", "sum", "abs"}
 WRAPPED = {"==": "{}", "is": "{}", "about": "{}", "same items": "sorted({}, key=repr)"}
 WRAPPED |= {"true": "bool({})", "false": "bool({})"}
 USUAL_TOLERANCE = 1e-9
 MOST_VIEWS = 3
+CLOSENESS = ("places", "delta", "abs", "rel", "abs_tol", "rel_tol")
 
 
 class Views(NamedTuple):
@@ -44,15 +42,34 @@ class Views(NamedTuple):
     tolerance: float = USUAL_TOLERANCE
 
 
-def tolerance_of(assertion: Assertion) -> float:
-    """Go by the loosest reading of whatever numbers set how close the two values must be."""
-    settings = [n for n in ast.walk(ast.parse(assertion.judge)) if isinstance(n, ast.keyword)]
-    numbers = constants_in([*(setting.value for setting in settings), *assertion.operands[2:]])
-    if assertion.judge.startswith("round"):
-        numbers = constants_in(assertion.operands[1:-1]) or [0]
-    by_places = re.search(r"round|AlmostEqual(?!.*delta)", assertion.judge)
-    numbers = [10.0**-n if by_places else n for n in numbers if type(n) in (int, float)]
-    return float(max([1e-6, *numbers]))
+def closeness(assertion: Assertion, statement: ast.AST) -> tuple[Assertion, float]:
+    """Read an assert that two values are close as one about those two, with its tolerance.
+
+    That is the loosest reading of whatever numbers say how close they must be.
+    """
+    relation, operands = assertion
+    first, calls = operands[0], [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    settings = {k.arg: k.value for call in calls for k in call.keywords if k.arg in CLOSENESS}
+    numbers = (
+        [10.0**-n for n in constants_in([settings.pop("places")])] if "places" in settings else []
+    )
+    numbers += constants_in(settings.values())
+    if isinstance(first, ast.Call) and first.args:
+        gap, name = first.args[0], called_name(first)
+        if name == "abs" and isinstance(gap, ast.BinOp) and relation in ("<", "<="):
+            relation, operands, numbers = "about", [gap.left, gap.right], constants_in(operands[1:])
+        elif name == "round" and relation == "==":
+            numbers = [10.0**-n for n in constants_in(first.args[1:]) or [0]]
+            relation, operands = "about", [gap, operands[1]]
+        elif name == "isclose" and relation == "true":
+            relation, operands = "about", first.args[:2]
+    for call in (call for call in calls if called_name(call) == "assertAlmostEqual"):
+        numbers += [10.0**-n for n in constants_in(call.args[2:3]) if type(n) is int]
+    operands = [
+        o.args[0] if isinstance(o, ast.Call) and called_name(o) == "approx" and o.args else o
+        for o in operands
+    ]
+    return Assertion(relation, operands), float(max([1e-6, *numbers])) if relation == "about" else 0
 
 
 class Viewing(ast.NodeTransformer):
@@ -112,62 +129,41 @@ class Viewing(ast.NodeTransformer):
         )
 
 
-def assertions_in(written: Written, test: ast.stmt) -> Iterator[tuple[Assertion, list[ast.expr]]]:
-    """Yield each with its operands. Those of a helper's assert are what the test passes to it."""
-    nodes = list(ast.walk(test))
-    own = set(nodes)
-    for assertion in written.assertions:
-        if assertion.statement in own:
-            yield assertion, assertion.operands
-            continue
-        helper = written.parents[assertion.statement]
-        if isinstance(helper, ast.FunctionDef):
-            names = [parameter.arg for parameter in helper.args.args if parameter.arg != "self"]
-            for call in (
-                n for n in nodes if isinstance(n, ast.Call) and called_name(n) == helper.name
-            ):
-                given = dict(zip(names, call.args))
-                yield (
-                    assertion,
-                    [
-                        given[o.id]
-                        for o in assertion.operands
-                        if isinstance(o, ast.Name) and o.id in given
-                    ],
-                )
+def asserted_by(nodes: list[ast.AST], files: list[TestFile]) -> Iterator[tuple[Assertion, float]]:
+    """The operands of a helper's assert are what the test passes to it."""
+    for node in nodes:
+        yield from (closeness(assertion, node) for assertion in assertions_in(node))
+    for call, file in product([node for node in nodes if isinstance(node, ast.Call)], files):
+        if helper := file.function_called(called_name(call)):
+            given = arguments_by_name(helper, call)
+            for (relation, operands), tolerance in asserted_by(list(helper.body), []):
+                passed = [given[name_of(o)] for o in operands if name_of(o) in given]
+                yield Assertion(relation, passed), tolerance
 
 
-def views_in(function: Function, written: Written, test: ast.stmt) -> Iterator[tuple[str, float]]:
-    loose = [
-        top for top in written.tree.body if top.lineno < test.lineno and not hasattr(top, "name")
-    ]
-    before = loose[-6:] if isinstance(test, ast.With) else []
-    scope = [node for top in [*before, test] for node in ast.walk(top)]
-    examples = [
-        ast.parse(example_in(step)).body[0]
-        for step in getattr(test, "body", [])
-        if example_in(step)
-    ]
-    viewing = Viewing(
-        function, scope + [node for example in examples for node in ast.walk(example)]
-    )
-    for example in examples:
-        if isinstance(example, ast.Expr) and (view := viewing.view(example.value)):
+def views_in(function: Function, test: Test, assignment: Assignment) -> Iterator[tuple[str, float]]:
+    files = files_of(assignment)
+    file, steps = files[test.file], own_steps(files[test.file], test.id)
+    if file.holds_doctests:
+        examples = examples_in(docstring_of(file.node_of(test.id)))
+        steps = [s for example in examples for s in Source("", example.source.encode()).tree.body]
+    nodes = [node for step in steps for node in ast.walk(step)]
+    before = set_up_steps(file, test.id) if test.id in file.checks else []
+    viewing = Viewing(function, [node for step in before for node in ast.walk(step)] + nodes)
+    for step in steps if file.holds_doctests else ():
+        if isinstance(step, ast.Expr) and (view := viewing.view(step.value)):
             yield from [(view, 0), ("printed()", 0)]
-    for assertion, operands in assertions_in(written, test) if not examples else ():
-        looked_at = [viewing.view(operand) for operand in operands if not is_literal(operand)]
+    for (relation, operands), tolerance in asserted_by(nodes, list(files.values())):
+        looked_at = [viewing.view(operand) for operand in operands if read_in(operand)]
         # An argument may also stand for the result that is expected, or be compared with it.
-        if assertion.relation in WRAPPED and len(set(filter(None, looked_at))) == 1:
-            tolerance = tolerance_of(assertion) if assertion.relation == "about" else 0
-            yield WRAPPED[assertion.relation].format(max(looked_at)), tolerance
+        if relation in WRAPPED and len(set(filter(None, looked_at))) == 1:
+            yield WRAPPED[relation].format(max(looked_at)), tolerance
 
 
 def views_of(function: Function, assignment: Assignment) -> Views:
     found = [("result", call.tolerance) for call in function.calls]
     for test in function.tests:
-        written = suite_of(assignment, test.file).written
-        if node := test_named(written, test.name):
-            found += views_in(function, written, node)
+        found += views_in(function, test, assignment)
     texts = list(dict.fromkeys(text for text, _ in found))
     # A whole value says all that a part of it does. But if a test lets its order go, so do we.
     if any(re.match(r"(sorted|set)\(result", text) for text in texts):

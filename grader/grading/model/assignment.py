@@ -4,11 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Optional
 
-from grader.grading.model.check import Check, Observation, Test, call_text
+from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import rounded
-from grader.grading.text import abridged
-
-FORMAT = 1
 
 
 class Limits(NamedTuple):
@@ -17,34 +14,6 @@ class Limits(NamedTuple):
     memory_mb: int = 256
     output_kb: int = 256
     repeat_seconds: float = 0  # For a loop that has already used up a whole run. 0: no such limit.
-
-
-class Case(NamedTuple):
-    """A run of the program, as stored: its .in and .args files, and what should come of them."""
-
-    name: str
-    input: str
-    expected: str
-    hidden: bool
-    file: str = ""  # What its input is called, if not NAME.in.
-    argv: Sequence[str] = ()
-    has_input: bool = True
-    written: Mapping[str, bytes] = {}
-    status: int = 0
-
-    def check(self, points: float = 0) -> Check:
-        file = (self.file or f"{self.name}.in") if self.has_input else ""
-        expected = Observation(self.expected, written=self.written, status=self.status)
-        return Check(self.name, expected, self.hidden, points, self.input, file, argv=self.argv)
-
-
-class Call(NamedTuple):
-    """A function's arguments and its result, as stored."""
-
-    args: list[Any]
-    returns: Any
-    hidden: bool = False
-    tolerance: float = 0
 
 
 class Function(NamedTuple):
@@ -66,38 +35,18 @@ class Function(NamedTuple):
     def share(self) -> float:
         return self.points / (len(self.calls) + len(self.tests) or 1)
 
-    def call_text(self, call: Call) -> str:
-        return call_text(self.name, call.args)
+    @property
+    def numbered_tests(self) -> list[Test]:
+        return [t._replace(function=self.name, number=n) for n, t in enumerate(self.tests, 1)]
 
-    def check(self, number: int, call: Call) -> Check:
-        label = call_text(self.name, call.args, lambda value: abridged(repr(value)))
-        return Check(
-            f"{self.name} {number}",
-            Observation(kind=type(call.returns).__name__, value=call.returns, plain=True),
-            call.hidden,
-            self.share,
-            steps=self.call_text(call),
-            function=self.name,
-            arguments=call.args,
-            tolerance=call.tolerance,
-            label=f"hidden call {number} to {self.name}" if call.hidden else label,
-        )
-
-    def test_check(self, number: int, test: Test) -> Check:
-        return Check(
-            f"{self.name} {number}",
-            hidden=test.hidden,
-            points=self.share,
-            steps=test.code,
-            function=self.name,
-            label=f"hidden test {number} of {self.name}" if test.hidden else test.label,
-            test=test,
-        )
+    @property
+    def numbered_calls(self) -> list[Call]:
+        pairs = enumerate(self.calls, len(self.tests) + 1)
+        return [call._replace(function=self.name, number=n) for n, call in pairs]
 
     @property
     def checks(self) -> list[Check]:
-        tests = [self.test_check(number, test) for number, test in enumerate(self.tests, 1)]
-        return tests + [self.check(n, call) for n, call in enumerate(self.calls, len(tests) + 1)]
+        return [*self.numbered_tests, *self.numbered_calls]
 
 
 def sharing(functions: list[Function], points: float) -> list[Function]:
@@ -119,7 +68,6 @@ class Output(NamedTuple):
     exact_points: float = 0
     all_or_nothing: bool = False
     ignore_whitespace: bool = False
-    aligned_lines: bool = False
     prompts: Sequence[str] = ()
     files_written: bool = False
     exit_status: bool = False
@@ -132,9 +80,8 @@ class Values(NamedTuple):
 
 
 class Checking(NamedTuple):
-    """How the instructor's tests and calls are run."""
+    """How the instructor's tests are run."""
 
-    fresh_calls: bool = False  # Whether each call gets fresh modules.
     left_out: Sequence[str] = ()
     failing: Sequence[str] = ()  # On the solution, so they are not graded.
     definitions_only: bool = False  # For a solution that does its work as it is imported.
@@ -153,13 +100,11 @@ class Checking(NamedTuple):
         return [test for test in self.failing if not self.leaves_out(test)]
 
 
-class Tests(NamedTuple):
+class StudentTests(NamedTuple):
     file: str
     count_points: float = 0
     bug_points: float = 0
     asserts_per_function: int = 3
-    pytest: bool = False  # Whether tests that need pytest's fixtures and marks are run.
-    bare_asserts: bool = False  # Whether `assert is_even(2)` counts, with no `== True`.
 
 
 class Rules(NamedTuple):
@@ -181,7 +126,6 @@ class Fairness(NamedTuple):
     forfeit_functions: bool = False  # A function that breaks a ban earns no function points.
     cap: Optional[float] = None  # The most that a submission that breaks a ban can score.
     catch_hard_coding: bool = False
-    whole_numbers: bool = False  # For a pack: 1.0 for 1 is a wrong value, not its wording.
 
 
 class Late(NamedTuple):
@@ -197,7 +141,7 @@ class Assignment(NamedTuple):
     program: str
     limits: Limits
     output: Output
-    tests: Tests
+    tests: StudentTests
     rules: Rules
     cases: list[Case]
     functions: list[Function]
@@ -214,17 +158,38 @@ class Assignment(NamedTuple):
     mending: Forgiveness = Forgiveness()
     detail: str = "line"  # How much of a mistake students are shown: its symptom, line or fix.
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
-    given: Mapping[str, bytes] = {}  # Data and supplied modules, which every check starts with.
-    suites: Mapping[str, str] = {}  # The instructor's test files, with each test set apart.
-    helpers: Mapping[str, str] = {}  # The modules that only those import.
+    given: Mapping[str, bytes] = {}  # Data and supplied modules, which a check starts with.
+    hidden_data: Sequence[str] = ()  # Those of them that only a hidden check gets.
+    suites: Mapping[str, str] = {}  # The instructor's files of tests.
+    helpers: Mapping[str, str] = {}  # What else they need: modules, conftest.py and settings.
     checking: Checking = Checking()
 
     @property
+    def graded_cases(self) -> list[Case]:
+        return sorted(self.cases, key=lambda case: case.hidden)
+
+    @property
+    def graded_calls(self) -> list[Call]:
+        return [call for function in self.functions for call in function.numbered_calls]
+
+    @property
+    def graded_tests(self) -> list[Test]:
+        return [test for function in self.functions for test in function.numbered_tests]
+
+    @property
     def checks(self) -> list[Check]:
-        """All that is graded by running the program. No stage asks how it was stored."""
-        cases = sorted(self.cases, key=lambda case: case.hidden)
-        checks = [case.check(self.points["output"] / len(cases)) for case in cases]
-        return checks + [check for function in self.functions for check in function.checks]
+        """All that is graded by running the program."""
+        return [*self.graded_cases, *(c for function in self.functions for c in function.checks)]
+
+    def worth(self, check: Check) -> float:
+        if check.function:
+            return self.function(check.function).share
+        return self.points["output"] / len(self.cases)
+
+    def data(self, hidden: bool) -> dict[str, bytes]:
+        """Return the files that a hidden check starts with, or a shown one."""
+        withheld = set() if hidden else set(self.hidden_data)
+        return {name: content for name, content in self.given.items() if name not in withheld}
 
     def setting(self, **tables: Mapping[str, Any]) -> "Assignment":
         """Return a copy in which these keys of these tables are changed."""
@@ -239,9 +204,6 @@ class Assignment(NamedTuple):
     @property
     def given_modules(self) -> set[str]:
         return {name.removesuffix(".py") for name in self.given if name.endswith(".py")}
-
-    def tests_of(self, file: str) -> list[Test]:
-        return [test for own in self.functions for test in own.tests if test.file == file]
 
     def function(self, name: str) -> Function:
         return next(function for function in self.functions if function.name == name)
@@ -286,7 +248,7 @@ TABLES = {
     "limits": Limits,
     "output": Output,
     "checking": Checking,
-    "tests": Tests,
+    "tests": StudentTests,
     "rules": Rules,
     "values": Values,
     "mending": Forgiveness,

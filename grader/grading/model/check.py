@@ -1,7 +1,9 @@
-"""The one kind of check, and what is seen when it is performed."""
+"""The three kinds of check, and what is seen when one is run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple, Union
+
+from grader.grading.text import abridged
 
 LIMITS = ("timeout", "memory-limit", "output-limit")
 
@@ -15,7 +17,7 @@ class Frame(NamedTuple):
 
 
 class Ending(NamedTuple):
-    """How a run or a call ended."""
+    """How a check ended."""
 
     kind: str = "finished"  # Or: exit, crash, skipped, missing, or one of LIMITS.
     error: str = ""
@@ -31,27 +33,10 @@ class Ending(NamedTuple):
     def hit_limit(self) -> bool:
         return self.kind in LIMITS
 
-
-class Claim(NamedTuple):
-    """What one assert of an instructor's test was given."""
-
-    site: int  # Which assert it is.
-    failed: bool  # In the child. Otherwise it has a sealed operand, and is still to be judged.
-    operands: Sequence[tuple[str, str]]  # Each is sealed, literal, object or other, with its text.
-    variables: Sequence[str]  # The values of the variables that they name.
-    lines: Sequence[int]  # Those of the test file that were running, outermost first.
-
-
-class TestRun(NamedTuple):
-    """How one of the instructor's tests went."""
-
-    claims: Sequence[Claim] = ()
-    outcome: str = "stopped"  # Or: ran, failed, raised, skipped, not loaded, or the trick it met.
-    message: str = ""  # Of the assert that failed.
-    lines: Sequence[int] = ()  # Those of the test file that were running when it ended badly.
-    result: str = ""  # What came back from a step that should have raised, or what was missing.
-    cpu_seconds: float = 0
-    seconds: float = 0
+    @property
+    def on_import(self) -> bool:
+        """Whether it came in code that stands outside the student's functions."""
+        return bool(self.frames) and self.frames[0].function == "<module>"
 
 
 class Observation(NamedTuple):
@@ -59,63 +44,112 @@ class Observation(NamedTuple):
 
     printed: str = ""
     ending: Ending = Ending()
-    kind: str = ""  # The name of the type of the value that its steps gave.
+    kind: str = ""  # The name of the type of the value that a call gave.
     value: Any = None  # Left as None unless it is `plain`: made only of Python's own types.
     plain: bool = False
     written: Mapping[str, bytes] = {}  # The files that a program made or changed.
     status: int = 0  # With which it exited.
-    test: TestRun = TestRun()
 
     @property
     def returned(self) -> bool:
         return self.ending.kind == "finished"
 
 
+NOT_RUN = Observation(ending=Ending("skipped"))
+
+
+class Case(NamedTuple):
+    """A run of the whole program: its .in and .args files, and what should come of them."""
+
+    name: str
+    input: str
+    expected: str
+    hidden: bool
+    file: str = ""  # What its input is called, if not NAME.in.
+    argv: Sequence[str] = ()
+    has_input: bool = True
+    written: Mapping[str, bytes] = {}
+    status: int = 0
+
+    @property
+    def function(self) -> str:
+        return ""
+
+    @property
+    def label(self) -> str:
+        return ""
+
+    @property
+    def code(self) -> str:
+        return ""
+
+    @property
+    def input_file(self) -> str:
+        return (self.file or f"{self.name}.in") if self.has_input else ""
+
+    @property
+    def wanted(self) -> Observation:
+        return Observation(self.expected, written=self.written, status=self.status)
+
+    def answered(self, seen: Observation) -> "Case":
+        return self._replace(expected=seen.printed, written=seen.written, status=seen.status)
+
+
+class Call(NamedTuple):
+    """A function's arguments, and its result."""
+
+    args: list[Any]
+    returns: Any
+    hidden: bool = False
+    tolerance: float = 0  # How far a float in the result may be from the one expected.
+    function: str = ""  # These two are filled in by the function that has it.
+    number: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"{self.function} {self.number}"
+
+    @property
+    def label(self) -> str:
+        if self.hidden:
+            return f"hidden call {self.number} to {self.function}"
+        return call_text(self.function, self.args, lambda value: abridged(repr(value)))
+
+    @property
+    def code(self) -> str:
+        return call_text(self.function, self.args)
+
+    @property
+    def kind(self) -> str:
+        return type(self.returns).__name__
+
+
 class Test(NamedTuple):
-    """One of the instructor's own tests, as stored."""
+    """One of the instructor's own tests, or a part of one: an assert, or a row of parameters."""
 
-    file: str
-    name: str
+    id: str  # Such as "test_lab.py::Tanks.test_fill".
     hidden: bool = False
-    after: str = ""  # The earliest test whose work it goes on from, if it cannot stand alone.
-    inside: bool = False  # Whether it compares values that cannot be sent out of the child.
     code: str = ""  # These two are read from its file.
-    label: str = ""
+    title: str = ""
+    function: str = ""  # These two are filled in by the function that has it.
+    number: int = 0
 
     @property
-    def id(self) -> str:
-        return f"{self.file}::{self.name}"
-
-
-class Check(NamedTuple):
-    """Anything that is graded by running a student's code."""
-
-    name: str
-    expected: Observation = Observation()
-    hidden: bool = False
-    points: float = 0
-    input: str = ""
-    input_file: str = ""  # Where a student finds that input.
-    steps: str = ""  # Python to run against the submission. With none, the program is run.
-    function: str = ""  # What the steps exercise.
-    arguments: Sequence[Any] = ()  # What they pass to it. These serve the hints.
-    tolerance: float = 0  # How far a float in the value may be from the one expected.
-    label: str = ""  # What a report calls it, if not its name.
-    argv: Sequence[str] = ()  # The program's command-line arguments.
-    test: Optional[Test] = None  # Steps that are a test need the rest of its file to run.
+    def name(self) -> str:
+        return f"{self.function} {self.number}"
 
     @property
-    def group(self) -> str:
-        return "functions" if self.steps else "output"
+    def label(self) -> str:
+        return f"hidden test {self.number} of {self.function}" if self.hidden else self.title
+
+    @property
+    def file(self) -> str:
+        return self.id.partition("::")[0]
 
 
-def tests_by_file(checks: Sequence[Check]) -> dict[str, dict[Test, Check]]:
-    """Return those that are tests, under the file that each is in."""
-    files: dict[str, dict[Test, Check]] = {}
-    for check in checks:
-        if check.test:
-            files.setdefault(check.test.file, {})[check.test] = check
-    return files
+# Each has a `name` in the result, a `label` to show if that says little, the `function` that it is
+# about, the Python `code` that it runs against the submission, and whether it is `hidden`.
+Check = Union[Case, Call, Test]
 
 
 def call_text(function: str, arguments: Sequence[Any], show: Callable[[Any], str] = repr) -> str:

@@ -1,10 +1,13 @@
 """What is decided about one check. Both the scores and the hints are read from this."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, NamedTuple, Optional
+from typing import Any, Generic, NamedTuple, Optional, TypeVar
 
-from grader.grading.model.check import Check, Ending, Observation
+from grader.grading.model.check import Call, Case, Check, Ending, Observation, Test
+
+Kind = TypeVar("Kind", bound=Check, covariant=True)
 
 
 class Fault(Enum):
@@ -31,21 +34,20 @@ class Flaw(NamedTuple):
     where: str = ""  # Its place, in the terms of whoever found it.
 
 
-class Mismatch(NamedTuple):
+class Failure(NamedTuple):
     """How one of the instructor's tests failed. Its texts are Python, fit to be shown."""
 
     form: str
-    subject: str = ""  # What the test looked at.
+    expression: str = ""  # What the test looked at.
     wanted: str = ""
     got: str = ""
-    relation: str = "be"  # Finishes "it should ...".
-    where: Sequence[tuple[str, str]] = ()  # Its loop variables and parameters, with their values.
-    steps: Sequence[str] = ()  # What the test had done before.
-    after: str = ""  # The last of those that used the student's code.
-    line: int = 0  # Of the test's own statement that failed.
+    relation: str = ""  # For two values that were compared, this finishes "it should ...".
+    where: Sequence[tuple[str, str]] = ()  # The variables in the expression, with their values.
+    after: str = ""  # The last call to the student's code before it.
+    lines: str = ""  # The test's own, as far as the failure.
     note: str = ""  # The instructor's message.
-    site: int = -1  # Which assert failed, if one did, and which of its operands is the subject.
-    operand: int = 0
+    missing: str = ""  # The name or the file that an error says is not there.
+    among_others: bool = False  # Whether it was seen to pass with fewer tests about.
 
 
 class Verdict(NamedTuple):
@@ -57,56 +59,62 @@ class Verdict(NamedTuple):
     earnest: Optional[bool] = True
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
-    mismatch: Optional[Mismatch] = None
-    only_in_a_row: bool = False  # For a test: it fails after the others, and passes by itself.
-    trusted: bool = False  # For a test: it passed, on the word of the child alone.
+    failure: Optional[Failure] = None  # For a test.
 
     @property
     def faults(self) -> set[Fault]:
         return {flaw.fault for flaw in self.flaws}
 
 
-class Judged(NamedTuple):
-    check: Check
+@dataclass(frozen=True)
+class Judged(Generic[Kind]):
+    check: Kind
     seen: Observation
     verdict: Verdict
     on_crlf: Optional[Observation] = None  # Kept only where it is worse than the run with LF.
 
     @property
-    def right_type(self) -> bool:
-        return self.seen.plain and self.seen.kind == self.check.expected.kind
+    def passed(self) -> bool:
+        return self.verdict.exact and self.seen.ending.finished
 
-    @property
-    def returns_no_answer(self) -> bool:
-        """Whether its function came back with nothing that could be a result, right or wrong."""
-        if self.verdict.same or not self.seen.returned:
-            return False
-        if self.verdict.mismatch:
-            return self.verdict.mismatch.form == "none"
-        return self.verdict.printed_instead or not self.right_type
+
+def has_right_type(one: Judged[Call]) -> bool:
+    return one.seen.plain and one.seen.kind == one.check.kind
 
 
 class Judgement(NamedTuple):
-    judged: Sequence[Judged] = ()
+    cases: Sequence[Judged[Case]] = ()
+    calls: Sequence[Judged[Call]] = ()
+    tests: Sequence[Judged[Test]] = ()
     never_called: bool = False  # Whether the program printed only once we called main for it.
+
+    @property
+    def judged(self) -> list[Judged[Check]]:
+        return [*self.cases, *self.of_functions]
+
+    @property
+    def of_functions(self) -> list[Judged[Check]]:
+        return [*self.tests, *self.calls]
 
     @property
     def endings(self) -> list[Ending]:
         return [one.seen.ending for one in self.judged]
 
     @property
-    def cases(self) -> list[Judged]:
-        """Those that run the whole program."""
-        return [one for one in self.judged if not one.check.steps]
+    def lacks_an_answer(self) -> bool:
+        """Whether a function came back with nothing that could be a result, right or wrong."""
+        calls = [one for one in self.calls if one.seen.returned and not one.verdict.same]
+        if any(one.verdict.printed_instead or not has_right_type(one) for one in calls):
+            return True
+        return any(t.verdict.failure and t.verdict.failure.form == "none" for t in self.tests)
 
-    @property
-    def calls(self) -> list[Judged]:
-        return [one for one in self.judged if one.check.steps]
+    def of(self, function: str) -> list[Judged[Check]]:
+        return [one for one in self.judged if one.check.function == function]
 
-    def calls_to(self, function: str) -> list[Judged]:
+    def calls_to(self, function: str) -> list[Judged[Call]]:
         return [one for one in self.calls if one.check.function == function]
 
-    def first_case(self, names: Sequence[str]) -> Optional[Judged]:
+    def first_case(self, names: Sequence[str]) -> Optional[Judged[Case]]:
         """Return the first of these checks that runs the whole program."""
         cases = {one.check.name: one for one in self.cases}
         return next((cases[name] for name in names if name in cases), None)

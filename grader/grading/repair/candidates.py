@@ -26,7 +26,6 @@ from grader.grading.repair.scope import LOOPS, Scope, own_expressions, with_name
 from grader.grading.repair.statements import statement_edits
 from grader.grading.repair.twins import fetching_edits, twin_edits
 from grader.grading.source.edit import Edit
-from grader.grading.source.literal_calls import calls_to
 from grader.grading.source.parsing import (
     called_name,
     is_docstring,
@@ -38,6 +37,7 @@ from grader.grading.source.parsing import (
     variables_in,
 )
 from grader.grading.source.program import Program
+from grader.grading.suite.assertions import calls_to
 from grader.grading.text import shared_start
 
 MOST_RENAMINGS = 24

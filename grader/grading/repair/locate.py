@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from grader.grading.inputs.fresh import Fresh, fresh_checks
-from grader.grading.model.check import LIMITS, Check
+from grader.grading.model.check import LIMITS, Case, Check
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Judgement
+from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.repair.candidates import Clues
 from grader.grading.repair.loose_ends import loose_ends
-from grader.grading.repair.probing import Baseline, Candidate, Place, Prober
+from grader.grading.repair.probing import Baseline, Distances, Place, Prober
 from grader.grading.repair.search import CLOSE, Attempt, Search, Step
 from grader.grading.repair.signs import (
     Signs,
@@ -25,8 +25,10 @@ from grader.grading.repair.signs import (
     way_to,
 )
 from grader.grading.run.jobs import ProgramRunner, read_literal
-from grader.grading.run.perform import perform
+from grader.grading.run.perform import run_case
 from grader.grading.run.trials import run_test_file
+from grader.grading.sandbox.jobs import Candidate
+from grader.grading.sandbox.records import Asserted
 from grader.grading.score.scoring import Scored
 from grader.grading.source.instrument import Instrumented
 from grader.grading.source.parsing import parsed, read_in, variables_in
@@ -36,7 +38,8 @@ ALL_STEPS = 500_000
 MOST_RIVALS = 4
 MOST_TEXTS = 4
 MOST_LABELS = 20
-LONGEST_FRESH = 100_000
+MOST_TESTS = 12
+MOST_MEMORY_MB = 72
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
 # What the evidence about a function or a line does to the cost of an edit there.
 PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
@@ -66,8 +69,8 @@ def own_asserts(runs: ProgramRunner, known_wrong: list[int]) -> list[OwnAssert]:
     if tests is None or tests.error:
         return []
     file = Instrumented(parsed(tests.text, tests.name), tests.name)
-    run = run_test_file(runs, "tests", file, 1)
-    outcomes = [outcome for recorded, _ in run.recorded("asserts") for outcome in recorded]
+    run = run_test_file(runs, file)
+    outcomes = [outcome for recorded, _ in run.recorded(Asserted) for outcome in recorded]
     return [
         OwnAssert(file.asserts[number].line, calls[-1][0], passed)
         for number, passed, calls in outcomes
@@ -127,6 +130,46 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     return {(source.name, line) for line in lines}
 
 
+def some_of(judgement: Judgement) -> list[Judged[Check]]:
+    """Of a long file of tests, take a few that pass and a few that fail for each function."""
+    taken, tests = Counter[tuple[str, bool]](), []
+    for one in judgement.tests:
+        taken[one.check.function, one.passed] += 1
+        if taken[one.check.function, one.passed] <= MOST_TESTS:
+            tests.append(one)
+    return [*tests, *judgement.calls, *judgement.cases]
+
+
+class RepairProber(Prober):
+    def __init__(self, scored: Scored, fresh: Sequence[Fresh]) -> None:
+        """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
+        memory = min(scored.runs.limits.memory_mb, MOST_MEMORY_MB)
+        super().__init__(scored.runs, memory_mb=memory, cpu_seconds=0.5, wait_seconds=0.25)
+        self.graded = some_of(scored.judgement)
+        for one in self.graded:
+            self.add(one.check, one.seen.ending.finished)
+        for check in fresh:
+            self.add(check, all(ending.finished for ending in scored.judgement.endings))
+
+    def first_baseline(self, program: Program) -> Baseline:
+        """Leave out any check that is right in a way that the probe cannot tell."""
+        self.join_sequences()
+        baseline = self.baseline(program, list(range(len(self.checks))))
+        for index, one in enumerate(self.graded):
+            if baseline.distances[index] and one.passed and not one.on_crlf:
+                del baseline.distances[index]
+        return baseline
+
+    def only_fits(self, before: Distances, after: Distances) -> bool:
+        """Return whether edits pass all the checks of something, and yet not its fresh ones."""
+        graded, fresh = range(len(self.graded)), range(len(self.graded), len(self.checks))
+
+        def failing(distances: Distances, indexes: range) -> set[str]:
+            return {self.checks[index].function for index in indexes if distances.get(index)}
+
+        return bool((failing(before, graded) - failing(after, graded)) & failing(after, fresh))
+
+
 class Located(NamedTuple):
     steps: list[Step]
     complete: bool  # Whether the last of them leaves every check passing.
@@ -146,8 +189,8 @@ def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
         if f.fault is not Fault.PROMPT and f.expected.strip()
     }
     wrong = [one for one in judgement.calls if not one.verdict.same and not one.verdict.evidence]
-    values = [(one.check.expected.value, one.seen.value) for one in wrong]
-    for found in filter(None, (one.verdict.mismatch for one in wrong)):
+    values = [(one.check.returns, one.seen.value) for one in wrong]
+    for found in filter(None, (one.verdict.failure for one in judgement.tests)):
         values.append((read_literal(found.wanted)[1], read_literal(found.got)[1]))
     returned = [(want, got) for want, got in values if type(want) is type(got) is str]
     return [*list(texts.values())[::-1], *returned][:MOST_TEXTS]
@@ -172,7 +215,10 @@ class Locator:
         self.doubts: dict[str, float] = defaultdict(float)
 
     def weigh_functions(self, suspects: set[str], cure_all: bool, asserts: list[OwnAssert]) -> None:
-        calls, everything = self.judgement.calls, {*self.program.routines, ""}
+        calls, everything = (
+            self.judgement.of_functions,
+            {*self.program.routines, ""},
+        )
         unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
         failing = {one.function for one in asserts if not one.passed}
@@ -205,11 +251,9 @@ class Locator:
         if not self.assignment.puzzle:
             failing = [one.check.function for one in self.judgement.judged if not one.verdict.exact]
             return fresh_checks(self.assignment, list(dict.fromkeys(failing)), self.runs.runner)
-        checks = [Check("fresh", input=given) for given in self.scored.pack.fresh_inputs()]
-        if not checks:
-            return []
-        answers = perform(self.runs.on(self.solution), checks, longest=LONGEST_FRESH)
-        return [c._replace(expected=seen) for c, seen in zip(checks, answers) if seen.returned]
+        cases = [Case("fresh", given, "", True) for given in self.scored.pack.fresh_inputs()]
+        answers = [run_case(self.runs.on(self.solution), case) for case in cases]
+        return [case.answered(seen) for case, seen in zip(cases, answers) if seen.returned]
 
     def untried(self, varied: set[str]) -> set[str]:
         """A pack's own checks are made to leave no room for an edit that only fits them."""
@@ -230,14 +274,17 @@ class Locator:
 
     def locate(self) -> Located:
         fresh = self.fresh_cases()
-        prober, untried = Prober(self.scored, fresh), self.untried({one.function for one in fresh})
+        prober, untried = (
+            RepairProber(self.scored, fresh),
+            self.untried({one.function for one in fresh}),
+        )
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
         cures = cured_by_swap(prober, self.program, baseline)
         suspects = innermost(set(cures), self.program)
         # An assert on a function that never ends would only wait for the limit once more.
-        endless = any(call.seen.ending.hit_limit for call in self.judgement.calls)
+        endless = any(call.seen.ending.hit_limit for call in self.judgement.of_functions)
         asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
         self.weigh_functions(suspects, any(cures[name] for name in suspects), asserts)
 

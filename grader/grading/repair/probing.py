@@ -1,24 +1,29 @@
 """Send a program and its edited copies to the probe, and keep count of the work done."""
 
+from __future__ import annotations
+
 import ast
 import math
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from grader.grading.inputs.fresh import Fresh, Script
-from grader.grading.model.verdict import Judged
-from grader.grading.run.jobs import Run
-from grader.grading.run.perform import steps_of
-from grader.grading.run.rows import imports_whole, libraries_of
-from grader.grading.run.trials import solution_job
-from grader.grading.score.scoring import Scored
+from grader.grading.inputs.fresh import Script
+from grader.grading.model.check import Call, Case, Check, Test
+from grader.grading.run.jobs import ProgramRunner, Run
+from grader.grading.run.packages import packages_for
+from grader.grading.run.perform import compiled_call
+from grader.grading.run.trials import solution_pieces
+from grader.grading.sandbox import jobs
+from grader.grading.sandbox.jobs import Candidate
+from grader.grading.sandbox.probe import ENDLESS
+from grader.grading.sandbox.records import Covered, Held, Tried
 from grader.grading.source.instrument import counting, with_marks
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
-from grader.grading.source.program import Program
-from grader.grading.source.suite import WHOLE_FILE, suite_of, with_earlier
+from grader.grading.source.program import Program, solution_of
+from grader.grading.suite.files import files_of
+from grader.grading.suite.tasks import alone, files_for, task_for
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
@@ -29,9 +34,8 @@ STEPS_FOR_A_LOST_CHILD = 3_000_000
 # How many trips a check may make before it counts as endless, for each character of its input.
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
-MOST_MEMORY_MB = 72
+ROOM = 16 << 20
 QUICK = 1500  # Steps. Two checks are tried first on each edit, and two more if they take fewer.
-MOST_TESTS = 12
 
 
 class Baseline(NamedTuple):
@@ -76,13 +80,6 @@ def line_suspicion(baseline: Baseline) -> dict[Place, float]:
     return {place: rating / highest for place, rating in ratings.items()}
 
 
-class Candidate(NamedTuple):
-    file: str
-    piece: int  # Which top-level statement is replaced, or -1 for the solution's function.
-    text: str  # Its new text, or that function's name.
-    targets: list[int]  # The failing checks to try first.
-
-
 def whole_lines(top: ast.stmt) -> range:
     first = min(node.lineno for node in [top, *getattr(top, "decorator_list", [])])
     return range(first, lines_of_node(top)[-1] + 1)
@@ -106,139 +103,139 @@ def pieces_of(source: Source, marked: bool) -> list[tuple[CodeType, bool]]:
     return pieces
 
 
-def usual_steps(check: Fresh) -> int:
-    if isinstance(check, Script):
-        return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.text)
-    in_a_case = STEPS_IN_A_CASE * (len(check.input) + len(check.expected.printed) // 4)
-    in_a_case += STEPS_IN_A_CASE * sum(map(len, check.expected.written.values())) // 4
-    return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.steps) + in_a_case
-
-
-def some_of(calls: list[Judged]) -> list[Judged]:
-    """Of a long file of tests, take a few that pass and a few that fail for each function."""
-    taken: Counter[tuple[str, bool]] = Counter()
-    kept = []
-    for one in calls:
-        taken[one.check.function, one.verdict.same] += 1
-        if not one.check.test or taken[one.check.function, one.verdict.same] <= MOST_TESTS:
-            kept.append(one)
-    return kept
+def usual_steps(check: Check | Script) -> int:
+    if not isinstance(check, Case):
+        return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.code)
+    written = len(check.expected) + sum(map(len, check.written.values()))
+    return STEPS_AT_LEAST + STEPS_IN_A_CASE * (len(check.input) + written // 4)
 
 
 class Prober:
-    def __init__(self, scored: Scored, fresh: Sequence[Fresh]) -> None:
-        """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
-        self.runs, self.assignment, self.spent = scored.runs, scored.pack.assignment, 0
-        self.checks: list[tuple[Any, ...]] = []
-        self.libraries: set[str] = set()
-        self.passing: set[int] = set()
-        self.usual: list[int] = []
-        self.subjects: list[str] = []
-        self.limits: list[int] = []
-        for one in some_of(scored.judgement.calls) + scored.judgement.cases:
-            ends = one.seen.returned if one.check.steps else one.seen.ending.finished
-            if one.verdict.exact and ends and not one.on_crlf:
-                self.passing.add(len(self.checks))
-            self.add(one.check, ends)
-        self.graded = len(self.checks)
-        for check in fresh:
-            self.add(check, all(ending.finished for ending in scored.judgement.endings))
+    def __init__(self, runs: ProgramRunner, **limits: Any) -> None:
+        self.runs, self.assignment, self.limits, self.spent = runs, runs.assignment, limits, 0
+        self.checks: list[Check | Script] = []
+        self.trips: list[int] = []
 
-    def planned(self, check: Fresh) -> tuple[Any, ...]:
-        """Return the probe's way to perform a check, its input, and what else it needs."""
+    def add(self, check: Check | Script, ends: bool) -> None:
+        self.checks.append(check)
+        self.trips.append(usual_steps(check) * (GENEROUS if ends else 1))
+
+    @cached_property
+    def tests(self) -> jobs.RunTests | None:
+        ids = [check.id for check in self.checks if isinstance(check, Test)]
+        if not ids:
+            return None
+        task = task_for(self.assignment, [test.id for test in self.assignment.graded_tests])
+        return task._replace(collected=task_for(self.assignment, ids).collected)
+
+    def probed(self, check: Check | Script) -> jobs.Probed:
         if isinstance(check, Script):
-            return "script", "", (compiled(check.text, "<fresh>"), check.tolerance)
-        wanted = check.expected
-        if check.test:
-            suite = suite_of(self.assignment, check.test.file)
-            order = suite.in_order([test.name for test in self.assignment.tests_of(suite.file)])
-            names = with_earlier(check.test, order)
-            codes = suite.code(names, cut=check.test.after != WHOLE_FILE)
-            self.libraries.update(libraries_of(suite, self.runs))
-            return "test", "", (suite.file, codes, names, suite.opened(names))
-        if check.steps:
-            return "call", "", (steps_of(check), check.function, wanted.value, check.tolerance)
-        status = wanted.status if self.assignment.output.exit_status else None
-        details = list(check.argv), wanted.printed, dict(wanted.written), status
-        return "program", check.input, details
-
-    def add(self, check: Fresh, ends: bool) -> None:
-        self.checks.append(self.planned(check))
-        self.subjects.append(check.function)
-        self.usual.append(usual_steps(check))
-        self.limits.append(self.usual[-1] * (GENEROUS if ends else 1))
-
-    def only_fits(self, before: Distances, after: Distances) -> bool:
-        """Return whether edits pass all the checks of something, and yet not its fresh ones."""
-        graded, fresh = range(self.graded), range(self.graded, len(self.checks))
-
-        def failing(distances: Distances, indexes: range) -> set[str]:
-            return {self.subjects[index] for index in indexes if distances.get(index)}
-
-        return bool((failing(before, graded) - failing(after, graded)) & failing(after, fresh))
-
-    def run(self, kind: str, program: Program, limits: list[int], steps: int, **more: Any) -> Run:
-        self.spent += STEPS_FOR_A_CHILD
-        memory = min(self.runs.limits.memory_mb, MOST_MEMORY_MB)
-        return self.runs.on(program, memory_mb=memory, cpu_seconds=1, wait_seconds=0.5).run(
-            kind,
-            "",
-            steps,
-            pieces={part.name: pieces_of(part, kind == "baseline") for part in program.parts},
-            checks=[(limit, *check) for limit, check in zip(limits, self.checks)],
-            libraries=sorted(self.libraries),
-            whole=bool(self.assignment.suites) and imports_whole(self.runs),
-            call_main=self.runs.call_main,
-            exact_types=self.assignment.values.exact_types,
-            ignore_whitespace=self.assignment.output.ignore_whitespace,
-            **more,
+            return jobs.ProbedScript(compiled(check.code, "<fresh>"), check.tolerance)
+        if isinstance(check, Call):
+            code = compiled_call(check.code)
+            return jobs.ProbedCall(check.function, code, check.returns, check.tolerance)
+        if isinstance(check, Test):
+            assert self.tests
+            return self.probed_test(check, [check.id], alone(self.assignment, self.tests, check.id))
+        status = check.status if self.assignment.output.exit_status else None
+        return jobs.ProbedCase(
+            check.input, list(check.argv), check.expected, dict(check.written), status
         )
+
+    def probed_test(self, test: Test, ids: list[str], task: jobs.RunTests) -> jobs.ProbedTest:
+        file = files_of(self.assignment)[test.file]
+        items = [file.item_of(own) for own in ids if own not in file.checks]
+        return jobs.ProbedTest(
+            file.name, [] if test.id in file.checks else [*dict.fromkeys(items)], task.skipped
+        )
+
+    def join_sequences(self) -> None:
+        """A test that the solution cannot pass by itself builds on others, so they all run."""
+        tests = {index: test for index, test in enumerate(self.checks) if isinstance(test, Test)}
+        if self.tests and self.assignment.solution:
+            for index in self.baseline(solution_of(self.assignment), list(tests)).failing:
+                ids = [t.id for t in self.assignment.graded_tests if t.file == tests[index].file]
+                self.probing.checks[index] = self.probed_test(tests[index], ids, self.tests)
+
+    @cached_property
+    def probing(self) -> jobs.Probing:
+        checks, assignment = list(map(self.probed, self.checks)), self.assignment
+        loosely = assignment.output.ignore_whitespace
+        return jobs.Probing(checks, self.trips, self.tests, assignment.values.exact_types, loosely)
+
+    def tightened(self, baseline: Baseline) -> jobs.Probing:
+        """An edit that makes a check much slower than it was has most likely made it endless."""
+        trips = list(self.trips)
+        for index, steps in baseline.steps.items():
+            trips[index] = min(trips[index], max(3 * steps, usual_steps(self.checks[index])))
+        return self.probing._replace(trips=trips)
+
+    def run(self, task: jobs.Task, program: Program, steps: int) -> Run:
+        self.spent += STEPS_FOR_A_CHILD
+        assignment, marked = self.assignment, isinstance(task, jobs.Cover)
+        runs = self.runs.on(program, **self.limits)
+        runs.call_main = self.runs.call_main
+        job: dict[str, Any] = {"pieces": {p.name: pieces_of(p, marked) for p in program.parts}}
+        if self.tests:
+            job |= {"tests": files_for(assignment), "packages": packages_for(assignment)}
+        whole = bool(assignment.suites) and not assignment.checking.definitions_only
+        return runs.run(task, "", steps, True, whole and self.runs.importable, room=ROOM, **job)
 
     def baseline(self, program: Program, wanted: list[int]) -> Baseline:
         """Run these checks. One that ends the child counts as failing, on lines unknown."""
-        run = self.run("baseline", program, self.limits, len(wanted), order=wanted)
-        held = {one for [own] in run.recorded("held") for one in own}
-        limits = {index: self.limits[index] for index in wanted}
-        baseline = Baseline(dict.fromkeys(wanted, 1.0), limits, {}, held)
-        records = run.recorded("covered")
-        for index, (_, distance, steps, ran) in zip(wanted, records):
+        run = self.run(jobs.Cover(self.probing, wanted), program, len(wanted))
+        held = {variable for record in run.recorded(Held) for variable in record.variables}
+        trips = {index: self.trips[index] for index in wanted}
+        baseline, records = (
+            Baseline(dict.fromkeys(wanted, ENDLESS), trips, {}, held),
+            run.recorded(Covered),
+        )
+        for index, (distance, steps, lines) in zip(wanted, records):
             baseline.distances[index], baseline.steps[index] = distance, steps
-            baseline.ran[index] = {(file, line) for file, lines in ran for line in lines}
+            baseline.ran[index] = set(lines)
             self.spent += 2 * steps
         if len(records) < len(wanted):
             self.spent += STEPS_FOR_A_LOST_CHILD
-        return baseline
-
-    def first_baseline(self, program: Program) -> Baseline:
-        """Leave out any check that is right in a way that the probe cannot tell."""
-        baseline = self.baseline(program, list(range(len(self.checks))))
-        for index in self.passing.intersection(baseline.failing):
-            del baseline.distances[index]
         return baseline
 
     def attempt(
         self, program: Program, baseline: Baseline, candidates: list[Candidate], budget: int
     ) -> list[Distances]:
         """Return what each candidate changes, for as many as the budget allows: at least one."""
-        # An edit that makes a check much slower than it was has most likely made it endless.
-        limits = list(self.limits)
-        for index, steps in baseline.steps.items():
-            limits[index] = min(limits[index], max(3 * steps, self.usual[index]))
-        job = {
-            "candidates": [(c.file, c.piece, counting(c.text), c.targets) for c in candidates],
-            "distances": baseline.distances,
-            "order": sorted(baseline.distances, key=baseline.steps.__getitem__),
-            "budget": budget,
+        before = {
+            i: baseline.distances[i]
+            for i in sorted(baseline.distances, key=baseline.steps.__getitem__)
         }
-        if any(candidate.piece < 0 for candidate in candidates):
-            job |= solution_job(self.assignment)
-        run = self.run("candidates", program, limits, len(candidates), **job)
-        records = run.recorded("tried")[: len(candidates)]
-        spent = records[-1][0] if records else 0
+        swaps = any(candidate.piece < 0 for candidate in candidates)
+        solution = solution_pieces(self.assignment) if swaps else {}
+        task = jobs.TryRepairs(
+            self.tightened(baseline), counted(candidates), before, budget, solution
+        )
+        records = self.run(task, program, len(candidates)).recorded(Tried)[: len(candidates)]
+        spent = records[-1].spent if records else 0
         self.spent += max(0, spent)
-        results = [{i: far for i, far in own if i in baseline.distances} for _, own in records]
+        results = [{i: far for i, far in one.distances if i in before} for one in records]
         repaired = bool(results and results[-1]) and not any(results[-1].values())
         if len(records) < len(candidates) and spent <= budget and not repaired:
             self.spent += STEPS_FOR_A_LOST_CHILD  # One of them ended it.
             results.append({})
         return results
+
+    def try_mutants(
+        self, baseline: Baseline, candidates: list[Candidate], every_check: bool
+    ) -> list[Distances | None]:
+        """One that ends the child counts as endless on its first check."""
+        results: list[Distances | None] = []
+        while waiting := candidates[len(results) :]:
+            task = jobs.TryMutants(self.tightened(baseline), counted(waiting), every_check)
+            records = self.run(task, self.runs.program, len(waiting) * len(self.checks)).recorded(
+                Tried
+            )
+            results += [dict(one.distances) if one.compiles else None for one in records]
+            for lost in waiting[len(records) :][:1]:
+                results.append(dict.fromkeys(lost.targets[:1], ENDLESS))
+        return results
+
+
+def counted(candidates: list[Candidate]) -> list[Candidate]:
+    return [candidate._replace(text=counting(candidate.text)) for candidate in candidates]

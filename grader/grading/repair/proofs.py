@@ -172,7 +172,7 @@ def beyond(repaired: set[str], located: Located, program: Program) -> Located:
 
 def prove(scored: Scored, found: list[Finding]) -> Proofs:
     """Search for edits, and keep those that a fresh grade bears out."""
-    if not found or scored.program.broken:
+    if not found or scored.program.broken or any(f.code == "hard-coded" for f in found):
         return Proofs(found)
     try:
         return by_search(scored, found)

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from grader.grading.repair.candidates import Clues, edits_in
 from grader.grading.repair.probing import (
     Baseline,
-    Candidate,
     Distances,
     Place,
     Prober,
@@ -22,6 +21,7 @@ from grader.grading.repair.probing import (
     whole_lines,
 )
 from grader.grading.repair.scope import Scope, pieces_and_scopes
+from grader.grading.sandbox.jobs import Candidate
 from grader.grading.score.rules import find_breaches
 from grader.grading.source.edit import Draft, Edit, draft_of
 from grader.grading.source.parsing import Source

@@ -6,62 +6,43 @@ import ast
 import json
 import signal
 from collections import Counter
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin
 
 from grader.grading.model.check import LIMITS, Ending, Frame
 from grader.grading.runner import Runner
-from grader.grading.sandbox.platforms import MEGABYTE, killed_for_time
+from grader.grading.sandbox.jobs import Job, Pieces, Task
+from grader.grading.sandbox.platforms import MEGABYTE, PROTECTIONS, killed_for_time
+from grader.grading.sandbox.records import RECORDS, Imported, Raised, Stack, Started, Stopped
 from grader.grading.source.parsing import Source, lines_of_node
 from grader.grading.source.program import Program
 
 # After this many runs of one function or program hit a limit, the rest are skipped.
 MOST_STOPS = 2
-MOST_RECORDS = 2000
-LONGEST_RECORD = MEGABYTE // 2  # Unless its job is given more room.
 SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 
-Record = tuple[Any, ...]
-Stack = list[tuple[str, int, str]]
-STACK = [(str, int, str)]
-CLAIM = (int, bool, [(str, str)], [str], [int])
-SHAPES: dict[str, Record] = {
-    "started": ([str],),
-    "imported": (),
-    "missing": (),
-    "enough": (),
-    "observed": (str, str, str),
-    "left": (int, [(str, bytes)]),
-    "raised": (str, str, STACK),
-    "stopped": (str, str, [STACK]),
-    "asserts": ([(int, bool, [(str, str)])], [(int, str)]),
-    "trial": (str,),
-    "origins": ([(str, str, int, str)],),
-    "covered": (int, float, int, [(str, [int])]),
-    "held": ([(str, str, bool)],),
-    "tried": (int, [(int, float)]),
-    "tested": (str, str, [CLAIM], str, str, [int], str, float, float),
-    "traced": (str, [str], [str], [(str, str, str, int)], [int]),
-    "explored": ((str, str, int), int, [int], str, [(int, str)]),
-    "values": ([(int, [str])],),
-    "told": (int,),
-    "found": ([str],),
-    "row": (),
-}
+PYTESTS_MEMORY_MB = 64
+
+Record = TypeVar("Record")
 
 
 def shaped(value: Any, shape: Any) -> Any:
-    """Return a value from JSON with the tuples and bytes of its shape, or raise ValueError."""
-    if isinstance(shape, type) and isinstance(value, shape):
-        return value
-    if shape is bytes and isinstance(value, str):
+    """Return a value from JSON as the type that it should have, or raise ValueError."""
+    kind, parts = get_origin(shape) or shape, get_args(shape)
+    if kind is bytes:
         return bytes.fromhex(value)
-    if isinstance(shape, list) and isinstance(value, list):
-        return [shaped(item, shape[0]) for item in value]
-    if isinstance(shape, tuple) and isinstance(value, list) and len(value) == len(shape):
-        return tuple(map(shaped, value, shape))
-    raise ValueError("it has another shape")
+    if not isinstance(value, list):
+        if type(value) is not kind:
+            raise ValueError("it has another type")
+        return value
+    if kind in (list, Sequence):
+        return [shaped(item, parts[0]) for item in value]
+    parts = parts or tuple(kind.__annotations__.values())
+    if len(value) != len(parts):
+        raise ValueError("it has another length")
+    fields = map(shaped, value, parts)
+    return tuple(fields) if kind is tuple else kind(*fields)
 
 
 def read_literal(text: str) -> tuple[bool, Any]:
@@ -72,18 +53,18 @@ def read_literal(text: str) -> tuple[bool, Any]:
         return False, None
 
 
-def read_record(line: bytes, longest: int = LONGEST_RECORD) -> Record | None:
+def read_record(line: bytes) -> object:
     """Student code can write anything here, so take only plain values in a shape that we know."""
     try:
-        kind, *fields = json.loads(line[:longest])
-        return (kind, *shaped(fields, SHAPES[kind]))
-    except (ValueError, TypeError, KeyError, RecursionError):
+        name, fields = json.loads(line)
+        return shaped(fields, RECORDS[name])
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
 
 
 class Run(NamedTuple):
     printed: str
-    records: list[Record]
+    records: list[object]
     ending: Ending  # Of the child as a whole.
 
     @property
@@ -91,8 +72,8 @@ class Run(NamedTuple):
         """Why a job stopped short. If nothing stopped it, the student's code must have exited."""
         return Ending("exit", "SystemExit") if self.ending == Ending() else self.ending
 
-    def recorded(self, kind: str) -> list[Record]:
-        return [record[1:] for record in self.records if record[0] == kind]
+    def recorded(self, kind: type[Record]) -> list[Record]:
+        return [record for record in self.records if isinstance(record, kind)]
 
 
 class ProgramRunner:
@@ -122,51 +103,64 @@ class ProgramRunner:
     def on(self, program: Program, **limits: Any) -> ProgramRunner:
         return ProgramRunner(self.runner, program, **limits)
 
-    def run(self, kind: str, stdin: str, steps: int = 1, **details: object) -> Run:
-        job: dict[str, Any] = {
-            "kind": kind,
-            "steps": steps,
-            "random": self.program.may_use_chance,
-            "other_seed": self.other_seed,
-            "given": dict(self.assignment.given),
-            "writes": self.writes,
-            # For its records. The files that it wrote are among them, in hexadecimal.
-            "room": MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
-            "stuck_lines": self.stuck_lines if self.limits.repeat_seconds else set(),
-            "limits": tuple(self.limits),
-            "files": self.program.files,
-            "pieces": pieces_for(self.program, whole=True),
-            "whole": True,
-            "call_main": self.call_main,
-            **details,
-        }
-        status, printed, lines = self.runner.run(job, stdin)
-        # A job of many inputs repeats itself, and reading a record takes longer than making it.
-        read = cache(partial(read_record, longest=job["room"] - MEGABYTE + LONGEST_RECORD))
-        records = list(filter(None, map(read, lines[: 3 * steps + MOST_RECORDS])))
-        started = records.pop(0)[1] if records and records[0][0] == "started" else []
-        if self.protections is None:  # Only from the first run, which is never a hidden one.
-            self.protections = started
-        stop = next((r for r in records if r[0] == "stopped" and r[1] in LIMITS), None)
-        if stop:
-            ending = self.stopped(*stop[1:])
-        elif killed_for_time(status, lines):
-            ending = Ending("timeout")
-        elif status < 0:
-            ending = Ending("crash", "signal", signal.strsignal(-status) or "")
-        else:
-            ending = Ending()
-        return Run(printed.decode(errors="backslashreplace"), records, ending)
+    def run(
+        self,
+        task: Task,
+        stdin: str = "",
+        steps: int = 1,
+        hidden: bool = False,
+        whole: bool = True,
+        tests: Mapping[str, bytes] = {},
+        packages: tuple[str, ...] = (),
+        **changes: Any,
+    ) -> Run:
+        """Only a `hidden` run gets hidden data. Any `changes` are to fields of the job."""
+        program, limits = self.program, self.limits._asdict()
+        limits["memory_mb"] += PYTESTS_MEMORY_MB if packages else 0
+        files = program.files
+        if tests:  # A student's conftest.py or test file must not pass for the instructor's.
+            names = {part.name for part in program.parts} - {"conftest.py", *tests}
+            files = {name: files[name] for name in names}
+        job = Job(
+            task,
+            pieces_for(program, whole),
+            whole,
+            files,
+            {**self.assignment.data(hidden), **tests},
+            sorted(self.assignment.given_modules),
+            steps,
+            **limits,
+            # The files that it wrote are among its records, in hexadecimal.
+            room=MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
+            seed=self.other_seed if program.may_use_chance else None,
+            writes=self.writes,
+            call_main=self.call_main,
+            stuck_lines=self.stuck_lines if self.limits.repeat_seconds else set(),
+        )._replace(**changes)
+        status, printed, lines = self.runner.run(job, stdin, packages)
+        records = list(map(read_record, lines))
+        run = Run(printed.decode(errors="backslashreplace"), records, Ending())
+        if self.protections is None:  # Student code could write over a record, so check each word.
+            named = [name for started in run.recorded(Started)[:1] for name in started.protections]
+            self.protections = [name for name in PROTECTIONS if name in named]
+        return run._replace(ending=self.ending_of(run, status, lines))
 
-    def run_imported(self, kind: str, steps: int, **details: object) -> Run:
-        """Run a job that imports the program. If that fails, import its definitions alone."""
-        while True:
-            whole = self.importable
-            pieces = pieces_for(self.program, whole)
-            run = self.run(kind, self.sample, steps + 1, pieces=pieces, whole=whole, **details)
-            if run.records[:1] == [("imported",)] or not whole:
-                return run
-            self.importable = False
+    def ending_of(self, run: Run, status: int, lines: list[bytes]) -> Ending:
+        if stops := [stop for stop in run.recorded(Stopped) if stop.limit in LIMITS]:
+            return self.stopped(*stops[0])
+        if killed_for_time(status, lines):
+            return Ending("timeout")
+        return (
+            Ending("crash", "signal", signal.strsignal(-status) or "") if status < 0 else Ending()
+        )
+
+    def run_imported(self, task: Task, steps: int, **job: Any) -> Run:
+        """Run a task that imports the program. If that fails, import its definitions alone."""
+        run = self.run(task, self.sample, steps + 1, whole=self.importable, **job)
+        if run.recorded(Imported) or not self.importable:
+            return run
+        self.importable = False
+        return self.run_imported(task, steps, **job)
 
     def frames(self, stack: Stack) -> tuple[Frame, ...]:
         """Keep only what the source bears out, so that no frame can carry a hidden input."""
@@ -177,9 +171,11 @@ class ProgramRunner:
                 frames.append(Frame(file, line, name if defined else "<module>"))
         return tuple(frames)
 
-    def raised(self, error: str, detail: str, stack: Stack) -> Ending:
-        kind = "exit" if error == "SystemExit" else "crash"
-        return Ending(kind, error, detail, self.frames(stack))
+    def raised(self, raised: Raised) -> Ending:
+        if not raised.error:
+            return Ending()
+        kind = "exit" if raised.error == "SystemExit" else "crash"
+        return Ending(kind, raised.error, raised.message, self.frames(raised.stack))
 
     def stopped(self, limit: str, detail: str, stacks: list[Stack]) -> Ending:
         samples = list(filter(None, map(self.frames, stacks)))
@@ -222,7 +218,7 @@ class ProgramRunner:
         return "stuck"
 
 
-def pieces_for(program: Program, whole: bool) -> dict[str, list[tuple[CodeType, bool]]]:
+def pieces_for(program: Program, whole: bool) -> Pieces:
     return {part.name: pieces_to_import(part, whole) for part in program.parts}
 
 

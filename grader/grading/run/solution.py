@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from grader.grading.model.assignment import Assignment, Case, Function
-from grader.grading.model.check import Check, Observation, call_text
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Call, Case, Observation, call_text
 from grader.grading.model.errors import GraderError
 from grader.grading.run.jobs import ProgramRunner
-from grader.grading.run.perform import Observer, perform
+from grader.grading.run.perform import run_calls, run_case
 from grader.grading.runner import Runner
 from grader.grading.sandbox.values import matches
 from grader.grading.source.program import solution_of
 from grader.grading.text import clip
 
-QUICK_SECONDS = 0.5
 LARGEST_KB = 100_000
 
 
@@ -33,14 +32,14 @@ def answered(assignment: Assignment, questions: Iterable[Case], runner: Runner) 
     runs, graded, cases = solution_runner(assignment, runner), assignment.output, []
     runs.writes = graded.files_written
     for case in questions:
-        [seen] = perform(runs, [case.check()])
+        seen = run_case(runs, case)
         ending = seen.ending
         refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
         silent = not (seen.printed.strip() or graded.exit_status or graded.files_written)
         if (refused and not graded.exit_status) or silent or not ending.finished:
             why = ending.kind if ending.hit_limit else ending.detail or ending.error or "no output"
             raise GraderError(f"the solution cannot answer {case.name}: {why}")
-        cases.append(case._replace(expected=seen.printed, written=seen.written, status=seen.status))
+        cases.append(case.answered(seen))
     return cases
 
 
@@ -54,9 +53,8 @@ def results_of(
 ) -> list[Observation]:
     """Return what the solution does with each call, given as a function's name and arguments."""
     solution = solution_runner(assignment, runner).program
-    runs = ProgramRunner(runner, solution, cpu_seconds=QUICK_SECONDS)
-    checks = [Check(name, steps=call_text(name, args), function=name) for name, args in calls]
-    return Observer(runs).together(checks)
+    runs = ProgramRunner(runner, solution)
+    return run_calls(runs, [Call(args, ..., True, function=name) for name, args in calls])
 
 
 def recorded(assignment: Assignment, function: Function, runner: Runner) -> Function:
@@ -67,7 +65,9 @@ def recorded(assignment: Assignment, function: Function, runner: Runner) -> Func
             why = seen.ending.error or seen.ending.kind
             if seen.ending.kind == "missing":
                 why = "it has no such function"
-            raise GraderError(f"the solution cannot answer {clip(function.call_text(call))}: {why}")
+            raise GraderError(
+                f"the solution cannot answer {clip(call_text(function.name, call.args))}: {why}"
+            )
         same = matches(seen.value, call.returns, call.tolerance, exact_types=True)
         calls.append(call if same else call._replace(returns=seen.value))
     return function._replace(calls=calls)

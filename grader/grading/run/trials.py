@@ -6,15 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import Assignment, Bug
 from grader.grading.model.check import Ending
 from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, pieces_to_import
+from grader.grading.run.packages import packages_for
+from grader.grading.sandbox.jobs import Pieces, RunAsserts
+from grader.grading.sandbox.records import Asserted
 from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
 from grader.grading.source.parsing import (
     Source,
     compiled,
+    libraries_in,
     lines_of_node,
     names_in,
     own_nodes,
@@ -63,10 +67,9 @@ def keyed(numbers: Iterable[int]) -> list[Key]:
     return keys
 
 
-def passing(trial: str) -> set[Key]:
-    outcomes = re.findall(r"([0-9]{1,9})([+-])", trial)
-    keys = keyed(int(number) for number, _ in outcomes)
-    return {key for key, (_, sign) in zip(keys, outcomes) if sign == "+"}
+def passing(trial: Asserted) -> set[Key]:
+    keys = keyed(number for number, _, _ in trial.outcomes)
+    return {key for key, (_, passed, _) in zip(keys, trial.outcomes) if passed}
 
 
 def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
@@ -84,33 +87,33 @@ def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
     return any(functions[name] >= MOST_STOPS for name in names_in(own_nodes([node])))
 
 
-def run_test_file(
-    runs: ProgramRunner, kind: str, file: Instrumented, steps: int, **details: object
-) -> Run:
-    """Run a job on the test file. With no `details`, it meets the student's own functions."""
+def needs_pytest(tests: Source) -> bool:
+    """It does if it imports pytest, or has tests that it does not start itself."""
+    started = tests.names_read
+    if any(ast.unparse(call.func) == "unittest.main" for call in tests.calls):
+        started = started | {name for name, node in tests.classes.items() if node.bases}
+    named = [name for name in tests.routines if re.search(r"(^|\.)test|_test$", name)]
+    return "pytest" in tests.imports or any(n.partition(".")[0] not in started for n in named)
+
+
+def run_test_file(runs: ProgramRunner, file: Instrumented, **changes: Any) -> Run:
+    """With no `changes` to the task, the file meets the student's own functions."""
     program, tests = runs.program, runs.program.sources[file.code.co_filename]
     own = program.modules | runs.assignment.given_modules
-    imports = [a.name for n in tests.nodes if isinstance(n, ast.Import) for a in n.names]
-    imports += [n.module for n in tests.nodes if isinstance(n, ast.ImportFrom) and n.module]
-    job = {
-        "tests": file.code,
-        "tests_file": tests.name,
-        "libraries": [name for name in imports if name not in own | program.aliases],
-        "aliases": program.aliases - own,
-        "tested": list(program.functions),
-        "swapped": {},
-        "classes": [],
-        "pytest": runs.assignment.tests.pytest,
-        "versions": [],
-    }
-    return runs.run_imported(kind, steps, **job | details)
+    libraries = libraries_in([tests.tree], own | program.aliases)
+    task = RunAsserts(
+        file.code, needs_pytest(tests), libraries, program.aliases - own, list(program.functions)
+    )._replace(**changes)
+    packages = packages_for(runs.assignment) if task.pytest else ()
+    steps = (len(task.versions) + 1) * (1 + task.pytest * len(file.asserts))
+    return runs.run_imported(task, steps, packages=packages)
 
 
 def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
     codes = dict.fromkeys(tested, BROKEN)
     for function in assignment.asserted:
         codes[function.name] = SENSELESS
-        if assignment.tests.bare_asserts and any(call.returns is True for call in function.calls):
+        if any(call.returns is True for call in function.calls):
             codes[function.name] = SENSELESS + NEVER
         if function.signature:  # It may return anything, and be given its arguments by name.
             codes[function.name] = OF_ANY_KIND
@@ -118,20 +121,25 @@ def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
     return [Bug(name, "", code.format(name.rpartition(".")[2])) for name, code in bugs]
 
 
-def solution_job(assignment: Assignment) -> dict[str, object]:
+def solution_pieces(assignment: Assignment) -> Pieces:
+    return {
+        part.name: pieces_to_import(part, part.guarded) for part in solution_of(assignment).parts
+    }
+
+
+def with_the_solution(assignment: Assignment) -> dict[str, object]:
     """Return what puts the solution's functions in place of the student's, where we have it."""
     if not assignment.solution:
         return {}
     parts = solution_of(assignment).parts
     return {
-        # With how many arguments each takes, unless students were told its whole signature.
         "swapped": {
             f.name: None if f.signature else len(f.parameters) for f in assignment.asserted
         },
         "classes": [
             f.name for f in assignment.functions if any(f.name in p.classes for p in parts)
         ],
-        "solution": {part.name: pieces_to_import(part, part.guarded) for part in parts},
+        "solution": solution_pieces(assignment),
     }
 
 
@@ -149,15 +157,14 @@ def run_trials(
     # The last trial repeats the first: an assert that fails by chance catches nothing.
     changes = [(bug.function, code_of_bug(bug.code)) for bug in bugs]
     versions = [*changes, ("", None)]
-    job = solution_job(runs.assignment) | {"tested": tested, "versions": versions}
-    complete = ["imported", "asserts", *["trial"] * len(versions)]
+    job = with_the_solution(runs.assignment) | {"tested": tested, "versions": versions}
     stops: list[Ending] = []
     while len(stops) <= MOST_RESTARTS:
         tree = parsed(tests.text, tests.name)
         reword(tree)
         file = Instrumented(tree, tests.name, lambda node: stalls(node, stops, tests))
-        run = run_test_file(runs, "tests", file, len(versions) + 1, **job)
-        if [record[0] for record in run.records] == complete:
+        run = run_test_file(runs, file, **job)
+        if len(run.recorded(Asserted)) == len(versions) + 1 and run.ending == Ending():
             return read_trials(run, file, senseless, stops)
         stops.append(run.early_ending)
         if not run.ending.frames or run.ending in stops[:-1]:
@@ -166,8 +173,8 @@ def run_trials(
 
 
 def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[Ending]) -> Trials:
-    [(outcomes, errors)] = run.recorded("asserts")
-    *trials, again = (passing(*record) for record in run.recorded("trial"))
+    (outcomes, errors), *others = run.recorded(Asserted)
+    *trials, again = map(passing, others)
     executed = {
         key: Executed(file.asserts[number], passed and key in again, tuple(calls))
         for key, (number, passed, calls) in zip(keyed(o[0] for o in outcomes), outcomes)

@@ -13,19 +13,21 @@ from types import CodeType
 from typing import Any
 
 from grader.grading.sandbox.hooks import Watcher, shake
-from grader.grading.sandbox.loader import allow, loader_for
+from grader.grading.sandbox.jobs import Explore, Job
+from grader.grading.sandbox.loader import Loader, allow
 from grader.grading.sandbox.observe import exit_status, flush_files, frames_of
+from grader.grading.sandbox.records import Explored
 from grader.grading.sandbox.scratch import WorkFolder
-from grader.grading.sandbox.values import agree, literal
-from grader.grading.sandbox.watchdog import Job, Watchdog
+from grader.grading.sandbox.values import literal
+from grader.grading.sandbox.watchdog import Watchdog
 
 Outcome = tuple[str, str, int]  # Gives, raises, endless or unwritable; what; and on which line.
 
 
 class Explorer:
-    def __init__(self, job: Job) -> None:
-        self.job, self.loader = job, loader_for(job)
-        self.folder = WorkFolder(job["files"] | job["given"])
+    def __init__(self, task: Explore, job: Job) -> None:
+        self.task, self.job, self.loader = task, job, Loader(job)
+        self.folder = WorkFolder(job.files | job.given)
         self.names: dict[str, Any] = {}
         self.reads: list[tuple[int, str]] = []  # The line and the prompt of each input().
         self.trips = 0
@@ -41,7 +43,7 @@ class Explorer:
 
     def text_of(self, value: Any) -> str:
         """An object will do if it is shown as Python that makes an equal one."""
-        if isinstance(value, (list, tuple, set, dict)) and len(value) > self.job["longest"]:
+        if isinstance(value, (list, tuple, set, dict)) and len(value) > self.task.longest:
             raise ValueError("it is too long")
         if text := literal(value):
             return text
@@ -58,14 +60,14 @@ class Explorer:
         return names["seen"]
 
     def program(self, argv: list[str]) -> Any:
-        self.loader.argv, status = argv, 0
+        status = 0
         try:
-            self.loader.perform(None)
+            self.loader.run(argv)
         except SystemExit as error:
             status = exit_status(error)
-        if self.job["writes"]:
+        if self.job.writes:
             flush_files()
-        written = self.folder.written() if self.job["writes"] else []
+        written = self.folder.written() if self.job.writes else []
         return [sys.stdout.getvalue(), status, written, sys.stdin.read().strip()]  # type: ignore[union-attr]
 
     def attempt(self, code: CodeType | None, given: str, argv: list[str]) -> Outcome:
@@ -74,40 +76,27 @@ class Explorer:
         try:
             seen = self.steps(code) if code else self.program(argv)
         except BaseException as error:
-            lines = [n for f, n in frames_of(error) if f.f_code.co_filename in self.job["files"]]
+            lines = [n for f, n in frames_of(error) if f.f_code.co_filename in self.job.files]
             return "raises", type(error).__name__, lines[-1] if lines else 0
         try:
             text = f"[{', '.join(map(self.text_of, seen))}]"
         except Exception:
             return "unwritable", "", 0
-        return ("gives", text, 0) if len(text) <= self.job["longest"] else ("unwritable", "", 0)
+        return ("gives", text, 0) if len(text) <= self.task.longest else ("unwritable", "", 0)
 
     def outcome(self, *trial: Any) -> Outcome:
-        supply = allow(self.job["trips"])
+        supply = allow(self.task.trips)
         outcome = self.attempt(*trial)
-        self.trips = self.job["trips"] - supply.__length_hint__()
-        if self.job["writes"]:
+        self.trips = self.task.trips - supply.__length_hint__()
+        if self.job.writes:
             self.folder.restore()
-        return outcome if self.trips < self.job["trips"] else ("endless", "", 0)
+        return outcome if self.trips < self.task.trips else ("endless", "", 0)
 
 
-def run_exploration(job: Job, watchdog: Watchdog) -> None:
-    explorer, watcher = Explorer(job), Watcher()
-    shake(job["shake"])
-    for trial in job["trials"]:
+def explore(task: Explore, watchdog: Watchdog) -> None:
+    explorer, watcher = Explorer(task, watchdog.job), Watcher()
+    shake(task.sign)
+    for trial in task.inputs:
         watchdog.begin()
         outcome = explorer.outcome(*trial)
-        watchdog.record("explored", outcome, explorer.trips, *watcher.taken(), explorer.reads[:200])
-
-
-def run_mutants(job: Job, watchdog: Watchdog) -> None:
-    """Record, for each mutant of the solution, the first input on which it differs."""
-    explorer = Explorer(job)
-    for pieces in job["mutants"]:
-        explorer.loader.pieces, explorer.names, first = job["pieces"] | pieces, {}, -1
-        for index, (trial, expected) in enumerate(zip(job["trials"], job["expected"])):
-            watchdog.begin()
-            if not agree(explorer.outcome(*trial), expected, job["tolerance"]):
-                first = index
-                break
-        watchdog.record("told", first)
+        watchdog.record(Explored(outcome, explorer.trips, *watcher.taken(), explorer.reads[:200]))

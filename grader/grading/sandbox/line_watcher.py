@@ -8,6 +8,7 @@ from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.grading.sandbox.records import Values
 from grader.grading.sandbox.values import literal
 from grader.grading.sandbox.watchdog import Watchdog
 
@@ -42,4 +43,4 @@ class LineWatcher:
     def report(self) -> None:
         sys.settrace(None)
         if len(self.seen) < MOST_KEPT:
-            self.watchdog.record("values", list(self.seen.items()))
+            self.watchdog.record(Values(list(self.seen.items())))

@@ -90,7 +90,7 @@ if sys.platform == "linux":
         program = packed(len(steps) // 8, address)
         return bool(steps) and call("prctl", SET_SECCOMP, SECCOMP_FILTER, program) == 0
 
-    def landlock_rules(version: int) -> int:
+    def landlock_rules(version: int, packages: list[str]) -> int:
         """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
         if version < 1:
             return -1
@@ -100,6 +100,8 @@ if sys.platform == "linux":
         rules = call("syscall", CREATE_RULESET, handled, len(handled), 0)
         allowed = dict.fromkeys(readable_paths(), READ_FILE | EXECUTE)
         allowed |= dict.fromkeys(library_folders(), READ_DIR)
+        for path in packages:
+            allowed[path] = READ_FILE | (READ_DIR if os.path.isdir(path) else 0)
         allowed[os.devnull] = READ_FILE | WRITE_FILE
         allowed["."] = files & ~(MAKE_CHAR | MAKE_BLOCK)
         for path in filter(os.path.exists, allowed):
@@ -121,28 +123,29 @@ if sys.platform == "linux":
         if capabilities:  # A test may start Python again, inside the same Landlock rules.
             call("prctl", CAP_AMBIENT, AMBIENT_RAISE, capabilities.bit_length() - 1, 0, 0)
 
-    def nobody_can_import(capabilities: int) -> bool:
+    def nobody_can_import(capabilities: int, packages: list[str]) -> bool:
         """Find out in a throwaway process, since Python may live where only root can go."""
         pid = os.fork()
         if pid == 0:
             try:
                 os.chown(".", NOBODY, NOBODY)
                 become_nobody(capabilities)
-                os.close(os.open(os.__file__, os.O_RDONLY))
+                for path in [os.__file__, *packages]:
+                    os.close(os.open(path, os.O_RDONLY))
                 os._exit(0)
             finally:
                 os._exit(1)
         return os.waitpid(pid, 0)[1] == 0
 
     class LinuxSandbox(Sandbox):
-        """Made once, inside the work folder, by the worker that forks each child."""
+        """Made once, inside the work folder, by the server that forks each child."""
 
-        def __init__(self) -> None:
+        def __init__(self, packages: list[str]) -> None:
             import resource  # noqa: F401  Loaded once here, not in every child.
 
-            super().__init__()
+            super().__init__(packages)
             version = call("syscall", CREATE_RULESET, 0, 0, 1)
-            self.rules = landlock_rules(version)
+            self.rules = landlock_rules(version, packages)
             if self.rules >= 0:
                 self.protections[-1] = "landlock"
             filtered = filter_calls(guard_truncation=version < REFUSES_TRUNCATION)
@@ -153,7 +156,8 @@ if sys.platform == "linux":
             choices = [0, READ_ANY_FILE] if self.rules >= 0 else [0]
             self.capabilities = None
             if os.getuid() == 0:
-                self.capabilities = next(filter(nobody_can_import, choices), None)
+                enough = (bits for bits in choices if nobody_can_import(bits, packages))
+                self.capabilities = next(enough, None)
                 if self.capabilities is None:
                     os.chown(".", 0, 0)
                 else:
@@ -178,7 +182,7 @@ if sys.platform == "linux":
                 become_nobody(self.capabilities)
             call("prctl", SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
             if self.needs_guard:
-                guard_files()
+                guard_files(self.packages)
             if self.rules < 0:
                 return
             if call("syscall", RESTRICT_SELF, self.rules, 0) != 0:

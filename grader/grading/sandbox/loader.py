@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import _thread
 import builtins
 import math
 import os
-import site
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
 from itertools import repeat
 from types import CodeType, ModuleType
 from typing import Any
 
-# Each file's code, the program first. It comes in pieces, each with whether it only defines things.
-Pieces = dict[str, list[tuple[CodeType, bool]]]
+from grader.grading.sandbox.jobs import Job, Pieces
 
 
 def module_name(file: str) -> str:
@@ -25,7 +26,6 @@ def new_module(name: str, file: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     vars(module).update(__file__=os.path.abspath(file), __builtins__=builtins)
     sys.argv = [file]
-    site.setquit()  # Without installed packages Python also lacks exit() and quit().
     return module
 
 
@@ -39,21 +39,18 @@ def allow(trips: int) -> repeat[bool]:
 class Loader:
     """Lets `import` find the student's files. Their frames then carry the files' plain names."""
 
-    def __init__(self, pieces: Pieces, whole: bool = True) -> None:
-        """Unless it is `whole`, an import loads only the definitions, and only those that work."""
-        self.pieces, self.whole = pieces, whole
+    def __init__(self, job: Job) -> None:
+        self.pieces, self.whole = job.pieces, job.whole
         self.swapped: dict[str, Any] = {}  # Functions to use in place of the program's own.
         self.loaded: list[str] = []
         self.running = False
-        self.helpers: dict[str, CodeType] = {}  # The modules of the instructor's tests.
-        self.argv: list[str] = []
-        self.given: list[str] = []  # The supplied modules, which Python loads from the folder.
-        self.imported: dict[ModuleType, dict[str, Any]] = {}  # With the names that each had then.
+        self.given = job.supplied  # Python loads these from the folder.
+        self.imported: list[ModuleType] = []
         sys.meta_path.insert(2, self)  # As for a script's folder, only built-in modules come first.
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
         loader: Any = self
-        known = f"{name}.py" in self.pieces or f"{name}.py" in self.helpers
+        known = f"{name}.py" in self.pieces
         return ModuleSpec(name, loader, origin=f"{name}.py") if known else None
 
     def get_code(self, name: str) -> CodeType:
@@ -68,9 +65,6 @@ class Loader:
         path = vars(module).setdefault("__file__", os.path.abspath(f"{module.__name__}.py"))
         file = os.path.basename(path)
         self.loaded.append(module.__name__)
-        if file in self.helpers:
-            exec(self.helpers[file], vars(module))
-            return
         for code, is_definition in self.pieces[file]:
             if self.whole or self.running:
                 exec(code, vars(module))
@@ -85,25 +79,25 @@ class Loader:
             sys.modules.pop(self.loaded.pop(), None)
         for name in self.given:
             sys.modules.pop(name, None)
-        self.imported, self.running = {}, False
+        self.imported, self.running = [], False
 
-    def start(self, as_main: bool) -> ModuleType:
+    def start(self, as_main: bool, argv: Sequence[str] = ()) -> ModuleType:
         """Load the program, with fresh modules."""
         self.forget()
         self.running, file = as_main, next(iter(self.pieces))
         module = new_module("__main__" if as_main else module_name(file), file)
-        sys.argv += self.argv
+        sys.argv += argv
         self.exec_module(module)
         return module
 
     def import_all(self) -> None:
         modules = [self.start(as_main=False)]
         modules += [__import__(module_name(file)) for file in list(self.pieces)[1:]]
-        self.imported = {module: dict(vars(module)) for module in modules}
+        self.imported = modules
 
     def function(self, name: str) -> Any:
         """A required function may be in any of the student's files."""
-        functions = (names.get(name) for names in self.imported.values())
+        functions = (vars(module).get(name) for module in self.imported)
         return next(filter(callable, functions), None)
 
     def script_names(self) -> dict[str, Any]:
@@ -114,31 +108,46 @@ class Loader:
         names = {name: value for module in modules for name, value in vars(module).items()}
         return names | {"printed": lambda: sys.stdout.getvalue()}  # type: ignore[union-attr]
 
-    def perform(self, steps: CodeType | None, function: str = "", call_main: bool = False) -> Any:
-        """Return the value that the steps give. With no steps, run the program."""
-        if steps is None:
-            module = self.start(as_main=True)
-            if call_main:
-                module.main()
+    def run(self, argv: Sequence[str], call_main: bool = False) -> None:
+        module = self.start(as_main=True, argv=argv)
+        if call_main:
+            module.main()
+
+    def call(self, function: str, code: CodeType) -> Any:
+        return eval(code, {"inf": math.inf, "nan": math.nan, function: self.function(function)})
+
+
+class Packages:
+    """Lets `import` find a few installed packages. The others stay out of reach."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = {module_name(os.path.basename(path)): path for path in paths}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        if name not in self.paths:
             return None
-        if not self.imported:
-            self.import_all()
-        for module, names in self.imported.items():  # A changed global spoils no later check.
-            vars(module).update(names)
-        return eval(steps, {"inf": math.inf, "nan": math.nan, function: self.function(function)})
+        place = self.paths[name]
+        file = place if place.endswith(".py") else os.path.join(place, "__init__.py")
+        return spec_from_file_location(name, file)
 
 
-def loader_for(job: dict[str, Any]) -> Loader:
-    loader = Loader(job["pieces"], job["whole"])
-    loader.given = [module_name(file) for file in job["given"] if file.endswith(".py")]
-    return loader
+def load_libraries(names: list[str]) -> None:
+    """Loading what the tests import is slow, and is not the student's own time."""
+    if "threading" in names:  # The usual stacks of a few dozen would fill the memory limit.
+        _thread.stack_size(512 * 1024)
+    if "subprocess" in names:  # The files of a virtual environment are out of reach.
+        sys.executable = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+        os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.defpath])
+    for name in names:
+        with suppress(Exception):
+            __import__(name)
 
 
-def load_apart(pieces: Pieces) -> Loader:
+def load_apart(job: Job, pieces: Pieces) -> Loader:
     """Import the solution's files, which have the same names as the student's, beside theirs."""
     names = map(module_name, pieces)
     theirs = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-    loader = Loader(pieces, whole=False)
+    loader = Loader(job._replace(pieces=pieces, whole=False))
     loader.import_all()
     sys.meta_path.remove(loader)
     for name in loader.loaded:

@@ -1,4 +1,4 @@
-"""Perform checks, and record what each one does."""
+"""Run a case or some calls, and record what each one does."""
 
 from __future__ import annotations
 
@@ -8,19 +8,18 @@ import io
 import os
 import sys
 from contextlib import suppress
-from itertools import product
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from grader.grading.sandbox.loader import Loader, allow, loader_for
-from grader.grading.sandbox.platforms import BINARY
-from grader.grading.sandbox.scratch import WorkFolder, scratch_state
+from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
+from grader.grading.sandbox.loader import Loader, allow
+from grader.grading.sandbox.records import Called, Imported, Origins, Raised, Ran
+from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.tracing import Tracer
 from grader.grading.sandbox.values import literal
-from grader.grading.sandbox.watchdog import Job, Stack, Watchdog
+from grader.grading.sandbox.watchdog import Watchdog
 
 LONGEST_TEXT = 2000
-CARRY_OVER = {"threading", "atexit", "random"}  # What these do lasts from one run to the next.
 MOST_PIECES = 1500
 STORE_FAST = 125  # Its number in Python 3.11.
 
@@ -38,10 +37,10 @@ def open_streams(watchdog: Watchdog, with_input: bool = False) -> None:
     vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
 
 
-def printed(watchdog: Watchdog, most: int) -> str:
+def printed(watchdog: Watchdog) -> str:
     watchdog.flush()
     os.lseek(watchdog.streams[1], 0, os.SEEK_SET)
-    return os.read(watchdog.streams[1], most).decode(errors="replace")
+    return os.read(watchdog.streams[1], LONGEST_TEXT).decode(errors="replace")
 
 
 def line_of(entry: TracebackType) -> int:
@@ -62,7 +61,7 @@ def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     return frames
 
 
-def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]:
+def describe(error: BaseException, watchdog: Watchdog) -> Raised:
     """Return an error as plain values. Running out of memory ends the child."""
     stack = watchdog.own_frames(frames_of(error))
     if isinstance(error, MemoryError):
@@ -72,23 +71,28 @@ def describe(error: BaseException, watchdog: Watchdog) -> tuple[str, str, Stack]
         detail = str.__str__(str(error))[:LONGEST_TEXT]
     except Exception:
         detail = ""
-    return type(error).__name__, detail, stack
+    return Raised(type(error).__name__, detail, stack)
 
 
-def seed_random(job: Job) -> None:
+def fix_random(seed: int | None) -> None:
     """So that a grade is the same each time, even after a bare random.seed()."""
-    if job["random"]:
+    if seed is not None:
         import random
 
-        seed = random.Random.seed
+        usual = random.Random.seed
 
         def fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
             a = 0 if a is None else a
-            seed(self, f"{a} {job['other_seed']}" if job["other_seed"] else a, version)
+            usual(self, f"{a} {seed}" if seed else a, version)
 
         random.Random.seed = fixed  # type: ignore[method-assign]
         random.seed = lambda *given, **named: fixed(random._inst, *given, **named)
         random.seed()
+
+
+def reseed(job: Job) -> None:
+    if job.seed is not None:
+        sys.modules["random"].seed()
 
 
 def wind_down() -> None:
@@ -121,79 +125,68 @@ def import_program(loader: Loader, watchdog: Watchdog) -> None:
         loader.import_all()
     except BaseException:
         watchdog.quit()
-    watchdog.record("imported")
+    watchdog.record(Imported(len(loader.imported)))
 
 
-def give_input(watchdog: Watchdog, text: str) -> None:
-    """The grader supplies only a child's first input."""
-    handle = os.open(".input", os.O_RDWR | os.O_CREAT | BINARY, 0o600)
-    os.write(handle, text.encode())
-    os.ftruncate(handle, len(text.encode()))
-    os.close(watchdog.streams[0])
-    watchdog.streams = handle, watchdog.streams[1]
-
-
-def observe(loader: Loader, steps: CodeType | None, function: str, watchdog: Watchdog) -> bool:
-    """Record what one check does. Return whether it ended well."""
-    job, kind, value, ended_well, status = watchdog.job, "", "", False, 0
-    folder = WorkFolder(watchdog.files) if job["writes"] and steps is None else None
-    watchdog.begin(job["share"])
-    open_streams(watchdog, with_input=steps is None)
+def run_program(task: RunProgram, watchdog: Watchdog) -> None:
+    job, raised, status = watchdog.job, Raised(), 0
+    folder = WorkFolder(watchdog.files) if job.writes else None
+    tracer = None if job.traced is None else Tracer(job.traced)
+    allow(task.trips)
+    open_streams(watchdog, with_input=True)
+    watchdog.begin()
     try:
-        if function and not loader.function(function):
-            watchdog.record("missing")
-        else:
-            result = loader.perform(steps, function, job["call_main"])
-            ended_well = True
-            if steps:
-                kind = type(result).__name__
-                value = literal(result[: job["longest_string"]] if type(result) is str else result)
+        Loader(job).run(task.argv, job.call_main)
     except BaseException as error:
-        watchdog.record("raised", *describe(error, watchdog))
-        status = exit_status(error)
-    if steps is None:
-        wind_down()
-        watchdog.flush()
-    if os.getpid() != watchdog.pid:  # A copy that the student forked shares the output.
-        watchdog.quit()
+        raised, status = describe(error, watchdog), exit_status(error)
+    wind_down()
+    watchdog.flush()
     if folder:
         flush_files()
     watchdog.check_output()
-    if steps is None:
-        watchdog.record("left", status, folder.written() if folder else [])
-    watchdog.record("observed", kind, value, printed(watchdog, job["longest"]))
-    return ended_well
+    watchdog.record(Ran(raised, status, folder.written() if folder else []))
+    if tracer:
+        watchdog.record(tracer.taken())
 
 
-def run_checks(job: Job, watchdog: Watchdog) -> None:
-    """Each batch gets fresh modules. They share this child only while none leaves a trace."""
-    loader = loader_for(job)
-    tracer = Tracer(job["traced"]) if "traced" in job else None
-    if job.get("trips"):
-        allow(job["trips"])
-    turns = product(job.get("mutants") or [job["pieces"]], job["batches"])
-    for number, (pieces, (given, argv, checks)) in enumerate(turns):
-        loader.pieces, loader.argv = pieces, argv
-        if number:
-            give_input(watchdog, given)
-        files = scratch_state()
-        if checks[0][0]:
-            watchdog.begin(job["share"])
-            import_program(loader, watchdog)
-        ended_well = [observe(loader, steps, function, watchdog) for steps, function in checks]
+def called(loader: Loader, function: str, code: CodeType, longest: int) -> Called:
+    if not loader.function(function):
+        return Called(found=False)
+    result = loader.call(function, code)
+    text = literal(result[:longest] if type(result) is str else result)
+    return Called(True, kind=type(result).__name__, literal=text)
+
+
+def run_calls(task: RunCalls, watchdog: Watchdog) -> None:
+    """Each starts with fresh files and fresh modules."""
+    job = watchdog.job
+    loader, folder = Loader(job), WorkFolder(watchdog.files)
+    tracer = None if job.traced is None else Tracer(job.traced)
+    for function, code in task.calls:
+        folder.restore()
+        reseed(job)
+        watchdog.begin()
+        import_program(loader, watchdog)
+        open_streams(watchdog)
+        watchdog.begin()
+        try:
+            record = called(loader, function, code, task.longest_string)
+        except BaseException as error:
+            record = Called(True, describe(error, watchdog))
+        if os.getpid() != watchdog.pid:  # A copy that the student forked shares the output.
+            watchdog.quit()
+        watchdog.flush()
+        watchdog.check_output()
+        watchdog.record(record._replace(printed=printed(watchdog)))
         if tracer:
-            watchdog.record("traced", "", *tracer.taken())
-        in_doubt = not all(ended_well) and not job.get("traceless")
-        if in_doubt or CARRY_OVER & sys.modules.keys() or scratch_state() != files:
-            watchdog.record("enough")
-            return
+            watchdog.record(tracer.taken())
 
 
-class Origins:
+class Console:
     """Stands in for standard output and for input()."""
 
     def __init__(self, job: Job) -> None:
-        self.files = job["pieces"]
+        self.files = job.pieces
         self.pieces: list[tuple[str, str, int, str]] = []  # What was done, where, and the text.
 
     def note(self, kind: str, text: str) -> None:
@@ -220,13 +213,11 @@ class Origins:
         return line.removesuffix("\n")
 
 
-def run_origins(job: Job, watchdog: Watchdog) -> None:
+def find_origins(task: FindOrigins, watchdog: Watchdog) -> None:
     open_streams(watchdog, with_input=True)
-    origins = Origins(job)
-    vars(sys)["stdout"], vars(builtins)["input"] = origins, origins.input
-    loader = loader_for(job)
-    loader.argv = job["argv"]
+    console = Console(watchdog.job)
+    vars(sys)["stdout"], vars(builtins)["input"] = console, console.input
     try:
-        loader.perform(None, call_main=job["call_main"])
+        Loader(watchdog.job).run(task.argv, watchdog.job.call_main)
     finally:
-        watchdog.record("origins", origins.pieces)
+        watchdog.record(Origins(console.pieces))

@@ -6,13 +6,14 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable
 
 # WSGRADE_PORTABLE=1 makes Linux use only what macOS has, so that path can be tested anywhere.
 LINUX = sys.platform == "linux" and os.environ.get("WSGRADE_PORTABLE") != "1"
 BINARY = getattr(os, "O_BINARY", 0)
 MEGABYTE = 1 << 20
 DEVICES = (os.devnull, "/dev/stdin")
+PROTECTIONS = ["separate process", "time limit", "memory limit", "output limit", "file guard"]
+PROTECTIONS += ["landlock", "no network", "root dropped", "no process left behind"]
 KILLED, OUT_OF_QUOTA = -9, 1816  # Exit statuses. The second is from a Windows job object.
 
 
@@ -30,18 +31,6 @@ def clean_environment() -> dict[str, str]:
 # On Windows, Ctrl-C reaches every child that is not in a group of its own.
 NEW_PROCESS_GROUP = 0x200
 INTERRUPTED = (-signal.SIGINT, 0xC000013A)  # How such a child ends, there and elsewhere.
-
-
-def make_scratch() -> str:
-    """Return a new private folder. Importing tempfile takes as long as running two cases."""
-    home = os.environ.get("TMPDIR") or "/tmp"
-    if LINUX and os.access(home, os.W_OK):
-        scratch = os.path.abspath(f"{home}/wsgrade-{os.urandom(8).hex()}")
-        os.mkdir(scratch, 0o700)
-        return scratch
-    import tempfile
-
-    return tempfile.mkdtemp(prefix="wsgrade-")
 
 
 def run_fresh(command: list[str], errors: str, seconds: float) -> int:
@@ -72,7 +61,7 @@ def run_fresh(command: list[str], errors: str, seconds: float) -> int:
         kill_group(child.pid)
 
 
-class Worker:
+class ForkServer:
     """On Linux, the interpreter that forks each child. It ends when its input is closed."""
 
     def __init__(self, command: list[str], errors: str) -> None:
@@ -90,19 +79,14 @@ class Worker:
             os.close(stdin)
             os.close(stdout)
 
-    def ask(self, seconds: float, meanwhile: Callable[[], None] | None = None) -> int | None:
+    def ask(self, seconds: float) -> int | None:
         """Have it run one child. Return the exit status, or None if the worker itself is gone."""
         try:
             os.write(self.requests, b"%f\n" % seconds)
         except BrokenPipeError:
             return None
         try:
-            if meanwhile:
-                meanwhile()
-        finally:  # Left unread, this reply would be taken for the next child's.
-            reply = os.read(self.replies, 100)
-        try:
-            return int(reply)
+            return int(os.read(self.replies, 100))
         except ValueError:
             return None
 
@@ -198,10 +182,11 @@ def library_folders() -> list[str]:
     return [os.path.realpath(path) for path in sys.path if path and os.path.isdir(path)]
 
 
-def guard_files() -> None:
+def guard_files(packages: list[str]) -> None:
     """Refuse Python's own file calls outside the work folder. This stops mistakes, not attacks."""
     work = os.path.realpath(".") + os.sep
     readable = (work, *(folder + os.sep for folder in library_folders()))
+    known = tuple(os.path.realpath(path) + os.sep for path in packages)
     changes = {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.truncate", "os.chmod"}
     changes |= {"os.link", "os.symlink"}
 
@@ -213,6 +198,8 @@ def guard_files() -> None:
         for path in arguments[: 1 if event == "open" else 2]:
             if isinstance(path, (str, bytes, os.PathLike)) and path not in DEVICES:
                 real = os.path.realpath(os.fsdecode(path)) + os.sep
+                if real.startswith(known) and not writing:
+                    continue
                 if not real.startswith(work if writing else readable) or "-packages" in real:
                     raise PermissionError(13, "Permission denied", path)
 
@@ -222,12 +209,13 @@ def guard_files() -> None:
 class Sandbox:
     """What every platform can do to confine a child."""
 
-    def __init__(self) -> None:
-        limits = ["time limit", "memory limit", "output limit"]
-        self.protections = ["separate process", *limits, "file guard"]
+    def __init__(self, packages: list[str]) -> None:
+        """`packages` are the paths of those that it may import."""
+        self.packages = packages
+        self.protections = PROTECTIONS[: PROTECTIONS.index("landlock")]
 
     def process_limit(self) -> int:
         return 0
 
     def confine(self) -> None:
-        guard_files()
+        guard_files(self.packages)

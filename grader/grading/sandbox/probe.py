@@ -9,17 +9,23 @@ from __future__ import annotations
 import builtins
 import io
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from types import CodeType
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from grader.grading.sandbox.claims import Claims
-from grader.grading.sandbox.loader import allow, load_apart, loader_for
+from grader.grading.sandbox import jobs
+from grader.grading.sandbox.loader import Loader, allow, load_apart, load_libraries
 from grader.grading.sandbox.observe import exit_status
+from grader.grading.sandbox.plugin import Plugin, named_items
+from grader.grading.sandbox.records import Covered, Held, Tried
 from grader.grading.sandbox.scratch import WorkFolder
-from grader.grading.sandbox.testing import FileRun, prepare
+from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.values import compared_lines, matches, same_file, same_output
-from grader.grading.sandbox.watchdog import Job, Watchdog
+from grader.grading.sandbox.watchdog import Watchdog
+
+if TYPE_CHECKING:
+    import pytest
 
 # A step is one trip round a loop. This is what other work costs, in steps.
 STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120
@@ -28,7 +34,8 @@ CHARACTERS_IN_A_STEP = 4  # Of output.
 STEPS_TO_LOAD_A_TEST, STEPS_TO_OPEN_A_FILE = 1000, 500
 STEPS_TO_CONFIRM = 12_000
 MOST_HARM = 0.5  # In distance, over the checks that have been run so far.
-SHARE_OF_LIMITS = 0.5
+TRIPS_TO_COLLECT = 1_000_000
+CRASHED, ENDLESS = 0.9, 1.0  # As distances.
 OPEN = builtins.open
 CONTAINERS = (str, list, tuple, dict, set)
 
@@ -59,15 +66,69 @@ def file_distance(got: bytes | None, wanted: bytes, ignore_whitespace: bool) -> 
     return max(0.3, output_distance(got.decode("latin-1"), wanted.decode("latin-1"), False))
 
 
+class Rerun(Suite):
+    """Runs one test again and again, each time with the program loaded afresh."""
+
+    def __init__(self, task: jobs.RunTests, loader: Loader) -> None:
+        super().__init__(task, loader)
+        self.plugin: Plugin | None = None
+        self.items: dict[str, list[pytest.Item]] = {}
+        self.modules: list[Any] = []
+        self.errors: list[BaseException] = []
+
+    def end(self, error: BaseException | None) -> None:
+        self.errors += [error] if error else []
+        super().end(error)
+
+    def collect(self, then: Callable[[], None]) -> None:
+        def work(session: pytest.Session) -> None:
+            for name, item in named_items(session, self.task):
+                self.items.setdefault(name, []).append(item)
+            plugins = session.config.pluginmanager.get_plugins()
+            self.modules = sorted(filter(self.file_of, plugins), key=self.file_of)
+            then()
+
+        allow(TRIPS_TO_COLLECT)
+        self.plugin = Plugin(self.task.collected, work)
+        self.plugin.start(*self.task.options, "--capture=no")
+
+    def run(self, test: jobs.ProbedTest) -> list[BaseException]:
+        """pytest keeps a test's function, but running its module again gives that new globals."""
+        self.skipped, self.errors, self.asserts_passed = test.skipped, [], 0
+        self.loader.forget()
+        if not test.items or not self.plugin:
+            self.run_script(test.file)
+            return self.errors
+        items: list[Any] = [(name, item) for name in test.items for item in self.items[name]]
+        own = next(node.obj for node in items[0][1].listchain() if node.nodeid == test.file)
+        for module in [*self.modules, own]:
+            sys.modules[module.__name__] = module
+            self.exec_module(module)
+        for name, item in items:
+            self.begin(name)
+            self.plugin.run(item, None)
+            failed = any(report.failed for report in self.plugin.reports)
+            self.end([*self.plugin.errors, AssertionError()][0] if failed else None)
+        return self.errors
+
+
 class Probe:
-    def __init__(self, job: Job) -> None:
-        self.job, self.spent = job, 0
-        self.loader, self.opened = loader_for(job), list[Any]()
-        self.folder = WorkFolder(job["files"] | job["given"])
-        self.claims, self.stdout = Claims({}, 0), io.StringIO()
-        if any(kind == "test" for _, kind, _, _ in job["checks"]):
-            prepare(job["libraries"])
+    def __init__(self, probing: jobs.Probing, watchdog: Watchdog) -> None:
+        self.probing, self.watchdog, self.job, self.spent = probing, watchdog, watchdog.job, 0
+        self.loader, self.opened = Loader(self.job), list[Any]()
+        self.folder, self.stdout = WorkFolder(watchdog.files), io.StringIO()
+        self.tests = Rerun(probing.tests, self.loader) if probing.tests else None
+
+    def start(self, work: Callable[[], None]) -> None:
+        """Tests that need pytest can be run only inside its session."""
+        self.watchdog.rest()
+        if self.tests:
+            load_libraries(self.tests.task.libraries)
         builtins.open = self.open
+        if self.tests and self.tests.task.collected:
+            self.tests.collect(work)
+        else:
+            work()
 
     def open(self, file: Any, *arguments: Any, **named: Any) -> Any:
         """Some programs open standard input again for themselves."""
@@ -82,80 +143,74 @@ class Probe:
             with suppress(Exception):
                 self.opened.pop().close()
 
-    def call(self, steps: CodeType, function: str, wanted: Any, tolerance: float) -> float:
-        value = self.loader.perform(steps, function)
-        return value_distance(value, wanted, tolerance, self.job["exact_types"])
+    def call(self, check: jobs.ProbedCall) -> float:
+        self.loader.import_all()
+        value = self.loader.call(check.function, check.code)
+        return value_distance(value, check.returns, check.tolerance, self.probing.exact_types)
 
-    def script(self, code: CodeType, tolerance: float) -> float:
-        """It leaves two lists: what it has `seen`, and what is `wanted`."""
-        names, exact_types = self.loader.script_names(), self.job["exact_types"]
-        exec(code, names)
+    def script(self, check: jobs.ProbedScript) -> float:
+        names, exact_types = self.loader.script_names(), self.probing.exact_types
+        exec(check.code, names)
         pairs = zip(names["seen"], names["wanted"])
-        return max(value_distance(*pair, tolerance, exact_types) for pair in pairs)
+        return max(value_distance(*pair, check.tolerance, exact_types) for pair in pairs)
 
-    def program(
-        self, argv: list[str], wanted: str, files: dict[str, bytes], status: int | None
-    ) -> float:
-        self.loader.argv, ended, loosely = argv, 0, self.job["ignore_whitespace"]
+    def case(self, check: jobs.ProbedCase) -> float:
+        ended, loosely = 0, self.probing.ignore_whitespace
+        sys.stdin = io.TextIOWrapper(io.BytesIO(check.input.encode()), "utf-8", newline="\n")
         try:
-            self.loader.perform(None, call_main=self.job["call_main"])
+            self.loader.run(check.argv, self.job.call_main)
         except SystemExit as error:
             ended = exit_status(error)
-        distances = [output_distance(self.stdout.getvalue(), wanted, loosely)]
-        if status is not None and ended != status:
+        distances = [output_distance(self.stdout.getvalue(), check.expected, loosely)]
+        if check.status is not None and ended != check.status:
             distances.append(0.3)
         self.close_files()
-        written = dict(self.folder.written()) if files else {}
-        distances += [file_distance(written.get(name), files[name], loosely) for name in files]
+        written = dict(self.folder.written()) if check.written else {}
+        for name, wanted in check.written.items():
+            distances.append(file_distance(written.get(name), wanted, loosely))
         return max(distances)
 
-    def test(self, file: str, codes: dict[str, CodeType], names: list[str], opened: Any) -> float:
-        errors: dict[str, Any] = {}
-
-        def report(name: str, error: object, loaded: bool) -> None:
-            errors[name] = error
-
-        self.claims.opened, self.claims.passed = opened, 0
+    def test(self, check: jobs.ProbedTest) -> float:
+        assert self.tests
         self.spent += STEPS_TO_LOAD_A_TEST
-        FileRun(self.loader, self.claims, lambda: None, report).run(file, codes, names)
-        self.claims.taken()
-        if isinstance(errors[names[-1]], AssertionError):  # Each assert that it got past counts.
-            return 0.4 + 0.3 / (1 + self.claims.passed)
-        if errors[names[-1]]:
-            raise errors[names[-1]]
-        return 0
+        errors = self.tests.run(check)
+        if not errors:
+            return 0
+        if isinstance(errors[0], AssertionError) or hasattr(errors[0], "got"):
+            return 0.4 + 0.3 / (1 + self.tests.asserts_passed)  # Each that it got past counts.
+        raise errors[0]
 
     def distance(self, index: int) -> float:
-        limit, kind, given, details = self.job["checks"][index]
-        stdin = io.BufferedReader(io.BytesIO(given.encode()))
-        sys.stdin = io.TextIOWrapper(stdin, "utf-8", newline="\n")
+        check, limit = self.probing.checks[index], self.probing.trips[index]
+        sys.stdin = io.StringIO()
         sys.stdout = self.stdout = stdout = io.StringIO(newline="\n")
         trips = allow(limit)
         try:
-            distance: float = getattr(self, kind)(*details)
+            distance = MEASURES[type(check)](self, check)
         except MemoryError:
             self.loader.forget()
-            distance = 1
+            distance = ENDLESS
             self.spent += STEPS_TO_RUN_OUT_OF_MEMORY
         except RecursionError:
-            distance = 1
+            distance = ENDLESS
             self.spent += STEPS_TO_OVERFLOW_THE_STACK
         except BaseException as error:
-            distance = 0.95 if isinstance(error, (NameError, AttributeError)) else 0.9
+            distance = 0.95 if isinstance(error, (NameError, AttributeError)) else CRASHED
         self.close_files()
-        if kind == "test" or self.job["writes"]:
+        if self.tests or self.job.writes:
             self.folder.restore()
         left, printed = trips.__length_hint__(), 0 if stdout.closed else stdout.tell()
         self.spent += limit - left + STEPS_TO_START + printed // CHARACTERS_IN_A_STEP
-        return distance if left else 1
+        return float(distance) if left else ENDLESS
 
-    def use(self, file: str, piece: int, text: str) -> bool:
-        """Put the edited piece in place, or the solution's function if `piece` is negative."""
-        original = self.job["pieces"]
+    def use(self, candidate: jobs.Candidate, solution: jobs.Pieces) -> bool:
+        """Put the edited piece in place, or the solution's function. Return whether it compiles."""
+        (file, piece, text, _), original = candidate, self.job.pieces
+        self.watchdog.begin()
         self.loader.forget()
         self.loader.pieces, self.loader.swapped = original, {}
         if piece < 0:
-            self.loader.swapped = {text: load_apart(self.job["solution"]).function(text)}
+            self.loader.swapped = {text: load_apart(self.job, solution).function(text)}
             return True
         self.spent += STEPS_TO_COMPILE_A_CHARACTER * len(text)
         pieces = list(original[file])
@@ -167,35 +222,61 @@ class Probe:
         self.loader.pieces = original | {file: pieces}
         return True
 
-    def attempt(self, targets: list[int]) -> list[tuple[int, float]]:
+    def attempt(self, targets: list[int], before: dict[int, float]) -> dict[int, float]:
         """Return the new distances, as far as they are known, or nothing if no target is nearer.
 
         A check that passed by luck may fail on the way to a repair.
         """
-        before = self.job["distances"]
         after = {index: self.distance(index) for index in targets}
         if not any(after[index] < before[index] for index in targets):
-            return []
+            return {}
         enough = self.spent + STEPS_TO_CONFIRM
-        for index in self.job["order"]:
+        for index in before:
             if self.spent > enough and any(after.values()):
                 break
             if index not in after:
                 after[index] = self.distance(index)
                 if sum(far - before[other] for other, far in after.items()) > MOST_HARM:
                     break
-        return [(index, float(distance)) for index, distance in after.items()]
+        return after
+
+    def try_repairs(self, task: jobs.TryRepairs) -> None:
+        for candidate in task.candidates:
+            compiles = self.use(candidate, task.solution)
+            distances = self.attempt(candidate.targets, task.distances) if compiles else {}
+            self.watchdog.record(Tried(self.spent, list(distances.items())))
+            repaired = distances and candidate.piece >= 0 and not any(distances.values())
+            if repaired or self.spent > task.budget:
+                return
+
+    def try_mutants(self, task: jobs.TryMutants) -> None:
+        for candidate in task.candidates:
+            distances, compiles = [], self.use(candidate, {})
+            for index in candidate.targets if compiles else ():
+                self.watchdog.begin()
+                distances.append((index, self.distance(index)))
+                if distances[-1][1] == ENDLESS or (distances[-1][1] and not task.every_check):
+                    break
+            self.watchdog.record(Tried(self.spent, distances, compiles))
+
+    def cover(self, task: jobs.Cover, ran: LinesRun) -> None:
+        """Record each check's distance and steps on the program as it is, and the lines run."""
+        for index in task.order:
+            self.watchdog.begin()
+            ran.clear()
+            self.loader.forget()
+            self.spent = 0
+            distance = self.distance(index)
+            self.watchdog.record(Covered(distance, self.spent, list(ran)))
+        self.watchdog.record(Held(list(ran.held)))
 
 
-def run_candidates(job: Job, watchdog: Watchdog) -> None:
-    probe = Probe(job)
-    for file, piece, text, targets in job["candidates"]:
-        watchdog.begin(SHARE_OF_LIMITS)
-        distances = probe.attempt(targets) if probe.use(file, piece, text) else []
-        watchdog.record("tried", probe.spent, distances)
-        repaired = distances and piece >= 0 and not any(far for _, far in distances)
-        if repaired or probe.spent > job["budget"]:
-            return
+MEASURES: dict[type, Callable[[Probe, Any], float]] = {
+    jobs.ProbedCase: Probe.case,
+    jobs.ProbedCall: Probe.call,
+    jobs.ProbedScript: Probe.script,
+    jobs.ProbedTest: Probe.test,
+}
 
 
 class LinesRun(dict[tuple[str, int], None]):
@@ -211,16 +292,17 @@ class LinesRun(dict[tuple[str, int], None]):
                 self.held.add((frame.f_code.co_name, name, type(value) in CONTAINERS))
 
 
-def run_baseline(job: Job, watchdog: Watchdog) -> None:
-    """Record each check's distance and steps on the program as it is, and the lines run."""
-    probe, ran = Probe(job), LinesRun()
+def cover(task: jobs.Cover, watchdog: Watchdog) -> None:
+    probe, ran = Probe(task.probing, watchdog), LinesRun()
     vars(builtins)["__ran__"] = ran.__getitem__
-    for index in job["order"]:
-        watchdog.begin()
-        ran.clear()
-        probe.loader.forget()
-        probe.spent = 0
-        distance = probe.distance(index)
-        lines = [(file, [n for own, n in ran if own == file]) for file in job["pieces"]]
-        watchdog.record("covered", index, float(distance), probe.spent, lines)
-    watchdog.record("held", list(ran.held))
+    probe.start(partial(probe.cover, task, ran))
+
+
+def try_repairs(task: jobs.TryRepairs, watchdog: Watchdog) -> None:
+    probe = Probe(task.probing, watchdog)
+    probe.start(partial(probe.try_repairs, task))
+
+
+def try_mutants(task: jobs.TryMutants, watchdog: Watchdog) -> None:
+    probe = Probe(task.probing, watchdog)
+    probe.start(partial(probe.try_mutants, task))

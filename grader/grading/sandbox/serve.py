@@ -1,40 +1,53 @@
 """The entry point of a child interpreter.
 
-On Linux it is a worker that forks once for each job, which is much faster than a fresh
+On Linux it is a server that forks once for each job, which is much faster than a fresh
 interpreter. Elsewhere it does one job.
 """
 
 from __future__ import annotations
 
 import gc
-import marshal
 import os
+import pickle
 import signal
+import site
 import sys
+from collections.abc import Callable
+from typing import Any
 
-from grader.grading.sandbox import asserts, explore, linux, observe, platforms, probe, testing
+from grader.grading.sandbox import asserts, explore, jobs, linux, observe, platforms, probe, testing
 from grader.grading.sandbox.line_watcher import LineWatcher
+from grader.grading.sandbox.loader import Packages
+from grader.grading.sandbox.plugin import preload
+from grader.grading.sandbox.records import Started
 from grader.grading.sandbox.scratch import empty_folder, place, remove_folder
 from grader.grading.sandbox.watchdog import Watchdog
 
-JOBS = {
-    "checks": observe.run_checks,
-    "tests": asserts.run_tests,
-    "suite": testing.run_suite,
-    "discovery": testing.run_discovery,
-    "exploration": explore.run_exploration,
-    "mutants": explore.run_mutants,
-    "origins": observe.run_origins,
-    "baseline": probe.run_baseline,
-    "candidates": probe.run_candidates,
+TASKS: dict[type, Callable[[Any, Watchdog], None]] = {
+    jobs.RunProgram: observe.run_program,
+    jobs.FindOrigins: observe.find_origins,
+    jobs.RunCalls: observe.run_calls,
+    jobs.RunTests: testing.run_tests,
+    jobs.RunAsserts: asserts.run_asserts,
+    jobs.Explore: explore.explore,
+    jobs.Cover: probe.cover,
+    jobs.TryRepairs: probe.try_repairs,
+    jobs.TryMutants: probe.try_mutants,
 }
+
+
+def read_job() -> jobs.Job:
+    with open("../job", "rb") as file:
+        job: jobs.Job = pickle.load(file)
+    # A program cannot import us, and if it imports json, its copy cannot change our records.
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("grader", "json")]:
+        del sys.modules[name]
+    return job
 
 
 def do_job(sandbox: platforms.Sandbox) -> None:
     """Turn this process into the student's, run the job, and end."""
-    with open("../job", "rb") as file:
-        job = marshal.loads(file.read())
-    writing = os.O_RDWR | os.O_CREAT | platforms.BINARY
+    job, writing = read_job(), os.O_RDWR | os.O_CREAT | platforms.BINARY
     os.dup2(os.open("../stdin", os.O_RDONLY | platforms.BINARY), 0)
     os.dup2(os.open("../stdout", writing, 0o600), 1)
     watchdog = Watchdog(job, os.open("../records", writing | os.O_APPEND, 0o600))
@@ -42,12 +55,12 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     sandbox.confine()
     place(watchdog.files)
     watchdog.start(processes)
-    watchdog.record("started", sandbox.protections)
+    watchdog.record(Started(sandbox.protections))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
-        observe.seed_random(job)
-        watcher = LineWatcher(watchdog, *job["watched_line"]) if "watched_line" in job else None
-        JOBS[job["kind"]](job, watchdog)
+        observe.fix_random(job.seed)
+        watcher = LineWatcher(watchdog, *job.watched_line) if job.watched_line else None
+        TASKS[type(job.task)](job.task, watchdog)
         if watcher:
             watcher.report()
     finally:
@@ -76,10 +89,10 @@ if sys.platform == "linux":
         empty_folder(".")
         return status
 
-    def serve() -> None:
+    def serve(packages: list[str]) -> None:
         """Run a child for each line on standard input, and tidy up when the grader goes away."""
-        sandbox = linux.LinuxSandbox()
-        gc.freeze()  # A child that searched the worker's objects for garbage would copy them all.
+        sandbox = linux.LinuxSandbox(packages)
+        gc.freeze()  # A child that searched the server's objects for garbage would copy them all.
         try:
             while seconds := os.read(0, 100):
                 os.write(1, b"%d\n" % run_child(sandbox, float(seconds)))
@@ -91,19 +104,21 @@ if sys.platform == "linux":
 
 
 def main() -> None:
+    """Its arguments are where the grader is, the work folder, and the packages to make known."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is no crash of the student's.
-    os.chdir(sys.argv[2])
+    work, *packages = sys.argv[2:]
+    os.chdir(work)
     os.closerange(3, 1024)
     os.umask(0o022)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
     sys.path = ["", *sys.path[:-1]]
-    # A program that imports json gets a copy of its own, which cannot change our records.
-    for name in [name for name in sys.modules if name.partition(".")[0] in ("grader", "json")]:
-        del sys.modules[name]
-    sys.meta_path[:] = [finder for finder in sys.meta_path if "grader" not in finder.__module__]
+    sys.meta_path.append(Packages(packages))
+    if packages:
+        preload()
     sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
+    site.setquit()  # Without installed packages Python also lacks exit() and quit().
     if sys.platform == "linux" and platforms.LINUX:
-        serve()
+        serve(packages)
     else:
-        do_job(platforms.Sandbox())
+        do_job(platforms.Sandbox(packages))

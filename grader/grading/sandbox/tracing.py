@@ -8,6 +8,7 @@ from types import FrameType
 from typing import Any
 
 from grader.grading.sandbox.hooks import Watcher
+from grader.grading.sandbox.records import Traced
 from grader.grading.sandbox.values import literal
 
 MOST_EXAMPLES = 40  # Of one function, in one check.
@@ -107,8 +108,9 @@ class Tracer:
 
         return None if yields else on_return
 
-    def taken(self) -> tuple[Any, ...]:
-        found = list(self.entered), list(self.called), self.examples, self.watcher.taken()[0]
+    def taken(self, name: str = "") -> Traced:
+        branches = self.watcher.taken()[0]
+        found = Traced(name, list(self.entered), list(self.called), self.examples, branches)
         self.entered, self.called, self.examples, self.counts = {}, {}, [], Counter()
         self.follow()  # Running out of stack switches it off.
         return found

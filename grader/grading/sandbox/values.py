@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 LONGEST_LITERAL = 100_000
+LONGEST_SHOWN = 2000
 DEEPEST = 20
-COMPARABLE: list[Any] = [list, tuple, set, frozenset, dict, str, int, float]
 LARGEST_INTEGER = 10**4000  # Python refuses to print one much longer.
 
 
@@ -36,28 +37,13 @@ def literal(value: Any) -> str:
     return text if len(text) <= LONGEST_LITERAL else ""
 
 
-def equivalent(value: Any, depth: int = 0) -> Any:
-    """Return a copy that compares just as the value does, or raise ValueError."""
-    kind = type(value)
-    for base in COMPARABLE:
-        if not issubclass(kind, base) or kind is bool:
-            continue
-        if depth > DEEPEST or not (kind.__eq__ is base.__eq__ or kind.__module__ == "collections"):
-            raise ValueError("it has an equality of its own")
-        if base is dict:
-            return {equivalent(k, depth + 1): equivalent(v, depth + 1) for k, v in value.items()}
-        if base in (str, int, float):
-            return value if kind is base else base.__getnewargs__(value)[0]
-        return (set if base is frozenset else base)(equivalent(item, depth + 1) for item in value)
-    return plain(value)
-
-
-def sendable(value: Any) -> str:
-    """Return the value as source text, if the grader can then compare it exactly."""
-    try:
-        return literal(equivalent(value))
-    except Exception:
-        return ""
+def shown(value: Any) -> str:
+    """An object that cannot show itself goes by its class, since its address differs each time."""
+    kind: Any = type(value)
+    if kind.__repr__ is not object.__repr__ and kind.__name__ not in ("generator", "function"):
+        with suppress(Exception):
+            return str.__str__(repr(value))[:LONGEST_SHOWN]
+    return f"<a {kind.__name__} object>"
 
 
 def same_types(value: Any, wanted: Any) -> bool:

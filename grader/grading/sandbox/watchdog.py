@@ -9,16 +9,15 @@ import _thread
 import os
 import signal
 import sys
-import time
 from json import JSONEncoder
+from time import process_time, sleep  # By name, since a test may patch the module.
 from types import FrameType
-from typing import Any, NoReturn
+from typing import NamedTuple, NoReturn
 
 from grader.grading.sandbox import platforms
+from grader.grading.sandbox.jobs import OWN_SECONDS, Job
+from grader.grading.sandbox.records import Stack, Stopped
 from grader.grading.sandbox.scratch import MOST_FILES, scratch_size
-
-Job = dict[str, Any]
-Stack = list[tuple[str, int, str]]
 
 TICK = 0.02
 MOST_FRAMES = 10
@@ -30,11 +29,11 @@ as_json = JSONEncoder(default=bytes.hex).encode
 class Watchdog:
     def __init__(self, job: Job, records: int) -> None:
         self.job, self.records = job, records
-        self.cpu, self.wait, memory_mb, output_kb, self.repeat = job["limits"]
-        self.memory, self.output = memory_mb * platforms.MEGABYTE, output_kb * 1024
-        self.files = job["files"] | job["given"]
+        self.cpu, self.wait = job.cpu_seconds, job.wait_seconds
+        self.memory, self.output = job.memory_mb * platforms.MEGABYTE, job.output_kb * 1024
+        self.files = job.files | job.given
         self.own_bytes = sum(map(len, self.files.values()))
-        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in job["given"])
+        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in job.given)
         self.pid, self.student = os.getpid(), _thread.get_ident()
         self.streams = os.dup(0), os.dup(1)
         self.exit = os._exit
@@ -48,25 +47,29 @@ class Watchdog:
             # Python would turn this into an error, which a bare `except:` would swallow.
             signal.signal(signal.SIGXFSZ, lambda *_: self.stop("output-limit"))
         # The records share the limit on a file's size, and need more room than a small one gives.
-        file_size = max(self.output + 1, self.own_bytes, self.job["room"])
-        total = (self.cpu + 1) * self.job["steps"]
+        file_size = max(self.output + 1, self.own_bytes, self.job.room)
+        total = (self.cpu + 1) * self.job.steps + OWN_SECONDS
         platforms.limit_resources(total, self.memory, file_size, processes)
 
     def begin(self, share: float = 1) -> None:
         """Start the clocks again, for one run or one call."""
-        self.deadline = time.process_time() + self.cpu * share
+        self.deadline = process_time() + self.cpu * share
         self.patience = self.wait * share
         self.samples: list[Stack] = []
         self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
         platforms.kill_after(self.cpu * share, self.wait * share, self.records)
 
-    def record(self, *fields: object) -> None:
+    def rest(self) -> None:
+        """Until the next `begin`, the time is ours."""
+        self.begin(OWN_SECONDS / min(self.cpu, self.wait))
+
+    def record(self, record: NamedTuple) -> None:
         if os.getpid() == self.pid:  # A copy that the student forked has no say.
-            os.write(self.records, as_json(fields).encode() + b"\n")
+            os.write(self.records, as_json([type(record).__name__, record]).encode() + b"\n")
 
     def own_frames(self, frames: list[tuple[FrameType, int]]) -> Stack:
         """Return the student's frames among these, which come outermost first."""
-        files = self.job["files"]
+        files = self.job.files
         own = [(f.f_code.co_filename, line or 0, f.f_code.co_name) for f, line in frames]
         own = [frame for frame in own if frame[0] in files]
         del own[MOST_FRAMES // 2 : -MOST_FRAMES // 2]
@@ -79,10 +82,10 @@ class Watchdog:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
         self.samples = [*self.samples[-MOST_SAMPLES:], self.own_frames(frames[::-1])]
-        known = self.job["stuck_lines"]
+        known = self.job.stuck_lines
         inside = next((f for f, line in frames if (f.f_code.co_filename, line) in known), None)
         if inside is not self.stuck[0]:
-            self.stuck = inside, time.process_time()
+            self.stuck = inside, process_time()
 
     def check_output(self) -> None:
         try:
@@ -98,15 +101,15 @@ class Watchdog:
     def watch(self) -> None:
         try:
             while True:
-                before = time.process_time()
-                time.sleep(TICK)
-                now = time.process_time()
+                before = process_time()
+                sleep(TICK)
+                now = process_time()
                 self.patience -= max(0, TICK - (now - before))
                 self.sample()
                 self.check_output()
                 if platforms.peak_memory() > self.memory:
                     self.stop("memory-limit")
-                if self.stuck[0] and now > self.stuck[1] + self.repeat:
+                if self.stuck[0] and now > self.stuck[1] + self.job.repeat_seconds:
                     self.stop("timeout")
                 if now > self.deadline or self.patience < 0:
                     self.stop("timeout", "waiting" if self.patience < 0 else "")
@@ -117,7 +120,7 @@ class Watchdog:
         try:
             if limit == "output-limit":
                 self.sample()
-            self.record("stopped", limit, detail, self.samples)
+            self.record(Stopped(limit, detail, self.samples))
         finally:
             self.quit()
 

@@ -1,13 +1,14 @@
 """Compare what was seen with what was expected, and give a verdict."""
 
-from grader.grading.model.check import Check, Observation
+from grader.grading.model.check import Call, Case, Check, Observation, Test
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.grading.run.jobs import ProgramRunner
-from grader.grading.run.perform import observe
+from grader.grading.run.perform import run_calls, run_cases
 from grader.grading.sandbox.values import same_output
 from grader.grading.score import lines
 from grader.grading.score.effects import with_effects
 from grader.grading.score.pack import Pack
+from grader.grading.suite.verdicts import judge_tests
 
 
 def distinct(flaws: list[Flaw]) -> list[Flaw]:
@@ -18,9 +19,9 @@ def distinct(flaws: list[Flaw]) -> list[Flaw]:
     return list(firsts.values())
 
 
-def compare_output(pack: Pack, check: Check, seen: Observation, prompts: list[str]) -> Verdict:
+def compare_output(pack: Pack, check: Case, seen: Observation, prompts: list[str]) -> Verdict:
     rubric = pack.assignment.output
-    expected, printed = (one.printed.replace("\r\n", "\n") for one in (check.expected, seen))
+    expected, printed = (text.replace("\r\n", "\n") for text in (check.expected, seen.printed))
     finished = seen.ending.finished and bool(printed.strip())
     same = same_output(expected, printed, rubric.ignore_whitespace)
     if same:
@@ -38,29 +39,34 @@ def compare_output(pack: Pack, check: Check, seen: Observation, prompts: list[st
     return verdict._replace(exact=exact, flaws=distinct(flaws))
 
 
-def compare(pack: Pack, check: Check, seen: Observation, prompts: list[str]) -> Verdict:
+def compare(pack: Pack, case: Case, seen: Observation, prompts: list[str]) -> Verdict:
     """`prompts` is the text that the program passes to input()."""
-    if check.steps:
-        return pack.judge_value(check, seen)
-    printing = compare_output(pack, check, seen, prompts)
-    return with_effects(printing, pack.assignment, check.expected, seen)
+    printing = compare_output(pack, case, seen, prompts)
+    return with_effects(printing, pack.assignment, case.wanted, seen)
 
 
-def quality(one: Judged) -> tuple[bool, float, bool, int]:
+def quality(one: Judged[Case]) -> tuple[bool, float, bool, int]:
     return one.verdict.same, one.verdict.credit, one.seen.ending.finished, -len(one.verdict.flaws)
 
 
-def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
+def judge_cases(pack: Pack, runs: ProgramRunner, cases: list[Case]) -> list[Judged[Case]]:
     judged, prompts = [], runs.program.prompts
-    for check, seen, with_lf in observe(runs, [check for check in checks if not check.test]):
-        tries = [Judged(check, seen, compare(pack, check, seen, prompts))]
+    for case, seen, with_lf in run_cases(runs, cases):
+        tries = [Judged(case, seen, compare(pack, case, seen, prompts))]
         if with_lf and not with_lf.ending.hit_limit:
-            tries.append(Judged(check, with_lf, compare(pack, check, with_lf, prompts), seen))
+            tries.append(Judged(case, with_lf, compare(pack, case, with_lf, prompts), seen))
         judged.append(max(tries, key=quality))
-    if tests := [check for check in checks if check.test]:
-        from grader.grading.score.in_a_row import (
-            judge_tests,  # 5 ms, which an assignment may not need.
-        )
+    return judged
 
-        judged += judge_tests(runs, tests)
-    return Judgement(judged, runs.call_main)
+
+def judge_calls(pack: Pack, runs: ProgramRunner, calls: list[Call]) -> list[Judged[Call]]:
+    pairs = zip(calls, run_calls(runs, calls))
+    return [Judged(call, seen, pack.judge_value(call, seen)) for call, seen in pairs]
+
+
+def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
+    """Run some checks on a program, and give each its verdict."""
+    cases = judge_cases(pack, runs, [check for check in checks if isinstance(check, Case)])
+    calls = judge_calls(pack, runs, [check for check in checks if isinstance(check, Call)])
+    tests = judge_tests(runs, [check for check in checks if isinstance(check, Test)])
+    return Judgement(cases, calls, tests, runs.call_main)

@@ -2,24 +2,23 @@
 
 import ast
 from collections.abc import Iterator, Mapping
+from typing import Any
 
-from grader.grading.model.assignment import Output
-from grader.grading.model.check import Check
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import TINY, Mark
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement
 from grader.grading.run.jobs import SKIPPED
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import lines_of
-from grader.grading.score.sentences import in_words
 from grader.grading.source.parsing import does_something
 from grader.grading.source.program import Program
+from grader.grading.suite.sentences import in_words
 from grader.grading.text import clip, contrast
 
 MOST_DIFF_LINES = 60
-MOST_STEPS = 8
 PLACEHOLDER = "No points, as this function gives the same result whatever it is asked."
-IN_A_ROW = "with the other tests, "
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 
 Losses = dict[str, float]  # By the name of the check.
@@ -45,31 +44,27 @@ def labelled_diff(
     return "\n".join(diff)
 
 
-def describe_test(one: Judged) -> str:
-    found = one.verdict.mismatch
-    if found is None:
+def describe_test(one: Judged[Test]) -> str:
+    """Return the test's own lines, and what went wrong on the last of them."""
+    failure, ending = one.verdict.failure, one.seen.ending
+    if failure is None:
         return PLACEHOLDER
-    sentence = (
-        in_words(found) or f"it did not finish ({one.seen.ending.error or one.seen.ending.kind})"
-    )
-    steps = [clip(step) for step in found.steps[-MOST_STEPS:] if step != found.after]
-    return "\n".join([*steps, IN_A_ROW + sentence if one.verdict.only_in_a_row else sentence])
+    sentence = in_words(failure) or f"it did not finish ({ending.error or ending.kind})"
+    return "\n".join([*map(clip, failure.lines.splitlines()), sentence])
 
 
-def describe(one: Judged) -> str:
-    """Return the steps, what they should give and what they did."""
-    if one.check.test:
-        return describe_test(one)
+def describe_call(one: Judged[Call]) -> str:
+    """Return the call, what it should give and what it did."""
     if one.seen.plain:
         did = repr(one.seen.value)
     elif one.seen.returned:
         did = f"something of type {one.seen.kind}"
     else:
         did = f"nothing ({one.seen.ending.error or one.seen.ending.kind})"
-    return f"{clip(one.check.steps, 200)}\n{contrast(repr(one.check.expected.value), did)}"
+    return f"{clip(one.check.code, 200)}\n{contrast(repr(one.check.returns), did)}"
 
 
-def as_student_sees_it(one: Judged, judgement: Judgement) -> str:
+def as_student_sees_it(one: Judged[Case], judgement: Judgement) -> str:
     """Return what the program prints without our help."""
     return "" if judgement.never_called else (one.on_crlf or one.seen).printed
 
@@ -85,61 +80,71 @@ def effect_in_words(flaw: Flaw) -> str:
     return f"`{name}` was not written" if form == "not written" else f"`{name}` was changed"
 
 
-def difference(one: Judged, judgement: Judgement) -> str:
-    if one.check.steps:
-        return describe(one)
-    parts = [labelled_diff(one.check.expected.printed, as_student_sees_it(one, judgement))]
+def describe_case(one: Judged[Case], judgement: Judgement) -> str:
+    parts = [labelled_diff(one.check.expected, as_student_sees_it(one, judgement))]
     parts += [effect_in_words(flaw) for flaw in one.verdict.flaws if flaw.fault in EFFECTS]
     return "\n".join(filter(None, parts))
 
 
-def mark_of(one: Judged, judgement: Judgement, passed: bool, score: float) -> Mark:
-    check, skipped, detail = one.check, one.seen.ending.kind == "skipped", ""
+def difference(one: Judged[Any], judgement: Judgement) -> str:
+    if isinstance(one.check, Case):
+        return describe_case(one, judgement)
+    return describe_call(one) if isinstance(one.check, Call) else describe_test(one)
+
+
+def mark_of(
+    one: Judged[Check], judgement: Judgement, assignment: Assignment, passed: bool, score: float
+) -> Mark:
+    mark, skipped, detail = unrun_mark(one.check, assignment), one.seen.ending.kind == "skipped", ""
     if skipped:
         detail = SKIPPED
-    elif not passed and not check.hidden:
+    elif not passed and not mark.hidden:
         detail = difference(one, judgement)
-    elif passed and score < check.points - TINY:
+    elif passed and score < mark.max_score - TINY:
         detail = "The output is right, but the run did not end cleanly."
-    name, group, points, label = check.name, check.group, check.points, check.label
-    return Mark(name, group, passed, check.hidden, score, points, detail, skipped, label=label)
+    return mark._replace(
+        passed=passed, score=score, detail=detail, skipped=skipped, unchecked=False
+    )
 
 
-def unrun_mark(check: Check) -> Mark:
-    name, group, label = check.name, check.group, check.label
-    return Mark(name, group, False, check.hidden, 0, check.points, unchecked=True, label=label)
+def unrun_mark(check: Check, assignment: Assignment) -> Mark:
+    group, points = "functions" if check.function else "output", assignment.worth(check)
+    return Mark(
+        check.name, group, False, check.hidden, 0, points, unchecked=True, label=check.label
+    )
 
 
-def is_exact(one: Judged, judgement: Judgement) -> bool:
+def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
     """A stray None is forgiven when the function that returned it has already been charged."""
     if one.on_crlf or judgement.never_called or not one.seen.ending.finished:
         return False
     if one.verdict.faults == {Fault.STRAY_NONE} and one.verdict.credit == 1:
-        return any(call.returns_no_answer for call in judgement.calls)
+        return judgement.lacks_an_answer
     return one.verdict.exact
 
 
-def output_marks(rubric: Output, judgement: Judgement) -> Iterator[Mark]:
-    claims = [one.verdict.earnest for one in judgement.cases]
+def output_marks(assignment: Assignment, judgement: Judgement) -> Iterator[Mark]:
+    rubric = assignment.output
+    said = [one.verdict.earnest for one in judgement.cases]
     for one in judgement.cases:
         earnest, printed = one.verdict.earnest, as_student_sees_it(one, judgement)
         if earnest is None:  # It cannot tell a real answer from a lucky one, so the others decide.
-            earnest = any(claims) or all(claim is None for claim in claims)
-        passed = same_output(one.check.expected.printed, printed, rubric.ignore_whitespace)
+            earnest = any(said) or all(own is None for own in said)
+        passed = same_output(one.check.expected, printed, rubric.ignore_whitespace)
         passed = passed and not one.verdict.faults & EFFECTS
         score = 0.0
         if rubric.all_or_nothing:
-            score = one.check.points if passed else 0
+            score = assignment.worth(one.check) if passed else 0
         elif earnest:
-            score = rubric.answer_points / len(claims) * one.verdict.credit
+            score = rubric.answer_points / len(said) * one.verdict.credit
             if is_exact(one, judgement):
-                score += rubric.exact_points / len(claims)
-        yield mark_of(one, judgement, passed, score)
+                score += rubric.exact_points / len(said)
+        yield mark_of(one, judgement, assignment, passed, score)
 
 
-def is_placeholder(calls: list[Judged]) -> bool:
+def is_placeholder(calls: list[Judged[Call]]) -> bool:
     """Return whether a function says the same thing whatever it is asked, as `return ""` does."""
-    if len({repr(one.check.expected.value) for one in calls}) < 2:
+    if len({repr(one.check.returns) for one in calls}) < 2:
         return False
     if all(one.verdict.same for one in calls):
         return False
@@ -149,7 +154,7 @@ def is_placeholder(calls: list[Judged]) -> bool:
     return False in earnest and True not in earnest
 
 
-def is_unwritten(function: str, tests: list[Judged], program: Program) -> bool:
+def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:
     """An empty function changes no argument and returns None, which some tests are content with."""
     node = program.routines.get(function)
     if node is None or does_something(node) or any(isinstance(s, ast.Raise) for s in node.body):
@@ -161,13 +166,15 @@ def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for one in judgement.cases for fault in one.verdict.faults}
     for function in program.assignment.functions:
-        calls = judgement.calls_to(function.name)
-        placeholder = is_placeholder([one for one in calls if not one.check.test])
-        if function.tests and is_unwritten(function.name, calls, program):
+        own, placeholder = (
+            judgement.of(function.name),
+            is_placeholder(judgement.calls_to(function.name)),
+        )
+        if function.tests and is_unwritten(function.name, own, program):
             placeholder = True
-        for one in calls:
+        for one in own:
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
-            yield mark_of(one, judgement, passed, one.check.points if passed else 0)
+            yield mark_of(one, judgement, program.assignment, passed, function.share * passed)
 
 
 def deducted(checks: list[Mark], name: str, points: float, groups: list[str]) -> list[Mark]:

@@ -6,7 +6,7 @@ A pack is a subclass that knows more. `grader.packs` says which one an assignmen
 from typing import Any
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import Check, Observation
+from grader.grading.model.check import Call, Observation
 from grader.grading.model.finding import Code, Finding
 from grader.grading.model.verdict import Judgement, Verdict
 from grader.grading.sandbox.values import matches
@@ -30,23 +30,19 @@ class Pack:
         """Return the name of another assignment, if an input is plainly for that one."""
         return ""
 
-    def read_ahead(self) -> None:
-        """Work out and keep whatever `judge_output` will need from the expected outputs."""
-
     def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
         """Judge two outputs with their prompts taken out. `finished` is false after a crash."""
         return judge_lines(expected, printed, finished, self.assignment.output.ignore_whitespace)
 
-    def judge_value(self, check: Check, seen: Observation) -> Verdict:
-        wanted = check.expected
+    def judge_value(self, call: Call, seen: Observation) -> Verdict:
         exact_types = self.assignment.values.exact_types
-        same = seen.plain and matches(seen.value, wanted.value, check.tolerance, exact_types)
-        if exact_types and seen.kind != wanted.kind:
+        same = seen.plain and matches(seen.value, call.returns, call.tolerance, exact_types)
+        if exact_types and seen.kind != call.kind:
             same = False
         printed_instead = False
-        if seen.printed and not same and wanted.value is not None:
+        if seen.printed and not same and call.returns is not None:
             last = seen.printed.strip().rpartition("\n")[2]
-            printed_instead = seen.kind == "NoneType" or last == str(wanted.value) != ""
+            printed_instead = seen.kind == "NoneType" or last == str(call.returns) != ""
         return Verdict(same, same, same, earnest=None, printed_instead=printed_instead)
 
     def diagnose(

@@ -17,7 +17,7 @@ from grader.grading.score.pack import Pack
 from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.grading.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
 from grader.grading.score.student_tests import TestsVerdict, reword_asserts
-from grader.grading.source.program import Program, solution_of
+from grader.grading.source.program import Program
 
 
 class Scored(NamedTuple):
@@ -47,12 +47,7 @@ class Scored(NamedTuple):
             return False
         if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
             return False
-        return all(one.verdict.exact and one.seen.ending.finished for one in self.judgement.judged)
-
-    @property
-    def flags(self) -> list[str]:
-        trusted = any(one.verdict.trusted for one in self.judgement.judged)
-        return ["compared by the student's code"] if trusted else []
+        return all(one.passed for one in self.judgement.judged)
 
     @property
     def stopped_in(self) -> set[str]:
@@ -67,7 +62,10 @@ class Scored(NamedTuple):
 def unrun_checks(assignment: Assignment) -> list[Mark]:
     """Return the marks for a program that cannot be run."""
     rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
-    return [*map(unrun_mark, assignment.checks), *(mark._replace(unchecked=True) for mark in rules)]
+    return [
+        *(unrun_mark(check, assignment) for check in assignment.checks),
+        *(mark._replace(unchecked=True) for mark in rules),
+    ]
 
 
 def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
@@ -77,19 +75,12 @@ def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
     breaches = find_breaches(assignment.rules, program, judgement.never_called)
     shortcuts = find_shortcuts(assignment, program, judgement, breaches)
     marks = [
-        *output_marks(assignment.output, judgement),
+        *output_marks(assignment, judgement),
         *function_marks(program, judgement),
         *rule_checks(assignment.rules, breaches.rules),
     ]
     marks = without_shortcuts(marks, shortcuts, judgement)
     return Scored(pack, runs, marks, judgement, breaches, shortcuts)
-
-
-def read_ahead(pack: Pack, program: Program) -> None:
-    """Read what scoring will need of the assignment, which is then kept."""
-    pack.read_ahead()
-    if program.tests and pack.assignment.solution:
-        solution_of(pack.assignment)
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:

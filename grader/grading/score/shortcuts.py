@@ -6,15 +6,15 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.grading.model.assignment import Assignment, Call
-from grader.grading.model.check import Check
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Call, Case, Check
 from grader.grading.model.result import Mark
 from grader.grading.model.verdict import Judged, Judgement
 from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
 from grader.grading.score.rules import Breaches, Use, within
-from grader.grading.source.literal_calls import calls_in
 from grader.grading.source.parsing import is_docstring, strings_in, walk
 from grader.grading.source.program import Program, solution_of
+from grader.grading.suite.assertions import calls_in
 
 CAP = "the cap for breaking a ban"
 FORFEITED = "No points, as this function breaks a rule of the exercise."
@@ -58,7 +58,7 @@ class Literals:
         return repr(value) in self.values or (long_text and str(value) in self.text)
 
 
-def hidden_mostly_fail(judged: list[Judged]) -> bool:
+def hidden_mostly_fail(judged: Sequence[Judged[Check]]) -> bool:
     credits = [one.verdict.credit for one in judged if one.check.hidden]
     return bool(credits) and sum(credits) <= len(credits) / 2
 
@@ -70,8 +70,8 @@ def is_looked_up(call: Call, theirs: Literals, ours: Literals) -> bool:
     return bool(keys) and distinctive and theirs.holds(returns) and not ours.holds(returns)
 
 
-def is_written_out(check: Check, prompts: Sequence[str], theirs: Literals, ours: Literals) -> bool:
-    lines = {line.strip() for line in check.expected.printed.split("\n")}
+def is_written_out(check: Case, prompts: Sequence[str], theirs: Literals, ours: Literals) -> bool:
+    lines = {line.strip() for line in check.expected.split("\n")}
     for prompt in prompts:
         lines = {line.replace(prompt, "").strip() for line in lines}
     own = [line for line in lines if len(line) >= DISTINCTIVE and line not in ours.text]
@@ -79,26 +79,31 @@ def is_written_out(check: Check, prompts: Sequence[str], theirs: Literals, ours:
     return written > 0 and 3 * written >= len(own)
 
 
+def copied_results(name: str, judgement: Judgement, theirs: Literals, ours: Literals) -> list[str]:
+    """Return the checks of a function that earn points, if it looks the shown ones up."""
+    own = judgement.of(name)
+    earning = [one.check.name for one in own if one.verdict.credit]
+    calls = [one.check for one in judgement.calls_to(name) if one.check.name in earning]
+    for test in (one.check for one in judgement.tests if one.check.name in earning):
+        calls += list(calls_in(test))[:1]
+    looked_up = sum(is_looked_up(call, theirs, ours) for call in calls if not call.hidden)
+    return earning if looked_up >= min(2, sum(not one.check.hidden for one in own)) > 0 else []
+
+
 def copied(assignment: Assignment, program: Program, judgement: Judgement) -> list[str]:
     """It takes both signs: public answers in the code, and hidden checks that mostly fail."""
-    functions = [judgement.calls_to(function.name) for function in assignment.functions]
-    suspects = list(filter(hidden_mostly_fail, [*functions, judgement.cases]))
-    if not assignment.solution or not suspects:
+    suspects = [f.name for f in assignment.functions if hidden_mostly_fail(judgement.of(f.name))]
+    cases = judgement.cases if hidden_mostly_fail(judgement.cases) else []
+    if not assignment.solution or not (suspects or cases):
         return []
-    theirs, ours = Literals(program), Literals(solution_of(assignment))
-    found = []
-    for own in suspects:
-        earning = [one.check for one in own if one.verdict.credit]
-        shown = [check for check in earning if not check.hidden]
-        if own[0].check.steps:
-            calls = [call for check in shown for call in calls_in(check)[:1]]
-            looked_up = sum(is_looked_up(call, theirs, ours) for call in calls)
-            if looked_up >= min(2, sum(not one.check.hidden for one in own)) > 0:
-                found += earning
-        else:
-            prompts = assignment.output.prompts
-            found += [check for check in shown if is_written_out(check, prompts, theirs, ours)]
-    return [check.name for check in found]
+    theirs, ours, prompts = (
+        Literals(program),
+        Literals(solution_of(assignment)),
+        assignment.output.prompts,
+    )
+    found = [check for name in suspects for check in copied_results(name, judgement, theirs, ours)]
+    shown = [one.check for one in cases if one.verdict.credit and not one.check.hidden]
+    return found + [case.name for case in shown if is_written_out(case, prompts, theirs, ours)]
 
 
 def find_shortcuts(
@@ -112,7 +117,7 @@ def find_shortcuts(
 
 
 def without_shortcuts(checks: list[Mark], shortcuts: Shortcuts, judgement: Judgement) -> list[Mark]:
-    lost = [one for name in shortcuts.forfeited for one in judgement.calls_to(name)]
+    lost = [one for name in shortcuts.forfeited for one in judgement.of(name)]
     reasons = {one.check.name: FORFEITED for one in lost} | dict.fromkeys(shortcuts.copied, COPIED)
     lose = {check.name for check in checks if check.score} & reasons.keys()
     return [c.failed(reasons[c.name]) if c.name in lose else c for c in checks]

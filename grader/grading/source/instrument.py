@@ -51,7 +51,10 @@ def is_assert(node: ast.stmt) -> bool:
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     """Split an import, so that one missing name does not lose the others."""
     if isinstance(node, ast.ImportFrom):
-        return [ast.copy_location(ast.ImportFrom(node.module, [n], 0), node) for n in node.names]
+        return [
+            ast.copy_location(ast.ImportFrom(node.module, [n], node.level), node)
+            for n in node.names
+        ]
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([name]), node) for name in node.names]
     return [node]

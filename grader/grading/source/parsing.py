@@ -6,7 +6,7 @@ import __future__
 import ast
 import builtins
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
 from importlib.util import decode_source
 from types import CodeType
@@ -113,7 +113,7 @@ def imported_modules(node: ast.AST) -> list[str]:
     return []
 
 
-def bound_names(body: list[ast.stmt]) -> Iterator[str]:
+def bound_names(body: Iterable[ast.AST]) -> Iterator[str]:
     """Yield the names that a block gives a value to, leaving out those inside its definitions."""
     waiting: list[ast.AST] = list(body)
     for node in waiting:
@@ -280,3 +280,14 @@ class Source:
 
     def calls_on(self, line: int) -> list[ast.Call]:
         return [call for call in self.calls if line in lines_of_node(call)]
+
+
+def libraries_in(trees: Iterable[ast.Module], own: Container[str]) -> list[str]:
+    """Return what they import, less our `own`. `from unittest import mock` names a module too."""
+    names = []
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return [name for name in dict.fromkeys(names) if name.partition(".")[0] not in own]

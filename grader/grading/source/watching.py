@@ -5,10 +5,8 @@ from __future__ import annotations
 import ast
 from typing import Any, NamedTuple
 
-from grader.grading.source.parsing import Source, called_name, is_main_guard, parsed
+from grader.grading.source.parsing import Source, called_name, is_main_guard, parsed, read_in
 from grader.grading.source.program import Program
-from grader.grading.source.sealing import is_literal
-from grader.grading.source.suite import hook
 
 ORDERING = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
@@ -25,6 +23,11 @@ class Watched(NamedTuple):
     comparisons: list[tuple[int, bool]]  # The line of each, and whether it may be a threshold.
 
 
+def hook(name: str, at: ast.stmt | ast.expr, *arguments: ast.expr) -> ast.Call:
+    """Return a call to a function that the child supplies."""
+    return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), list(arguments), []), at)
+
+
 def numbered(name: str, number: int, node: ast.expr, *more: int) -> ast.Call:
     return hook(name, node, ast.Constant(number), node, *map(ast.Constant, more))
 
@@ -38,7 +41,7 @@ class Watching(ast.NodeTransformer):
         return len(self.branches) - 2
 
     def visit_test(self, node: Any) -> Any:
-        if is_main_guard(node) or (isinstance(node, ast.While) and is_literal(node.test)):
+        if is_main_guard(node) or (isinstance(node, ast.While) and not read_in(node.test)):
             node.body = list(map(self.visit, node.body))
             return node
         self.generic_visit(node)

@@ -36,7 +36,6 @@ class Version(NamedTuple):
     parse: str = "parse_word"
     reverse: str = "reverse_string"
     transpose: str = "transpose_string"
-    whole_numbers: bool = False  # From the assignment's fairness settings, and not from this table.
 
     def __hash__(self) -> int:
         return hash(repr(self))
@@ -60,7 +59,7 @@ class Version(NamedTuple):
         return "DIAGONAL" if ways[1:] else "".join(ways)
 
 
-SETTINGS = Version._fields[:-1]
+SETTINGS = Version._fields
 
 
 def are_text(values: Iterable[object]) -> bool:
@@ -168,7 +167,7 @@ def read_answer(line: str, words: Container[str], version: Version) -> Answer | 
         return None
     rest = text[: subject.start()] + " " + text[subject.end() :]
     if cell := read_cell(rest, version):
-        whole = not (version.whole_numbers and re.search(r"\d\.\d", rest))
+        whole = not re.search(r"\d\.\d", rest)
         return Answer(subject[0], cell, read_direction(rest, version), whole)
     return Answer(subject[0], None) if re.search(ABSENT, rest) else None
 

@@ -1,12 +1,15 @@
 """Add the word puzzles' own symptoms to the findings, and blame a wrong helper for what follows."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
 from grader.grading.feedback.causes import RETURNS_NO_ANSWER, absorbed
 from grader.grading.feedback.failed_checks import command_for, flaw_example, longest, shown_by
+from grader.grading.model.check import Call, Case
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.source.program import Program
@@ -25,7 +28,7 @@ NEED_REVERSING, NEED_TRANSPOSING = {"BACKWARD", "UP", ""}, {"UP", "DOWN", ""}
 
 
 class Seen(NamedTuple):
-    case: Judged
+    case: Judged[Case]
     framed: Framed
     frame: Match
 
@@ -83,19 +86,19 @@ def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
                 yield shown_by(one, finding, program)
 
 
-def sightings_in(judged: list[Judged], program: Program) -> list[Sighting]:
+def sightings_in(judged: Sequence[Judged[Case | Call]], program: Program) -> list[Sighting]:
     """Return all that these checks said about words, unless all of it is right."""
     sightings = []
-    for check, _, verdict, _ in (one for one in judged if one.verdict.evidence):
-        own = [verdict.evidence] if check.steps else verdict.evidence.sightings
+    for check, verdict in ((one.check, one.verdict) for one in judged if one.verdict.evidence):
+        own = [verdict.evidence] if check.function else verdict.evidence.sightings
         command = command_for(check, program)
         sightings += [sighting._replace(check=check, command=command) for sighting in own]
     return [] if all(sighting.right for sighting in sightings) else sightings
 
 
-def size_of(call: Judged, version: Version) -> object:
+def size_of(call: Judged[Call], version: Version) -> object:
     """Return the width of the puzzle that a call searches, or else the width that it is given."""
-    arguments = call.check.arguments
+    arguments = call.check.args
     if expected_answer(call.check, version) and (grid := grid_in(arguments, version)):
         return grid.width
     return arguments[1] if call.check.function == version.transpose and arguments[1:] else None
@@ -135,7 +138,7 @@ def spoiled_by_helpers(
     spoiled = {}
     parsing = judgement.calls_to(version.parse) if version.parse in program.called else []
     if any(map(is_garbled, found)) and not all(call.verdict.same for call in parsing):
-        spoiled[version.parse] = [sighting for sighting in seen if not sighting.check.steps]
+        spoiled[version.parse] = [sighting for sighting in seen if not sighting.check.function]
     for name, ways in ((version.reverse, NEED_REVERSING), (version.transpose, NEED_TRANSPOSING)):
         own = judgement.calls_to(name) if name in program.called else []
         affected = [sighting for sighting in seen if sighting.expected.direction in ways]

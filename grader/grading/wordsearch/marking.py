@@ -10,7 +10,7 @@ from grader.grading.score import lines
 from grader.grading.score.lines import NO_LINE
 from grader.grading.wordsearch import facts, grid
 from grader.grading.wordsearch.answers import Answer, Version
-from grader.grading.wordsearch.facts import Fact, Pairing, pair_up, plain_facts
+from grader.grading.wordsearch.facts import Fact, Pairing, pair_up
 from grader.grading.wordsearch.flaws import order_flaws, pair_flaws, unglue, unpaired_flaws
 from grader.grading.wordsearch.grid import Grid, Puzzle
 from grader.grading.wordsearch.sighting import Sighting, sighted
@@ -30,7 +30,6 @@ class Marks(NamedTuple):
     sightings: list[Sighting]
     flaws: list[Flaw]
     framed: Sequence[Framed] = ()
-    read: bool = True  # Whether the expected output could be read as answers at all.
 
 
 def expected_on(pairing: Pairing, topic: str) -> list[Fact]:
@@ -45,11 +44,6 @@ def share_right(pairing: Pairing, topic: str) -> float:
     total = len(expected_on(pairing, topic))
     right = sum(a.topic == topic and a.value == b.value for a, b in pairing.pairs)
     return right / total if total else 1
-
-
-def mark_lines(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
-    """For output that we cannot read, where `aligned_lines` is off: each line, in any order."""
-    return Marks(share_right(pairing, "text"), True, [], [], read=False)
 
 
 def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
@@ -123,19 +117,17 @@ READERS = {
     "wordgrid": Reader(grid.read_rectangle, facts.rectangle_facts, mark_rectangle),
     "wordframe": Reader(grid.read_frames, facts.frame_facts, mark_frames),
 }
-UNREAD = Reader(lambda given: [], lambda lines, *_: plain_facts(lines), mark_lines)
 
 
 class Expected:
-    """A case's output read as facts, or as plain lines if it holds no answers that we know."""
+    """A case's output, read as facts."""
 
     def __init__(self, kind: str, given: str, text: str, version: Version) -> None:
         self.text, self.lines, self.version = text, lines.lines_of(text), version
         self.reader = READERS[kind]
         self.puzzles = self.reader.input(given)
         self.facts = self.reader.output(self.lines, self.puzzles, version) if self.puzzles else []
-        if not any(fact.topic in ("word", "frozen") for fact in self.facts):
-            self.reader, self.facts = UNREAD, plain_facts(self.lines)
+        self.is_readable = any(fact.topic in ("word", "frozen") for fact in self.facts)
         # How much of the first line must be right for the rest of it to be taken for a prompt.
         self.width = self.puzzles[0].grid.width if self.puzzles and kind == "wordsearch" else 1000
 

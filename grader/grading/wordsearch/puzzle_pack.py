@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import Any
 
-from grader.grading.model.check import Check, Observation
+from grader.grading.model.check import Call, Observation
 from grader.grading.model.finding import Code, Finding
 from grader.grading.model.verdict import Fault, Flaw, Judgement, Verdict
 from grader.grading.score.pack import Pack
@@ -15,7 +15,7 @@ from grader.grading.wordsearch.answers import Answer, Version, problem_with
 from grader.grading.wordsearch.codes import CODES, LIKELY_EDITS
 from grader.grading.wordsearch.flaws import answer_flaws
 from grader.grading.wordsearch.grid import STEPS
-from grader.grading.wordsearch.marking import READERS, UNREAD, Expected
+from grader.grading.wordsearch.marking import READERS, Expected
 from grader.grading.wordsearch.sighting import expected_answer, grid_in, sighted
 
 
@@ -35,18 +35,18 @@ def given_answer(value: Any, word: str, version: Version) -> Answer | None:
     return named or answers.read_unnamed_answer(value, word, version)
 
 
-def judge_answer(check: Check, seen: Observation, plain: Verdict, version: Version) -> Verdict:
+def judge_answer(check: Call, seen: Observation, plain: Verdict, version: Version) -> Verdict:
     """Return the verdict on a call that searches a square puzzle, or else the `plain` one."""
     expected = expected_answer(check, version)
     if expected is None or not seen.returned:
         return plain
     printed = not plain.same and printed_instead(seen, expected, version)
     plain = plain._replace(printed_instead=printed)
-    grid = grid_in(check.arguments, version)
+    grid = grid_in(check.args, version)
     given = given_answer(seen.value, expected.word, version)
     if printed or grid is None or given is None or not seen.plain:
         return plain
-    want, got = check.expected.value or "", seen.value or ""
+    want, got = check.returns or "", seen.value or ""
     if not (want or got or plain.same):
         return plain  # One gives None for an absent word, and the other "".
     sighting = sighted(grid, expected, given, want, got, version)
@@ -65,8 +65,7 @@ read_expected = lru_cache(maxsize=MOST_KEPT)(Expected)
 class WordSearch(Pack):
     @cached_property
     def version(self) -> Version:
-        whole_numbers = self.assignment.fairness.whole_numbers
-        version = Version(**self.assignment.version, whole_numbers=whole_numbers)
+        version = Version(**self.assignment.version)
         if self.assignment.puzzle == "wordgrid" and not version.directions:
             return version._replace(directions={way: way for way in STEPS})
         return version
@@ -82,18 +81,13 @@ class WordSearch(Pack):
     def codes(self) -> dict[str, Code]:
         return CODES
 
-    def read_ahead(self) -> None:
-        for case in self.assignment.cases[:MOST_KEPT]:
-            expected = case.expected.replace("\r\n", "\n")
-            read_expected(self.assignment.puzzle, case.input, expected, self.version)
-
     def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
         wanted = read_expected(self.assignment.puzzle, given, expected, self.version)
-        if wanted.reader is UNREAD and self.assignment.output.aligned_lines:
+        if not wanted.is_readable:
             return super().judge_output(given, expected, printed, finished)
         return wanted.compare(printed, finished)
 
-    def judge_value(self, check: Check, seen: Observation) -> Verdict:
+    def judge_value(self, check: Call, seen: Observation) -> Verdict:
         return judge_answer(check, seen, super().judge_value(check, seen), self.version)
 
     def diagnose(

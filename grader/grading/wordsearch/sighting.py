@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from grader.grading.model.check import Check
+from grader.grading.model.check import Call, Case
 from grader.grading.model.finding import Finding
 from grader.grading.score.lines import NO_LINE
 from grader.grading.text import clip, contrast
@@ -57,7 +57,7 @@ class Sighting(NamedTuple):
     given_line: str
     right: bool
     first: int = 0  # The number that this version gives its first row.
-    check: Check = Check("")  # The one that it came from.
+    check: Case | Call = Case("", "", "", False)  # The one that it came from.
     command: str = ""
 
     @property
@@ -79,7 +79,7 @@ def sighted(
 
 def smallest(sightings: list[Sighting]) -> Sighting:
     """Return the best example: one that may be shown, from a case file if possible, and short."""
-    return min(sightings, key=lambda s: (s.check.hidden, bool(s.check.steps), len(s.word)))
+    return min(sightings, key=lambda s: (s.check.hidden, bool(s.check.function), len(s.word)))
 
 
 def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None) -> Finding:
@@ -89,7 +89,7 @@ def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None
     match = decoy or sighting.match
     legend = clip(sighting.word) + (", but this is no match" if decoy else "")
     check, cells = sighting.check, match.cells if match else []
-    source = f"a call to {check.function}" if check.steps else check.name
+    source = f"a call to {check.function}" if check.function else check.name
     lines = contrast(sighting.expected_line or NO_LINE, sighting.given_line.rstrip() or NO_LINE)
     example = f"{clip(sighting.word)} in {source}:\n{lines}"
     picture = draw(sighting.grid, cells, legend, sighting.given.cell, sighting.first)
@@ -110,8 +110,8 @@ def grid_in(arguments: Sequence[Any], version: Version) -> Grid | None:
     return next((puzzle.grid for puzzle in grids_in(given)), None)
 
 
-def expected_answer(check: Check, version: Version) -> Answer | None:
-    wanted, words = check.expected.value, [a for a in check.arguments if isinstance(a, str)]
+def expected_answer(check: Call, version: Version) -> Answer | None:
+    wanted, words = check.returns, [a for a in check.args if isinstance(a, str)]
     if check.function == version.search and not version.absent and not wanted and words:
         return Answer(min(words, key=len).upper(), None)
     return read_any_answer(wanted, version) if isinstance(wanted, str) else None

@@ -1,0 +1,78 @@
+"""Choose which tests are hidden."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from grader.authoring.tests.recording import Recording
+from grader.grading.model.assignment import Assignment
+from grader.grading.model.check import Test
+from grader.grading.run.solution import solution_runner
+from grader.grading.runner import Runner
+from grader.grading.sandbox.records import Traced
+from grader.grading.suite.cutting import shown_part
+from grader.grading.suite.files import files_of, whole_of
+from grader.grading.suite.tasks import steps_for, task_for
+from grader.grading.suite.verdicts import SuiteRun
+
+
+def with_hidden(assignment: Assignment, hidden: Collection[str]) -> Assignment:
+    functions = [
+        function._replace(tests=[t._replace(hidden=t.id in hidden) for t in function.tests])
+        for function in assignment.functions
+    ]
+    return assignment._replace(functions=functions)
+
+
+def half_of(assignment: Assignment, in_sequence: Collection[str]) -> set[str]:
+    """Return every second test of each function or, if each builds on the last, its later half."""
+    files, hidden = files_of(assignment), set()
+    # Classes that inherit a test share its text, so it cannot be hidden for only one of them.
+    nodes = {test.id: files[test.file].node_of(test.id) for test in assignment.graded_tests}
+    sharing = Counter(nodes[test] for test in set(map(whole_of, nodes)) & nodes.keys())
+    for function in assignment.functions:
+        for place, test in enumerate(function.tests):
+            later = 2 * place >= len(function.tests) if function.name in in_sequence else place % 2
+            if later and nodes[test.id] and sharing[nodes[test.id]] < 2:
+                hidden.add(test.id)
+    return hidden
+
+
+def needing_hidden(assignment: Assignment, found: Recording, runner: Runner) -> list[Test]:
+    """Return the shown tests that fail without the hidden ones, or that only look back at one."""
+    shown = [test for test in assignment.graded_tests if not test.hidden]
+    hidden = {test.id for test in assignment.graded_tests if test.hidden}
+    if not shown:
+        return []
+    cut, functions = shown_part(assignment), {test.id: test.id for test in shown}
+    suite, files = (
+        SuiteRun(solution_runner(cut, runner), functions, task_for(cut, functions)),
+        files_of(assignment),
+    )
+
+    def looks_back(test: Test) -> bool:
+        """`assert data == [3, 1]` passes by itself, but is about the call in an earlier assert."""
+        calls_nothing = not found.traces.get(test.id, Traced()).called
+        return calls_nothing and not hidden.isdisjoint(steps_for(files[test.file], test.id))
+
+    return [t for t in shown if not (run := suite.outcome(t.id)) or not run.passed or looks_back(t)]
+
+
+def hiding(
+    assignment: Assignment, listed: dict[str, bool], found: Recording, runner: Runner
+) -> Assignment:
+    """Hide half of the tests, unless the instructor has said which.
+
+    A test that was `listed` before stays as it was, unless it now needs one that is hidden.
+    """
+    marked = {test.id for test in found.tests if test.hidden}
+
+    def chosen(in_sequence: Collection[str]) -> set[str]:
+        ours = marked or half_of(assignment, in_sequence)
+        return marked | {test.id for test in found.tests if listed.get(test.id, test.id in ours)}
+
+    hidden = chosen(())
+    if needing := needing_hidden(with_hidden(assignment, hidden), found, runner):
+        hidden = chosen({test.function for test in needing})
+        while needing := needing_hidden(with_hidden(assignment, hidden), found, runner):
+            hidden |= {test.id for test in needing}
+    return with_hidden(assignment, hidden)

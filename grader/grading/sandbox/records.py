@@ -1,0 +1,119 @@
+"""What a child reports, one line of JSON each. The grader holds each line to these types."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Stack = Sequence[
+    tuple[str, int, str]
+]  # Files, lines and functions of the student's, outermost first.
+
+
+class Started(NamedTuple):
+    protections: list[str]
+
+
+class Imported(NamedTuple):
+    files: int
+
+
+class Raised(NamedTuple):
+    error: str = ""
+    message: str = ""
+    stack: Stack = ()
+
+
+class Stopped(NamedTuple):
+    limit: str
+    detail: str
+    samples: list[Stack]
+
+
+class Ran(NamedTuple):
+    raised: Raised
+    status: int
+    written: list[tuple[str, bytes]]
+
+
+class Called(NamedTuple):
+    found: bool  # Whether there is such a function.
+    raised: Raised = Raised()
+    kind: str = ""
+    literal: str = ""
+    printed: str = ""
+
+
+class Began(NamedTuple):
+    name: str
+
+
+class Tested(NamedTuple):
+    """How a test went, or a step of a file of tests, or the import or the run of a whole file."""
+
+    name: str
+    outcome: str  # One of passed, failed (on an assert), raised and skipped, or the trick it met.
+    raised: Raised = Raised()
+    lines: Sequence[tuple[str, int]] = ()  # Those of the tests that were running, outermost first.
+    values: Sequence[tuple[str, str]] = ()  # Each expression and variable there, with its value.
+    after: str = ""  # The last call to the student's code before that statement.
+    detail: str = ""  # What was missing, the message of an error that was caught, or a doctest's.
+    printed: str = ""
+    hidden: bool = False  # As gradescope-utils has it.
+    seconds: tuple[float, float] = (0.0, 0.0)  # On the processor, and on the clock.
+
+
+class Wrote(NamedTuple):
+    names: list[str]
+
+
+class Asserted(NamedTuple):
+    """A run of the student's own tests."""
+
+    # Each assert's number, whether it passed, and the calls made since the assert before.
+    outcomes: list[tuple[int, bool, list[tuple[str, str]]]]
+    errors: list[tuple[int, str]]  # A line that failed before it tested anything, and how.
+
+
+class Origins(NamedTuple):
+    pieces: list[tuple[str, str, int, str]]  # What was done, in which file and line, and the text.
+
+
+class Traced(NamedTuple):
+    """Where a check went in the solution."""
+
+    name: str = ""
+    entered: Sequence[str] = ()
+    called: Sequence[str] = ()  # By the check itself.
+    # A name, its arguments by parameter, its result, and a number for the object that it was on.
+    examples: Sequence[tuple[str, str, str, int]] = ()
+    branches: Sequence[int] = ()  # If the solution was a watched copy.
+
+
+class Values(NamedTuple):
+    seen: list[tuple[int, list[str]]]  # Those on the watched line, by how much had been printed.
+
+
+class Explored(NamedTuple):
+    outcome: tuple[str, str, int]
+    trips: int
+    branches: list[int]
+    comparisons: str
+    reads: list[tuple[int, str]]
+
+
+class Covered(NamedTuple):
+    distance: float
+    steps: int
+    lines: list[tuple[str, int]]
+
+
+class Held(NamedTuple):
+    variables: list[tuple[str, str, bool]]  # A function, a name, and whether it held a container.
+
+
+class Tried(NamedTuple):
+    spent: int
+    distances: list[tuple[int, float]]
+    compiles: bool = True
+
+
+RECORDS = {name: kind for name, kind in list(globals().items()) if hasattr(kind, "_fields")}
