@@ -119,8 +119,8 @@ def test_one_word_that_fits_two_explanations_is_left_open():
     given = (ROOT / "tests_in/test1.in").read_text()
     expected = (ROOT / "tests_out/test1.out").read_text()
     actual = expected.replace("row: 1 column: 4", "row: 1 column: 5")
-    sightings = verdict_on("wordsearch", given, expected, actual).evidence.sightings
-    assert [found.code for found in diagnose(sightings)] == ["wrong-answer"]
+    lookups = verdict_on("wordsearch", given, expected, actual).evidence.lookups
+    assert [found.code for found in diagnose(lookups)] == ["wrong-answer"]
 
 
 def test_the_picture_marks_the_word_and_the_students_cell():
@@ -256,7 +256,7 @@ def test_any_damage_to_the_output_is_noticed_and_explained(kind, name, data):
     denied = any(framed.denial for framed in comparison.evidence.framed)
     assert comparison.same == comparison.exact == (actual == expected)
     assert 0 <= comparison.credit <= 1
-    assert bool([*comparison.flaws, *diagnose(comparison.evidence.sightings)] or denied) == (
+    assert bool([*comparison.flaws, *diagnose(comparison.evidence.lookups)] or denied) == (
         actual != expected
     )
 

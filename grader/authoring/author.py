@@ -56,7 +56,7 @@ class Author:
         """Return an input without whatever would give it more than one right output."""
         return given
 
-    def claims(self) -> dict[str, list[str]]:
+    def conditions(self) -> dict[str, list[str]]:
         """Return what else `verify` should prove, and the problems with each."""
         return {}
 

@@ -3,7 +3,7 @@
 import ast
 from textwrap import indent
 
-from grader.authoring.mutants import HINTS, Mutant, Trial, mutants_of
+from grader.authoring.mutants import HINTS, Mutant, MutantRunner, mutants_of
 from grader.grading.model.assignment import Assignment, Bug, Function
 from grader.grading.model.verdict import Judgement
 from grader.grading.packs import pack_for
@@ -59,8 +59,8 @@ def bugs_for(function: Function, assignment: Assignment, runner: Runner) -> list
     if node is None or not can_stand_alone(function.name, node):
         return []
     mutants = [m for m in mutants_of(assignment) if m.function == function.name][:MOST_TRIED]
-    trial, caught = Trial(assignment, function.checks, runner), []
-    for mutant, found in zip(mutants, trial.distances(mutants, every_check=True)):
+    tester, caught = MutantRunner(assignment, function.checks, runner), []
+    for mutant, found in zip(mutants, tester.distances(mutants, every_check=True)):
         if found and min(found.values()) < CRASHED and 0 < max(found.values()) < ENDLESS:
             caught.append((mutant, {index for index, far in found.items() if far}))
     return [Bug(function.name, HINTS[m.edit.kind], m.code_of(node)) for m in subtlest(caught)]

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.authoring.mutants import Mutant, Trial, mutants_of
+from grader.authoring.mutants import Mutant, MutantRunner, mutants_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
@@ -32,10 +32,10 @@ def survives(mutant: Mutant, assignment: Assignment, runner: Runner) -> bool:
 
 
 def uncaught(mutants: Sequence[Mutant], assignment: Assignment, runner: Runner) -> list[Mutant]:
-    trial = Trial(assignment, assignment.checks, runner)
-    tried = zip(mutants, trial.distances(mutants))
+    tester = MutantRunner(assignment, assignment.checks, runner)
+    tried = zip(mutants, tester.distances(mutants))
     missed = [mutant for mutant, found in tried if not any((found or {}).values())]
-    if len(trial.usable) == len(assignment.checks):
+    if len(tester.usable) == len(assignment.checks):
         return missed
     return [mutant for mutant in missed if survives(mutant, assignment, runner)]
 

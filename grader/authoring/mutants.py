@@ -91,7 +91,7 @@ def mutants_of(assignment: Assignment) -> Iterator[Mutant]:
             yield from mutants_in(Scope(part, top), piece)
 
 
-class Trial:
+class MutantRunner:
     """Tries mutants on some checks, many to a child. Loops are bounded by count, not by time."""
 
     def __init__(

@@ -117,9 +117,9 @@ def place_problems(folder: Folder) -> Iterator[str]:
                 yield f"{path} is in a subfolder, and is not graded: move it up into {place}/"
 
 
-def passes(claim: str, problems: Iterable[str]) -> bool:
+def passes(condition: str, problems: Iterable[str]) -> bool:
     found = list(problems)
-    print(f"{'FAILED' if found else 'ok':8}{claim}")
+    print(f"{'FAILED' if found else 'ok':8}{condition}")
     for line in "\n".join(found).splitlines():
         print(f"        {line}".rstrip())
     return not found
@@ -158,14 +158,14 @@ def verify(name: str, runner: Runner) -> bool:
     if solved and (assignment.suites or assignment.given):
         results.append(passes("the solution passes check.pyz", public_problems(assignment, runner)))
     if assignment.bugs and solved:
-        claim = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
-        results.append(passes(claim, bug_problems(assignment, runner)))
+        condition = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
+        results.append(passes(condition, bug_problems(assignment, runner)))
     elif assignment.bugs:
         print("skipped the seeded bugs, which can be tried only in a solution that passes")
     if assignment.cases:
         results.append(passes("every case is where it will be graded", place_problems(folder)))
-    claims = author_for(assignment, runner).claims()
-    results += [passes(claim, problems) for claim, problems in claims.items()]
+    conditions = author_for(assignment, runner).conditions()
+    results += [passes(condition, problems) for condition, problems in conditions.items()]
     if solved and not assignment.puzzle:  # A pack writes its own handout, and vouches for it above.
         page = folder.path / "handout.md"
         for caution in cautions(assignment, read_text(page) if page.exists() else "", runner):

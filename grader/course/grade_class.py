@@ -18,7 +18,7 @@ from grader.course.gradebook import Handin, Roster, Row
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
 from grader.course.pages import Pages, aliases
-from grader.course.similar import FLAGGED_FROM, Pair, fingerprint, similar_csv, similar_pairs
+from grader.course.similar import FLAGGED_FROM, SimilarPair, fingerprint, similar_csv, similar_pairs
 from grader.course.sites.canvas import CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
 from grader.course.tables import read_sheet
@@ -153,7 +153,7 @@ class ClassRun:
             own = adjustments.get(row.handin.id, Adjustment())
             self.rows[place] = gradebook.adjusted(row, own, self.assignment)
 
-    def find_similar(self) -> list[Pair]:
+    def find_similar(self) -> list[SimilarPair]:
         """A group is compared once, under its first member."""
         groups: dict[tuple[int, ...], int] = {}
         for place, row in enumerate(self.rows):

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from grader.course.gradebook import Handin, Row, numbered, shown_final
 from grader.course.name_hiding import NameHider, Names, code_words
 from grader.course.overview import Overview
-from grader.course.similar import CAUTION, FLAGGED_FROM, Pair, shared_lines
+from grader.course.similar import CAUTION, FLAGGED_FROM, SimilarPair, shared_lines
 from grader.grading.feedback.terminal import HIDDEN, cost_of
 from grader.grading.mend.characters import readable
 from grader.grading.model.assignment import Assignment
@@ -118,7 +118,7 @@ class Pages:
         page = templates().get_template("report.html")
         return page.render(assignment=self.assignment, row=row, section=section).encode()
 
-    def side(self, place: int, row: Row, pair: Pair) -> Side:
+    def side(self, place: int, row: Row, pair: SimilarPair) -> Side:
         hider, files = self.hider(row, self.names), row.code(self.assignment).items()
         listings = [(listing(name, text, hider), shared_lines(text, pair)) for name, text in files]
         return Side(place, hider, listings)
@@ -128,7 +128,7 @@ class Pages:
         rows: list[Row],
         overview: Overview,
         sections: Iterator[Markup],
-        pairs: list[Pair],
+        pairs: list[SimilarPair],
         numbers: list[int],
     ) -> Iterator[bytes]:
         """The page is made a student at a time, so a large class needs no more memory."""
@@ -136,7 +136,7 @@ class Pages:
         for place in sorted(range(len(rows)), key=numbers.__getitem__):  # The alphabet would tell.
             for flag in rows[place].looks:
                 looks.setdefault(flag, []).append(place)
-        alike: dict[int, list[tuple[int, Pair | None]]] = {}
+        alike: dict[int, list[tuple[int, SimilarPair | None]]] = {}
         for rank, pair in enumerate(pairs):
             for place, other in permutations(pair[:2]) if pair.share >= FLAGGED_FROM else ():
                 alike.setdefault(place, []).append(

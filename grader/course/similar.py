@@ -36,7 +36,7 @@ class Token(NamedTuple):
     line: int
 
 
-class Pair(NamedTuple):
+class SimilarPair(NamedTuple):
     one: int  # Each is a place in the list of students.
     other: int
     share: float
@@ -90,11 +90,11 @@ def fingerprint(files: Mapping[str, bytes]) -> array[int]:
     return array("L", sorted({digest for own in files.values() for digest, _ in runs_in(own)}))
 
 
-def shared_lines(content: bytes, pair: Pair) -> set[int]:
+def shared_lines(content: bytes, pair: SimilarPair) -> set[int]:
     return {line for digest, lines in runs_in(content) if digest in pair.runs for line in lines}
 
 
-def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
+def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[SimilarPair]:
     """Leave out the starter, and what most of the class has. A rarer run weighs more."""
     counts = Counter(digest for own in prints for digest in own)
     given, most = set(starter), max(2, len(prints) / 2)
@@ -114,12 +114,12 @@ def similar_pairs(prints: list[array[int]], starter: array[int]) -> list[Pair]:
         shared = weights.keys() & set(prints[one]).intersection(prints[other])
         share = 2 * sum(weights[digest] for digest in shared) / (totals[one] + totals[other])
         if len(shared) >= FEWEST_SHARED and share >= LISTED_FROM:
-            pairs.append(Pair(one, other, share, shared))
+            pairs.append(SimilarPair(one, other, share, shared))
     pairs.sort(key=lambda pair: (-round(pair.share, 6), -sum(map(weights.__getitem__, pair.runs))))
     return pairs[:MOST_PAIRS]
 
 
-def similar_csv(pairs: list[Pair], rows: list[Row]) -> bytes:
+def similar_csv(pairs: list[SimilarPair], rows: list[Row]) -> bytes:
     table: list[list[object]] = []
     for rank, pair in enumerate(pairs, 1):
         names = [cell for n in pair[:2] for cell in (rows[n].handin.name, rows[n].handin.id)]

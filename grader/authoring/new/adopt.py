@@ -27,7 +27,7 @@ from grader.authoring.tests.reading import HIDDEN, read_suites
 from grader.authoring.tests.recording import record
 from grader.authoring.writing import inline, updated_bugs, updated_settings
 from grader.grading.hidden_data import with_hidden_data
-from grader.grading.inputs.topics import MADE_BY_US
+from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import TABLES, Assignment, Function, sharing
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError

@@ -5,9 +5,9 @@ from random import Random
 from typing import Any
 
 from grader.authoring.descriptions import described
+from grader.grading.inputs.observables import Observables
 from grader.grading.inputs.shapes import Step, made
-from grader.grading.inputs.topics import Topic, definition_of
-from grader.grading.inputs.views import Views
+from grader.grading.inputs.targets import Target, definition_of
 from grader.grading.model.assignment import Function
 from grader.grading.source.parsing import name_of
 from grader.grading.source.program import Program
@@ -58,7 +58,7 @@ def value_for(annotation: ast.expr | None, solution: Program, random: Random) ->
     return plain[name]
 
 
-def imagined_topic(function: Function, solution: Program, random: Random) -> Topic | None:
+def imagined_target(function: Function, solution: Program, random: Random) -> Target | None:
     """Return None unless each parameter has an annotation that we know."""
     taken = definition_of(function)
     needed = taken.posonlyargs + taken.args + taken.kwonlyargs
@@ -69,9 +69,9 @@ def imagined_topic(function: Function, solution: Program, random: Random) -> Top
         ]
     except (KeyError, SyntaxError, ValueError, TypeError, RecursionError):
         return None
-    views, returns = ["result"], solution.routines[function.name].returns
+    observables, returns = ["result"], solution.routines[function.name].returns
     if returns and ast.unparse(returns) == "None":
-        views = [
+        observables = [
             *(name for name, v in examples[0].items() if isinstance(v, (list, dict, set))),
             "printed()",
         ]
@@ -80,9 +80,9 @@ def imagined_topic(function: Function, solution: Program, random: Random) -> Top
         "Generator",
         "Iterable",
     ):
-        views = ["list(result)"]
+        observables = ["list(result)"]
     scenarios = {repr(args): (Step(function.name, args),) for args in examples}
-    return Topic(function.name, list(scenarios.values()), Views(views), imagined=True)
+    return Target(function.name, list(scenarios.values()), Observables(observables), imagined=True)
 
 
 def annotated_functions(solution: Program) -> list[Function]:

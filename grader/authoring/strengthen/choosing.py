@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.authoring.holes import Holes
-from grader.authoring.mutants import Mutant, Trial
+from grader.authoring.mutants import Mutant, MutantRunner
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.fresh import as_check
 from grader.grading.inputs.pool import Pool
-from grader.grading.inputs.topics import OBJECT, bare
+from grader.grading.inputs.targets import OBJECT, bare
 from grader.grading.inputs.traits import traits_of
 from grader.grading.text import clip, counted
 
@@ -36,7 +36,7 @@ def boundaries_met(one: Tried, pool: Pool) -> Iterator[str]:
 
 def kinds_of(one: Tried, pool: Pool) -> Iterator[str]:
     *earlier, last = one.scenario
-    if pool.topic.name:
+    if pool.target.name:
         labels = pool.changers[last.name].known  # How a label is spelt makes no kind of input.
         args = {name: v for name, v in bare(last).args.items() if (name,) not in labels}
         yield from (f"with {trait}" for trait in traits_of(args))
@@ -117,8 +117,8 @@ class Chooser:
         """Return, for each mutant, the first input that tells it from the solution, or -1."""
         explorer = self.pool.explorer
         assignment = explorer.assignment.setting(values={"exact_types": False})
-        checks = [as_check(one, self.pool.topic, assignment) for one in inputs]
-        tried = Trial(assignment, checks, explorer.runner).distances(changes)
+        checks = [as_check(one, self.pool.target, assignment) for one in inputs]
+        tried = MutantRunner(assignment, checks, explorer.runner).distances(changes)
         return [next((i for i, far in (own or {}).items() if far), -1) for own in tried]
 
     def for_mutants(self, changes: list[Mutant]) -> list[Mutant]:
@@ -138,14 +138,14 @@ class Chooser:
     def for_edges(self) -> None:
         """A student's program is not the solution, and has mistakes that no mutant of that has."""
         pool = self.pool
-        shown = self.taken + ([] if pool.topic.imagined else pool.examples)
+        shown = self.taken + ([] if pool.target.imagined else pool.examples)
         for marks_of in (boundaries_met, kinds_of):
             known = {mark for one in shown + self.taken for mark in marks_of(one, pool)}
             for one in list(self.inputs):
                 new = [mark for mark in marks_of(one, pool) if mark not in known]
                 if new and self.keep(one, f"the only check {new[0]}"):
                     known.update(new)
-        if pool.topic.name and not self.earlier:
+        if pool.target.name and not self.earlier:
             larger = self.inputs[len(self.inputs) // 2 :]
             for one in pool.random.sample(larger, min(3, len(larger))):
                 self.keep(one, LARGER)

@@ -8,7 +8,7 @@ from grader.authoring.holes import MOST_LISTED, Holes, holes_in, unreached_lines
 from grader.authoring.measuring import with_tests
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import (
-    Gain,
+    Addition,
     Strengthener,
     entries_for,
     new_cases,
@@ -22,7 +22,7 @@ from grader.authoring.tests.reading import read_suites
 from grader.authoring.writing import updated_settings
 from grader.grading.inputs.exploring import Explorer, Outcome, Tried
 from grader.grading.inputs.layouts import case_of
-from grader.grading.inputs.topics import MADE_BY_US, Topic, script_of
+from grader.grading.inputs.targets import MADE_BY_US, Target, script_of
 from grader.grading.model.assignment import Assignment, sharing
 from grader.grading.model.check import Test
 from grader.grading.model.errors import GraderError
@@ -52,11 +52,14 @@ def with_full_marks(
     return [program for program in programs if passes_all(assignment, program.files, runner)]
 
 
-def with_gains(
-    assignment: Assignment, folder: Folder, gains: list[Gain], text: str, runner: Runner
+def with_additions(
+    assignment: Assignment, folder: Folder, additions: list[Addition], text: str, runner: Runner
 ) -> Assignment:
     """Return the assignment as it will load once the new checks are written."""
-    stored, found = load_unchecked(folder), {gain.topic.name: gain for gain in gains}
+    stored, found = (
+        load_unchecked(folder),
+        {addition.target.name: addition for addition in additions},
+    )
     checks = folder.checks() | ({MADE_BY_US: text} if text else {})
     if not stored.checking.recorded:  # Tests inside its solution have never been graded.
         stored = stored.setting(
@@ -64,9 +67,12 @@ def with_gains(
         )
     functions = []
     for function in stored.functions:
-        if gain := found.get(function.name):
-            tests = [*function.tests, *(Test(f"{MADE_BY_US}::{name}", True) for name in gain.kept)]
-            function = function._replace(tests=tests, inferred=gain.rules)
+        if addition := found.get(function.name):
+            tests = [
+                *function.tests,
+                *(Test(f"{MADE_BY_US}::{name}", True) for name in addition.kept),
+            ]
+            function = function._replace(tests=tests, inferred=addition.rules)
         functions.append(function)
     after = assignment._replace(
         functions=[f._replace(inferred=g.inferred) for f, g in zip(assignment.functions, functions)]
@@ -79,13 +85,13 @@ def with_gains(
         after = after._replace(functions=sharing(after.functions, assignment.points["functions"]))
     if "" in found:
         after = after.setting(output={"inferred": found[""].rules})
-    cases = assignment.cases + answered(after, new_cases(gains), runner)
+    cases = assignment.cases + answered(after, new_cases(additions), runner)
     return after._replace(cases=cases, hidden_data=assignment.hidden_data)
 
 
-def shown(one: Tried, topic: Topic, assignment: Assignment) -> str:
-    if topic.name:
-        lines, call = script_of(one.scenario, topic.views, assignment)
+def shown(one: Tried, target: Target, assignment: Assignment) -> str:
+    if target.name:
+        lines, call = script_of(one.scenario, target.observables, assignment)
         return clip("; ".join([*lines, call]), 100)
     case = case_of(one.scenario[0])
     typed = f"input {case.input!r}" if case.has_input else ""
@@ -98,11 +104,11 @@ def answer_in_words(answer: Outcome) -> str:
     return f"raises {clip(answer.text, 80)}" if answer.kind == "raises" else "gives no answer"
 
 
-def class_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[str]:
-    topic, (differing, doubtful) = gain.topic, gain.in_class
-    for kept in gain.kept.values():
+def class_lines(addition: Addition, assignment: Assignment, students: int) -> Iterator[str]:
+    target, (differing, doubtful) = addition.target, addition.in_class
+    for kept in addition.kept.values():
         if own := differing.get(kept.tried.key):
-            text = shown(kept.tried, topic, assignment)
+            text = shown(kept.tried, target, assignment)
             yield f"{text} is wrong in {counted(len(own), 'program')}"
     if doubtful:
         inputs = counted(len(doubtful), "input")
@@ -110,15 +116,15 @@ def class_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[s
         yield "Either such an input is outside the task, or the solution is wrong:"
     for one, count, answer in doubtful[:MOST_DOUBTS]:
         ours, theirs = answer_in_words(one.outcome), answer_in_words(answer)
-        yield f"  {shown(one, topic, assignment)}"
+        yield f"  {shown(one, target, assignment)}"
         yield f"    the solution {ours}; {count} of {students} differ, and the commonest {theirs}"
 
 
-def gain_lines(gain: Gain, assignment: Assignment, students: int) -> Iterator[str]:
-    checks = counted(len(gain.kept), "new check")
-    yield f"{gain.topic.name or 'The program'}: {checks}, from {gain.tried:,} inputs"
-    yield from (f"  inferred: {row.get('means', row['rule'])}" for row in gain.rules)
-    yield from (f"  {line}" for line in class_lines(gain, assignment, students))
+def addition_lines(addition: Addition, assignment: Assignment, students: int) -> Iterator[str]:
+    checks = counted(len(addition.kept), "new check")
+    yield f"{addition.target.name or 'The program'}: {checks}, from {addition.tried:,} inputs"
+    yield from (f"  inferred: {row.get('means', row['rule'])}" for row in addition.rules)
+    yield from (f"  {line}" for line in class_lines(addition, assignment, students))
 
 
 def print_list(heading: str, lines: list[str]) -> None:
@@ -171,30 +177,33 @@ def strengthen(
     explorer, earlier = Explorer(assignment, runner), ledger.read_ledger(folder.path)
     programs = with_full_marks(assignment, submissions or [], runner)
     before = holes_in(assignment, runner)
-    strengthener, gains = Strengthener(explorer, before, earlier, seed), []
+    strengthener, additions = Strengthener(explorer, before, earlier, seed), []
     names = [f.name for f in assignment.functions if f.checks and f.name != PROGRAM]
     if assignment.cases:
         names.append("")  # The whole program.
-    for topic in explorer.topics(names):
-        if reason := why_not(topic):
-            print(f"{topic.name or 'The program'}: left as it is, since {reason}")
+    for target in explorer.targets(names):
+        if reason := why_not(target):
+            print(f"{target.name or 'The program'}: left as it is, since {reason}")
             continue
-        gains.append(strengthener.gain_for(topic, programs))
-        print("\n".join(gain_lines(gains[-1], assignment, len(programs))))
-    text = new_tests(gains, folder.checks().get(MADE_BY_US, ""), assignment)
-    stronger = with_gains(assignment, folder, gains, text, runner)
+        additions.append(strengthener.addition_for(target, programs))
+        print("\n".join(addition_lines(additions[-1], assignment, len(programs))))
+    text = new_tests(additions, folder.checks().get(MADE_BY_US, ""), assignment)
+    stronger = with_additions(assignment, folder, additions, text, runner)
     harmless = [change.key for change in strengthener.missed]
     print_report(before, holes_in(stronger, runner, before), harmless, assignment)
     if submissions is not None:
         suspects = {
-            number for gain in gains for own in gain.in_class.differing.values() for number in own
+            number
+            for addition in additions
+            for own in addition.in_class.differing.values()
+            for number in own
         }
         losing = sum(
             not passes_all(stronger, programs[number].files, runner)
             for number in with_progress(sorted(suspects), "Grading again")
         )
         print(f"{losing} of the {len(programs)} who passed every check would now lose points.")
-    added = entries_for(gains)
+    added = entries_for(additions)
     if dry_run:
         print(f"Nothing was written. This would add {counted(len(added), 'hidden check')}.")
         return 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.grading.inputs.exploring import TRIPS, Explorer, Outcome, Tried
-from grader.grading.inputs.topics import Topic
+from grader.grading.inputs.targets import Target
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
@@ -27,13 +27,13 @@ def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) 
     return all(mark.full_marks for mark in scored.checks if mark.group in ("output", "functions"))
 
 
-def differs(ours: Tried, theirs: Tried, topic: Topic, assignment: Assignment) -> bool:
+def differs(ours: Tried, theirs: Tried, target: Target, assignment: Assignment) -> bool:
     if theirs.outcome.kind == "unknown" or agree(
-        ours.outcome, theirs.outcome, max(topic.views.tolerance, 1e-6)
+        ours.outcome, theirs.outcome, max(target.observables.tolerance, 1e-6)
     ):
         return False
     wanted, given = ours.seen, theirs.seen
-    if topic.name or len(given) != len(wanted) or not isinstance(given[0], str):
+    if target.name or len(given) != len(wanted) or not isinstance(given[0], str):
         return True
     return wanted[1:3] != given[1:3] or not same_output(
         wanted[0], given[0], assignment.output.ignore_whitespace
@@ -41,15 +41,15 @@ def differs(ours: Tried, theirs: Tried, topic: Topic, assignment: Assignment) ->
 
 
 def disagreement(
-    explorer: Explorer, topic: Topic, inputs: list[Tried], programs: Iterable[Program]
+    explorer: Explorer, target: Target, inputs: list[Tried], programs: Iterable[Program]
 ) -> Disagreement:
     """Where most programs differ, the input is outside the task or the solution is wrong."""
     answers: list[dict[int, Outcome]] = [{} for _ in inputs]
     count, scenarios = 0, [one.scenario for one in inputs]
     for count, program in enumerate(programs, 1):
-        theirs = explorer.tried(topic, program, scenarios, trips=SLOWER * TRIPS)
+        theirs = explorer.tried(target, program, scenarios, trips=SLOWER * TRIPS)
         for ours, other, own in zip(inputs, theirs, answers):
-            if differs(ours, other, topic, explorer.assignment):
+            if differs(ours, other, target, explorer.assignment):
                 own[count - 1] = other.outcome._replace(line=0)
     found = Disagreement({}, [])
     for one, own in zip(inputs, answers):

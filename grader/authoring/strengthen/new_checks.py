@@ -8,7 +8,7 @@ from grader.authoring.descriptions import home_of
 from grader.authoring.strengthen.choosing import Kept
 from grader.authoring.tests.attribution import words_of
 from grader.grading.inputs.exploring import Tried
-from grader.grading.inputs.topics import Topic, script_of
+from grader.grading.inputs.targets import Target, script_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.source.parsing import Source, constants_in, variables_in
 from grader.grading.source.program import solution_of
@@ -20,30 +20,30 @@ import pytest
 """
 
 
-def asserts_for(one: Tried, topic: Topic) -> Iterator[str]:
+def asserts_for(one: Tried, target: Target) -> Iterator[str]:
     values = getattr(ast.parse(one.outcome.text, mode="eval").body, "elts", [])
-    for view, value in zip(topic.views.texts, values):
+    for observable, value in zip(target.observables.texts, values):
         wanted, parts = ast.unparse(value), list(ast.walk(value))
         floats = any(isinstance(number, float) for number in constants_in(parts))
         if floats and not any(isinstance(part, (ast.Call, ast.Set)) for part in parts):
-            wanted = f"pytest.approx({wanted}, rel=1e-6, abs={topic.views.tolerance:g})"
-        if (view, wanted) != ("printed()", "''"):
-            yield f"assert {view.replace('printed()', 'printed')} == {wanted}"
+            wanted = f"pytest.approx({wanted}, rel=1e-6, abs={target.observables.tolerance:g})"
+        if (observable, wanted) != ("printed()", "''"):
+            yield f"assert {observable.replace('printed()', 'printed')} == {wanted}"
 
 
-def test_text(name: str, kept: Kept, topic: Topic, assignment: Assignment) -> str:
+def test_text(name: str, kept: Kept, target: Target, assignment: Assignment) -> str:
     one, fixtures = kept.tried, ""
-    lines, call = script_of(one.scenario, topic.views, assignment)
+    lines, call = script_of(one.scenario, target.observables, assignment)
     if one.outcome.kind == "raises":
         lines += [f"with pytest.raises({one.outcome.text}):", f"    {call}"]
     else:
-        asserts = list(asserts_for(one, topic))
-        uses = [len(re.findall(r"\bresult\b", text)) for text in topic.views.texts]
+        asserts = list(asserts_for(one, target))
+        uses = [len(re.findall(r"\bresult\b", text)) for text in target.observables.texts]
         if uses[0] == sum(uses) == 1:
             asserts[0] = re.sub(r"\bresult\b", lambda _: call, asserts[0], count=1)
         else:
             lines.append(f"result = {call}" if sum(uses) else call)
-        if any("printed()" in text for text in topic.views.texts) and any(
+        if any("printed()" in text for text in target.observables.texts) and any(
             re.search(r"^assert \W*\w*\(?printed\b", a) for a in asserts
         ):
             lines, fixtures = [*lines, "printed = capsys.readouterr().out"], "capsys"
@@ -54,8 +54,8 @@ def test_text(name: str, kept: Kept, topic: Topic, assignment: Assignment) -> st
     )
 
 
-def test_name(topic: Topic, number: int) -> str:
-    return f"test{words_of(topic.name)}{number}"
+def test_name(target: Target, number: int) -> str:
+    return f"test{words_of(target.name)}{number}"
 
 
 def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:

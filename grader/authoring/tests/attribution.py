@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.authoring.descriptions import described
 from grader.authoring.tests.hiding import hiding
 from grader.authoring.tests.recording import Recording
-from grader.grading.inputs.topics import MADE_BY_US
+from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.runner import Runner
@@ -19,7 +19,7 @@ from grader.grading.suite.cutting import cut, mentions
 from grader.grading.suite.cutting import needed as needed_by
 from grader.grading.suite.files import IMPORTS, files_of
 
-PROGRAM = "the program"  # The subject of a test that names nothing in the solution.
+PROGRAM = "the program"  # What a test is about, if it names nothing in the solution.
 
 
 def defined_in(solution: Program) -> list[str]:
@@ -55,7 +55,7 @@ def words_of(name: str) -> str:
     return "_" + "_".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower() + "_"
 
 
-def subject_of(test: Test, called: Sequence[str], uses: Counter[str], is_loose: bool) -> str:
+def function_of(test: Test, called: Sequence[str], uses: Counter[str], is_loose: bool) -> str:
     """A test is about what its name says or else, of all that it calls, what fewest tests call."""
     owner, _, title = test.id.partition("::")[2].rpartition(".")
     fewest = min(uses[name] for name in called)
@@ -71,7 +71,7 @@ def subject_of(test: Test, called: Sequence[str], uses: Counter[str], is_loose: 
     return max(called, key=likelihood)
 
 
-def subjects(
+def functions_of(
     assignment: Assignment, found: Recording, needed: Mapping[str, list[str]]
 ) -> Iterator[str]:
     """`needed` holds, for each file, what it takes from the solution."""
@@ -87,7 +87,7 @@ def subjects(
             called = [name for name in needed[test.file] if name in words]
             last = PROGRAM
         if called:
-            last = subject_of(test, called, uses, test.id in file.checks)
+            last = function_of(test, called, uses, test.id in file.checks)
         yield last
 
 
@@ -124,10 +124,11 @@ def tested_functions(
             test for test in found.tests if test.file != MADE_BY_US or test.id in ours
         ]
     needed = needed_names(assignment, found, defined)
-    # A test keeps the subject that the settings give it.
+    # A test keeps the function that the settings give it.
     listed = {test.id: f.name for f in earlier.values() if f.name in defined for test in f.tests}
     about = [
-        listed.get(t.id, own) for t, own in zip(found.tests, subjects(assignment, found, needed))
+        listed.get(t.id, own)
+        for t, own in zip(found.tests, functions_of(assignment, found, needed))
     ]
     wanted = {*about, *(name for own in needed.values() for name in own)}
     wanted |= {name for trace in found.traces.values() for name in trace.called}
@@ -136,7 +137,7 @@ def tested_functions(
     }
     functions = []
     for name in dict.fromkeys(name for name in [*defined, *earlier, PROGRAM] if name in wanted):
-        own = [test for test, subject in zip(found.tests, about) if subject == name]
+        own = [test for test, own_name in zip(found.tests, about) if own_name == name]
         asserts = bool(own) and can_be_asserted(name, found, solution)
         function = earlier.get(name, Function(name, [], "", [], 0, asserts=asserts))._replace(
             tests=own

@@ -28,7 +28,7 @@ PLANTED = {
 ABSENT = "CHERRY"
 
 
-class Probe(NamedTuple):
+class SamplePuzzle(NamedTuple):
     grid: Grid
     words: list[str]
 
@@ -37,14 +37,14 @@ class Probe(NamedTuple):
         return f"{self.grid.text}\n{' '.join(self.words)}\n"
 
 
-def make_probe() -> Probe:
+def make_probe() -> SamplePuzzle:
     board = Board(SIZE, SIZE, [], Random(0))
     for direction, (word, start) in PLANTED.items():
         board.listed[word] = line_from(start, direction, len(word))
         board.letters.update(zip(board.listed[word], word))
     grid = board.finish(Grid.matches)
     assert grid is not None
-    return Probe(grid, [*board.listed, ABSENT])
+    return SamplePuzzle(grid, [*board.listed, ABSENT])
 
 
 def line_about(word: str, lines: list[str]) -> str:
@@ -71,7 +71,7 @@ def split_labels(lines: dict[str, str]) -> tuple[str, dict[str, str]]:
     return start + ("{direction}" if any(labels.values()) else "") + end, labels
 
 
-def learn_version(probe: Probe, printed: str, prompts: list[str]) -> Version | None:
+def learn_version(probe: SamplePuzzle, printed: str, prompts: list[str]) -> Version | None:
     """Return None if the output does not place the probe's words in a way that we can read."""
     lines = lines_of(peel_prompts(printed, printed, prompts, [], True)[0].replace("\r\n", "\n"))
     for first in (0, 1):

@@ -21,9 +21,9 @@ from grader.grading.text import clip, counted
 from grader.grading.wordsearch.answers import filled, spelling, standard_line
 from grader.grading.wordsearch.generator.inputs import make_inputs
 from grader.grading.wordsearch.grid import DIAGONAL
+from grader.grading.wordsearch.lookup import Lookup
 from grader.grading.wordsearch.marking import READERS, Marks
 from grader.grading.wordsearch.puzzle_pack import WordSearch
-from grader.grading.wordsearch.sighting import Sighting
 
 MOST_PROBLEMS = 5
 ROUNDS_OF_CALLS = 4
@@ -87,12 +87,12 @@ class WordSearchAuthor(Author):
         marks: Marks | None = compare(self.pack, case, case.wanted, []).evidence
         return marks
 
-    def describes(self, sighting: Sighting) -> bool:
+    def describes(self, lookup: Lookup) -> bool:
         """Return whether the version's settings would give an expected line."""
-        version, line, match = self.pack.version, sighting.expected_line, sighting.match
-        possible = match.direction in version.counted if match else not sighting.expected.cell
-        word = spelling(sighting.word, line)
-        return possible and line == standard_line(sighting.expected, word, version)
+        version, line, match = self.pack.version, lookup.expected_line, lookup.match
+        possible = match.direction in version.counted if match else not lookup.expected.cell
+        word = spelling(lookup.word, line)
+        return possible and line == standard_line(lookup.expected, word, version)
 
     def reading_problems(self) -> Iterator[str]:
         for case in self.assignment.cases:
@@ -102,7 +102,7 @@ class WordSearchAuthor(Author):
                 advice = f'set puzzle = "{other}"' if other else "correct `puzzle`, or leave it out"
                 yield f"{case.name} cannot be read as a {self.assignment.puzzle} case: {advice}"
                 continue
-            odd = [one.expected_line for one in marks.sightings if not self.describes(one)]
+            odd = [one.expected_line for one in marks.lookups if not self.describes(one)]
             if odd and self.assignment.version:
                 advice = "correct it, or use --rewrite"
                 yield f'[version] does not describe "{clip(odd[0])}" in {case.name}: {advice}'
@@ -111,20 +111,20 @@ class WordSearchAuthor(Author):
         """Where the settings do not say, the answers show whether a diagonal counts."""
         directions = set(self.pack.version.counted)
         for marks in filter(None, map(self.marks_of, self.assignment.cases)):
-            directions |= {one.match.direction for one in marks.sightings if one.match}
+            directions |= {one.match.direction for one in marks.lookups if one.match}
         for case in self.assignment.cases:
             for word, places in self.repeated_words(case.input, directions):
                 yield f"{word} has {places} positions in {case.name}"
 
-    def claims(self) -> dict[str, list[str]]:
+    def conditions(self) -> dict[str, list[str]]:
         puzzle, cases = self.assignment.puzzle, counted(len(self.assignment.cases), "case")
         unread = list(self.reading_problems())
-        claims = {f"the answers of {cases} read as a {puzzle}'s": unread[:MOST_PROBLEMS]}
+        conditions = {f"the answers of {cases} read as a {puzzle}'s": unread[:MOST_PROBLEMS]}
         # In the other two, the rules say what a word that is there twice does.
         as_diff = puzzle == "wordgrid" and self.assignment.output.all_or_nothing
         if not unread and (puzzle == "wordsearch" or as_diff):
-            claims[f"no word has two positions in {cases}"] = list(self.position_problems())
-        return claims
+            conditions[f"no word has two positions in {cases}"] = list(self.position_problems())
+        return conditions
 
     def handout_parts(self, render: Render) -> dict[str, str]:
         template = Path(__file__).with_name("handout_fields.md")

@@ -5,7 +5,7 @@ from itertools import permutations
 from random import Random
 from typing import Any, NamedTuple
 
-from grader.authoring.wordsearch.learning import SIZE, Probe
+from grader.authoring.wordsearch.learning import SIZE, SamplePuzzle
 from grader.grading.model.assignment import Assignment
 from grader.grading.run.solution import results_of
 from grader.grading.runner import Runner
@@ -71,7 +71,7 @@ def shapes_for(role: str, count: int) -> Iterator[Shape]:
 
 
 def find_roles(
-    assignment: Assignment, probe: Probe, version: Version, runner: Runner
+    assignment: Assignment, probe: SamplePuzzle, version: Version, runner: Runner
 ) -> dict[str, Role]:
     """Of two functions that do one job, take the one whose name we know, or else the last."""
     examples = {

@@ -9,7 +9,7 @@ from grader.grading.feedback.catalogue import REMARKS
 from grader.grading.model.check import Case, Check
 from grader.grading.model.finding import Finding
 from grader.grading.run.jobs import Run
-from grader.grading.sandbox.records import Values
+from grader.grading.sandbox.records import LineValues
 from grader.grading.score.lines import lines_of
 from grader.grading.score.scoring import Scored
 from grader.grading.score.traces import run_alone
@@ -36,7 +36,7 @@ def first_wrong_line(printed: str, check: Case) -> int:
 
 def last_values(run: Run, check: Check) -> list[str]:
     """A program goes over a line for one answer after another, so take its first wrong one."""
-    seen = [pair for [pairs] in run.recorded(Values) for pair in pairs]
+    seen = [pair for [pairs] in run.recorded(LineValues) for pair in pairs]
     if isinstance(check, Case) and seen[1:]:
         right, printed = first_wrong_line(run.printed, check), run.printed.encode()
         seen = [(size, texts) for size, texts in seen if printed.count(b"\n", 0, size) == right]

@@ -45,9 +45,11 @@ def pieces_of(value: Any) -> Iterator[Any]:
 
 
 class Changer:
-    def __init__(self, shapes: Shapes, rules: list[Rule], lifted: Collection[Path], random: Random):
-        """The instructor has `lifted` the rule about the sign of some places."""
-        self.shapes, self.rules, self.lifted, self.random = shapes, rules, lifted, random
+    def __init__(
+        self, shapes: Shapes, rules: list[Rule], relaxed: Collection[Path], random: Random
+    ):
+        """The instructor has `relaxed` the rule about the sign of some places."""
+        self.shapes, self.rules, self.relaxed, self.random = shapes, rules, relaxed, random
         self.compared: set[Path] = set()  # What the solution compares: its thresholds matter.
         self.known: dict[Path, list[str]] = {
             path: [] for path in shapes.labels
@@ -76,7 +78,7 @@ class Changer:
                 value for value in self.shapes.samples.get(path, []) if type(value) in NUMBERS
             ] or [1]
             low, high = min(samples), max(samples)
-            if path in self.lifted:
+            if path in self.relaxed:
                 low = -high
             elif low > 1 and all(isinstance(value, int) for value in samples):
                 low = 1

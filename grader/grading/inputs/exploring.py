@@ -10,7 +10,14 @@ from typing import Any, NamedTuple
 
 from grader.grading.inputs.layouts import case_of, steps_of
 from grader.grading.inputs.shapes import Scenario, Step, size_of
-from grader.grading.inputs.topics import MADE_BY_US, Topic, is_plain, script_of, steps_in, topic_of
+from grader.grading.inputs.targets import (
+    MADE_BY_US,
+    Target,
+    is_plain,
+    script_of,
+    steps_in,
+    target_of,
+)
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import, read_literal
@@ -21,7 +28,7 @@ from grader.grading.score.traces import traces_of
 from grader.grading.source.instrument import counting
 from grader.grading.source.parsing import Source, compiled, constants_in, is_docstring, walk
 from grader.grading.source.program import Program, solution_of
-from grader.grading.source.watching import shaken, watched
+from grader.grading.source.watching import perturbed, watched
 
 TRIPS, LONGEST = 20_000, 4000  # Round loops; and characters in an answer.
 MOST_STOPS = 3
@@ -30,7 +37,7 @@ OUR_CASES = "more-"
 
 class Outcome(NamedTuple):
     kind: str  # One of gives, raises, endless, unwritable and unknown.
-    text: str = ""  # The views that it gives, as a list, or the name of the error.
+    text: str = ""  # The observables that it gives, as a list, or the name of the error.
     line: int = 0  # That raised it.
 
 
@@ -57,7 +64,7 @@ class Tried(NamedTuple):
 
     @property
     def seen(self) -> list[Any]:
-        """The value of each view, if it gave any."""
+        """The value of each observable, if it gave any."""
         return list_in(self.outcome.text) if self.outcome.kind == "gives" else []
 
 
@@ -92,29 +99,29 @@ class Explorer:
         return {*values, *(-value for value in values if isinstance(value, (int, float)))}
 
     @cached_property
-    def shaken(self) -> Program:
-        return shaken(self.solution)
+    def perturbed(self) -> Program:
+        return perturbed(self.solution)
 
-    def trial(self, topic: Topic, scenario: Scenario) -> tuple[CodeType | None, str, list[str]]:
-        if not topic.name:
+    def trial(self, target: Target, scenario: Scenario) -> tuple[CodeType | None, str, list[str]]:
+        if not target.name:
             case = case_of(scenario[0]) if scenario[0].layout[2:] else scenario[0].layout[0]
             return None, case.input, list(case.argv)
-        lines, call = script_of(scenario, topic.views, self.assignment)
+        lines, call = script_of(scenario, target.observables, self.assignment)
         if lines:  # An error on the way is never the one that a test expects.
             lines = ["try:", *(f" {line}" for line in lines), "except Exception: raise Warning"]
-        lines += [f"result = {call}", f"seen = [{', '.join(topic.views.texts)}]"]
+        lines += [f"result = {call}", f"seen = [{', '.join(target.observables.texts)}]"]
         return code_of("\n".join(lines)), "", []
 
-    def whole(self, topic: Topic, program: Program) -> bool:
+    def whole(self, target: Target, program: Program) -> bool:
         """A file that has no main guard may start its work when it is imported."""
-        return not topic.name or all(part.guarded for part in program.parts)
+        return not target.name or all(part.guarded for part in program.parts)
 
     def run(
-        self, topic: Topic, program: Program, scenarios: Sequence[Scenario], seed: int, trips: int
+        self, target: Target, program: Program, scenarios: Sequence[Scenario], seed: int, trips: int
     ) -> Run:
-        runs, whole = ProgramRunner(self.runner, program), self.whole(topic, program)
+        runs, whole = ProgramRunner(self.runner, program), self.whole(target, program)
         runs.other_seed = seed
-        inputs = [self.trial(topic, scenario) for scenario in scenarios]
+        inputs = [self.trial(target, scenario) for scenario in scenarios]
         task, pieces = (
             Explore(inputs, trips, LONGEST, (-1) ** seed),
             counted_pieces(program.parts, whole),
@@ -123,7 +130,7 @@ class Explorer:
 
     def tried(
         self,
-        topic: Topic,
+        target: Target,
         program: Program,
         scenarios: Sequence[Scenario],
         seed: int = 0,
@@ -133,26 +140,26 @@ class Explorer:
         done: list[Tried] = []
         for _ in range(MOST_STOPS):
             if waiting := scenarios[len(done) :]:
-                records = self.run(topic, program, waiting, seed, trips).recorded(Explored)
+                records = self.run(target, program, waiting, seed, trips).recorded(Explored)
                 for scenario, record in zip(waiting, records):
                     done.append(Tried(scenario, Outcome(*record.outcome), *record[1:]))
                 if len(records) < len(waiting):
                     done.append(Tried(waiting[len(records)], Outcome("endless")))
         return done + [Tried(scenario, Outcome("unknown")) for scenario in scenarios[len(done) :]]
 
-    def program_topic(self) -> Topic:
+    def program_target(self) -> Target:
         """Which input() reads a line is known only once the case has been run."""
         cases = [case for case in self.assignment.cases if not case.name.startswith(OUR_CASES)]
         whole = [(Step("", {}, (case,)),) for case in cases if len(case.input) <= LONGEST]
-        runs = self.tried(Topic("", []), self.solution, whole)
+        runs = self.tried(Target("", []), self.solution, whole)
         steps = steps_of(
             [one.scenario[0].layout[0] for one in runs],
             [one.reads for one in runs],
             self.solution.main,
         )
-        return Topic("", [(step,) for step in steps if step.args])
+        return Target("", [(step,) for step in steps if step.args])
 
-    def topics(self, names: Sequence[str]) -> list[Topic]:
+    def targets(self, names: Sequence[str]) -> list[Target]:
         """Our own earlier checks are examples only where the instructor has none."""
         assignment, functions = self.assignment, []
         for function in assignment.functions:
@@ -167,9 +174,9 @@ class Explorer:
         plain = [
             [step for step in row if is_plain(step.name, self.solution.routines)] for row in rows
         ]
-        topics = [
-            topic_of(function, plain, assignment)
+        targets = [
+            target_of(function, plain, assignment)
             for function in functions
             if function.name in names
         ]
-        return [*topics, self.program_topic()] if "" in names else topics
+        return [*targets, self.program_target()] if "" in names else targets

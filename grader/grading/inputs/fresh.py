@@ -9,7 +9,7 @@ from typing import NamedTuple, Union
 from grader.grading.inputs.exploring import Explorer, Tried
 from grader.grading.inputs.layouts import case_of
 from grader.grading.inputs.pool import Pool
-from grader.grading.inputs.topics import Topic, script_of
+from grader.grading.inputs.targets import Target, script_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Case
 from grader.grading.runner import Runner
@@ -38,38 +38,42 @@ Fresh = Union[Case, Script]
 KNOWN: dict[tuple[int, str], tuple[Assignment, list[Fresh]]] = {}
 
 
-def script_for(one: Tried, topic: Topic, assignment: Assignment) -> Script:
-    lines, call = script_of(one.scenario, topic.views, assignment)
+def script_for(one: Tried, target: Target, assignment: Assignment) -> Script:
+    lines, call = script_of(one.scenario, target.observables, assignment)
     if one.outcome.kind == "raises":
         lines.append(RAISING.format(call=call, error=one.outcome.text))
     else:
-        views = ", ".join(topic.views.texts)
-        lines += [f"result = {call}", f"seen = [{views}]", f"wanted = {one.outcome.text or None}"]
-    return Script(topic.name, "\n".join(lines), topic.views.tolerance)
+        observables = ", ".join(target.observables.texts)
+        lines += [
+            f"result = {call}",
+            f"seen = [{observables}]",
+            f"wanted = {one.outcome.text or None}",
+        ]
+    return Script(target.name, "\n".join(lines), target.observables.tolerance)
 
 
-def as_check(one: Tried, topic: Topic, assignment: Assignment) -> Fresh:
-    if topic.name:
-        return script_for(one, topic, assignment)
+def as_check(one: Tried, target: Target, assignment: Assignment) -> Fresh:
+    if target.name:
+        return script_for(one, target, assignment)
     printed, status, written, _ = one.seen or ("", 0, [], "")
     return case_of(one.scenario[0])._replace(expected=printed, status=status, written=dict(written))
 
 
-def checks_for(topic: Topic, explorer: Explorer) -> Iterator[Fresh]:
-    if not topic.examples or (topic.name and not topic.views.texts):
+def checks_for(target: Target, explorer: Explorer) -> Iterator[Fresh]:
+    if not target.examples or (target.name and not target.observables.texts):
         return
-    pool = Pool(explorer, topic, Random(topic.name))
+    pool = Pool(explorer, target, Random(target.name))
     for _ in range(ROUNDS):
         pool.grow(IN_A_ROUND)
     for one in pool.random.sample(pool.fair, min(MOST_KEPT, len(pool.fair))):
-        if topic.name or one.seen:
-            yield as_check(one, topic, explorer.assignment)
+        if target.name or one.seen:
+            yield as_check(one, target, explorer.assignment)
 
 
 def fresh_checks(assignment: Assignment, names: list[str], runner: Runner) -> list[Fresh]:
     """`names` are of functions. An empty one stands for the whole program."""
     if new := [name for name in names if (id(assignment), name) not in KNOWN]:
         explorer = Explorer(assignment, runner)
-        for topic in explorer.topics(new):
-            KNOWN[id(assignment), topic.name] = assignment, list(checks_for(topic, explorer))
+        for target in explorer.targets(new):
+            KNOWN[id(assignment), target.name] = assignment, list(checks_for(target, explorer))
     return [check for name in names for check in KNOWN[id(assignment), name][1]]

@@ -1,4 +1,4 @@
-"""Grow a pool of inputs for one topic. A right program that loses points is the worse fault."""
+"""Grow a pool of inputs for one target. A right program that loses points is the worse fault."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from grader.grading.inputs.changes import Changer
 from grader.grading.inputs.exploring import Explorer, Tried
 from grader.grading.inputs.shapes import Path, Scenario, Shapes, Step, is_sequence
 from grader.grading.inputs.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
-from grader.grading.inputs.topics import OBJECT, Topic, bare
+from grader.grading.inputs.targets import OBJECT, Target, bare
 from grader.grading.sandbox.values import agree
 from grader.grading.source.parsing import called_name, variables_in
 
@@ -45,27 +45,27 @@ def picks(one: Tried) -> bool:
 
 
 class Pool:
-    def __init__(self, explorer: Explorer, topic: Topic, random: Random) -> None:
-        self.explorer, self.topic, self.random = explorer, topic, random
-        self.examples = explorer.tried(topic, explorer.watched.program, topic.examples)
+    def __init__(self, explorer: Explorer, target: Target, random: Random) -> None:
+        self.explorer, self.target, self.random = explorer, target, random
+        self.examples = explorer.tried(target, explorer.watched.program, target.examples)
         self.answered = [one for one in self.examples if one.outcome.kind == "gives"]
         self.usual = [one.seen for one in self.answered]
         # An example may also raise for want of a mock, or of a step that we cannot repeat.
         raising = [one for one in self.examples if one.outcome.kind == "raises"]
-        self.errors = {one.outcome for one in raising if one.outcome.text in topic.errors}
+        self.errors = {one.outcome for one in raising if one.outcome.text in target.errors}
         self.examples = [
             one for one in self.examples if one not in raising or one.outcome in self.errors
         ]
-        self.openings = {scenario[0].name for scenario in topic.examples} | set(topic.openings)
+        self.openings = {scenario[0].name for scenario in target.examples} | set(target.openings)
         self.share = 1.0  # Of the inputs asked for. It falls while many give no answer.
         self.changers: dict[str, Changer] = {}
         self.rules: dict[str, list[Mapping[str, str]]] = {}
-        steps = [*(scenario[-1] for scenario in topic.examples), *map(bare, topic.others)]
+        steps = [*(scenario[-1] for scenario in target.examples), *map(bare, target.others)]
         for name in dict.fromkeys(step.name for step in steps):
             self.learn(name, [step.args for step in steps if step.name == name])
         self.note_comparisons()
-        self.known = {repr(scenario) for scenario in topic.examples}
-        self.fair = self.steady(self.examples) if topic.imagined else []
+        self.known = {repr(scenario) for scenario in target.examples}
+        self.fair = self.steady(self.examples) if target.imagined else []
         self.count = 0  # Of the inputs that have been tried.
 
     def compared_parameters(self, name: str) -> set[frozenset[str]]:
@@ -78,33 +78,33 @@ class Pool:
 
     def of_answers(self) -> Iterator[Rule]:
         """With ties, or with nothing to pick from, right programs may differ."""
-        examples, share = self.answered, 0.7 if self.topic.imagined else 1
+        examples, share = self.answered, 0.7 if self.target.imagined else 1
         turnable = [one for one in examples if turned(one.scenario) != one.scenario]
         if (
-            self.topic.name
+            self.target.name
             and turnable
             and sum(self.same_if_turned(turnable)) >= share * len(turnable)
         ):
             yield Rule(ANY_ORDER, "the answer does not depend on the order of the items")
-        if self.topic.name and examples and all(map(picks, examples)):
+        if self.target.name and examples and all(map(picks, examples)):
             yield Rule(PICKS, "the answer is one of the items")
 
     def learn(self, name: str, examples: list[dict[str, Any]]) -> None:
         assignment, shapes = self.explorer.assignment, Shapes(examples)
         rules = []
-        if not self.topic.imagined:
+        if not self.target.imagined:
             rules = shared_by(examples, shapes, self.compared_parameters(name))
         rules = [rule for rule in rules if name or rule.path or BOUNDS.search(rule.rule)]
-        if name == self.topic.name:
+        if name == self.target.name:
             rules += self.of_answers()
         stored = assignment.function(name).inferred if name else assignment.output.inferred
         if stored is None:
             stored = [{"rule": rule.rule, "means": rule.means} for rule in rules]
         self.rules[name] = list(stored)
         texts = [row["rule"] for row in self.rules[name]]
-        lifted = [rule.path for rule in rules if rule.kind == "sign" and rule.rule not in texts]
+        relaxed = [rule.path for rule in rules if rule.kind == "sign" and rule.rule not in texts]
         self.changers[name] = Changer(
-            shapes, [r for r in rules if r.rule in texts], lifted, self.random
+            shapes, [r for r in rules if r.rule in texts], relaxed, self.random
         )
         self.changers[name].fixed_lengths = not name
 
@@ -158,7 +158,7 @@ class Pool:
     def varied(self, scenario: Scenario) -> Scenario:
         *earlier, last = scenario
         kind = getattr(last.args.get(OBJECT), "name", None)
-        others = [step for step in self.topic.others if step.args[OBJECT].name == kind]
+        others = [step for step in self.target.others if step.args[OBJECT].name == kind]
         if (others or earlier) and self.random.random() < 0.6:
             spare = self.random.choices(others, k=3) if others else []
             spare = [self.changed(bare(step)) for step in spare]
@@ -176,7 +176,7 @@ class Pool:
         if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
             return False
         seen, usual = one.seen, self.usual
-        if not self.topic.name:  # Its status, and any input that it left unread.
+        if not self.target.name:  # Its status, and any input that it left unread.
             return any(seen[1::2] == [own[1], ""] for own in usual)
         if self.has(PICKS) and not picks(one):
             return False
@@ -186,21 +186,21 @@ class Pool:
         )
 
     def has(self, rule: str) -> bool:
-        return any(row["rule"] == rule for row in self.rules[self.topic.name])
+        return any(row["rule"] == rule for row in self.rules[self.target.name])
 
     def same_if_turned(self, pool: Sequence[Tried]) -> list[bool]:
         twins = self.explorer.tried(
-            self.topic, self.explorer.solution, [turned(one.scenario) for one in pool]
+            self.target, self.explorer.solution, [turned(one.scenario) for one in pool]
         )
         return [agree(one.outcome, twin.outcome, 1e-9) for one, twin in zip(pool, twins)]
 
     def steady(self, pool: list[Tried]) -> list[Tried]:
         """Drop what depends on chance, on the order of a set or of calls, or on rounding."""
-        explorer, tolerance = self.explorer, self.topic.views.tolerance
+        explorer, tolerance = self.explorer, self.target.observables.tolerance
         for seed in (1, 2):
             pool = pool[::-1]
             again = explorer.tried(
-                self.topic, explorer.shaken, [one.scenario for one in pool], seed
+                self.target, explorer.perturbed, [one.scenario for one in pool], seed
             )
             pool = [
                 one
@@ -226,7 +226,7 @@ class Pool:
         self.known |= new.keys()
         self.count += len(new)
         scenarios = [scenario for scenario, _ in new.values()]
-        tried = self.explorer.tried(self.topic, self.explorer.watched.program, scenarios)
+        tried = self.explorer.tried(self.target, self.explorer.watched.program, scenarios)
         wasted = sum(one.outcome.kind not in ("gives", "raises") for one in tried)
         self.share = max(0.1, 1 - 4 * wasted / (len(tried) or 1))
         kept = []

@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.grading.inputs.shapes import EACH, KEY, NUMBERS, VALUE, Path, Shapes, is_sequence
-from grader.grading.inputs.topics import OBJECT
+from grader.grading.inputs.targets import OBJECT
 from grader.grading.source.parsing import variables_in
 from grader.grading.text import listed
 

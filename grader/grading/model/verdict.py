@@ -56,7 +56,7 @@ class Verdict(NamedTuple):
     exact: bool  # The same, or different only where more than one answer is right.
     flaws: Sequence[Flaw] = ()
     # Whether it gave a real answer, not one that is sometimes right for free. None: cannot tell.
-    earnest: Optional[bool] = True
+    genuine: Optional[bool] = True
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
     failure: Optional[Failure] = None  # For a test.

@@ -15,7 +15,7 @@ from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.repair.candidates import Clues
 from grader.grading.repair.loose_ends import loose_ends
 from grader.grading.repair.probing import Baseline, Distances, Place, Prober
-from grader.grading.repair.search import CLOSE, Attempt, Search, Step
+from grader.grading.repair.search import CLOSE, AppliedEdit, Attempt, Search
 from grader.grading.repair.signs import (
     Signs,
     from_search,
@@ -171,7 +171,7 @@ class RepairProber(Prober):
 
 
 class Located(NamedTuple):
-    steps: list[Step]
+    steps: list[AppliedEdit]
     complete: bool  # Whether the last of them leaves every check passing.
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
     failing_asserts: list[OwnAssert]

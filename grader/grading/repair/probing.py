@@ -18,7 +18,7 @@ from grader.grading.run.trials import solution_pieces
 from grader.grading.sandbox import jobs
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.probe import ENDLESS
-from grader.grading.sandbox.records import Covered, Held, Tried
+from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.source.instrument import counting, with_marks
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
 from grader.grading.source.program import Program, solution_of
@@ -211,7 +211,7 @@ class Prober:
         task = jobs.TryRepairs(
             self.tightened(baseline), counted(candidates), before, budget, solution
         )
-        records = self.run(task, program, len(candidates)).recorded(Tried)[: len(candidates)]
+        records = self.run(task, program, len(candidates)).recorded(Attempted)[: len(candidates)]
         spent = records[-1].spent if records else 0
         self.spent += max(0, spent)
         results = [{i: far for i, far in one.distances if i in before} for one in records]
@@ -229,7 +229,7 @@ class Prober:
         while waiting := candidates[len(results) :]:
             task = jobs.TryMutants(self.tightened(baseline), counted(waiting), every_check)
             records = self.run(task, self.runs.program, len(waiting) * len(self.checks)).recorded(
-                Tried
+                Attempted
             )
             results += [dict(one.distances) if one.compiles else None for one in records]
             for lost in waiting[len(records) :][:1]:

@@ -12,7 +12,7 @@ from grader.grading.model.finding import Finding
 from grader.grading.repair.guessing import Guesser, moved_to
 from grader.grading.repair.locate import Located, Locator, innermost
 from grader.grading.repair.probing import Place
-from grader.grading.repair.search import Step
+from grader.grading.repair.search import AppliedEdit
 from grader.grading.repair.signs import Signs
 from grader.grading.score.marks import Losses, less, losses_in
 from grader.grading.score.scoring import Scored
@@ -41,13 +41,13 @@ def run_losses(scored: Scored) -> Losses:
     return losses_in([c for c in scored.checks if c.group in RUN_GROUPS and c.score >= 0])
 
 
-def diff_of(step: Step) -> str:
+def diff_of(step: AppliedEdit) -> str:
     before, after = step.before[step.file].lines, step.after[step.file].lines
     lines = [clip(line) for line in unified_diff(before, after, n=0, lineterm="")][2:]
     return "\n".join(line for line in lines if not line.startswith("@@"))
 
 
-def placed(finding: Finding, step: Step, program: Program) -> Finding:
+def placed(finding: Finding, step: AppliedEdit, program: Program) -> Finding:
     line = step.before[step.file].origin(step.edit.line)
     return moved_to((step.file, line), finding, program)._replace(
         lines=[line],
@@ -87,7 +87,7 @@ class Prover:
         return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
 
     def stands_alone(
-        self, step: Step, cured: list[Finding], left: list[Finding], losses: Losses
+        self, step: AppliedEdit, cured: list[Finding], left: list[Finding], losses: Losses
     ) -> bool:
         """Short of a whole repair, an edit must cure a symptom, break nothing and bring no other.
 
@@ -107,7 +107,7 @@ class Prover:
             return False  # It may only have cut off the code that showed one mistake in two ways.
         return set(map(identity, left)) <= set(map(identity, self.current))
 
-    def take(self, step: Step, complete: bool) -> bool:
+    def take(self, step: AppliedEdit, complete: bool) -> bool:
         """Return whether the edit is borne out."""
         program = self.scored.program
         after = self.scored.instead(program.edited(step.after))

@@ -50,7 +50,7 @@ CLOSE = 0.35  # Repairs this near the best are its rivals.
 Doubt = Callable[[str, int, str, str], float]
 
 
-class Step(NamedTuple):
+class AppliedEdit(NamedTuple):
     file: str
     edit: Edit
     before: dict[str, Draft]
@@ -80,7 +80,9 @@ class Effect(NamedTuple):
 class Attempt:
     """The program after some edits, and the further edits that are still to be tried on it."""
 
-    def __init__(self, steps: list[Step], cost: float, distances: Distances, before: float) -> None:
+    def __init__(
+        self, steps: list[AppliedEdit], cost: float, distances: Distances, before: float
+    ) -> None:
         """`before` is the program's distance from passing without the last of these edits."""
         self.steps, self.cost, self.distances, self.before = steps, cost, distances, before
         self.opened: tuple[Program, Baseline] | None = None
@@ -176,7 +178,7 @@ class Search:
     def keep(self, parent: Attempt, option: Option, changed: Distances) -> None:
         before, edit = self.drafts_of(parent), option.edit
         after = before | {option.file: before[option.file].edited(edit)}
-        steps = [*parent.steps, Step(option.file, edit, before, after)]
+        steps = [*parent.steps, AppliedEdit(option.file, edit, before, after)]
         cost = parent.cost + option.cost + EACH_EDIT
         attempt = Attempt(steps, cost, parent.distances | changed, parent.distance)
         cures = any(parent.distances[index] and not far for index, far in changed.items())

@@ -98,7 +98,7 @@ class Trial:
         return True
 
 
-class TestFile:
+class OwnTests:
     """Shows the test file stand-ins for the student's modules, whose functions can be swapped."""
 
     def __init__(self, task: RunAsserts, watchdog: Watchdog) -> None:
@@ -187,7 +187,7 @@ class TestFile:
 
 
 def run_asserts(task: RunAsserts, watchdog: Watchdog) -> None:
-    file = TestFile(task, watchdog)
+    file = OwnTests(task, watchdog)
     if task.pytest:
         file.plugin.start(*OPTIONS)
     else:

@@ -12,7 +12,7 @@ import sys
 from types import CodeType
 from typing import Any
 
-from grader.grading.sandbox.hooks import Watcher, shake
+from grader.grading.sandbox.hooks import Watcher, perturb
 from grader.grading.sandbox.jobs import Explore, Job
 from grader.grading.sandbox.loader import Loader, allow
 from grader.grading.sandbox.observe import exit_status, flush_files, frames_of
@@ -24,7 +24,7 @@ from grader.grading.sandbox.watchdog import Watchdog
 Outcome = tuple[str, str, int]  # Gives, raises, endless or unwritable; what; and on which line.
 
 
-class Explorer:
+class InputRunner:
     def __init__(self, task: Explore, job: Job) -> None:
         self.task, self.job, self.loader = task, job, Loader(job)
         self.folder = WorkFolder(job.files | job.given)
@@ -94,9 +94,9 @@ class Explorer:
 
 
 def explore(task: Explore, watchdog: Watchdog) -> None:
-    explorer, watcher = Explorer(task, watchdog.job), Watcher()
-    shake(task.sign)
+    runner, watcher = InputRunner(task, watchdog.job), Watcher()
+    perturb(task.sign)
     for trial in task.inputs:
         watchdog.begin()
-        outcome = explorer.outcome(*trial)
-        watchdog.record(Explored(outcome, explorer.trips, *watcher.taken(), explorer.reads[:200]))
+        outcome = runner.outcome(*trial)
+        watchdog.record(Explored(outcome, runner.trips, *watcher.taken(), runner.reads[:200]))

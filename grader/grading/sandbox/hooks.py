@@ -1,4 +1,4 @@
-"""What a watched or a shaken copy of the solution calls. `source/watching.py` makes them."""
+"""What a watched or a perturbed copy of the solution calls. `source/watching.py` makes them."""
 
 from __future__ import annotations
 
@@ -71,10 +71,10 @@ class Backwards(set[Any]):
         return item
 
 
-def shake(sign: int) -> None:
+def perturb(sign: int) -> None:
     """Change what another right program might do otherwise: rounding, and the order of sets."""
 
-    def shaken(value: Any, rounded: bool = False) -> Any:
+    def perturbed(value: Any, rounded: bool = False) -> Any:
         if type(value) is set:
             return Backwards(value)
         # A short binary fraction comes out the same however it is worked out.
@@ -82,4 +82,4 @@ def shake(sign: int) -> None:
             return value * (1 + sign * NUDGE)
         return value
 
-    vars(builtins).update(__shaken__=shaken)
+    vars(builtins).update(__perturbed__=perturbed)

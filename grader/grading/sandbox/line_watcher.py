@@ -8,7 +8,7 @@ from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.grading.sandbox.records import Values
+from grader.grading.sandbox.records import LineValues
 from grader.grading.sandbox.values import literal
 from grader.grading.sandbox.watchdog import Watchdog
 
@@ -43,4 +43,4 @@ class LineWatcher:
     def report(self) -> None:
         sys.settrace(None)
         if len(self.seen) < MOST_KEPT:
-            self.watchdog.record(Values(list(self.seen.items())))
+            self.watchdog.record(LineValues(list(self.seen.items())))

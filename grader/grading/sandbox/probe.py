@@ -18,7 +18,7 @@ from grader.grading.sandbox import jobs
 from grader.grading.sandbox.loader import Loader, allow, load_apart, load_libraries
 from grader.grading.sandbox.observe import exit_status
 from grader.grading.sandbox.plugin import Plugin, named_items
-from grader.grading.sandbox.records import Covered, Held, Tried
+from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.values import compared_lines, matches, same_file, same_output
@@ -244,7 +244,7 @@ class Probe:
         for candidate in task.candidates:
             compiles = self.use(candidate, task.solution)
             distances = self.attempt(candidate.targets, task.distances) if compiles else {}
-            self.watchdog.record(Tried(self.spent, list(distances.items())))
+            self.watchdog.record(Attempted(self.spent, list(distances.items())))
             repaired = distances and candidate.piece >= 0 and not any(distances.values())
             if repaired or self.spent > task.budget:
                 return
@@ -257,7 +257,7 @@ class Probe:
                 distances.append((index, self.distance(index)))
                 if distances[-1][1] == ENDLESS or (distances[-1][1] and not task.every_check):
                     break
-            self.watchdog.record(Tried(self.spent, distances, compiles))
+            self.watchdog.record(Attempted(self.spent, distances, compiles))
 
     def cover(self, task: jobs.Cover, ran: LinesRun) -> None:
         """Record each check's distance and steps on the program as it is, and the lines run."""

@@ -88,7 +88,7 @@ class Traced(NamedTuple):
     branches: Sequence[int] = ()  # If the solution was a watched copy.
 
 
-class Values(NamedTuple):
+class LineValues(NamedTuple):
     seen: list[tuple[int, list[str]]]  # Those on the watched line, by how much had been printed.
 
 
@@ -110,7 +110,7 @@ class Held(NamedTuple):
     variables: list[tuple[str, str, bool]]  # A function, a name, and whether it held a container.
 
 
-class Tried(NamedTuple):
+class Attempted(NamedTuple):
     spent: int
     distances: list[tuple[int, float]]
     compiles: bool = True

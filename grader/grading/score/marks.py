@@ -125,17 +125,17 @@ def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
 
 def output_marks(assignment: Assignment, judgement: Judgement) -> Iterator[Mark]:
     rubric = assignment.output
-    said = [one.verdict.earnest for one in judgement.cases]
+    said = [one.verdict.genuine for one in judgement.cases]
     for one in judgement.cases:
-        earnest, printed = one.verdict.earnest, as_student_sees_it(one, judgement)
-        if earnest is None:  # It cannot tell a real answer from a lucky one, so the others decide.
-            earnest = any(said) or all(own is None for own in said)
+        genuine, printed = one.verdict.genuine, as_student_sees_it(one, judgement)
+        if genuine is None:  # It cannot tell a real answer from a lucky one, so the others decide.
+            genuine = any(said) or all(own is None for own in said)
         passed = same_output(one.check.expected, printed, rubric.ignore_whitespace)
         passed = passed and not one.verdict.faults & EFFECTS
         score = 0.0
         if rubric.all_or_nothing:
             score = assignment.worth(one.check) if passed else 0
-        elif earnest:
+        elif genuine:
             score = rubric.answer_points / len(said) * one.verdict.credit
             if is_exact(one, judgement):
                 score += rubric.exact_points / len(said)
@@ -150,8 +150,8 @@ def is_placeholder(calls: list[Judged[Call]]) -> bool:
         return False
     if all(one.seen.returned for one in calls) and len({repr(c.seen.value) for c in calls}) == 1:
         return True
-    earnest = {one.verdict.earnest for one in calls}
-    return False in earnest and True not in earnest
+    genuine = {one.verdict.genuine for one in calls}
+    return False in genuine and True not in genuine
 
 
 def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:

@@ -43,7 +43,7 @@ class Pack:
         if seen.printed and not same and call.returns is not None:
             last = seen.printed.strip().rpartition("\n")[2]
             printed_instead = seen.kind == "NoneType" or last == str(call.returns) != ""
-        return Verdict(same, same, same, earnest=None, printed_instead=printed_instead)
+        return Verdict(same, same, same, genuine=None, printed_instead=printed_instead)
 
     def diagnose(
         self, judgement: Judgement, program: Program, found: list[Finding]

@@ -1,4 +1,4 @@
-"""Make copies of a solution that report their branches and comparisons, or that are shaken."""
+"""Make copies of a solution that report their branches and comparisons, or that are perturbed."""
 
 from __future__ import annotations
 
@@ -103,24 +103,24 @@ class Watching(ast.NodeTransformer):
         return node
 
 
-class Shaking(ast.NodeTransformer):
-    def shaken(self, node: Any) -> Any:
+class Perturbing(ast.NodeTransformer):
+    def perturbed(self, node: Any) -> Any:
         self.generic_visit(node)
-        return hook("__shaken__", node, node)
+        return hook("__perturbed__", node, node)
 
-    visit_BinOp = visit_Set = visit_SetComp = shaken
+    visit_BinOp = visit_Set = visit_SetComp = perturbed
 
     def visit_Call(self, node: ast.Call) -> Any:
         if called_name(node) in ("round", "format"):
             for place, argument in enumerate(node.args):
                 if not isinstance(argument, ast.Starred):
-                    node.args[place] = hook("__shaken__", argument, argument, ast.Constant(True))
-        return self.shaken(node)
+                    node.args[place] = hook("__perturbed__", argument, argument, ast.Constant(True))
+        return self.perturbed(node)
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.FormattedValue:
         self.generic_visit(node)
         if node.format_spec:
-            node.value = hook("__shaken__", node.value, node.value, ast.Constant(True))
+            node.value = hook("__perturbed__", node.value, node.value, ast.Constant(True))
         return node
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
@@ -140,6 +140,6 @@ def watched(solution: Program) -> Watched:
     return Watched(Program(solution.assignment, files), watching.branches, watching.comparisons)
 
 
-def shaken(solution: Program) -> Program:
-    files = {part.name: rewritten(part, Shaking()) for part in solution.parts}
+def perturbed(solution: Program) -> Program:
+    files = {part.name: rewritten(part, Perturbing()) for part in solution.parts}
     return Program(solution.assignment, files)

@@ -26,8 +26,8 @@ from grader.grading.suite.files import TestFile, file_in, files_of, is_check, sc
 from grader.grading.suite.running import TestRun, TestRuns, run_tests
 from grader.grading.suite.tasks import alone, task_for, unchanged
 
-PASSED = Verdict(1, True, True, earnest=None)
-FAILED = Verdict(0, False, False, earnest=None)
+PASSED = Verdict(1, True, True, genuine=None)
+FAILED = Verdict(0, False, False, genuine=None)
 OUR_DETAILS = ("waiting", "slow", "stuck", "outer loop", "files")  # Of a limit.
 
 

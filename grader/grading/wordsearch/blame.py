@@ -18,8 +18,8 @@ from grader.grading.wordsearch.answers import Version
 from grader.grading.wordsearch.codes import CODES, SUMMARY_ADVICE
 from grader.grading.wordsearch.diagnosis import diagnose
 from grader.grading.wordsearch.grid import Match
+from grader.grading.wordsearch.lookup import Lookup, draw, expected_answer, grid_in
 from grader.grading.wordsearch.marking import Framed
-from grader.grading.wordsearch.sighting import Sighting, draw, expected_answer, grid_in
 
 FEWEST = 2  # One missed word shows no pattern.
 CODE_OF = {form: name for name, code in CODES.items() for form in code.wordings}
@@ -86,14 +86,14 @@ def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
                 yield shown_by(one, finding, program)
 
 
-def sightings_in(judged: Sequence[Judged[Case | Call]], program: Program) -> list[Sighting]:
+def lookups_in(judged: Sequence[Judged[Case | Call]], program: Program) -> list[Lookup]:
     """Return all that these checks said about words, unless all of it is right."""
-    sightings = []
+    lookups = []
     for check, verdict in ((one.check, one.verdict) for one in judged if one.verdict.evidence):
-        own = [verdict.evidence] if check.function else verdict.evidence.sightings
+        own = [verdict.evidence] if check.function else verdict.evidence.lookups
         command = command_for(check, program)
-        sightings += [sighting._replace(check=check, command=command) for sighting in own]
-    return [] if all(sighting.right for sighting in sightings) else sightings
+        lookups += [lookup._replace(check=check, command=command) for lookup in own]
+    return [] if all(lookup.right for lookup in lookups) else lookups
 
 
 def size_of(call: Judged[Call], version: Version) -> object:
@@ -107,7 +107,7 @@ def size_of(call: Judged[Call], version: Version) -> object:
 def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Iterator[Finding]:
     """Yield a finding for each call that fails where all calls of the cases' width do better."""
     marks = [judged.verdict.evidence for judged in judgement.cases if judged.verdict.evidence]
-    width = next((s.grid.width for own in marks for s in own.sightings), 10)
+    width = next((s.grid.width for own in marks for s in own.lookups), 10)
     for call in judgement.calls:
         if call.verdict.same or call.verdict.evidence or size_of(call, version) in (None, width):
             continue
@@ -131,17 +131,17 @@ def spoiled_by_helpers(
     judgement: Judgement,
     program: Program,
     found: list[Finding],
-    seen: list[Sighting],
+    seen: list[Lookup],
     version: Version,
-) -> dict[str, list[Sighting]]:
-    """Return each wrong helper that the program calls, and the sightings that it may explain."""
+) -> dict[str, list[Lookup]]:
+    """Return each wrong helper that the program calls, and the lookups that it may explain."""
     spoiled = {}
     parsing = judgement.calls_to(version.parse) if version.parse in program.called else []
     if any(map(is_garbled, found)) and not all(call.verdict.same for call in parsing):
-        spoiled[version.parse] = [sighting for sighting in seen if not sighting.check.function]
+        spoiled[version.parse] = [lookup for lookup in seen if not lookup.check.function]
     for name, ways in ((version.reverse, NEED_REVERSING), (version.transpose, NEED_TRANSPOSING)):
         own = judgement.calls_to(name) if name in program.called else []
-        affected = [sighting for sighting in seen if sighting.expected.direction in ways]
+        affected = [lookup for lookup in seen if lookup.expected.direction in ways]
         if own and not longest(own).verdict.same and not all(s.right for s in affected):
             spoiled[name] = affected
     return spoiled
@@ -157,7 +157,7 @@ def follows(finding: Finding, cause: Finding, version: Version) -> bool:
     return no_results and (wrong_search or cause.code in RETURNS_NO_ANSWER)
 
 
-def blamed(finding: Finding, spoiled: dict[str, list[Sighting]]) -> Finding:
+def blamed(finding: Finding, spoiled: dict[str, list[Lookup]]) -> Finding:
     if finding.function not in spoiled:
         return finding
     if (finding.code, finding.form) == ("wrong-answer", ""):
@@ -173,15 +173,15 @@ def with_symptoms(
     found = [finding for finding in found if sized.isdisjoint(finding.checks)]
     found += [*sizes, *flaw_findings(judgement, program), *frame_findings(judgement, program)]
 
-    in_calls = sightings_in(judgement.calls, program)
-    seen = sightings_in(judgement.cases, program) + in_calls
+    in_calls = lookups_in(judgement.calls, program)
+    seen = lookups_in(judgement.cases, program) + in_calls
     spoiled = spoiled_by_helpers(judgement, program, found, seen, version)
-    explained = {id(sighting) for own in spoiled.values() for sighting in own}
+    explained = {id(lookup) for own in spoiled.values() for lookup in own}
     # A search that passes every call is not to blame for what the program prints.
     searcher = version.search if in_calls else ""
     searched = [
         finding.within(program.file_of(searcher), searcher)
-        for finding in diagnose([sighting for sighting in seen if id(sighting) not in explained])
+        for finding in diagnose([lookup for lookup in seen if id(lookup) not in explained])
     ]
     found = [blamed(finding, spoiled) for finding in found] + searched
     return absorbed(found, partial(follows, version=version))

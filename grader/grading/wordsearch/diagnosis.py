@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grader.grading.model.finding import Finding
 from grader.grading.text import listed
 from grader.grading.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match, opposite
-from grader.grading.wordsearch.sighting import Sighting, illustrated, smallest
+from grader.grading.wordsearch.lookup import Lookup, illustrated, smallest
 
 # A few words may go astray for some other reason without hiding the pattern in the rest.
 MOSTLY = 0.8
@@ -22,7 +22,7 @@ MOST_STUDIED = 300
 SLIP_CODES = ["end-not-start", "mirrored-index", "row-column-swapped", "off-by-one"]
 
 
-class Slip(NamedTuple):
+class PositionMistake(NamedTuple):
     """A way to get from a word's true cells to the cell that is reported."""
 
     end: bool = False
@@ -44,32 +44,34 @@ class Slip(NamedTuple):
             row, column = column, row
         return row + self.shift[0], column + self.shift[1]
 
-    def fits(self, sighting: Sighting, match: Match | None) -> bool:
-        if match is None or sighting.given.cell is None:
+    def fits(self, lookup: Lookup, match: Match | None) -> bool:
+        if match is None or lookup.given.cell is None:
             return False
-        row, column = self.reports(match, sighting.grid)
+        row, column = self.reports(match, lookup.grid)
         # An index that is out by one lands in the next row when it passes a row's end.
-        carried = divmod(row * sighting.grid.width + column, sighting.grid.width)
-        size = sighting.grid.height
+        carried = divmod(row * lookup.grid.width + column, lookup.grid.width)
+        size = lookup.grid.height
         carried_down = divmod(column * size + row, size)[::-1]
-        return sighting.given.cell in ((row, column), carried, carried_down)
+        return lookup.given.cell in ((row, column), carried, carried_down)
 
-    def explains(self, sighting: Sighting) -> bool:
-        return not sighting.right and self.fits(sighting, sighting.match)
+    def explains(self, lookup: Lookup) -> bool:
+        return not lookup.right and self.fits(lookup, lookup.match)
 
 
-def slips(direction: str, evidence: int) -> list[Slip]:
+def slips(direction: str, evidence: int) -> list[PositionMistake]:
     """Return the slips worth trying. Two at once can fit anything, so they need more words."""
     mirrors = ["", "line", "grid"] if direction in ("BACKWARD", "UP") else [""]
     shifts = product((0, -1, 1), (0, -1, 1))
-    every = [Slip(*parts) for parts in product((False, True), mirrors, (False, True), shifts)]
+    every = [
+        PositionMistake(*parts) for parts in product((False, True), mirrors, (False, True), shifts)
+    ]
     return [slip for slip in every if len(slip.codes) <= (2 if evidence >= 3 else 1)]
 
 
-def best_slips(direction: str, found: list[Sighting]) -> list[Slip]:
+def best_slips(direction: str, found: list[Lookup]) -> list[PositionMistake]:
     """Return the simplest slips that fit best, if they fit most words. The empty slip may."""
-    if all(sighting.right for sighting in found):
-        return [Slip()]
+    if all(lookup.right for lookup in found):
+        return [PositionMistake()]
     # Words at some other true position say nothing about how positions are worked out.
     evidence = [(s, s.match) for s in found if not s.right or s.given.cell == s.expected.cell][:60]
     scores = {
@@ -82,7 +84,7 @@ def best_slips(direction: str, found: list[Sighting]) -> list[Slip]:
     return [slip for slip, score in scores.items() if score == best]
 
 
-def choose_slips(found: dict[str, list[Sighting]]) -> dict[str, Slip]:
+def choose_slips(found: dict[str, list[Lookup]]) -> dict[str, PositionMistake]:
     """Return each direction's slip. A tie is settled by the other directions, or left open."""
     candidates = {direction: best_slips(direction, words) for direction, words in found.items()}
     certain = [options[0].codes for options in candidates.values() if len(options) == 1]
@@ -99,30 +101,30 @@ def choose_slips(found: dict[str, list[Sighting]]) -> dict[str, Slip]:
 class Diagnosis:
     """The wrong answers that are still unexplained, and the findings so far."""
 
-    def __init__(self, sightings: list[Sighting]) -> None:
-        self.sightings = sightings
-        self.open = sorted((s for s in sightings if not s.right), key=lambda s: s.check.hidden)
+    def __init__(self, lookups: list[Lookup]) -> None:
+        self.lookups = lookups
+        self.open = sorted((s for s in lookups if not s.right), key=lambda s: s.check.hidden)
         del self.open[MOST_STUDIED:]
         self.findings: list[Finding] = []
-        self.present: dict[str, list[Sighting]] = {direction: [] for direction in STEPS}
-        for sighting in sightings:
-            if match := sighting.match:
-                self.present[match.direction].append(sighting)
+        self.present: dict[str, list[Lookup]] = {direction: [] for direction in STEPS}
+        for lookup in lookups:
+            if match := lookup.match:
+                self.present[match.direction].append(lookup)
         self.present = {direction: words for direction, words in self.present.items() if words}
-        self.slips: dict[str, Slip] = {}
+        self.slips: dict[str, PositionMistake] = {}
 
-    def explain(self, finding: Finding, wrong: list[Sighting], decoy: Match | None = None) -> None:
+    def explain(self, finding: Finding, wrong: list[Lookup], decoy: Match | None = None) -> None:
         if wrong:
-            finding = finding.explaining([sighting.check.name for sighting in wrong])
+            finding = finding.explaining([lookup.check.name for lookup in wrong])
             self.findings.append(illustrated(finding, smallest(wrong), decoy))
             done = set(map(id, wrong))
-            self.open = [sighting for sighting in self.open if id(sighting) not in done]
+            self.open = [lookup for lookup in self.open if id(lookup) not in done]
 
-    def explain_decoys(self, finding: Finding, taken: list[tuple[Sighting, Match]]) -> None:
+    def explain_decoys(self, finding: Finding, taken: list[tuple[Lookup, Match]]) -> None:
         if taken:
-            best = smallest([sighting for sighting, _ in taken])
-            decoy = next(match for sighting, match in taken if sighting is best)
-            self.explain(finding, [sighting for sighting, _ in taken], decoy)
+            best = smallest([lookup for lookup, _ in taken])
+            decoy = next(match for lookup, match in taken if lookup is best)
+            self.explain(finding, [lookup for lookup, _ in taken], decoy)
 
     def named(self, directions: list[str]) -> dict[str, object]:
         if len(directions) == len(self.present) > 2:
@@ -130,7 +132,7 @@ class Diagnosis:
         return dict.fromkeys(["words", "Words"], f"{listed(directions)} words")
 
     def slip_finding(
-        self, code: str, directions: list[str], wrong: list[Sighting], of: int
+        self, code: str, directions: list[str], wrong: list[Lookup], of: int
     ) -> Finding:
         first, shifts = wrong[0].first, {self.slips[direction].shift for direction in directions}
         facts = self.named(directions) | {"share": f"{len(wrong)} of {of}", "first": first}
@@ -141,13 +143,13 @@ class Diagnosis:
             return Finding(code, form="base", facts=facts | {"theirs": 1 - first})
         return Finding(code, facts=facts)
 
-    def found(self, direction: str) -> list[Sighting]:
+    def found(self, direction: str) -> list[Lookup]:
         """Return a direction's words that were reported somewhere, but not at a decoy."""
         placed = [s for s in self.present[direction] if s.given.cell and s.given.whole]
         return [s for s in placed if s.right or not wrapped(s, s.given.direction)]
 
     def fractions(self) -> None:
-        wrong = [sighting for sighting in self.open if not sighting.given.whole]
+        wrong = [lookup for lookup in self.open if not lookup.given.whole]
         self.explain(Finding("wrong-answer", cause="fraction", form="fraction"), wrong)
 
     def positions(self) -> None:
@@ -178,7 +180,7 @@ class Diagnosis:
 
     def missed_directions(self) -> None:
         searched = [d for d in self.present if self.found(d)]
-        if not searched and not any(s.given.cell for s in self.sightings):
+        if not searched and not any(s.given.cell for s in self.lookups):
             self.explain(Finding("wrong-answer", form="never found"), self.open)
         missed = [d for d in self.present if d not in searched and self.plainly_missed(d)]
         if missed and searched:
@@ -198,8 +200,10 @@ class Diagnosis:
         wraps, slants, invented = [], [], []
         for s in self.open:
             across = wrapped(s, s.given.direction) if s.given.cell else []
-            slip = self.slips.get(s.given.direction, Slip())
-            pointed = [match for match in across if slip.fits(s, match) or Slip().fits(s, match)]
+            slip = self.slips.get(s.given.direction, PositionMistake())
+            pointed = [
+                match for match in across if slip.fits(s, match) or PositionMistake().fits(s, match)
+            ]
             absent = s.given.cell and not s.expected.cell
             if pointed or (absent and across):
                 wraps.append((s, (pointed or across)[0]))
@@ -208,7 +212,7 @@ class Diagnosis:
             elif absent:
                 invented.append(s)
         # A search that finds words that are nowhere at all would "find" the decoys too.
-        if invented and not any(s.right and not s.expected.cell for s in self.sightings):
+        if invented and not any(s.right and not s.expected.cell for s in self.lookups):
             return
         self.explain_decoys(Finding("wraps-edge"), wraps)
         self.explain_decoys(Finding("diagonal"), slants)
@@ -218,12 +222,12 @@ class Diagnosis:
             self.explain(Finding("wraps-edge", form="hides"), hidden)
 
     def sizes(self) -> None:
-        usual = Counter(s.grid.width for s in self.sightings).most_common(1)[0][0]
+        usual = Counter(s.grid.width for s in self.lookups).most_common(1)[0][0]
         unusual = [s for s in self.open if s.grid.width != usual]
-        sound = {s.expected.direction for s in self.sightings if s.right}
+        sound = {s.expected.direction for s in self.lookups if s.right}
         sound -= {s.expected.direction for s in self.open if s.grid.width == usual}
         only_there = all(s.expected.direction in sound for s in unusual)
-        ever_right = any(s.right and s.match for s in self.sightings if s.grid.width != usual)
+        ever_right = any(s.right and s.match for s in self.lookups if s.grid.width != usual)
         if any(assumes_width(s, usual) for s in unusual) or (only_there and not ever_right):
             self.explain(Finding("fixed-size", facts={"labels": [usual]}), unusual)
 
@@ -239,27 +243,27 @@ class Diagnosis:
         self.explain(Finding("wrong-answer", cause="search", form=form), self.open)
 
 
-def wrapped(sighting: Sighting, direction: str) -> list[Match]:
-    return sighting.grid.wrapped_matches(sighting.word, [direction] if direction in STEPS else [])
+def wrapped(lookup: Lookup, direction: str) -> list[Match]:
+    return lookup.grid.wrapped_matches(lookup.word, [direction] if direction in STEPS else [])
 
 
-def touches_edge(sighting: Sighting) -> bool:
-    match = sighting.match
-    return bool(match and any(map(sighting.grid.on_edge, match.cells)))
+def touches_edge(lookup: Lookup) -> bool:
+    match = lookup.match
+    return bool(match and any(map(lookup.grid.on_edge, match.cells)))
 
 
-def assumes_width(sighting: Sighting, width: int) -> bool:
+def assumes_width(lookup: Lookup, width: int) -> bool:
     """Return whether the answer is the right index, divided by some other grid's width."""
-    cell = sighting.expected.cell
-    index = cell[0] * sighting.grid.width + cell[1] if cell else 0
-    return index > 0 and sighting.given.cell == divmod(index, width) != cell
+    cell = lookup.expected.cell
+    index = cell[0] * lookup.grid.width + cell[1] if cell else 0
+    return index > 0 and lookup.given.cell == divmod(index, width) != cell
 
 
-def diagnose(sightings: list[Sighting]) -> list[Finding]:
-    """Return one finding for each mistake that the sightings show."""
-    if all(sighting.right for sighting in sightings):
+def diagnose(lookups: list[Lookup]) -> list[Finding]:
+    """Return one finding for each mistake that the lookups show."""
+    if all(lookup.right for lookup in lookups):
         return []
-    diagnosis = Diagnosis(sightings)
+    diagnosis = Diagnosis(lookups)
     diagnosis.fractions()
     diagnosis.positions()
     diagnosis.labels()

@@ -13,7 +13,7 @@ from grader.grading.wordsearch.answers import Answer, Version
 from grader.grading.wordsearch.facts import Fact, Pairing, pair_up
 from grader.grading.wordsearch.flaws import order_flaws, pair_flaws, unglue, unpaired_flaws
 from grader.grading.wordsearch.grid import Grid, Puzzle
-from grader.grading.wordsearch.sighting import Sighting, sighted
+from grader.grading.wordsearch.lookup import Lookup, lookup_of
 
 
 class Framed(NamedTuple):
@@ -27,7 +27,7 @@ class Framed(NamedTuple):
 class Marks(NamedTuple):
     credit: float  # From 0 to 1.
     searched: bool | None  # Whether it claimed a word that is there; None if no word is.
-    sightings: list[Sighting]
+    lookups: list[Lookup]
     flaws: list[Flaw]
     framed: Sequence[Framed] = ()
 
@@ -48,14 +48,14 @@ def share_right(pairing: Pairing, topic: str) -> float:
 
 def mark_words(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
     grid, facts = puzzles[0].grid, expected_on(pairing, "word")
-    sightings = [
-        sighted(grid, a.value, b.value, a.text, b.text, version)
+    lookups = [
+        lookup_of(grid, a.value, b.value, a.text, b.text, version)
         for a, b in pairing.pairs
         if isinstance(a.value, Answer) and isinstance(b.value, Answer)
     ]
     any_there = any(isinstance(fact.value, Answer) and fact.value.cell for fact in facts)
-    searched = any(s.expected.cell and s.given.cell for s in sightings) if any_there else None
-    return Marks(sum(s.right for s in sightings) / len(facts), searched, sightings, [])
+    searched = any(s.expected.cell and s.given.cell for s in lookups) if any_there else None
+    return Marks(sum(s.right for s in lookups) / len(facts), searched, lookups, [])
 
 
 def mark_rectangle(pairing: Pairing, puzzles: list[Puzzle], version: Version) -> Marks:
@@ -163,5 +163,5 @@ class Expected:
         if finished:
             flaws += marks.flaws
         else:  # Words that a crash cut off say nothing about the search.
-            marks = marks._replace(sightings=[s for s in marks.sightings if s.given_line])
+            marks = marks._replace(lookups=[s for s in marks.lookups if s.given_line])
         return Verdict(marks.credit, False, exact, flaws, marks.searched, evidence=marks)

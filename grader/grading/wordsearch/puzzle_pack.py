@@ -15,8 +15,8 @@ from grader.grading.wordsearch.answers import Answer, Version, problem_with
 from grader.grading.wordsearch.codes import CODES, LIKELY_EDITS
 from grader.grading.wordsearch.flaws import answer_flaws
 from grader.grading.wordsearch.grid import STEPS
+from grader.grading.wordsearch.lookup import expected_answer, grid_in, lookup_of
 from grader.grading.wordsearch.marking import READERS, Expected
-from grader.grading.wordsearch.sighting import expected_answer, grid_in, sighted
 
 
 def printed_instead(seen: Observation, expected: Answer, version: Version) -> bool:
@@ -49,12 +49,12 @@ def judge_answer(check: Call, seen: Observation, plain: Verdict, version: Versio
     want, got = check.returns or "", seen.value or ""
     if not (want or got or plain.same):
         return plain  # One gives None for an absent word, and the other "".
-    sighting = sighted(grid, expected, given, want, got, version)
+    lookup = lookup_of(grid, expected, given, want, got, version)
     flaws = [] if plain.same else answer_flaws(expected, given, want, got.strip("\n"), version)
     if got != got.strip("\n") and not plain.same:
         flaws.append(Flaw(Fault.BLANK_LINE, "returned"))
-    right, earnest = sighting.right, bool(given.cell) if given.cell or expected.cell else None
-    return Verdict(right, plain.same, right and not flaws, flaws, earnest, evidence=sighting)
+    right, genuine = lookup.right, bool(given.cell) if given.cell or expected.cell else None
+    return Verdict(right, plain.same, right and not flaws, flaws, genuine, evidence=lookup)
 
 
 # Every student, and every edited copy of a program, meets the same cases.

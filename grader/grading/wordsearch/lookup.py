@@ -49,7 +49,7 @@ def draw(
     return "\n".join(line.rstrip() for line in [*lines, "    " + "   ".join(key)])
 
 
-class Sighting(NamedTuple):
+class Lookup(NamedTuple):
     grid: Grid
     expected: Answer
     given: Answer
@@ -70,30 +70,30 @@ class Sighting(NamedTuple):
         return match_of(self.expected, self.grid)
 
 
-def sighted(
+def lookup_of(
     grid: Grid, want: Answer, got: Answer, line: str, own: str, version: Version
-) -> Sighting:
+) -> Lookup:
     right = is_right(got, want, grid, version.counted)
-    return Sighting(grid, want, got, line, own, right, version.first)
+    return Lookup(grid, want, got, line, own, right, version.first)
 
 
-def smallest(sightings: list[Sighting]) -> Sighting:
+def smallest(lookups: list[Lookup]) -> Lookup:
     """Return the best example: one that may be shown, from a case file if possible, and short."""
-    return min(sightings, key=lambda s: (s.check.hidden, bool(s.check.function), len(s.word)))
+    return min(lookups, key=lambda s: (s.check.hidden, bool(s.check.function), len(s.word)))
 
 
-def illustrated(finding: Finding, sighting: Sighting, decoy: Match | None = None) -> Finding:
-    """Return the finding with this sighting as its example, drawing the word or its decoy."""
-    if sighting.check.hidden:
+def illustrated(finding: Finding, lookup: Lookup, decoy: Match | None = None) -> Finding:
+    """Return the finding with this lookup as its example, drawing the word or its decoy."""
+    if lookup.check.hidden:
         return finding.concealed()
-    match = decoy or sighting.match
-    legend = clip(sighting.word) + (", but this is no match" if decoy else "")
-    check, cells = sighting.check, match.cells if match else []
+    match = decoy or lookup.match
+    legend = clip(lookup.word) + (", but this is no match" if decoy else "")
+    check, cells = lookup.check, match.cells if match else []
     source = f"a call to {check.function}" if check.function else check.name
-    lines = contrast(sighting.expected_line or NO_LINE, sighting.given_line.rstrip() or NO_LINE)
-    example = f"{clip(sighting.word)} in {source}:\n{lines}"
-    picture = draw(sighting.grid, cells, legend, sighting.given.cell, sighting.first)
-    return finding._replace(example=example, picture=picture, command=sighting.command)
+    lines = contrast(lookup.expected_line or NO_LINE, lookup.given_line.rstrip() or NO_LINE)
+    example = f"{clip(lookup.word)} in {source}:\n{lines}"
+    picture = draw(lookup.grid, cells, legend, lookup.given.cell, lookup.first)
+    return finding._replace(example=example, picture=picture, command=lookup.command)
 
 
 def grids_in(value: Any) -> list[Puzzle]:

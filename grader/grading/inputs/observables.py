@@ -1,6 +1,6 @@
 """Find what the instructor's tests of a function look at. A new check may look at nothing else.
 
-A view is an expression. In it `result` is what the function returned, `it` the object that a
+An observable is an expression. In it `result` is what the function returned, `it` the object that a
 method was called on, `printed()` what was printed, and a parameter's name that argument afterwards.
 """
 
@@ -33,11 +33,11 @@ TOOLS |= {"round", "bool", "sum", "abs"}
 WRAPPED = {"==": "{}", "is": "{}", "about": "{}", "same items": "sorted({}, key=repr)"}
 WRAPPED |= {"true": "bool({})", "false": "bool({})"}
 USUAL_TOLERANCE = 1e-9
-MOST_VIEWS = 3
+MOST_OBSERVABLES = 3
 CLOSENESS = ("places", "delta", "abs", "rel", "abs_tol", "rel_tol")
 
 
-class Views(NamedTuple):
+class Observables(NamedTuple):
     texts: list[str]
     tolerance: float = USUAL_TOLERANCE
 
@@ -72,8 +72,8 @@ def closeness(assertion: Assertion, statement: ast.AST) -> tuple[Assertion, floa
     return Assertion(relation, operands), float(max([1e-6, *numbers])) if relation == "about" else 0
 
 
-class Viewing(ast.NodeTransformer):
-    """Rewrites an operand in the terms of a view."""
+class Rewriter(ast.NodeTransformer):
+    """Rewrites an operand in the terms of an observable."""
 
     def __init__(self, function: Function, scope: list[ast.AST]) -> None:
         self.name, self.depth = function.name.rpartition(".")[2], 0
@@ -106,7 +106,7 @@ class Viewing(ast.NodeTransformer):
             return self.visit(deepcopy(value))
         return self.generic_visit(node)
 
-    def view(self, operand: ast.expr) -> str:
+    def observable(self, operand: ast.expr) -> str:
         """Return nothing if it needs more than the call to make sense of it."""
         self.depth = 0
         tree = self.visit(deepcopy(operand))
@@ -141,7 +141,9 @@ def asserted_by(nodes: list[ast.AST], files: list[TestFile]) -> Iterator[tuple[A
                 yield Assertion(relation, passed), tolerance
 
 
-def views_in(function: Function, test: Test, assignment: Assignment) -> Iterator[tuple[str, float]]:
+def observables_in(
+    function: Function, test: Test, assignment: Assignment
+) -> Iterator[tuple[str, float]]:
     files = files_of(assignment)
     file, steps = files[test.file], own_steps(files[test.file], test.id)
     if file.holds_doctests:
@@ -149,25 +151,27 @@ def views_in(function: Function, test: Test, assignment: Assignment) -> Iterator
         steps = [s for example in examples for s in Source("", example.source.encode()).tree.body]
     nodes = [node for step in steps for node in ast.walk(step)]
     before = set_up_steps(file, test.id) if test.id in file.checks else []
-    viewing = Viewing(function, [node for step in before for node in ast.walk(step)] + nodes)
+    rewriter = Rewriter(function, [node for step in before for node in ast.walk(step)] + nodes)
     for step in steps if file.holds_doctests else ():
-        if isinstance(step, ast.Expr) and (view := viewing.view(step.value)):
-            yield from [(view, 0), ("printed()", 0)]
+        if isinstance(step, ast.Expr) and (observable := rewriter.observable(step.value)):
+            yield from [(observable, 0), ("printed()", 0)]
     for (relation, operands), tolerance in asserted_by(nodes, list(files.values())):
-        looked_at = [viewing.view(operand) for operand in operands if read_in(operand)]
+        looked_at = [rewriter.observable(operand) for operand in operands if read_in(operand)]
         # An argument may also stand for the result that is expected, or be compared with it.
         if relation in WRAPPED and len(set(filter(None, looked_at))) == 1:
             yield WRAPPED[relation].format(max(looked_at)), tolerance
 
 
-def views_of(function: Function, assignment: Assignment) -> Views:
+def observables_of(function: Function, assignment: Assignment) -> Observables:
     found = [("result", call.tolerance) for call in function.calls]
     for test in function.tests:
-        found += views_in(function, test, assignment)
+        found += observables_in(function, test, assignment)
     texts = list(dict.fromkeys(text for text, _ in found))
     # A whole value says all that a part of it does. But if a test lets its order go, so do we.
     if any(re.match(r"(sorted|set)\(result", text) for text in texts):
         texts = [text for text in texts if text != "result"]
     if "result" in texts:
         texts = [text for text in texts if text == "result" or "result" not in text]
-    return Views(texts[:MOST_VIEWS], max([USUAL_TOLERANCE, *(tolerance for _, tolerance in found)]))
+    return Observables(
+        texts[:MOST_OBSERVABLES], max([USUAL_TOLERANCE, *(tolerance for _, tolerance in found)])
+    )

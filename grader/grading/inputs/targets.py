@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from grader.grading.inputs.observables import Observables, observables_of
 from grader.grading.inputs.shapes import Made, Scenario, Step, read_value, text_of
-from grader.grading.inputs.views import Views, views_of
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.sandbox.records import Traced
 from grader.grading.source.parsing import Source
@@ -19,12 +19,12 @@ MADE_BY_US = "strengthened.py"
 OBJECT = "self"
 
 
-class Topic(NamedTuple):
+class Target(NamedTuple):
     """A function or a method or, with no name, the whole program."""
 
     name: str
     examples: list[Scenario]
-    views: Views = Views([])
+    observables: Observables = Observables([])
     others: Sequence[Step] = ()  # The other calls that tests make on such objects.
     openings: Sequence[str] = ()  # Those that they make first.
     errors: Collection[str] = ()  # The words of its tests, so any error that they expect.
@@ -85,7 +85,7 @@ def is_plain(name: str, solution_routines: dict[str, ast.FunctionDef]) -> bool:
     )
 
 
-def topic_of(function: Function, rows: list[list[Step]], assignment: Assignment) -> Topic:
+def target_of(function: Function, rows: list[list[Step]], assignment: Assignment) -> Target:
     examples: dict[str, Scenario] = {}
     for row in rows:
         for place, step in enumerate(row):
@@ -98,8 +98,11 @@ def topic_of(function: Function, rows: list[list[Step]], assignment: Assignment)
         examples.setdefault(repr(scenario), scenario)
     others = [step for row in rows for step in row if "." in step.name and "." in function.name]
     words = set(re.findall(r"\w+", " ".join(test.code for test in function.tests)))
-    views, openings = views_of(function, assignment), [row[0].name for row in rows if row]
-    return Topic(function.name, list(examples.values()), views, others, openings, words)
+    observables, openings = (
+        observables_of(function, assignment),
+        [row[0].name for row in rows if row],
+    )
+    return Target(function.name, list(examples.values()), observables, others, openings, words)
 
 
 def call_text(step: Step, assignment: Assignment, variables: Sequence[str] = ()) -> str:
@@ -113,11 +116,15 @@ def call_text(step: Step, assignment: Assignment, variables: Sequence[str] = ())
     return f"{re.sub(r'.*[.]', 'it.', step.name)}({', '.join(texts)})"
 
 
-def script_of(scenario: Scenario, views: Views, assignment: Assignment) -> tuple[list[str], str]:
+def script_of(
+    scenario: Scenario, observables: Observables, assignment: Assignment
+) -> tuple[list[str], str]:
     """Return the lines that prepare for a scenario's last call, and that call."""
     *earlier, last = scenario
     variables = [
-        name for name in last.args if any(re.search(rf"(?<![\w.]){name}\b", v) for v in views.texts)
+        name
+        for name in last.args
+        if any(re.search(rf"(?<![\w.]){name}\b", v) for v in observables.texts)
     ]
     lines = [f"it = {last.args[OBJECT]!r}"] if "." in last.name else []
     lines += [call_text(step, assignment) for step in earlier]
