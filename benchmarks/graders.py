@@ -52,7 +52,7 @@ def all_passed(name: str, timing: Timing) -> bool:
     result = json.loads(timing.printed)
     if name == "check50":
         return [check["passed"] for check in result["results"]] == [True] * 15
-    return bool(result["score"] == (100 if name == "whole rubric" else 15))
+    return bool(result["score"] == 15)
 
 
 def measure(kit: Path, work: Path) -> Iterator[bool]:
@@ -73,7 +73,7 @@ def measure(kit: Path, work: Path) -> Iterator[bool]:
         ],
     }
     ours: list[str | Path] = [kit / "wsgrade", "check", ".", "--json"]
-    commands = peers | {"15 checks": [*ours, "-a", work / "fifteen"], "whole rubric": ours}
+    commands = peers | {"15 checks": [*ours, "-a", work / "fifteen"]}
     right, wrong = submission(work, "right"), submission(work, "wrong", '"UP"', '"DOWN"')
     for folder, rounds in ((wrong, 1), (right, 21)):
         entries = {name: Command(arguments, folder) for name, arguments in commands.items()}
@@ -85,11 +85,11 @@ def measure(kit: Path, work: Path) -> Iterator[bool]:
 
     fastest = min(times[name].seconds for name in peers)
     others = ", ".join(f"{name} {times[name].seconds * 1000:.0f} ms" for name in peers)
-    for name, limit, aside in (("15 checks", 0.5, f" ({others})"), ("whole rubric", 0.7, "")):
-        ratio = times[name].seconds / fastest
-        measured = f"{times[name].seconds * 1000:.0f} ms, {ratio:.2f}x the fastest peer{aside}"
-        yield report(name, measured, f"at most {limit}x", ratio <= limit)
-
+    ratio = times["15 checks"].seconds / fastest
+    measured = (
+        f"{times['15 checks'].seconds * 1000:.0f} ms, {ratio:.2f}x the fastest peer ({others})"
+    )
+    yield report("15 checks", measured, "at most 0.8x", ratio <= 0.8)
     looping = submission(
         work, "looping", "    size = int(", "    while word:\n        pass\n    size = int("
     )

@@ -66,4 +66,4 @@ def measure(kit: Path, work: Path) -> Iterator[bool]:
     require(f"{count} passed" in theirs.printed, "pytest passes each test")
     ratio = ours.seconds / theirs.seconds
     measured = f"{ours.seconds * 1000:.0f} ms, {ratio:.2f}x pytest ({theirs.seconds * 1000:.0f} ms)"
-    yield report(f"a lab with {count} tests", measured, "at most 2x", ratio <= 2)
+    yield report(f"a lab with {count} tests", measured, "at most 1.5x", ratio <= 1.5)

@@ -86,7 +86,8 @@ def test_what_ships_to_students_needs_nothing_but_the_pytest_that_it_carries():
 
 
 def test_the_core_knows_nothing_of_word_search():
-    subject = r"word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos|\bgrid|lookup"
+    subject = r"word ?search|wordgrid|wordframe|find_word|wstests|diagonal|transpos|\bgrid"
+    subject += "|lookup(?!error)"
     knowing = {name for name, path in sources() if re.search(subject, path.read_text(), re.I)}
     assert {name for name in knowing if not re.search("wordsearch|packs", name)} == set()
 

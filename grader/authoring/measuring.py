@@ -1,17 +1,17 @@
 """Fill an assignment in from what its solution does on the instructor's tests and cases."""
 
 import math
-from time import monotonic
 from typing import NamedTuple
 
 from grader.authoring.tests.attribution import tested_functions
 from grader.authoring.tests.reading import read_suites
 from grader.authoring.tests.recording import Recording, record
 from grader.grading.model.assignment import Assignment, Limits
-from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
-from grader.grading.run.solution import answered
+from grader.grading.run.perform import start_case
+from grader.grading.run.solution import answered, solution_runner
 from grader.grading.runner import Runner
+from grader.grading.sandbox.records import Ran
 
 HEADROOM = 5  # Times what the solution needs. A student's program may be slower, and still right.
 LONGEST_SECONDS = 60
@@ -20,7 +20,6 @@ LONGEST_SECONDS = 60
 class Measured(NamedTuple):
     assignment: Assignment
     found: Recording
-    seconds: float = 0  # For the slowest case.
 
     @property
     def outcomes(self) -> object:
@@ -39,13 +38,10 @@ def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -
 
 
 def measure(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
-    assignment, found, slowest = with_tests(assignment, checks, runner)
-    cases: list[Case] = []
-    for case in assignment.cases:
-        start = monotonic()
-        cases += answered(assignment, [case], runner)
-        slowest = max(slowest, monotonic() - start)
-    return Measured(assignment._replace(cases=cases), found, slowest)
+    assignment, found = with_tests(assignment, checks, runner)
+    return Measured(
+        assignment._replace(cases=answered(assignment, assignment.cases, runner)), found
+    )
 
 
 def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
@@ -63,10 +59,12 @@ def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Ru
     return best
 
 
-def limits_for(measured: Measured) -> Limits:
+def limits_for(measured: Measured, runner: Runner) -> Limits:
+    """Only a solution that takes a fifth of a limit, by the child's own count, raises it."""
     limits, cases = measured.assignment.limits, measured.assignment.cases
-    working = max([measured.seconds, *(cpu for cpu, _ in measured.found.seconds)])
-    waiting = max([measured.seconds, *(clock - cpu for cpu, clock in measured.found.seconds)])
+    runs = solution_runner(measured.assignment, runner)
+    used = [ran.seconds for case in cases for ran in start_case(runs, case).recorded(Ran)]
+    working, waiting = map(max, zip((0, 0), *used, *measured.found.seconds))
     sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
     return limits._replace(
         cpu_seconds=min(LONGEST_SECONDS, max(limits.cpu_seconds, math.floor(HEADROOM * working))),

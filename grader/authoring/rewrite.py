@@ -118,7 +118,7 @@ def with_new_tests(folder: Folder, runner: Runner) -> tuple[Assignment, Assignme
     if not stored.checking.recorded and not (folder.path / "checks").is_dir():
         return stored, stored
     stored = stored._replace(given=files_under(folder.path / "given"))
-    now, found, _ = with_tests(stored, folder.checks(), runner)
+    now, found = with_tests(stored, folder.checks(), runner)
     print_tests(found)
     functions = sharing(now.functions, stored.points["functions"])
     before = with_tests_as_written(read_suites(stored, folder.checks()).assignment)

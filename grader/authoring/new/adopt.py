@@ -152,7 +152,10 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
                 encoded({ledger.NAME: added.text()}),
             )
     measured = without_leftovers(assignment, materials.tests, runner)
-    assignment, found = measured.assignment._replace(limits=limits_for(measured)), measured.found
+    assignment, found = (
+        measured.assignment._replace(limits=limits_for(measured, runner)),
+        measured.found,
+    )
     require_same_answers(assignment.cases, materials)
     assignment = with_hidden_data(assignment)
     print_files(assignment, materials)

@@ -78,7 +78,7 @@ def with_additions(
         functions=[f._replace(inferred=g.inferred) for f, g in zip(assignment.functions, functions)]
     )
     if text:
-        after, recording, _ = with_tests(stored._replace(functions=functions), checks, runner)
+        after, recording = with_tests(stored._replace(functions=functions), checks, runner)
         for test, why in recording.failing.items():
             if test.startswith(MADE_BY_US) and not after.checking.leaves_out(test):
                 raise GraderError(f"the solution fails {test}, so nothing was changed: {why}")

@@ -9,11 +9,12 @@ from grader.grading.model.check import Test
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
+from grader.grading.sandbox.jobs import is_check
 from grader.grading.sandbox.records import Traced, Wrote
 from grader.grading.score.traces import by_test, traced_names
 from grader.grading.source.program import solution_of
 from grader.grading.suite.failures import failure_of
-from grader.grading.suite.files import file_in, files_of, is_check, script_of, whole_of
+from grader.grading.suite.files import file_in, files_of, script_of, whole_of
 from grader.grading.suite.running import TestRun, run_tests
 from grader.grading.suite.sentences import in_words
 from grader.grading.suite.tasks import in_pytests_order, task_for
@@ -24,7 +25,7 @@ from grader.grading.text import clip
 class Recording(NamedTuple):
     tests: list[Test]  # Those that pass, in the order in which they run.
     traces: dict[str, Traced]  # By id.
-    seconds: list[tuple[float, float]]  # That each took, on the processor and on the clock.
+    seconds: list[tuple[float, float]]  # That each spent computing, and waiting.
     failing: dict[str, str]  # With the error. A whole file goes by its name.
     skipped: list[str]
     notes: list[str]

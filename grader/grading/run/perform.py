@@ -33,7 +33,7 @@ def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
     run = start_case(runs, case, trips)
     if run.ending.hit_limit or not run.recorded(Ran):
         return Observation(run.printed, run.ending)
-    raised, status, written = run.recorded(Ran)[-1]
+    raised, status, written, _ = run.recorded(Ran)[-1]
     status = status if runs.assignment.output.exit_status else 0
     ending = runs.raised(raised) if raised.error else run.ending
     return Observation(run.printed, ending, written=dict(written), status=status)

@@ -159,3 +159,8 @@ class Job(NamedTuple):
     stuck_lines: set[tuple[str, int]]
     traced: Optional[dict[tuple[str, int], str]] = None  # Functions, by file and first line.
     watched_line: Optional[tuple[str, int, list[CodeType]]] = None
+
+
+def is_check(step: str) -> bool:
+    """A step of a file of tests that only prepares for them is named by its line."""
+    return "::line " not in step

@@ -144,7 +144,7 @@ def run_program(task: RunProgram, watchdog: Watchdog) -> None:
     if folder:
         flush_files()
     watchdog.check_output()
-    watchdog.record(Ran(raised, status, folder.written() if folder else []))
+    watchdog.record(Ran(raised, status, folder.written() if folder else [], watchdog.used()))
     if tracer:
         watchdog.record(tracer.taken())
 

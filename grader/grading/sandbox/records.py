@@ -32,6 +32,7 @@ class Ran(NamedTuple):
     raised: Raised
     status: int
     written: list[tuple[str, bytes]]
+    seconds: tuple[float, float]
 
 
 class Called(NamedTuple):
@@ -58,7 +59,7 @@ class Tested(NamedTuple):
     detail: str = ""  # What was missing, the message of an error that was caught, or a doctest's.
     printed: str = ""
     hidden: bool = False  # As gradescope-utils has it.
-    seconds: tuple[float, float] = (0.0, 0.0)  # On the processor, and on the clock.
+    seconds: tuple[float, float] = (0.0, 0.0)  # Of computing, and of waiting.
 
 
 class Wrote(NamedTuple):

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 import sys
-from time import monotonic, process_time
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from grader.grading.sandbox.guards import Guards
-from grader.grading.sandbox.jobs import RunTests
+from grader.grading.sandbox.jobs import RunTests, is_check
 from grader.grading.sandbox.loader import Loader, load_libraries
-from grader.grading.sandbox.observe import LONGEST_TEXT, describe, frames_of, open_streams, reseed
+from grader.grading.sandbox.observe import (
+    LONGEST_TEXT,
+    describe,
+    frames_of,
+    open_streams,
+    printed,
+    reseed,
+)
 from grader.grading.sandbox.plugin import Plugin, named_items
 from grader.grading.sandbox.records import Began, Raised, Tested, Wrote
 from grader.grading.sandbox.scratch import WorkFolder
@@ -49,7 +55,6 @@ class Recorder(Suite):
         self.watchdog, self.guards = watchdog, Guards(watchdog.job.files, self.files)
         self.tracer = None if watchdog.job.traced is None else Tracer(watchdog.job.traced)
         self.at_failure: tuple[object, Values] = None, []
-        self.started = 0.0, 0.0
 
     def seen(self, text: str, value: Any) -> Any:
         if not self.tracer:  # The guard's own call to __eq__ would pass for the test's.
@@ -101,18 +106,18 @@ class Recorder(Suite):
         self.values, self.call_before, self.guards.equals_everything = {}, self.last_call, False
         self.watchdog.record(Began(name))
         self.watchdog.begin(self.task.shares.get(name, 1))
-        self.started = process_time(), monotonic()
 
     def end(self, error: BaseException | None, **more: Any) -> None:
-        seconds = process_time() - self.started[0], monotonic() - self.started[1]
+        seconds = self.watchdog.used()
         name = self.running[-1]
         tested = self.failure(name, error) if error else Tested(name, "passed")
-        tested = tested._replace(seconds=seconds, **more)
+        tested = tested._replace(seconds=seconds, printed=printed(self.watchdog))._replace(**more)
         self.watchdog.record(tested._replace(outcome=self.guards.trick() or tested.outcome))
         if self.tracer:
             self.watchdog.record(self.tracer.taken(name))
         self.watchdog.check_output()
-        self.watchdog.empty_output()
+        if is_check(name):  # What its set-up prints belongs to a test.
+            self.watchdog.empty_output()
         self.watchdog.rest()
         super().end(error)
 

@@ -53,11 +53,14 @@ class Watchdog:
 
     def begin(self, share: float = 1) -> None:
         """Start the clocks again, for one run or one call."""
-        self.deadline = process_time() + self.cpu * share
-        self.patience = self.wait * share
+        self.began, self.waited, self.share = process_time(), 0.0, share
         self.samples: list[Stack] = []
         self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
         platforms.kill_after(self.cpu * share, self.wait * share, self.records)
+
+    def used(self) -> tuple[float, float]:
+        """Return the seconds of computing, and of waiting, since `begin`."""
+        return process_time() - self.began, self.waited
 
     def rest(self) -> None:
         """Until the next `begin`, the time is ours."""
@@ -104,15 +107,17 @@ class Watchdog:
                 before = process_time()
                 sleep(TICK)
                 now = process_time()
-                self.patience -= max(0, TICK - (now - before))
+                self.waited += max(0.0, TICK - (now - before))
                 self.sample()
                 self.check_output()
                 if platforms.peak_memory() > self.memory:
                     self.stop("memory-limit")
                 if self.stuck[0] and now > self.stuck[1] + self.job.repeat_seconds:
                     self.stop("timeout")
-                if now > self.deadline or self.patience < 0:
-                    self.stop("timeout", "waiting" if self.patience < 0 else "")
+                if self.waited > self.wait * self.share:
+                    self.stop("timeout", "waiting")
+                if now > self.began + self.cpu * self.share:
+                    self.stop("timeout")
         except MemoryError:
             self.stop("memory-limit")
 

@@ -9,10 +9,10 @@ from typing import Any
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.perform import start_calls, start_case
+from grader.grading.sandbox.jobs import is_check
 from grader.grading.sandbox.records import Traced
 from grader.grading.source.program import Program
 from grader.grading.suite.cutting import shown_part
-from grader.grading.suite.files import is_check
 from grader.grading.suite.running import start_tests
 from grader.grading.suite.tasks import alone, task_for
 

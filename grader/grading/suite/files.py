@@ -55,11 +55,6 @@ def script_of(file: str) -> str:
     return f"{file}::script"
 
 
-def is_check(step: str) -> bool:
-    """Any other step only prepares for tests."""
-    return "::line " not in step
-
-
 def is_test_function(node: ast.AST) -> bool:
     if not isinstance(node, FUNCTIONS):
         return False

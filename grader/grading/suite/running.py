@@ -12,14 +12,10 @@ from grader.grading.model.errors import GraderError
 from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
 from grader.grading.run.packages import packages_for
 from grader.grading.sandbox.guards import TRICKS
-from grader.grading.sandbox.jobs import RunTests
+from grader.grading.sandbox.jobs import RunTests, is_check
 from grader.grading.sandbox.platforms import MEGABYTE
 from grader.grading.sandbox.records import Began, Started, Tested, Wrote
-from grader.grading.suite.files import (
-    files_of,
-    is_check,
-    script_of,
-)
+from grader.grading.suite.files import files_of, script_of
 from grader.grading.suite.tasks import files_for
 from grader.grading.text import clip
 

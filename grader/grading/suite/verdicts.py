@@ -18,11 +18,11 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
 from grader.grading.model.verdict import Failure, Judged, Verdict
 from grader.grading.run.jobs import ProgramRunner
-from grader.grading.sandbox.jobs import RunTests
+from grader.grading.sandbox.jobs import RunTests, is_check
 from grader.grading.sandbox.records import Tested
 from grader.grading.suite.cutting import needed, with_only
 from grader.grading.suite.failures import failure_of
-from grader.grading.suite.files import TestFile, file_in, files_of, is_check, script_of
+from grader.grading.suite.files import TestFile, file_in, files_of, script_of
 from grader.grading.suite.running import TestRun, TestRuns, run_tests
 from grader.grading.suite.tasks import alone, task_for, unchanged
 
@@ -39,6 +39,8 @@ def stepwise_outcome(test: str, file: TestFile, found: TestRuns) -> TestRun | No
     if broken and not (own and own.is_trick):
         for step in filter(needed(file, [test]).__contains__, broken):
             return found[file.steps[step]]
+    if own and whole:  # pytest keeps what is printed until the whole function has run.
+        return own._replace(tested=own.tested._replace(printed=whole.tested.printed))
     return own or (whole if whole and not whole.passed else None)
 
 
