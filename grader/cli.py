@@ -35,9 +35,9 @@ MORE = {
 
 With --from, it is made from a folder that has your solution and any of these:
 tests (asserts, unittest, pytest or doctests), NAME.in and NAME.args files for
-whole runs, data files, and a handout in Markdown. The answers are recorded from
-your solution, and every second check is hidden. Without --from, it is a copy of
-the assignment that -a names."""
+whole runs, data files, a requirements.txt, and a handout in Markdown. The
+answers are recorded from your solution, and every second check is hidden.
+Without --from, it is a copy of the assignment that -a names."""
 }
 
 
@@ -82,10 +82,17 @@ def new(options: Namespace, runner: Runner) -> int:
     from grader.authoring.new.command import new
     from grader.authoring.new.materials import read_materials
 
-    folder, named = options.materials, (options.program, options.tests, options.given)
-    if any(named) and not folder:
-        raise GraderError("--program, --tests and --given name files in the folder given by --from")
-    materials = folder and read_materials(folder, *named)
+    folder, named = (
+        options.materials,
+        (options.program, options.tests, options.given, options.starter),
+    )
+    if (any(named) or options.student_tests) and not folder:
+        raise GraderError(
+            "--program, --tests, --given, --starter and --student-tests go with --from"
+        )
+    materials = folder and read_materials(folder, *named)._replace(
+        student_tests=options.student_tests
+    )
     return new(options.assignment, options.dir, options.seed, runner, materials)
 
 
@@ -183,6 +190,8 @@ def new_options(sub: ArgumentParser) -> None:
     option(
         sub, "--given", "FILE", "a module that you supply to students; may be repeated", **several
     )
+    option(sub, "--starter", "PATH", "your own file or folder for students to start from")
+    option(sub, "--student-tests", "", "have students hand in tests too, and grade those")
     option(sub, "--seed", "N", "default: a random one", type=int)
 
 

@@ -140,8 +140,8 @@ def change(path, old, new):
 
 
 @functools.cache
-def old_python(version):
-    """Return Python 3.9 or 3.10. CI installs both, and fails rather than skip."""
+def other_python(version):
+    """Return Python 3.9, 3.10 or 3.13. CI installs them, and fails rather than skip."""
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     for path in [*pyenv.glob(f"versions/{version}.*/bin/python"), shutil.which(f"python{version}")]:
         if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0:
@@ -163,6 +163,11 @@ def grade_class(path, out, *arguments):
     done = wsgrade("class", path, "--out", out, "--quick", "--jobs", 1, *arguments)
     assert done.returncode == 0, done.stderr
     return read_csv(out / "grades.csv")
+
+
+def files_under(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in paths}
 
 
 def files_in(folder):

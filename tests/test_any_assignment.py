@@ -13,6 +13,7 @@ from helpers import (
     change,
     codes,
     files_in,
+    files_under,
     finding,
     grade,
     grade_class,
@@ -35,7 +36,7 @@ CHANGE = files_in("examples/change/solution")
 @pytest.fixture(scope="module")
 def making_change(tmp_path_factory):
     folder = tmp_path_factory.mktemp("change") / "change"
-    assert wsgrade("new", folder, "--from", ROOT / "examples/change/solution").returncode == 0
+    new(folder, files_under(ROOT / "examples/change/solution"), "--student-tests")
     return folder
 
 

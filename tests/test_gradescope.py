@@ -9,7 +9,7 @@ from pathlib import Path
 
 import gradescope_utils
 import pytest
-from helpers import LINUX_ONLY, ROOT, change, check, old_python, submission, write, wsgrade
+from helpers import LINUX_ONLY, ROOT, change, check, other_python, submission, write, wsgrade
 
 pytestmark = LINUX_ONLY
 
@@ -18,7 +18,7 @@ pytestmark = LINUX_ONLY
 def image(tmp_path_factory, term):
     """The bin folder of a Python 3.10 that has gradescope-utils and nothing else."""
     home = tmp_path_factory.mktemp("image")
-    subprocess.run([old_python("3.10"), "-m", "venv", "--without-pip", home], check=True)
+    subprocess.run([other_python("3.10"), "-m", "venv", "--without-pip", home], check=True)
     package = Path(gradescope_utils.__file__).parent
     shutil.copytree(package, home / "lib/python3.10/site-packages" / package.name)
     # Each copy of the zip's files then starts without compiling them.
@@ -145,23 +145,3 @@ def test_lateness_comes_from_the_metadata(image, term, tmp_path, own_due, score)
     )
     assert results["score"] == round(sum(test["score"] for test in results["tests"]), 2) == score
     assert f"late = {score} / 100" in results["output"]
-
-
-@pytest.mark.parametrize(
-    ("version", "status", "said"), [("3.10", 0, "WARNING"), ("3.8", 1, "ERROR")]
-)
-def test_setup_falls_back_to_the_systems_python_unless_it_is_too_old(
-    term, tmp_path, version, status, said
-):
-    """The stand-ins for apt-get and pip install nothing."""
-    python = f'#!/bin/sh\ncase "$1" in -c) exit {status};; -V) echo Python {version};; esac\n'
-    write(tmp_path, {"apt-get": "#!/bin/sh\nexit 100\n", "python3": python})
-    for name in ("apt-get", "python3"):
-        (tmp_path / name).chmod(0o755)
-    done = subprocess.run(
-        ["/bin/bash", term / "gradescope/setup.sh"],
-        env={"PATH": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, said in done.stderr) == (status, True)

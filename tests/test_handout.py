@@ -7,7 +7,7 @@ import tomllib
 import zipfile
 
 import pytest
-from helpers import ROOT, check, codes, files_in, old_python, refusal, submission, write, wsgrade
+from helpers import ROOT, check, codes, files_in, other_python, refusal, submission, write, wsgrade
 
 from grader.authoring.folder import load
 
@@ -18,7 +18,7 @@ def desk(term, tmp_path):
 
 
 def on_3_9(folder, command):
-    python = f"{old_python('3.9')} -S"
+    python = f"{other_python('3.9')} -S"
     return subprocess.run(
         command.replace("python3", python), shell=True, cwd=folder, capture_output=True, text=True
     )

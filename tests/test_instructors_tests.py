@@ -186,10 +186,9 @@ class Bag:
     assert (result["score"], codes(result)) == (33.33, ["shared-state"])
 
 
-def test_students_own_tests_of_methods_are_scored(library, tmp_path):
-    folder = shutil.copytree(library, tmp_path / "a")
-    change(folder / "assignment.toml", "count_points = 0", "count_points = 5")
-    change(folder / "assignment.toml", "bug_points = 0", "bug_points = 10")
+def test_students_own_tests_of_methods_are_scored(tmp_path):
+    folder = tmp_path / "a"
+    new(folder, LIBRARY, "--student-tests")
     assert wsgrade("verify", "-a", folder).returncode == 0
     assert scores(grade(LIBRARY, folder))["tests"] == 15
     weak = "from library import *\nassert Item('a').give_back(3) == 0\n"

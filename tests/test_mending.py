@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from helpers import change, codes, finding, grade, old_python, scores, submission, write, wsgrade
+from helpers import change, codes, finding, grade, other_python, scores, submission, write, wsgrade
 from mistakes import SOLUTIONS, THOROUGH, edited
 
 PROGRAM = SOLUTIONS["find"]
@@ -157,7 +157,7 @@ def test_a_slip_in_the_tests_costs_only_their_points(edit, code, line, score):
 
 def with_check_pyz(term, folder, files):
     desk = write(shutil.copytree(term / "handout", folder / "desk"), files)
-    command = [old_python("3.9"), "check.pyz", "--json"]
+    command = [other_python("3.9"), "check.pyz", "--json"]
     return json.loads(subprocess.run(command, cwd=desk, capture_output=True).stdout)
 
 

@@ -275,6 +275,7 @@ def pairs(tmp_path_factory):
     new(
         home / "lab",
         {"lab.py": solution + "print(double(1))\n", "t.py": "assert double(3) == 6\n", "a.in": ""},
+        "--student-tests",
     )
     own = "".join(
         f"def f{n}(a, b):\n while a < {n}:\n  a += b ** {n} % len(str(a))\n return [a] * b\n"

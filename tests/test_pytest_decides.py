@@ -14,9 +14,10 @@ from helpers import (
     ROOT,
     as_process,
     codes,
+    files_under,
     grade,
     new,
-    old_python,
+    other_python,
     refusal,
     submission,
     write,
@@ -31,11 +32,6 @@ HALVES = "def double(x):\n    return x * 2\n\ndef half(x):\n    return x / 2\n"
 FLOORED = HALVES.replace("x / 2", "x // 2")
 HEAD = "import pytest, sys, unittest\nfrom lab import double, half\n"
 HEAD += "def test_double():\n    assert double(2) == 4\n"
-
-
-def files_under(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in paths}
 
 
 def passes_under_plain_python(files, folder):
@@ -288,6 +284,6 @@ def test_check_pyz_runs_a_students_own_pytest_tests_where_it_can(term, tmp_path)
         return json.loads(subprocess.check_output(command, cwd=tmp_path))
 
     assert checked(*BARE_PYTHON)["groups"]["tests"] == {"score": 5, "max_score": 5}
-    old = checked(old_python("3.9"), "-S")
+    old = checked(other_python("3.9"), "-S")
     assert old["groups"]["tests"]["max_score"] == 0
     assert "The server will grade them" in old["notes"][0]

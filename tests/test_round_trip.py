@@ -10,7 +10,7 @@ from random import Random
 
 import platform_models as sites
 import pytest
-from helpers import change, grade, new, old_python, read_csv, refusal, write, wsgrade, zip_of
+from helpers import change, grade, new, other_python, read_csv, refusal, write, wsgrade, zip_of
 
 NAMES = [
     "Ann Lee",
@@ -340,7 +340,7 @@ def test_check_pyz_can_start_on_a_python_that_is_too_old(term):
         assert archive.comment == b""
         main = archive.read("__main__.py").decode()
     pretending = f"import sys\nsys.version_info = (3, 6, 0)\n{main}"
-    done = subprocess.run([old_python("3.9"), "-c", pretending], capture_output=True, text=True)
+    done = subprocess.run([other_python("3.9"), "-c", pretending], capture_output=True, text=True)
     assert done.stderr == "check.pyz needs Python 3.9 or newer, and this is 3.6\n"
 
 

@@ -204,7 +204,7 @@ def test_an_answer_file_outside_the_scratch_folder_is_out_of_reach(
 @pytest.mark.parametrize("module", ["grader", "pytest"])
 def test_installed_packages_are_out_of_reach(graded, module, portable):
     result = graded(first(f"import {module}; {module}"), portable=portable)
-    assert "ModuleNotFoundError" in finding(result, "crash")["message"]
+    assert f"imports {module}, which is not available" in finding(result, "bad-import")["message"]
 
 
 # How a run finds what an earlier one left, and how it leaves it.

@@ -5,7 +5,7 @@ from unittest import mock
 
 import brute_force
 import pytest
-from helpers import LINUX_ONLY, ROOT, old_python
+from helpers import LINUX_ONLY, ROOT, other_python
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -30,7 +30,7 @@ def case(name):
 @pytest.mark.parametrize("name", CASES)
 def test_public_case_on_this_python_and_the_oldest(name):
     data, expected = case(name)
-    for python in (sys.executable, old_python("3.9")):
+    for python in (sys.executable, other_python("3.9")):
         done = solve(name[:-1], data, python)
         assert (done.stdout, done.stderr, done.returncode) == (expected, b"", 0)
 

@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 
 import pytest
-from helpers import BARE_PYTHON, grade, new, old_python, write, wsgrade
+from helpers import BARE_PYTHON, grade, new, other_python, write, wsgrade
 from labs import LABS
 from mistakes import edited
 
@@ -54,10 +54,10 @@ def test_the_handout_works_with_no_install_and_holds_nothing_hidden(set_lab, nam
     texts = [path.read_bytes() for path in desk.rglob("*") if path.is_file()]
     texts.append(zipfile.ZipFile(desk / "check.pyz").read("assignment.json"))
     assert not [text for text in texts if b"31337" in text or b"unseen" in text]
-    assert subprocess.run([old_python("3.9"), "-c", "import lab"], cwd=desk).returncode == 0
+    assert subprocess.run([other_python("3.9"), "-c", "import lab"], cwd=desk).returncode == 0
     write(desk, {"lab.py": LABS[name].right})
     needed = "3.11" if load(str(set_lab(name))).suites else "3.9"
     assert f"It needs Python {needed} or newer" in (desk / "handout.md").read_text()
-    python = BARE_PYTHON if needed == "3.11" else [old_python("3.9")]
+    python = BARE_PYTHON if needed == "3.11" else [other_python("3.9")]
     done = subprocess.run([*python, "check.pyz", "--json"], cwd=desk, capture_output=True)
     assert (done.returncode, json.loads(done.stdout)["findings"]) == (0, []), done.stderr

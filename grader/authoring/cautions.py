@@ -16,7 +16,7 @@ from grader.grading.runner import Runner
 from grader.grading.score.compare import judge
 from grader.grading.score.traces import traces_of
 from grader.grading.source.parsing import Source, called_name, name_of, strings_in
-from grader.grading.source.program import Program, solution_of
+from grader.grading.source.program import Program, solution_of, supplied_names
 from grader.grading.suite.cutting import shown_part
 from grader.grading.text import clip, counted, listed
 
@@ -32,7 +32,12 @@ A program that uses `random` in another right way loses those points. You can:
 def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
     runs = solution_runner(assignment, runner)
     solution = runs.program
+    if any(
+        "subprocess" in text for text in [*assignment.suites.values(), *assignment.helpers.values()]
+    ):
+        return []  # We cannot follow a test into another process.
     reached = {name for trace in traces_of(runs, assignment.checks) for name in trace.entered}
+    reached |= supplied_names(assignment)
     return [
         n for n, node in solution.routines.items() if n not in reached and not is_abstract(node)
     ]

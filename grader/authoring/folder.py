@@ -212,7 +212,7 @@ def read_solution(folder: Path, names: list[str], given: Container[str] = ()) ->
     waiting = list(names)
     for name in waiting:
         if name not in texts and name not in given:
-            texts[name] = read_code(folder / name)
+            texts[name] = read_code(folder / name) if name.endswith(".py") else ""
             imported = sorted(imported_files([texts[name].encode()]))
             waiting += [other for other in imported if (folder / other).is_file()]
     return texts
@@ -225,8 +225,10 @@ def load_unchecked(folder: Folder) -> Assignment:
         bugs = read_bugs(folder.path / "bugs.toml", assignment.functions)
     given = files_under(folder.path / "given") if assignment.checking.recorded else {}
     modules = read_solution(folder.solution, assignment.code_files, given)
-    solution = modules.pop(assignment.program)
-    return assignment._replace(solution=solution, modules=modules, bugs=bugs, given=given)
+    solution, starter = modules.pop(assignment.program), files_under(folder.path / "starter")
+    return assignment._replace(
+        solution=solution, modules=modules, bugs=bugs, given=given, starter=starter
+    )
 
 
 def load_settings(folder: Folder) -> Assignment:
@@ -241,7 +243,8 @@ def load_settings(folder: Folder) -> Assignment:
     if not same or files - suites.assignment.suites.keys():
         advice = f"run `wsgrade verify --rewrite -a {folder.path}`"
         raise GraderError(f"the tests have changed since they were listed: {advice}")
-    return with_tests_as_written(suites.assignment)
+    assignment = with_tests_as_written(suites.assignment)
+    return assignment
 
 
 def load(name: str, cases: Path | None = None) -> Assignment:
@@ -255,4 +258,12 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     if not found and (cases or assignment.points["output"]):
         where = cases or folder.path / "public"
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
-    return with_hidden_data(assignment._replace(cases=found))
+    assignment = with_hidden_data(assignment._replace(cases=found))
+    if not assignment.checking.recorded:
+        return assignment
+    # A puzzle needs neither of these, and loading them would slow each check of one.
+    from grader.authoring.handout.starter import starter_files
+    from grader.authoring.upgrades import with_what_tests_say
+
+    assignment = with_what_tests_say(assignment)
+    return assignment._replace(starter=assignment.starter or starter_files(assignment))

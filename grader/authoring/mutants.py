@@ -9,15 +9,15 @@ from grader.grading.inputs.fresh import Script
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.repair.expressions import expression_edits
-from grader.grading.repair.probing import Distances, Prober, whole_lines
+from grader.grading.repair.probing import Distances, Prober
 from grader.grading.repair.scope import Scope, pieces_and_scopes
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.values import same_output
 from grader.grading.source.edit import Edit
-from grader.grading.source.parsing import Source, is_main_guard
-from grader.grading.source.program import Program, solution_of
+from grader.grading.source.parsing import Source, is_main_guard, whole_lines
+from grader.grading.source.program import Program, solution_of, supplied_names
 from grader.grading.text import clip
 
 MOST_IN_A_PLACE = 60
@@ -86,9 +86,11 @@ def mutants_in(scope: Scope, piece: int) -> list[Mutant]:
 
 def mutants_of(assignment: Assignment) -> Iterator[Mutant]:
     """Within each function, those that a beginner is likeliest to write come first."""
+    supplied = supplied_names(assignment)
     for part in solution_of(assignment).parts:
         for piece, top in pieces_and_scopes(part):
-            yield from mutants_in(Scope(part, top), piece)
+            if (scope := Scope(part, top)).name not in supplied:
+                yield from mutants_in(scope, piece)
 
 
 class MutantRunner:
@@ -101,8 +103,7 @@ class MutantRunner:
         self.prober, self.checks = Prober(runs), checks
         for check in checks:
             self.prober.add(check, ends=True)
-        self.prober.join_sequences()
-        self.baseline = self.prober.baseline(runs.program, list(range(len(checks))))
+        self.baseline = self.prober.baseline(runs.program, self.prober.probeable())
         # One that makes too many trips, say, cannot be tried in this way.
         self.usable = [index for index, far in self.baseline.distances.items() if not far]
 

@@ -1,5 +1,8 @@
 """Build a zip, but only of an assignment that verifies."""
 
+import re
+import shlex
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +12,7 @@ from grader.authoring.verify import verify
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import FOLDER_OF
+from grader.grading.run.packages import name_of_package
 from grader.grading.runner import Runner
 from grader.grading.saving import to_json
 from grader.grading.source.files import Files, encoded, write_atomically
@@ -33,7 +37,11 @@ def grader_files(assignment: Assignment, on_server: bool = False) -> Files:
 
 def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
     texts = {name: (TEMPLATES / name).read_text() for name in ("setup.sh", "run_autograder")}
-    texts["setup.sh"] = texts["setup.sh"].replace("PYTEST", f"pytest=={version('pytest')}")
+    packages = ["gradescope-utils", "pytest", *assignment.packages]
+    names = [re.split("[<>=!~]", package)[0].strip() for package in packages]
+    pinned = [f"{name}=={version(name_of_package(name))}" for name in names]
+    setup = texts["setup.sh"].replace("@PACKAGES@", shlex.join(pinned))
+    texts["setup.sh"] = setup.replace("@VERIFIED@", f"3.{sys.version_info.minor}")
     texts["assignment.json"] = to_json(assignment)
     return encoded(texts) | grader_files(assignment, on_server=True)
 

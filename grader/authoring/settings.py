@@ -21,9 +21,11 @@ from grader.grading.model.check import Call, Test
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, DEFAULT_TESTS, pack_for
 from grader.grading.run.jobs import read_literal
+from grader.grading.run.packages import PACKAGE
 from grader.grading.run.trials import code_of_bug
 from grader.grading.saving import is_simple
 from grader.grading.score.rules import BANS
+from grader.grading.source.archives import PLAIN_PATH
 from grader.grading.source.files import read_text
 from grader.grading.source.parsing import UNREADABLE, Source
 from grader.grading.upgrades import upgrade_settings
@@ -38,7 +40,7 @@ class Expectation(NamedTuple):
     accepts: Callable[[Any], object]
 
 
-is_file_name = re.compile(r"\w[\w-]*\.py").fullmatch
+is_file_name = re.compile(r"(\w+/)*\w[\w-]*\.py").fullmatch
 
 
 def number(least: float, most: float, whole: bool = False) -> Expectation:
@@ -61,6 +63,9 @@ def list_of(expected: Expectation) -> Expectation:
 TEXT = Expectation("text in quotes", lambda value: isinstance(value, str) and value.strip())
 NAME = Expectation("a Python name", lambda value: isinstance(value, str) and value.isidentifier())
 FILE = Expectation('a file name such as "program.py"', lambda value: is_file_name(str(value)))
+REQUIREMENT = Expectation(
+    'a package, such as "numpy" or "numpy>=2"', lambda value: PACKAGE.fullmatch(str(value))
+)
 FLAG = Expectation("true or false", lambda value: isinstance(value, bool))
 INTEGER = Expectation("a whole number", lambda value: type(value) is int)
 POINTS = number(0, 10_000)
@@ -138,6 +143,7 @@ INFERRED = list_of(
         ),
     )
 )
+VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")
 TOLERANCE = number(0, 1_000_000)
 CONSTRUCTS = list_of(one_of(*BANS))
 # A table's settings are the fields of its class. For these, a field's type does not say enough.
@@ -166,22 +172,28 @@ SECTIONS = {
 } | {
     "manual": {"points": POINTS},
     "hints": {"detail": one_of("symptom", "line", "fix")},
-    "gradescope": {"visibility": one_of("visible", "hidden", "after_due_date", "after_published")},
+    "gradescope": {"visibility": VISIBILITY},
 }
 TOP = {
     "format": INTEGER,
     "title": TEXT,
     "puzzle": one_of(*BUILT_IN),
     "program": FILE,
-    "files": list_of(FILE),
+    "files": list_of(Expectation("a file name", lambda value: PLAIN_PATH.fullmatch(str(value)))),
+    "packages": list_of(REQUIREMENT),
     "seed": INTEGER,
     **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
 }
 FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
-RULES = {"valid": RULE, "inferred": INFERRED}
-TESTED = FUNCTION | RULES | {"asserts": FLAG, "tests": list_of(TABLE)}
+OPTIONAL = {"points": POINTS, "valid": RULE, "inferred": INFERRED}
+TESTED = FUNCTION | OPTIONAL | {"asserts": FLAG, "tests": list_of(TABLE)}
 TEST_ID = Expectation('a test, such as "tests.py::test_x"', lambda value: "::" in str(value))
-TEST = {"test": TEST_ID, "hidden": FLAG}
+ANY_TEXT = Expectation("text in quotes", lambda value: isinstance(value, str))
+TEST = {"test": TEST_ID, "hidden": FLAG, "points": POINTS, "gradescope": TABLE, "says": ANY_TEXT}
+DECORATORS = {"weight": POINTS, "visibility": VISIBILITY, "tags": list_of(ANY_TEXT)}
+DECORATORS |= dict.fromkeys(
+    ["number", "hide_errors", "leaderboard_column", "leaderboard_sort_order"], ANY_TEXT
+)
 EXTRAS = {"hidden": FLAG, "tolerance": TOLERANCE}
 
 
@@ -216,16 +228,18 @@ def read_call(name: str, parameters: list[str] | None, row: Table, tolerance: fl
 
 def read_test(row: Table) -> Test:
     given = row.read(TEST, "test")
-    return Test(given["test"], given.get("hidden", False))
+    row.table("gradescope").read(DECORATORS)
+    return Test(given.pop("test"), **given)
 
 
 def read_function(name: str, table: Table, tolerance: float) -> Function:
     """One that has `tests` gets its parameters from the solution."""
     tested = "tests" in table.values
-    given = table.read(TESTED) if tested else table.read(FUNCTION | RULES, "parameters", "calls")
+    given = table.read(TESTED) if tested else table.read(FUNCTION | OPTIONAL, "parameters", "calls")
     calls = [read_call(name, given.get("parameters"), r, tolerance) for r in table.tables("calls")]
     if not calls and not tested:
         raise table.error("calls", "must hold at least one call")
+    given["own_points"] = given.get("points")
     given |= {"calls": calls, "tests": list(map(read_test, table.tables("tests"))), "points": 0}
     return Function(name, **{"about": "", "parameters": [], **given})
 
@@ -236,10 +250,24 @@ def read_functions(table: Table, tolerance: float) -> list[Function]:
     functions = [read_function(key.removesuffix("()"), table.table(key), tolerance) for key in keys]
     if points and not any(function.checks for function in functions):
         raise table.error("points", "must be 0 when there are no functions")
-    return sharing(functions, points)
+    functions = sharing(functions, points)
+    for key, function in zip(keys, functions):
+        if function.own_points and not function.checks:
+            raise table.error(f"{key}.points", "must be 0, as no check is about it")
+        own = sum(f.points for f in functions)
+        spent = function.sharers and function.points <= function.points_of_tests
+        if spent and function.own_points:
+            raise table.error(
+                f"{key}.points", "must be more than its tests' own, or the others get none"
+            )
+        if spent and function.own_points is None and own:
+            raise table.error("points", f"must be more than {own:g}, or none are left for {key}")
+    return functions
 
 
 def read_bugs(file: Path, functions: list[Function]) -> list[Bug]:
+    if not file.exists():
+        raise GraderError(f"tests.bug_points needs {file}, which `new --student-tests` writes")
     table = read_toml(file)
     table.read({"format": INTEGER, "bug": list_of(TABLE)}, "bug")
     names, bugs = one_of(*(function.name for function in functions)), []
@@ -289,6 +317,7 @@ def read_settings(table: Table) -> Assignment:
         solution="",
         files=list(dict.fromkeys([*top.get("files", []), *homes])),
         version=table.table("version").values,
+        packages=top.get("packages", []),
         **sections,
     )
     if assignment.has_tests and not assignment.asserted:

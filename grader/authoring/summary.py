@@ -34,13 +34,20 @@ def print_tests(found: Recording) -> None:
     print_failing(found)
     if found.skipped:
         print(f"Not graded, for being skipped or expected to fail: {some(found.skipped)}")
+    if found.idle:
+        print(f"Not graded, as they cannot fail: {some(found.idle)}")
+    if speaking := [test.id for test in found.tests if test.says is not None]:
+        print(f"Graded by what they print or return, as they have no assert: {some(speaking)}")
     for note in found.notes:
         print(f"Note: {visible(note)}.")
-    every = whole_tests([*(test.id for test in found.tests), *found.failing, *found.skipped])
+    every = whole_tests(
+        [*(test.id for test in found.tests), *found.failing, *found.skipped, *found.idle]
+    )
     if every:
         parts = [f"{counted(len(found.tests), 'check')} made"]
         parts += [f"{len(found.failing)} failing"] if found.failing else []
         parts += [f"{len(found.skipped)} skipped"] if found.skipped else []
+        parts += [f"{len(found.idle)} that cannot fail"] if found.idle else []
         print(f"{counted(len(every), 'test')} found: {', '.join(parts)}.")
 
 
@@ -56,9 +63,15 @@ def print_points(assignment: Assignment) -> None:
         ("students' tests", points["tests"], counted(len(assignment.bugs), "bug") + " to catch")
     )
     rows.append(("rules", points["rules"], "bans, imports and the main guard"))
-    rows = [row for row in rows if row[1]]
-    width = max(len(name) for name, _, _ in rows) if rows else 0
+    graded = {f.name for f in assignment.functions if f.checks} | ({"output"} if cases else set())
+    rows = [row for row in rows if row[1] or row[0] in graded]
+    rows.append(("total", assignment.max_score, ""))
+    width = max(len(name) for name, _, _ in rows)
     for name, worth, contents in rows:
-        print(f"  {name:{width}} {rounded(worth):6} points: {contents}")
+        print(
+            f"  {name:{width}} {counted(rounded(worth), 'point'):>13}: {contents}".removesuffix(
+                ": "
+            )
+        )
     if others := [function.name for function in assignment.functions if not function.checks]:
         print(f"  Needed by those checks, with no points of their own: {some(others)}")

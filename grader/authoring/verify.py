@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from grader.authoring.bugs import judged_with, with_bug
 from grader.authoring.cautions import cautions
 from grader.authoring.folder import Folder, load
+from grader.authoring.handout.finishing import finished
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import assert_line, imports, starter_files
 from grader.authoring.packs import author_for
-from grader.authoring.summary import some
+from grader.authoring.summary import print_points, some
 from grader.grading.feedback.terminal import as_text, report_lines
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Forgiveness
@@ -87,6 +88,13 @@ def starter_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
         yield f"it scores {score}"
 
 
+def finishing_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
+    program = assignment.setting(tests={"count_points": 0, "bug_points": 0})
+    result = grade_files(program, finished(assignment, starter_files(assignment)), runner)
+    for finding in result.findings[:1] if not result.full_marks else ():
+        yield f"with the solution's function bodies put in, it loses points: {finding.title}"
+
+
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
     for number, bug in enumerate(assignment.bugs, 1):
         name, judgement = (
@@ -151,6 +159,10 @@ def verify(name: str, runner: Runner) -> bool:
     for note in result.notes[:1] if solved and not assignment.checking.undecided else ():
         say("note", note)
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
+    if solved and assignment.starter:
+        results.append(
+            passes("the starter can be finished", finishing_problems(assignment, runner))
+        )
     if assignment.suites or assignment.checking.failing:
         results.append(passes("every test is graded or left out", failing_problems(assignment)))
     if assignment.checking.left_out:
@@ -170,4 +182,6 @@ def verify(name: str, runner: Runner) -> bool:
         page = folder.path / "handout.md"
         for caution in cautions(assignment, read_text(page) if page.exists() else "", runner):
             say("warning", caution)
+    if any(f.own_points is not None or f.points_of_tests for f in assignment.functions):
+        print_points(assignment)
     return all(results)

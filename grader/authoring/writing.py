@@ -9,7 +9,7 @@ from tomlkit.items import AoT, Array, Comment, Item, Null, Table, Whitespace
 
 from grader.authoring.settings import FUNCTION
 from grader.grading.model.assignment import Assignment, Bug, Function
-from grader.grading.model.check import Call, call_text
+from grader.grading.model.check import Call, Test, call_text
 from grader.grading.model.result import rounded
 from grader.grading.saving import is_simple
 
@@ -106,9 +106,16 @@ def call_row(function: Function, call: Call, usual_tolerance: float) -> dict[str
     return row
 
 
+def test_row(test: Test) -> dict[str, Any]:
+    row: dict[str, Any] = {"test": test.id, "hidden": test.hidden or None, "points": test.points}
+    row |= {"gradescope": test.gradescope or None, "says": test.says}
+    return {key: value for key, value in row.items() if value is not None}
+
+
 def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
     """Where a signature was read from the solution, so was all else that describes the function."""
     keys: dict[str, Any] = {} if function.asserts else {"asserts": False}
+    keys["points"] = function.own_points
     if function.calls and not function.signature:
         keys |= {key: getattr(function, key) for key in FUNCTION if getattr(function, key) != ""}
     if function.inferred is not None:
@@ -116,16 +123,15 @@ def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
     if function.calls:
         keys["calls"] = [call_row(function, call, tolerance) for call in function.calls]
     if function.tests or function.signature or not function.calls:
-        hidden = {True: {"hidden": True}, False: {}}
-        keys["tests"] = [{"test": test.id, **hidden[test.hidden]} for test in function.tests]
+        keys["tests"] = list(map(test_row, function.tests))
     return keys
 
 
 def written(assignment: Assignment) -> dict[Key, Any]:
     """Return each setting that `new` and `verify --rewrite` may change."""
-    sections = ("output", "tests", "rules", "limits", "checking")
+    sections = ("output", "tests", "rules", "limits", "checking", "mending")
     tables: dict[Key, Mapping[str, Any]] = {
-        (): {key: getattr(assignment, key) for key in ("title", "program", "files")},
+        (): {key: getattr(assignment, key) for key in ("title", "program", "files", "packages")},
         **{(name,): getattr(assignment, name)._asdict() for name in sections},
         ("version",): assignment.version,
         ("functions",): {"points": rounded(assignment.points["functions"])},

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import json
+import platform
+import sys
 import time
 import unittest
 from datetime import datetime
@@ -18,16 +20,17 @@ from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import GROUPS, Mark, Result, rounded
-from grader.grading.runner import Runner
+from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.grading.saving import from_json
 from grader.grading.score.marks import deducted
 from grader.grading.source.files import write_atomically
-from grader.grading.submission import read_submission
-from grader.grading.text import counted
+from grader.grading.submission import Submission, read_submission
+from grader.grading.text import counted, visible
 
 LONGEST_REPORT = 20_000
 LONGEST_DETAIL = 3_000
 ROOM = 250
+SOONEST_FIRST = ["visible", "after_due_date", "after_published", "hidden"]
 NO_TIME = "We could not read when this was handed in, so staff will look at whether it was late."
 
 
@@ -40,8 +43,29 @@ def in_cents(checks: list[Mark]) -> list[Mark]:
         got = rounded(score + check.score) - rounded(score)
         worth = rounded(most + check.max_score) - rounded(most)
         score, most = score + check.score, most + check.max_score
-        result[index] = check._replace(score=rounded(min(got, worth)), max_score=rounded(worth))
+        result[index] = check._replace(
+            score=rounded(got if check.score > check.max_score else min(got, worth)),
+            max_score=rounded(worth),
+        )
     return result
+
+
+def visibility_of(check: Mark, usual: str) -> str:
+    """`usual` is for a hidden check of which the instructor's decorators say nothing."""
+    if not check.hidden or "hide_errors" in check.gradescope:
+        usual = "visible"
+    return str(check.gradescope.get("visibility", usual))
+
+
+def title_of(check: Mark) -> str:
+    """A test that we chose to hide keeps its name to itself."""
+    if check.gradescope.keys() & {"visibility", "hide_errors"} or (
+        check.gradescope and not check.hidden
+    ):
+        return str(check.gradescope["name"])
+    return (
+        f"{check.group}: {check.name} (hidden)" if check.hidden else f"{check.group}: {check.title}"
+    )
 
 
 def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
@@ -52,18 +76,18 @@ def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
         if check.score < check.max_score or not (check.passed or check.max_score):
             raise AssertionError(check.detail[:LONGEST_DETAIL])
 
-    title = f"{check.name} (hidden)" if check.hidden else check.title
-    test.__doc__ = f"{check.group}: {title}"
-    marks = {"__weight__": check.max_score, "__score__": check.score, "__number__": number}
-    vars(test).update(marks, __visibility__=visibility if check.hidden else "visible")
+    test.__doc__ = title_of(check)
+    marks = {"number": number, **check.gradescope, "weight": check.max_score, "score": check.score}
+    marks["visibility"] = visibility_of(check, visibility)
+    marks.pop("name", None)
+    vars(test).update({f"__{key}__": value for key, value in marks.items()})
     case: unittest.TestCase = type("Replay", (unittest.TestCase,), {"runTest": test})()
     return case
 
 
-def on_shown_checks(finding: Finding, result: Result) -> Finding:
-    """A finding's whole cost would give away how the hidden checks went."""
-    shares = [finding.costs.get(c.name, 0) for c in result.checks_of(finding) if not c.hidden]
-    return finding._replace(points=rounded(sum(shares)))
+def on_checks(names: set[str], finding: Finding) -> Finding:
+    """A finding's whole cost would give away how the other checks went."""
+    return finding._replace(points=rounded(sum(finding.costs.get(name, 0) for name in names)))
 
 
 def collapsed(checks: list[Mark]) -> list[Mark]:
@@ -106,27 +130,43 @@ def with_lateness(result: Result, assignment: Assignment, days: int | None) -> R
         return result
     name = f"{in_days(days)} late"
     cost = f"{name}, which costs {final.penalty}."
-    note = final.sum if assignment.visibility == "visible" else cost
+    in_sight = all(visibility_of(c, assignment.visibility) == "visible" for c in result.checks)
+    note = final.sum if in_sight else cost
     checks = deducted(result.checks, name, final.penalty, GROUPS)
     return result._replace(checks=checks, notes=[note, *result.notes])
 
 
-def held_back(result: Result) -> tuple[Result, list[Mark]]:
-    """Split off what must wait until the hidden checks are shown."""
+def held_back(result: Result, usual: str) -> tuple[Result, list[Mark]]:
+    """Split off what must wait until Gradescope shows the checks that it is about."""
+    checks = [check for check in result.checks if visibility_of(check, usual) == "visible"]
+    if checks == result.checks:
+        return result, []
+    names = {check.name for check in checks}
+    waiting = [f for f in result.findings if f.hidden and names.isdisjoint(f.checks)]
     shown = result._replace(
         title=f"{result.title}, public checks",
-        checks=[check for check in result.checks if not check.hidden],
-        findings=[on_shown_checks(f, result) for f in result.findings if not f.hidden],
+        checks=checks,
+        findings=[on_checks(names, f) for f in result.findings if f not in waiting],
         notes=[*result.notes, "Your grade also counts hidden checks, which are not shown here."],
     )
-    later = result._replace(findings=[finding for finding in result.findings if finding.hidden])
-    text = as_text(findings_lines(later, ROOM)).strip()
-    summary = Mark("what the hidden checks found", "output", False, True, 0, 0, text)
+    text = as_text(findings_lines(result._replace(findings=waiting), ROOM)).strip()
+    latest = max((visibility_of(check, usual) for check in result.checks), key=SOONEST_FIRST.index)
+    name = "what the hidden checks found"
+    summary = Mark(
+        name,
+        "output",
+        False,
+        True,
+        0,
+        0,
+        text,
+        gradescope={"name": f"{name} (hidden)", "visibility": latest},
+    )
     return shown, [summary] if text else []
 
 
 def results(result: Result, visibility: str, seconds: float) -> dict[str, Any]:
-    shown, more = (result, []) if visibility == "visible" else held_back(result)
+    shown, more = held_back(result, visibility)
     checks = in_cents(collapsed(result.checks)) + more
     suite = unittest.TestSuite(
         replay(check, f"{group_number}.{number}", visibility)
@@ -139,7 +179,8 @@ def results(result: Result, visibility: str, seconds: float) -> dict[str, Any]:
     data: dict[str, Any] = json.loads(stream.getvalue())
     for test in data["tests"]:
         test["output_format"] = "text"
-    data.pop("leaderboard", None)
+    leaderboard = [entry for entry in data.pop("leaderboard") if entry["value"] is not None]
+    data |= {"leaderboard": leaderboard} if leaderboard else {}
     return data | {
         "score": result.total()[0],
         "output": as_text(report_lines(shown, ROOM))[:LONGEST_REPORT],
@@ -149,10 +190,30 @@ def results(result: Result, visibility: str, seconds: float) -> dict[str, Any]:
     }
 
 
-def main() -> None:
+def stored_assignment() -> Assignment:
+    return from_json(Path(PACKAGE_ROOT, "assignment.json").read_text(encoding="utf-8"))
+
+
+def prove() -> int:
+    """Grade the solution, as setup.sh does last. Return 1 unless it gets full marks."""
+    assignment = stored_assignment().setting(
+        tests={"count_points": 0, "bug_points": 0}, mending={"enabled": False}
+    )
+    with Runner() as runner:
+        result = grade(
+            assignment, Submission(assignment.solution_files, {}, {}), runner, search=False
+        )
+    print(f"The solution, on Python {platform.python_version()}:")
+    print(as_text(report_lines(result, ROOM)))
+    for name, detail in result.hidden_details.items():
+        print(f"{name} (hidden): {visible(detail)}")
+    return 0 if result.full_marks else 1
+
+
+def main() -> int:
     """If this fails, the results file that run_autograder wrote first says that it is our fault."""
     started = time.monotonic()
-    assignment = from_json(Path("source/assignment.json").read_text(encoding="utf-8"))
+    assignment = stored_assignment()
     with Runner() as runner:
         result = grade(assignment, read_submission(Path("submission"), assignment), runner)
     days = days_late(Path("submission_metadata.json"), assignment.late)
@@ -160,7 +221,8 @@ def main() -> None:
     data = results(result, assignment.visibility, time.monotonic() - started)
     write_atomically(Path("results/results.json"), json.dumps(data, indent=1).encode())
     print("Protections:", ", ".join(result.protections) or "none needed, as no code was run")
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(prove() if sys.argv[1:] == ["--prove"] else main())

@@ -90,7 +90,8 @@ def in_cents(findings: list[Finding], total: float) -> list[Finding]:
 def finished(findings: list[Finding], checks: list[Mark], pack: Pack) -> list[Finding]:
     """Round the costs, rank by them, and only now make the words."""
     codes, tests = catalogue(pack.codes()), pack.assignment.tests.file
-    lost = rounded(sum(c.max_score for c in checks)) - rounded(sum(c.score for c in checks))
+    earned = sum(min(c.score, c.max_score) for c in checks)  # Extra credit makes up for no mistake.
+    lost = rounded(sum(c.max_score for c in checks)) - rounded(earned)
 
     def rank(finding: Finding) -> tuple[bool, float, int]:
         first = finding.mended or (finding.code in FIX_FIRST and finding.file != tests)

@@ -57,7 +57,7 @@ def main(pyz: str, has_pytest: bool) -> int:
     def check() -> int:
         with ZipFile(pyz) as archive, TemporaryDirectory() as folder, Runner() as runner:
             assignment = from_json(archive.read("assignment.json").decode())
-            likely = [Path(assignment.program), Path(pyz).with_name(assignment.program), Path()]
+            likely = [Path(assignment.program), Path(pyz).parent / assignment.program, Path()]
             path = options.path or next(path for path in likely if path.exists())
             submission = read_submission(path, assignment)
             assignment = gradable(assignment, submission, archive, folder, has_pytest)

@@ -34,7 +34,7 @@ def grade(
     """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
     pack, notes = pack_for(assignment), notes_on(assignment, submission)
     if assignment.suites:  # pytest loads while the files are read.
-        runner.worker(packages_for(assignment))
+        runner.worker(packages_for(assignment, with_pytest=True))
     program, scored = program_in(submission, assignment), None
     if program and sys.version_info < (3, 14):
         notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]

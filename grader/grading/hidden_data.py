@@ -18,8 +18,7 @@ def words_of_checks(assignment: Assignment, hidden: bool) -> str:
 def shown_words(assignment: Assignment) -> str:
     """Return the text of the shown checks, and the strings of the code that they run."""
     texts = strings_in(walk((part.tree for part in solution_of(assignment).parts), is_docstring))
-    for name in assignment.given_modules:
-        texts.append(assignment.given[f"{name}.py"].decode(errors="replace"))
+    texts += assignment.given_code
     tests = shown_part(assignment)
     texts += [*tests.suites.values(), *tests.helpers.values()]
     return "\n".join([*texts, words_of_checks(assignment, False)])

@@ -6,6 +6,7 @@ from grader.grading.score.pack import Pack
 # Each built-in assignment, and how the names of its public cases start.
 BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
 DEFAULT = "wordsearch"
+DISTRIBUTION = "wordsearch-kit"
 DEFAULT_TESTS = "wstests.py"
 FOLDER_OF = dict.fromkeys(BUILT_IN, "wordsearch")
 

@@ -8,13 +8,12 @@ import os
 import pickle
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from types import CodeType
 
 from grader.grading.model.errors import GraderError
 from grader.grading.sandbox import platforms
-from grader.grading.sandbox.jobs import OWN_SECONDS, Job
+from grader.grading.sandbox.jobs import OWN_SECONDS, Job, Packages
 from grader.grading.sandbox.scratch import empty_folder, remove_folder
 
 PACKAGE_ROOT = str(Path(__file__).absolute().parents[2])
@@ -32,15 +31,16 @@ copyreg.pickle(CodeType, lambda code: (marshal.loads, (marshal.dumps(code),)))
 class Worker:
     """Runs children that may import some packages, in a scratch folder that is emptied for each."""
 
-    def __init__(self, packages: Sequence[str]) -> None:
+    def __init__(self, packages: Packages) -> None:
         self.scratch = Path(tempfile.mkdtemp(prefix="wsgrade-")).absolute()
         self.work, self.trouble = self.scratch / "work", self.scratch / "trouble"
         self.work.mkdir()
+        self.write("packages", pickle.dumps(packages))
         self.write("trouble", b"")
         self.write("stdin", b"")
         (self.scratch / "stdin").chmod(0o644)
         # -S keeps installed packages out of reach.
-        self.command = [sys.executable, "-S", "-c", BOOT, PACKAGE_ROOT, str(self.work), *packages]
+        self.command = [sys.executable, "-S", "-c", BOOT, PACKAGE_ROOT, str(self.work)]
         self.server = None
         if platforms.LINUX:
             self.server = platforms.ForkServer(self.command, str(self.trouble))
@@ -91,24 +91,22 @@ class Runner:
     """Runs all student code. Use it in a `with` statement."""
 
     def __init__(self) -> None:
-        self.workers: dict[tuple[str, ...], Worker] = {}
+        self.workers: dict[Packages, Worker] = {}
 
     def __enter__(self) -> Runner:
-        self.worker(())  # It loads while the assignment does.
+        self.worker(Packages())  # It loads while the assignment does.
         return self
 
     def __exit__(self, *_: object) -> None:
         while self.workers:
             self.workers.popitem()[1].close()
 
-    def worker(self, packages: tuple[str, ...]) -> Worker:
+    def worker(self, packages: Packages) -> Worker:
         if packages not in self.workers:
             self.workers[packages] = Worker(packages)
         return self.workers[packages]
 
-    def run(
-        self, job: Job, stdin: str, packages: tuple[str, ...] = ()
-    ) -> tuple[int, bytes, list[bytes]]:
+    def run(self, job: Job, stdin: str, packages: Packages) -> tuple[int, bytes, list[bytes]]:
         """Return the job's exit status, what it printed, and its records, still unread."""
         status, printed, records = self.worker(packages).run(job, stdin)
         if status is None:  # Where nothing confines signals, a student's program can kill it.

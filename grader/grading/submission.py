@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from posixpath import basename, dirname
+from posixpath import basename, dirname, join, splitext
 from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import (
+    PLAIN_PATH,
     Entry,
     Quota,
     Unreadable,
     file_entry,
     folder_entries,
     is_clutter,
+    walk,
 )
 from grader.grading.text import clip, listed
 
@@ -49,6 +52,8 @@ QUOTA = Quota(files=2000, megabytes=50)
 LARGEST_SOURCE = 200_000
 DEEPEST_ZIP = 3
 MOST_MODULES = 50
+DATA = Quota(files=100, megabytes=20)
+OF_CASES = (".in", ".args", ".out")
 TRY_AGAIN = "Hand in just your .py files."
 # What a course site, a browser or a student adds to the name of a second copy.
 COPY_MARK = re.compile(
@@ -73,6 +78,7 @@ class Submission(NamedTuple):
     renamed: dict[str, str]  # The student's own name for a file, where it differs.
     spare: Mapping[str, bytes] = {}  # Python files beside the program that nothing imports.
     unusable: Sequence[str] = ()  # Those of the problems where the file is there, but of no use.
+    data: Mapping[str, bytes] = {}  # The student's own, which the program may open.
 
 
 def unzipped(entry: Entry, so_far: list[Entry], depth: int) -> list[Entry]:
@@ -121,11 +127,11 @@ def is_test_file(entry: Entry, assignment: Assignment) -> bool:
 
 def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list[Entry]:
     """Return the files most like the wanted one. Two copies of the same text count as one."""
-    exact = [entry for entry in entries if basename(entry.name) == wanted]
+    exact = [entry for entry in entries if f"/{entry.name}".endswith(f"/{wanted}")]
     depth = min((entry.name.count("/") for entry in exact), default=0)
     best = (
         [entry for entry in exact if entry.name.count("/") == depth]
-        or [entry for entry in entries if basename(entry.name).lower() == wanted.lower()]
+        or [entry for entry in entries if basename(entry.name).lower() == basename(wanted).lower()]
         or [entry for entry in fallback if simplified(wanted) in simplified(entry.name)]
         or fallback
     )
@@ -178,7 +184,7 @@ def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     if len(code) < 2 or len(code) > MOST_MODULES:
         return code
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
-    helpers = {name.lower() for name in [*imported, *assignment.files]}
+    helpers = {basename(name).lower() for name in [*imported, *assignment.files]}
     return [entry for entry in code if uncopied(entry.name) not in helpers] or code
 
 
@@ -186,23 +192,72 @@ def uncopied(name: str) -> str:
     return COPY_MARK.sub("", basename(name).lower().removesuffix(".txt"))
 
 
+def files_below(
+    program: Entry | None, entries: list[Entry], assignment: Assignment
+) -> dict[str, Entry]:
+    """Return what was handed in with the program, by its path from where the program is run."""
+    if program is None:
+        return {}
+    top = program.name.removesuffix(assignment.program)
+    if not f"/{program.name}".endswith(f"/{assignment.program}"):
+        top = program.name.removesuffix(basename(program.name))
+    below = {e.name.removeprefix(top): e for e in entries if e.name.startswith(top)}
+    return {n: e for n, e in below.items() if PLAIN_PATH.fullmatch(n) and n not in assignment.given}
+
+
 def modules_among(
-    siblings: list[Entry], files: dict[str, bytes], assignment: Assignment
+    siblings: list[Entry], below: dict[str, Entry], files: dict[str, bytes], assignment: Assignment
 ) -> dict[str, Entry]:
     """Return the student's other files that are needed. A stray json.py is left behind."""
     # `import math` means Python's own, even with a math.py lying about.
     passed_over = {*files, *(f"{name}.py" for name in assignment.rules.allowed_imports)}
-    modules: dict[str, Entry] = {}
-    wanted = imported_files(files.values()) | set(assignment.files)
-    while wanted - passed_over:
-        name = min(wanted - passed_over)
+    in_folders = [
+        n for n, e in below.items() if "/" in n and is_python(e) and e.size <= LARGEST_SOURCE
+    ]
+    modules, texts, home = dict[str, Entry](), list(files.values()), dirname(assignment.program)
+    while len(modules) < MOST_MODULES:
+        words = {
+            *re.findall(r"\w+", f"{home} {b' '.join(texts).decode(errors='replace')}"),
+            "__init__",
+        }
+        wanted = {join(home, name) for name in imported_files(texts)} | set(assignment.files)
+        wanted |= {name for name in in_folders if words.issuperset(name[:-3].split("/"))}
+        wanted = {name for name in wanted - passed_over if name.endswith(".py")}
+        if not wanted:
+            break
+        name = min(wanted)
         passed_over.add(name)
-        exact = [entry for entry in siblings if basename(entry.name) == name]
-        found = exact or [entry for entry in siblings if uncopied(entry.name) == name.lower()]
-        if len(found) == 1:
+        exact = [below[name]] if name in in_folders else []
+        exact = exact or [entry for entry in siblings if basename(entry.name) == basename(name)]
+        found = exact or [e for e in siblings if uncopied(e.name) == basename(name).lower()]
+        if len(found) == 1 and name not in assignment.given:
             modules[name] = found[0]
-            wanted |= imported_files([found[0].read()])
+            texts.append(found[0].read())
     return modules
+
+
+def data_among(below: dict[str, Entry], code: str, assignment: Assignment) -> dict[str, bytes]:
+    """Return the files that the code may open, going by their endings.
+
+    One that our checks name is left out, as it could pass for one that the program should write.
+    """
+    ours = " ".join(
+        [*assignment.suites.values(), *(n for c in assignment.cases for n in c.written)]
+    )
+    data: dict[str, Entry] = {}
+    for name, entry in sorted(below.items(), key=lambda pair: pair[1].size):
+        if (
+            COPY_MARK.sub("", name)
+            in {*re.findall(r"[\w./-]+", code), *assignment.files} - below.keys()
+        ):
+            name = COPY_MARK.sub("", name)
+        ending = splitext(name)[1].lower()
+        theirs = (ending or name) in code.lower() and name not in ours and ending not in OF_CASES
+        if (theirs or name in assignment.files) and not is_python(entry):
+            if len(data) == DATA.files or DATA.is_outweighed_by([*data.values(), entry]):
+                break
+            data[name] = entry
+    return {name: entry.read() for name, entry in data.items()}
 
 
 def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
@@ -238,18 +293,21 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
         found[basename(large.name)] = [large]
         reasons[basename(large.name)] = why_not(large.name, [large], everything, problems)
     siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
-    chosen |= modules_among(siblings[:MOST_MODULES], files, assignment)
+    below = files_below(chosen.get(assignment.program), everything, assignment)
+    chosen |= modules_among(siblings[:MOST_MODULES], below, files, assignment)
+    files = {name: entry.read() for name, entry in chosen.items()}
     spare = [
         e
         for e in siblings[:MOST_MODULES]
         if e not in chosen.values() and not is_test_file(e, assignment)
     ]
     return Submission(
-        {name: entry.read() for name, entry in chosen.items()},
+        files,
         {name: why for name, why in reasons.items() if why},
-        {name: e.name for name, e in chosen.items() if basename(e.name) != name},
+        {name: e.name for name, e in chosen.items() if basename(e.name) != basename(name)},
         {basename(entry.name): entry.read() for entry in spare[:2]},
         [name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
+        data_among(below, b"\n".join(files.values()).decode(errors="replace"), assignment),
     )
 
 
@@ -287,4 +345,19 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
         return locate([entry, *beside], assignment)
     # A folder of loose files may hold other people's tests, so only a likely name is taken.
     beside = [e for e in beside if not is_test_file(e, assignment) or simplified(e.name) == tests]
+    top = (
+        path.parents[assignment.program.count("/")]
+        if path.match(assignment.program)
+        else path.parent
+    )
+    inside = path.parent.relative_to(top)
+    entry, *beside = (e.called((inside / e.name).as_posix()) for e in [entry, *beside])
+    names, rest = {e.name for e in [entry, *beside]}, islice(walk(top), QUOTA.files)
+    beside += [
+        e
+        for e in rest
+        if e.name not in names
+        and not is_test_file(e, assignment)
+        and not e.name.lower().endswith(".zip")
+    ]
     return locate([entry, *beside], assignment, entry)

@@ -45,7 +45,7 @@ def contrast(expected: str, actual: str) -> str:
     return f"expected  {clip(expected)}\nyou gave  {clip(actual)}"
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     """Return "1 line" or "2 lines"."""
     return f"{number} {noun}" + ("" if number == 1 else "s")
 

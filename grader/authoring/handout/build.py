@@ -21,6 +21,7 @@ from grader.authoring.handout.pictures import CODE, pictures_in
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import signature, starter_files
 from grader.authoring.packs import author_for
+from grader.grading.feedback.failed_checks import case_command
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
@@ -28,7 +29,7 @@ from grader.grading.model.result import rounded
 from grader.grading.runner import Runner
 from grader.grading.sandbox.values import text_in
 from grader.grading.source.files import Files, read_text
-from grader.grading.source.program import solution_of
+from grader.grading.source.program import solution_of, supplied_names
 from grader.grading.text import counted, listed
 
 FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
@@ -85,11 +86,6 @@ def example_case(assignment: Assignment) -> Case | None:
     return cases[0] if cases and assignment.puzzle else min(cases, key=length, default=None)
 
 
-def command_for(case: Case, program: str) -> str:
-    given = f" < {shlex.quote(case.name + '.in')}" if case.has_input else ""
-    return shlex.join(["python3", program, *case.argv]) + given
-
-
 def heading_of(function: Function, assignment: Assignment) -> str:
     owner, solution = function.name.rpartition(".")[0], solution_of(assignment)
     node = (
@@ -121,7 +117,7 @@ def template_at(path: Path) -> Template:
         rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in, moment=moment
     )
     jinja.tests.update(is_method=lambda name: "." in name)
-    helpers = [example_case, command_for, heading_of, attributes, examples_of]
+    helpers = [example_case, case_command, heading_of, attributes, examples_of]
     jinja.globals.update({helper.__name__: helper for helper in helpers})
     return jinja.from_string(read_text(path))
 
@@ -167,7 +163,7 @@ def handout_markdown(author: Author, template: str) -> str:
     assignment, solution = author.assignment, solution_of(author.assignment)
     draws = random_calls(solution) if seed_dependent(assignment, author.runner) else []
     facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
-    facts["python"] = python_needed(assignment)
+    facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
     # A comment is a note for staff. Inside code, it is an example like any other.
     template = template.replace("\r\n", "\n")

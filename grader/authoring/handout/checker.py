@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.authoring.handout.public import public_part
 from grader.authoring.publish import grader_files
 from grader.grading.model.assignment import Assignment
-from grader.grading.run.packages import packages_for
+from grader.grading.run.packages import tools_for
 from grader.grading.saving import to_json
 from grader.grading.source.files import Files, encoded, in_folder
 from grader.grading.source.zips import zipped
@@ -29,7 +29,7 @@ UNUSED = re.compile(r"pygments/lexers/(?!(__init__|_mapping|python|diff)\.py)")
 
 def distributions(assignment: Assignment) -> list[metadata.Distribution]:
     owners = metadata.packages_distributions()
-    names = {name for path in packages_for(assignment) for name in owners.get(Path(path).stem, [])}
+    names = {name for path in tools_for(assignment) for name in owners.get(Path(path).stem, [])}
     return list(map(metadata.distribution, sorted(names)))
 
 
@@ -46,7 +46,7 @@ def python_needed(assignment: Assignment) -> int:
 def package_files(assignment: Assignment) -> Files:
     """Return the packages as they are installed here, with their licences."""
     files = {}
-    for package in map(Path, packages_for(assignment)):
+    for package in map(Path, tools_for(assignment)):
         for path in sorted(package.rglob("*.py")) if package.is_dir() else [package]:
             files[path.relative_to(package.parent).as_posix()] = path.read_bytes()
     for own in (file for one in distributions(assignment) for file in one.files or ()):

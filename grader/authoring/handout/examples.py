@@ -1,15 +1,28 @@
 """Choose the shown checks that the handout gives as examples."""
 
+import ast
+from collections.abc import Iterator
+
 from grader.authoring.handout.starter import literal
 from grader.grading.model.assignment import Assignment, Function
-from grader.grading.model.check import call_text
-from grader.grading.source.parsing import Source
+from grader.grading.model.check import Test, call_text
+from grader.grading.source.parsing import Source, parameters_in
 from grader.grading.suite.assertions import calls_in, expected_error
 from grader.grading.suite.excerpts import excerpt
-from grader.grading.suite.files import files_of
+from grader.grading.suite.files import FUNCTIONS, files_of
 
 MOST_LINES = 12
 LONGEST = 600
+
+
+def shared_fixtures(test: Test, assignment: Assignment) -> Iterator[str]:
+    """Yield those of a conftest.py that a test takes."""
+    files = files_of(assignment)
+    node = files[test.file].node_of(test.id)
+    for name in parameters_in(ast.walk(node.args)) if isinstance(node, FUNCTIONS) else ():
+        for file in (file for file in files.values() if file.name.endswith("conftest.py")):
+            if fixture := file.function_called(name):
+                yield ast.unparse(fixture)
 
 
 def examples_of(function: Function, assignment: Assignment) -> tuple[list[tuple[str, str]], str]:
@@ -17,6 +30,7 @@ def examples_of(function: Function, assignment: Assignment) -> tuple[list[tuple[
     calls, blocks = [], []
     for test in (test for test in function.numbered_tests if not test.hidden):
         code = excerpt(files_of(assignment)[test.file], test.id)
+        code = "\n".join([*shared_fixtures(test, assignment), code]) if code else ""
         own = list(calls_in(test)) if "\n" not in code else []
         calls += own
         if code and not own and code.count("\n") < MOST_LINES and len(code) <= LONGEST:

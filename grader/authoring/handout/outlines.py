@@ -1,24 +1,30 @@
-"""Write a file of the solution as students start from it: all that is tested, and no bodies."""
+"""Write a file of the solution as students start from it: all that is tested, with no bodies."""
 
 import ast
 import re
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
+from copy import copy, deepcopy
+from itertools import groupby
 from textwrap import indent
 
-from grader.authoring.descriptions import description, signature_of
+from grader.authoring.descriptions import EXAMPLES, description, signature_of
+from grader.authoring.tests.extraction import READING
 from grader.grading.model.assignment import Assignment
-from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
     Source,
     bound_names,
+    called_name,
     imported_modules,
     name_of,
     names_in,
-    parsed,
+    read_in,
+    whole_lines,
 )
-from grader.grading.suite.files import IMPORTS, files_of, is_test_function
+from grader.grading.source.program import solution_of
+from grader.grading.suite.doctests import docstring_of, examples_in
+from grader.grading.suite.files import DEFINITIONS, IMPORTS, files_of, is_test_function
 
+BLOCK = re.compile(r"(def|class|async) |@")
 BODY = "    "
 KINDS = {"property", "setter", "staticmethod", "classmethod", "abstractmethod", "dataclass"}
 
@@ -68,13 +74,55 @@ def class_header(node: ast.ClassDef) -> str:
     return f"{node.name}({bases})" if bases else node.name
 
 
-def narrowed(statement: ast.Import | ast.ImportFrom, used: set[str]) -> list[ast.stmt]:
-    """Return an import of only the names that are used, if any is."""
-    if is_future(statement):
-        return [statement]
-    fewer = copy(statement)
-    fewer.names = [n for n in statement.names if {*used, "*"}.intersection(bound_names([n]))]
-    return [fewer] if fewer.names else []
+def words_in(nodes: Iterable[ast.AST]) -> set[str]:
+    return names_in(inner for node in nodes for inner in ast.walk(node))
+
+
+def names_in_doctests(assignment: Assignment) -> tuple[set[str], set[str]]:
+    """Return all that they use, and those of them that they call."""
+    files = [file for file in files_of(assignment).values() if file.holds_doctests]
+    texts = (docstring_of(function) for file in files for function in file.functions.values())
+    examples = [Source("", one.source.encode()) for text in texts for one in examples_in(text)]
+    called = {called_name(call) for example in examples for call in example.calls}
+    return {name for example in examples for name in example.names_read}, called
+
+
+def kept_whole(assignment: Assignment, source: Source) -> set[ast.stmt]:
+    """Return the constants, the helpers that only tests use, and all that those need.
+
+    A variable of a script is no constant, and nor is what a student's own function works out.
+    """
+    required = {function.name for function in assignment.functions}
+    tops = [
+        top
+        for top in source.tree.body
+        if isinstance(top, (*DEFINITIONS, ast.Assign, ast.AnnAssign))
+    ]
+    homes = {name: top for top in tops for name in bound_names([top])}
+    imported = set(bound_names(top for top in source.tree.body if isinstance(top, IMPORTS)))
+    out_of_reach = (source.top_names - homes.keys() - imported) | READING
+    out_of_reach |= {f.name.partition(".")[0] for f in assignment.functions if f.checks}
+
+    def with_needs(top: ast.stmt) -> set[ast.stmt]:
+        found = [top]
+        for own in found:
+            found += {homes[name] for name in read_in(own) & homes.keys()}.difference(found)
+        names = {*bound_names(found), *(n for own in found for n in read_in(own))}
+        reads_input = not READING.isdisjoint(words_in(found))
+        return set() if names & out_of_reach or reads_input else set(found)
+
+    definitions = [
+        top
+        for part in solution_of(assignment).parts
+        for top in part.tree.body
+        if isinstance(top, DEFINITIONS)
+    ]
+    doctested, called = names_in_doctests(assignment)
+    used = words_in(definitions) | required | doctested
+    constants = {n for n in homes if not isinstance(homes[n], DEFINITIONS)}
+    wanted = {n for n in constants if n.isupper() or n in used}
+    wanted |= (homes.keys() & doctested) - (required & called)
+    return {own for name in wanted for own in with_needs(homes[name])}
 
 
 class Outline:
@@ -112,8 +160,11 @@ class Outline:
         return "\n".join([*lines, "", *methods] if methods else [*lines, f"{BODY}pass\n"])
 
     def definitions(self) -> Iterator[str]:
+        whole = kept_whole(self.assignment, self.source)
         for top in self.source.tree.body:
-            if isinstance(top, ast.ClassDef):
+            if top in whole:
+                yield self.as_written(top)
+            elif isinstance(top, ast.ClassDef):
                 if top.name in self.classes:
                     yield self.class_(top)
             elif isinstance(top, (ast.FunctionDef, ast.AsyncFunctionDef)):
@@ -124,12 +175,37 @@ class Outline:
                     f"{name} = None\n" for name in bound_names([top]) if name in self.required
                 )
 
+    def imports(self) -> Iterator[str]:
+        """From the solution's other files, it takes only what their starters have."""
+        solution = solution_of(self.assignment)
+        kept = (top for part in solution.parts for top in kept_whole(self.assignment, part))
+        private = {n for part in solution.parts for n in [*part.functions, *part.classes]}
+        private -= {*self.required, *bound_names(kept)}
+        for top in (copy(top) for top in self.source.tree.body if isinstance(top, IMPORTS)):
+            if {*solution.modules, "."}.intersection(imported_modules(top)):
+                top.names = [alias for alias in top.names if alias.name not in private]
+            if top.names:
+                yield f"{ast.unparse(top)}\n"
+
     def parts(self) -> list[str]:
-        """It imports what its headers name, and what the solution takes from supplied modules."""
-        definitions = list(dict.fromkeys(self.definitions()))
-        used = names_in(ast.walk(parsed("\n".join(definitions), self.source.name)))
-        imports: list[ast.stmt] = []
-        for top in (top for top in self.source.tree.body if isinstance(top, IMPORTS)):
-            supplied = self.assignment.given_modules.intersection(imported_modules(top))
-            imports += [top] if supplied else narrowed(top, used)
-        return ["".join(f"{ast.unparse(top)}\n" for top in imports), *definitions]
+        """Constants that follow one another stay together."""
+        parts = ["".join(self.imports())]
+        for is_block, own in groupby(
+            dict.fromkeys(self.definitions()), lambda text: bool(BLOCK.match(text))
+        ):
+            parts.append(("\n\n" if is_block else "").join(own))
+        return parts
+
+    def as_written(self, top: ast.stmt) -> str:
+        """A doctest may be hidden, so those are taken out."""
+        lines = whole_lines(top)
+        text = "\n".join(self.source.lines[lines[0] - 1 : lines[-1]])
+        if ">>>" not in text:
+            return f"{text}\n"
+        top = deepcopy(top)
+        for node in ast.walk(top):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = (
+                    EXAMPLES.sub("", node.value).rstrip() if ">>>" in node.value else node.value
+                )
+        return f"{ast.unparse(top)}\n"

@@ -3,16 +3,16 @@
 from grader.grading.model.assignment import Assignment, Checking, Function
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
+from grader.grading.run.packages import libraries_of
 from grader.grading.suite.cutting import shown_part
 from grader.grading.text import counted, listed
 
 
 def public_function(function: Function) -> Function:
     calls = [call for call in function.calls if not call.hidden]
-    tests = [test for test in function.tests if not test.hidden]
-    return function._replace(
-        calls=calls, tests=tests, inferred=None, points=function.share * (len(calls) + len(tests))
-    )
+    tests = [t._replace(points=function.worth(t)) for t in function.tests if not t.hidden]
+    points = sum(function.worth(check) for check in function.checks if not check.hidden)
+    return function._replace(calls=calls, tests=tests, inferred=None, points=points)
 
 
 def left_to_server(assignment: Assignment, points: float) -> str:
@@ -47,6 +47,7 @@ def public_part(assignment: Assignment) -> Assignment:
             modules={},
             given=assignment.data(hidden=False),
             hidden_data=[],
+            libraries=libraries_of(assignment),
             checking=checking,
         )
         .setting(output=scaled | {"inferred": None}, tests={"bug_points": 0})

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.authoring.handout.outlines import Outline
-from grader.grading.model.assignment import Assignment, Function
+from grader.authoring.tests.attribution import PROGRAM
+from grader.grading.model.assignment import Assignment, Function, module_name
 from grader.grading.model.check import Call, call_text
 from grader.grading.source.files import Files, encoded
 from grader.grading.source.program import solution_of
@@ -57,7 +58,7 @@ def imports(assignment: Assignment, files: Sequence[str]) -> str:
     lines = []
     for file in files:
         if names := [f.name for f in functions_in(assignment, file) if f.name.isidentifier()]:
-            lines.append(f"from {file.removesuffix('.py')} import {', '.join(names)}\n")
+            lines.append(f"from {module_name(file)} import {', '.join(names)}\n")
     return "".join(lines)
 
 
@@ -67,16 +68,23 @@ def job_of_main(assignment: Assignment) -> str:
     return "Read the input with input(), and print the output."
 
 
+def starts_it(assignment: Assignment) -> bool:
+    """Return whether a test runs the program, as `python3 lab.py` does."""
+    return (
+        any(function.name == PROGRAM for function in assignment.functions)
+        and solution_of(assignment).main.guarded
+    )
+
+
 def code_starter(assignment: Assignment, file: str) -> str:
     """Where there are tests, it is the solution in outline. Calls alone describe it otherwise."""
     head, parts = "", [outline(signature(f), f.about) for f in functions_in(assignment, file)]
     if assignment.checking.recorded:
         head, *parts = Outline(assignment, solution_of(assignment).sources[file]).parts()
-    if file == assignment.program and assignment.points["output"]:
-        ours = imports(assignment, assignment.files).splitlines(keepends=True)
-        head += "".join(line for line in ours if line not in head)
+    if file == assignment.program and (assignment.points["output"] or starts_it(assignment)):
+        head = head if assignment.checking.recorded else imports(assignment, assignment.files)
         if all(function.name != "main" for function in assignment.functions):
-            parts.insert(0, outline("main() -> None", job_of_main(assignment)))
+            parts.append(outline("main() -> None", job_of_main(assignment)))
         parts.append('if __name__ == "__main__":\n    main()\n')
     title = f"# {' '.join(assignment.title.split())}\n# Name:\n"
     return "\n\n".join(filter(None, [title, head, *parts]))
@@ -97,7 +105,11 @@ def tests_starter(assignment: Assignment) -> str:
 
 
 def starter_files(assignment: Assignment) -> Files:
-    files = {file: code_starter(assignment, file) for file in assignment.code_files}
+    """Return the instructor's own, or else make them."""
+    own = [
+        file for file in assignment.code_files if file.endswith(".py") and not assignment.starter
+    ]
+    files = {file: code_starter(assignment, file) for file in own}
     if assignment.has_tests:
         files[assignment.tests.file] = tests_starter(assignment)
-    return encoded(files)
+    return {**encoded(files), **assignment.starter}

@@ -14,7 +14,7 @@ from grader.authoring.descriptions import described
 from grader.authoring.folder import TEMPLATES, Folder, load_settings
 from grader.authoring.generate import case_files
 from grader.authoring.handout.pictures import pictures_in
-from grader.authoring.measuring import limits_for, without_leftovers
+from grader.authoring.measuring import Measured, limits_for, without_leftovers
 from grader.authoring.new.materials import Materials
 from grader.authoring.new.model_tests import traced_calls, with_model
 from grader.authoring.packs import author_for
@@ -28,7 +28,7 @@ from grader.authoring.tests.recording import record
 from grader.authoring.writing import inline, updated_bugs, updated_settings
 from grader.grading.hidden_data import with_hidden_data
 from grader.grading.inputs.targets import MADE_BY_US
-from grader.grading.model.assignment import TABLES, Assignment, Function, sharing
+from grader.grading.model.assignment import TABLES, Assignment, Function, module_name, sharing
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
@@ -38,8 +38,10 @@ from grader.grading.sandbox.values import same_output
 from grader.grading.score.marks import labelled_diff
 from grader.grading.score.rules import rule_names
 from grader.grading.source.files import Files, encoded, in_folder, read_text
-from grader.grading.source.program import solution_of
+from grader.grading.source.program import solution_of, supplied_names
 from grader.grading.text import listed
+
+WITH_PACKAGES_MB = 512
 
 
 def blank_settings() -> str:
@@ -65,7 +67,8 @@ def own_files(materials: Materials, usual_handout: Path) -> Files:
 
 def title_of(handout: str, materials: Materials) -> str:
     heading = re.search(r"(?m)^# +([^{\s].*?)[\s#]*$", handout)
-    return heading[1] if heading else Path(materials.program).stem.replace("_", " ").capitalize()
+    name = module_name(materials.program).removesuffix(".__main__").rpartition(".")[2]
+    return heading[1] if heading else name.replace("_", " ").capitalize()
 
 
 def handout_files(page: Path) -> Files:
@@ -73,21 +76,38 @@ def handout_files(page: Path) -> Files:
     return {"handout.md": text.encode()} | pictures_in(text, page.parent)
 
 
-def with_points(assignment: Assignment) -> Assignment:
-    """Students' own tests earn points only in a whole project: one with output and functions."""
-    answers, exact, for_functions, count, for_bugs = 40, 10, 35, 5, 10
-    if not assignment.functions:
-        answers, exact, for_functions, count, for_bugs = 90, 10, 0, 0, 0
-    elif not assignment.cases:
-        answers, exact, for_functions, count, for_bugs = 0, 0, 100, 0, 0
-    elif not assignment.asserted:
-        for_functions, count, for_bugs = 50, 0, 0
-    elif not assignment.bugs:
-        for_functions, for_bugs = for_functions + for_bugs, 0
+def with_points(assignment: Assignment, student_tests: bool) -> Assignment:
+    """They add up to 100, unless the tests have weights of their own."""
+    count, for_bugs = 5 if student_tests else 0, 10 if assignment.bugs else 0
+    answers, exact = (40, 10) if assignment.cases and not assignment.is_weighted else (0, 0)
+    functions = sharing(assignment.functions, 100 - answers - exact - count - for_bugs)
+    if not any(function.points for function in functions):
+        answers, exact = (90, 10) if assignment.cases else (0, 0)
+    unit = sum(f.points for f in functions) / 100 if assignment.is_weighted else 1
+    prices = assignment.mending
     return assignment.setting(
         output={"answer_points": answers, "exact_points": exact},
-        tests={"count_points": count, "bug_points": for_bugs},
-    )._replace(functions=sharing(assignment.functions, for_functions))
+        tests={"count_points": rounded(count * unit), "bug_points": rounded(for_bugs * unit)},
+        mending={
+            "slip_points": rounded(prices.slip_points * unit),
+            "test_slip_points": rounded(prices.test_slip_points * unit),
+        },
+    )._replace(functions=functions)
+
+
+def with_student_tests(
+    measured: Measured, materials: Materials, runner: Runner
+) -> tuple[Assignment, Files]:
+    """Return the assignment with its seeded bugs, and a file of tests that earns their points."""
+    assignment = measured.assignment
+    if not materials.student_tests:
+        return assignment, {}
+    assignment = assignment._replace(bugs=make_bugs(assignment, assignment.asserted, runner))
+    assignment, model = with_model(assignment, materials.tests, measured.found, runner)
+    if not assignment.asserted:
+        problem = "none of your tests shows a function whose result students could assert"
+        raise GraderError(f"--student-tests cannot be used: {problem}")
+    return assignment, {f"solution/{assignment.tests.file}": model.encode()}
 
 
 def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
@@ -126,13 +146,15 @@ def print_files(assignment: Assignment, materials: Materials) -> None:
         "Left out, as the solution writes it": [
             name for name in materials.given if name not in assignment.given
         ],
+        "In your starter already, so worth no points": sorted(supplied_names(assignment)),
+        "Packages": assignment.packages,
         "Not used": materials.unused,
     }
     for heading, names in groups.items():
         if names:
             print(f"{heading}: {some(names)}")
     if len(materials.solution) > 1:
-        print(f"Students write {some(materials.solution)}. To supply one instead, use --given.")
+        print(f"Students hand in {some(materials.solution)}. To supply one instead, use --given.")
 
 
 def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
@@ -141,7 +163,11 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     cases, extra = materials.cases, Files()
     if not any(case.hidden for case in cases):  # Then every second one is.
         cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
-    assignment = with_solution(blank, materials)._replace(cases=cases, given=materials.given)
+    assignment = with_solution(blank, materials)._replace(
+        cases=cases, given=materials.given, starter=materials.starter, packages=materials.packages
+    )
+    if materials.packages:
+        assignment = assignment.setting(limits={"memory_mb": WITH_PACKAGES_MB})
     suites = read_suites(assignment, materials.tests)
     if not (cases or suites.assignment.suites or suites.unreadable):
         text, added = from_annotations(suites.assignment, seed, runner)
@@ -169,11 +195,11 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     assignment = with_prompts(assignment)._replace(
         title=title_of(files["handout.md"].decode(), materials)
     )
-    if assignment.asserted:
-        assignment = assignment._replace(bugs=make_bugs(assignment, assignment.asserted, runner))
-        assignment, model = with_model(assignment, materials.tests, found, runner)
-        files[f"solution/{assignment.tests.file}"] = model.encode()
-    assignment = with_points(assignment)
+    assignment, model = with_student_tests(Measured(assignment, found), materials, runner)
+    assignment = with_points(assignment, materials.student_tests)
+    if not assignment.max_score:
+        raise GraderError("there is nothing to grade: the starter has all that the tests are about")
+    files |= model | in_folder("starter", materials.starter)
     return with_settings(files, assignment, updated_settings(blank_settings(), blank, assignment))
 
 
@@ -210,7 +236,12 @@ def called_functions(
 def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
     """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
     base = load_settings(folder)
-    if base.checking.recorded or any(name.endswith(".py") for name in materials.given):
+    if (
+        base.checking.recorded
+        or materials.starter
+        or materials.packages
+        or any(name.endswith(".py") for name in materials.given)
+    ):
         raise GraderError(
             "-a with --from fits a puzzle to your solution: for this one, leave out -a"
         )

@@ -2,6 +2,9 @@
 
 import re
 import shlex
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from grader.authoring.author import Author, Order
@@ -15,6 +18,7 @@ from grader.authoring.rewrite import with_fresh_calls
 from grader.authoring.strengthen.ledger import NAME as LEDGER
 from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.summary import print_points
+from grader.authoring.verify import finishing_problems
 from grader.authoring.writing import updated_settings
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call
@@ -55,6 +59,7 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
         files |= in_folder("checks", encoded(folder.checks())) | in_folder(
             "given", dict(assignment.given)
         )
+    files |= in_folder("starter", dict(assignment.starter))
     if (folder.path / "handout.md").exists():
         files |= handout_files(folder.path / "handout.md")
     if not author.generates:
@@ -66,11 +71,11 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
 
 
 def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
-    print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
     print_points(assignment)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
     if not assignment.puzzle:
         report_holes(assignment, name, read_ledger(target).harmless, runner, listing=False)
+    print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
     if assignment.checking.undecided:
         print("Put each failing test right, or list it under left_out in assignment.toml, then:")
         print(f"  wsgrade verify -a {name} --rewrite")
@@ -78,6 +83,19 @@ def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
     print("Edit assignment.toml and handout.md if you wish, then:")
     print(f"  wsgrade handout -a {name} --out handout.zip")
     print(f"  wsgrade gradescope -a {name} --out autograder.zip")
+
+
+@contextmanager
+def removed_on_failure(target: Path) -> Iterator[None]:
+    """It was empty or absent before, so all that is in it is ours."""
+    existed = target.exists()
+    try:
+        yield
+    except BaseException:
+        for path in list(target.iterdir()) if existed else [target]:
+            shutil.rmtree(path, ignore_errors=True)
+            path.unlink(missing_ok=True)
+        raise
 
 
 def new(
@@ -97,6 +115,11 @@ def new(
         files = adopt(materials, runner, seed)
     else:
         files = adopt_into_pack(Folder(name), materials, seed, runner)
-    write_all(target, files)
-    print_summary(load(str(target.resolve())), target, runner)
+    with removed_on_failure(target):
+        write_all(target, files)
+        assignment = load(str(target.resolve()))
+        if materials and materials.starter:
+            for problem in finishing_problems(assignment, runner):
+                raise GraderError(f"the starter does not match the solution: {problem}")
+        print_summary(assignment, target, runner)
     return 0

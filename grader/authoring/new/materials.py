@@ -2,13 +2,14 @@
 
 import ast
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.folder import DATA, Pair, natural, read_code, read_solution
+from grader.authoring.folder import DATA, Pair, files_under, natural, read_code
 from grader.authoring.handout.pictures import pictures_in
+from grader.authoring.new.requirements import read_requirements
+from grader.authoring.new.solution import find_solution, tested_as
 from grader.authoring.settings import FILE
 from grader.authoring.tests.reading import FOUND_BY_PYTEST
 from grader.grading.model.check import Case
@@ -16,14 +17,19 @@ from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Quota, folder_entries
 from grader.grading.source.files import Files, read_text
 from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import Source, called_name, name_of, own_nodes
-from grader.grading.submission import imported_files
+from grader.grading.source.parsing import (
+    Source,
+    called_name,
+    code_in,
+    strings_in,
+)
+from grader.grading.submission import OF_CASES, imported_files
 from grader.grading.suite.files import is_test_class, tests_in
 from grader.grading.text import listed
 
 QUOTA = Quota(files=5000, megabytes=500)
 MARKDOWN = (".md", ".markdown")
-OF_CASES = (".in", ".args", ".out")
+HARNESS = ("requirements.txt", "setup.sh", "run_autograder", "setup.py")
 TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")
 PYTESTS_NAME = re.compile(r"(?i)tests?([_-].*)?|.*[_-]tests?")
 
@@ -37,6 +43,9 @@ class Materials(NamedTuple):
     given: Files
     handout: Path | None
     unused: list[str]
+    packages: list[str]
+    starter: Files
+    student_tests: bool = False
 
 
 def source_of(path: Path) -> Source:
@@ -64,26 +73,10 @@ def is_tests(source: Source, others: set[str]) -> bool:
 
 
 def named_file(folder: Path, name: Path) -> Path:
-    path = folder / name if (folder / name).is_file() else name
-    if not path.is_file():
+    path = folder / name if (folder / name).exists() else name
+    if not path.exists():
         raise GraderError(f"there is no {name} in {folder}")
     return path.resolve()
-
-
-def find_program(sources: list[Source], tested: set[str], has_cases: bool, folder: Path) -> str:
-    """It is the file that no other imports or, of several, the one that is run or tested."""
-    imported = {f"{name}.py" for source in sources for name in source.imports}
-    roots = [source for source in sources if source.name not in imported] or sources
-    running = [s.name for s in roots if s.guarded or any(map(called_name, own_nodes(s.tree.body)))]
-    under_test = [source.name for source in roots if source.name in tested]
-    names = (running if has_cases else under_test[:1]) or running or [s.name for s in roots]
-    if names[1:]:
-        raise GraderError(
-            f"{listed(names)} in {folder} could each be the program: choose one with --program"
-        )
-    if not names:
-        raise GraderError(f"there is no solution in {folder}: it needs at least one .py file")
-    return names[0]
 
 
 def find_cases(paths: list[Path], folder: Path) -> Iterator[tuple[Case, Path | None]]:
@@ -165,18 +158,50 @@ def is_helper(source: Source) -> bool:
     return bool(named or only_data or source.imports & {"unittest", "pytest"})
 
 
-def tested_as(program: Path, solution: dict[str, str], tests: list[Source]) -> str:
-    """A solution.py may stand for a file of another name: the one that the tests import."""
-    if any(f"{module}.py" in solution for source in tests for module in source.imports):
-        return program.name
-    defined, taken = Source("", solution[program.name].encode()).top_names, set()
-    for node in (node for source in tests for node in source.nodes):
-        if isinstance(node, ast.ImportFrom) and {*defined, "*"} & {a.name for a in node.names}:
-            taken.add(node.module or "")
-        elif isinstance(node, ast.Attribute) and node.attr in defined:
-            taken.add(name_of(node.value))
-    taken &= {module for source in tests for module in source.imports} - sys.stdlib_module_names
-    return f"{taken.pop()}.py" if len(taken) == 1 else program.name
+def is_with_tests(path: Path, top: Path) -> bool:
+    """Return whether a file lies in a folder that is there for the tests."""
+    folders = [folder for folder in path.parents if PYTESTS_NAME.fullmatch(folder.name)]
+    return any(folder.is_relative_to(top) and folder != top for folder in folders)
+
+
+def read_starter(path: Path, solution: Mapping[str, str]) -> Files:
+    """A file by itself stands for the program."""
+    program = next(iter(solution))
+    files = files_under(path) if path.is_dir() else {program: path.read_bytes()}
+    if program not in files:
+        raise GraderError(f"the starter does not match the solution: {path} has no {program}")
+    ours, theirs = Source(program, solution[program].encode()), Source(program, files[program])
+    if ours.functions and theirs.functions and ours.top_names.isdisjoint(theirs.functions):
+        raise GraderError(
+            f"the starter does not match the solution: it has none of {listed(ours.functions)}"
+        )
+    return files
+
+
+def supplied_by(starter: Files, solution: dict[str, str]) -> Files:
+    """Return its data, and each module that the solution imports and leaves as it is."""
+    modules = list(solution)[1:]
+    imported = imported_files(text.encode() for text in solution.values())
+    supplied = {}
+    for name, content in starter.items():
+        same = name in modules and code_in(Source(name, content).tree) == code_in(
+            Source(name, solution[name].encode()).tree
+        )
+        if same or (name not in solution and (name in imported or not name.endswith(".py"))):
+            supplied[name] = content
+    return supplied
+
+
+def asked_for(tests: Iterable[str]) -> list[str]:
+    """Return the files other than code that a test requires students to hand in."""
+    calls = (call for text in tests for call in Source("", text.encode()).calls)
+    lists = (call for call in calls if called_name(call) == "check_submitted_files")
+    return [
+        name
+        for call in lists
+        for name in strings_in(ast.walk(call.args[0] if call.args else call))
+        if not name.endswith(".py")
+    ]
 
 
 class Sorter:
@@ -186,6 +211,10 @@ class Sorter:
         self.folder, self.top = folder, folder.resolve()
         paths = [self.top / entry.name for entry in folder_entries(folder, QUOTA)]
         self.left = [path for path in paths if path.is_file()]
+
+    def under(self, place: Path) -> list[Path]:
+        """A file that is named may be outside the folder."""
+        return [place / name for name in files_under(place)] if place.is_dir() else [place]
 
     def take(self, paths: Iterable[Path]) -> list[Path]:
         taken = list(paths)
@@ -204,31 +233,48 @@ class Sorter:
         found = [path for path in others if is_tests(source_of(path), stems)]
         return found + list(filter(holds_doctests, self.left))
 
+    def harness(self) -> list[Path]:
+        """What ran the tests on Gradescope. The zip that we make takes its place."""
+        runners = [p for p in self.python if re.search(r"JSONTestRunner\(", read_code(p))]
+        return self.take(
+            [p for p in self.left if p.name in HARNESS]
+            + [p for p in runners if not is_tests(source_of(p), set())]
+        )
+
     def solution(
         self, program: Path | None, tests: list[Path], has_cases: bool
     ) -> tuple[Path, dict[str, str]]:
         """Return its folder and its files, the program first."""
         tested = imported_files(path.read_bytes() for path in tests)
         code = [
-            p
-            for p in self.python
-            if p.name not in FOUND_BY_PYTEST and not is_tests(source_of(p), set())
+            p for p in self.python if p.name != "conftest.py" and not is_tests(source_of(p), set())
         ]
-        homes = [program.parent] if program else [path.parent for path in code]
-        home = min(homes, key=lambda path: len(path.parts), default=self.top)
-        beside = [source_of(path) for path in code if path.parent == home]
-        work = [s for s in beside if not (s.name in tested and is_helper(s))] or beside
-        program = program or home / find_program(work, tested, has_cases, self.folder)
-        absent = {path.name for path in home.glob("*.py")} - {p.name for p in [program, *self.left]}
-        files = read_solution(home, [program.name], absent)
-        name = tested_as(program, files, list(map(source_of, tests)))
+        theirs = [
+            p
+            for p in code
+            if (p.name in tested and is_helper(source_of(p))) or is_with_tests(p, self.top)
+        ]
+        code = [p for p in code if p not in theirs and p != self.top / "__init__.py"] or code
+        texts = [read_code(path) for path in [*tests, *(p for p in self.left if serves(p, tests))]]
+        root, paths = find_solution(
+            [program, *code] if program else code,
+            program,
+            texts,
+            has_cases,
+            self.top,
+        )
+        used = imported_files(path.read_bytes() for path in paths)
+        paths += [
+            path
+            for path in theirs
+            if path.name in used and path.parent == root and path not in paths
+        ]
+        files = {path.relative_to(root).as_posix(): read_code(path) for path in self.take(paths)}
+        main = next(iter(files))
+        name = tested_as(main, files, list(map(source_of, tests)))
         if not FILE.accepts(name):
-            raise GraderError(f"rename {program}: a program's name has no spaces, and ends in .py")
-        files = {name: files.pop(program.name), **files}
-        others = [source.name for source in work if source.name in tested]
-        files |= read_solution(home, others, {*absent, *files})
-        self.take([program, *(home / name for name in files)])
-        return home, files
+            raise GraderError(f"rename {paths[0]}: a program's name has no spaces, and ends in .py")
+        return root, {name: files.pop(main), **files}
 
     def checks(self, tests: list[Path], solution: Iterable[str]) -> dict[str, str]:
         checks: dict[str, str] = {}
@@ -247,40 +293,71 @@ class Sorter:
     def data(self, homes: list[Path], code: str) -> Files:
         """A file with the ending of a case is data too, if the `code` names it."""
         paths = [path for path in self.left if path.suffix not in (".py", ".pyc")]
-        paths = [path for path in paths if path.suffix.lower() not in OF_CASES or path.name in code]
+        paths = [
+            path
+            for path in paths
+            if path.suffix.lower() not in OF_CASES
+            or re.search(rf"{re.escape(path.name)}|[*}}'\"]{re.escape(path.suffix)}['\"]", code)
+        ]
         return find_data(self.take(paths), [*homes, self.top])
 
 
 def read_materials(
     folder: Path,
     program: Path | None,
-    tests: Path | Sequence[Path] | None,
+    tests: Sequence[Path],
     given: Sequence[Path] = (),
+    starter: Path | None = None,
 ) -> Materials:
     if not folder.is_dir():
         raise GraderError(f"{folder} is not a folder")
     sorter, program = Sorter(folder), program and named_file(folder, program)
-    supplied = {p.name: p.read_bytes() for p in sorter.take(named_file(folder, n) for n in given)}
-    chosen = [
-        named_file(folder, name) for name in ([tests] if isinstance(tests, Path) else tests or [])
-    ]
+    starter = starter and named_file(folder, starter)
+    sorter.take(sorter.under(starter) if starter else [])
+    lists = [path for path in sorter.harness() if path.name == "requirements.txt"]
+    packages = list(dict.fromkeys(line for path in lists for line in read_requirements(path)))
+    supplied: Files = {}
+    for place in (named_file(folder, name) for name in given):
+        supplied |= {
+            p.relative_to(place.parent).as_posix(): p.read_bytes()
+            for p in sorter.take(sorter.under(place))
+        }
+    chosen = [path for name in tests for path in sorter.under(named_file(folder, name))]
     test_files = sorter.take(path for path in chosen or sorter.tests(program) if path != program)
     found = list(find_cases(sorter.left, sorter.top))
     cases, outputs = [case for case, _ in found], {c.name: path for c, path in found if path}
     home, solution = sorter.solution(program, test_files, bool(cases))
+    begun = read_starter(starter, solution) if starter else {}
+    supplied |= supplied_by(begun, solution)
+    solution = {name: text for name, text in solution.items() if name not in supplied}
     checks = sorter.checks(test_files, [*solution, *supplied])
+    solution |= dict.fromkeys(asked_for(checks.values()), "")
     code = "\n".join(
         [*solution.values(), *checks.values(), *(f"{c.argv} {c.input}" for c in cases)]
     )
     handout = sorter.handout(code)
     folders = [home, *(path.parent for path in test_files if path.parent != sorter.top)]
-    data = sorter.data(folders, code)
+    data = {
+        name: own
+        for name, own in (sorter.data(folders, code) | supplied).items()
+        if name not in solution and name not in checks
+    }
     sorter.take(outputs.values())
     unused = [
         p.relative_to(sorter.top).as_posix()
         for p in sorter.left
         if p.suffix.lower() in (".py", ".out") and p.name != "__init__.py"
     ]
+    begun = {name: content for name, content in begun.items() if name not in data}
     return Materials(
-        next(iter(solution)), solution, checks, cases, outputs, data | supplied, handout, unused
+        next(iter(solution)),
+        solution,
+        checks,
+        cases,
+        outputs,
+        data,
+        handout,
+        unused,
+        packages,
+        begun,
     )

@@ -9,7 +9,7 @@ from grader.authoring.strengthen.choosing import Kept
 from grader.authoring.tests.attribution import words_of
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.targets import Target, script_of
-from grader.grading.model.assignment import Assignment
+from grader.grading.model.assignment import Assignment, module_name
 from grader.grading.source.parsing import Source, constants_in, variables_in
 from grader.grading.source.program import solution_of
 
@@ -64,8 +64,9 @@ def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
     defined = {name for part in solution.parts for name in [*part.functions, *part.classes]}
     supplied = {
         name: module
-        for module in sorted(assignment.given_modules)
-        for name in Source(module, assignment.given[f"{module}.py"]).top_names
+        for file, module in zip(assignment.given, map(module_name, assignment.given))
+        if file.endswith(".py")
+        for name in Source(file, assignment.given[file]).top_names
     }
     for name in used:
         if (
@@ -76,7 +77,7 @@ def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
             own = (
                 supplied[name]
                 if name in supplied and name not in defined
-                else home_of(name, solution).name.removesuffix(".py")
+                else module_name(home_of(name, solution).name)
             )
             modules.setdefault(own, []).append(name)
     for module, names in modules.items():

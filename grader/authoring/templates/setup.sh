@@ -1,29 +1,34 @@
 #!/usr/bin/env bash
-set -euo pipefail
+# Install a Python on which the solution gets full marks. If there is none, the build fails.
+set -uo pipefail
 export DEBIAN_FRONTEND=noninteractive
+cd "$(dirname "$0")" || exit 1
+home=/opt/wsgrade
+packages=(@PACKAGES@)
+tried=
 
-# A student's Python is often newer than the image's, and may accept code that the older one cannot.
 # The system's own python3 is never replaced.
-install_current_python() {
-    apt-get update &&
-        apt-get install -y software-properties-common &&
-        add-apt-repository -y ppa:deadsnakes/ppa &&
-        apt-get install -y python3.14 python3.14-venv &&
-        python3.14 -m venv /opt/wsgrade &&
-        /opt/wsgrade/bin/python -m pip install gradescope-utils==0.5.0 PYTEST &&
-        touch /opt/wsgrade/ready
+apt-get update && apt-get install -y software-properties-common && add-apt-repository -y ppa:deadsnakes/ppa
+
+# Its arguments are the name of a Python, and any options for pip.
+grade_the_solution_on() {
+    apt-get install -y "$1" "$1-venv"
+    "$1" -m venv --clear "$home" && "$home/bin/python" -m pip install "${@:2}" "${packages[@]}" || return 1
+    tried+=" $1"
+    "$home/bin/python" -m grader.course.autograder --prove && touch "$home/ready"
 }
-if install_current_python; then
-    exit 0
+
+# A student's Python is often a new one, and may accept code that an older one cannot.
+grade_the_solution_on python3.14 --only-binary=:all: && exit 0
+grade_the_solution_on python@VERIFIED@ && exit 0
+if [ -z "$tried" ]; then
+    echo "WARNING: neither Python 3.14 nor @VERIFIED@ could be set up, so trying $(python3 -V 2>&1)." >&2
+    grade_the_solution_on python3 && exit 0
 fi
 
-echo "WARNING: Python 3.14 could not be installed, so grading will use $(python3 -V 2>&1)." >&2
-if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))'; then
-    echo "ERROR: the grader needs Python 3.9 or newer. Choose the Ubuntu 22.04 base image." >&2
-    exit 1
+if [ -n "$tried" ]; then
+    echo "ERROR: the solution does not get full marks on:$tried. The reports above say why." >&2
+else
+    echo "ERROR: no Python could be set up with ${packages[*]}. Choose the Ubuntu 22.04 base image." >&2
 fi
-if ! python3 -m pip --version > /dev/null 2>&1; then
-    apt-get install -y python3-pip
-fi
-# Newer systems need this leave to install beside their own packages; 22.04 ignores it.
-PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install gradescope-utils==0.5.0 PYTEST
+exit 1

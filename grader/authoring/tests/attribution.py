@@ -14,7 +14,7 @@ from grader.grading.model.check import Test
 from grader.grading.runner import Runner
 from grader.grading.sandbox.records import Traced
 from grader.grading.source.parsing import Source, bound_names, name_of
-from grader.grading.source.program import Program, solution_of
+from grader.grading.source.program import Program, solution_of, supplied_names
 from grader.grading.suite.cutting import cut, mentions
 from grader.grading.suite.cutting import needed as needed_by
 from grader.grading.suite.files import IMPORTS, files_of
@@ -44,10 +44,12 @@ def imported_by(tree: ast.Module, solution: Program) -> set[str]:
     own = set(bound_names([top for top in tree.body if not isinstance(top, IMPORTS)]))
     own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     for node in nodes:
-        if isinstance(node, ast.ImportFrom) and node.module in modules:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] in modules:
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.Attribute) and name_of(node.value) in modules:
             names.add(node.attr)
+        elif isinstance(node, ast.Constant) and str(node.value).partition(".")[0] in modules:
+            names.update(str(node.value).split(".")[1:])  # As in patch("lab.roll").
     return names | {n.id for n in nodes if "*" in names and isinstance(n, ast.Name)} - own
 
 
@@ -76,11 +78,12 @@ def functions_of(
 ) -> Iterator[str]:
     """`needed` holds, for each file, what it takes from the solution."""
     uses = Counter(name for trace in found.traces.values() for name in trace.called)
-    last = PROGRAM
+    last, supplied = PROGRAM, supplied_names(assignment)
     for test in found.tests:
         file = files_of(assignment)[test.file]
         named = map(name_of, Source(test.file, test.code.encode()).nodes)
         called = found.traces.get(test.id, Traced()).called
+        called = [name for name in called if name not in supplied] or called
         called = called or [name for name in named if name in needed[test.file]]
         if not called and test.id not in file.checks:  # Its set-up may name something.
             words = set[str]().union(*map(mentions, needed_by(file, [test.id])))
@@ -130,18 +133,28 @@ def tested_functions(
         listed.get(t.id, own)
         for t, own in zip(found.tests, functions_of(assignment, found, needed))
     ]
+    points = {test.id: test.points for f in earlier.values() for test in f.tests}
+    found.tests[:] = [test._replace(points=points.get(test.id)) for test in found.tests]
     wanted = {*about, *(name for own in needed.values() for name in own)}
-    wanted |= {name for trace in found.traces.values() for name in trace.called}
+    # A function that the solution hands back may call a helper, which no test names.
+    words = set(
+        re.findall(r"\w+", " ".join([*assignment.suites.values(), *assignment.helpers.values()]))
+    )
+    called = (name for trace in found.traces.values() for name in trace.called)
+    wanted |= {name for name in called if "." in name or name in words}
     wanted |= {name.partition(".")[0] for name in wanted} | {
         f.name for f in earlier.values() if f.calls
     }
-    functions = []
+    functions, supplied = [], supplied_names(assignment)
+    wanted -= supplied - set(about)
     for name in dict.fromkeys(name for name in [*defined, *earlier, PROGRAM] if name in wanted):
         own = [test for test, own_name in zip(found.tests, about) if own_name == name]
         asserts = bool(own) and can_be_asserted(name, found, solution)
         function = earlier.get(name, Function(name, [], "", [], 0, asserts=asserts))._replace(
             tests=own
         )
+        if name in supplied and name not in earlier:
+            function = function._replace(asserts=False, own_points=0 if function.sharers else None)
         functions.append(
             function if function.calls and not function.signature else described(function, solution)
         )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from grader.grading.model.assignment import module_name
 from grader.grading.model.errors import GraderError
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import (
@@ -120,7 +121,7 @@ def tests_inside(source: Source) -> list[ast.stmt]:
 
 def asserts_file(source: Source, tests: list[ast.stmt]) -> str:
     names = set[str]().union(*map(mentions, tests)) & source.top_names - set(bound_names(tests))
-    lines = [f"from {source.name.removesuffix('.py')} import {name}" for name in sorted(names)]
+    lines = [f"from {module_name(source.name)} import {name}" for name in sorted(names)]
     return "\n".join([*lines, *map(ast.unparse, tests)]) + "\n"
 
 

@@ -66,8 +66,13 @@ def hiding(
     """
     marked = {test.id for test in found.tests if test.hidden}
 
+    has_chosen = any(
+        "visibility" in test.gradescope or (test.hidden and "hide_errors" not in test.gradescope)
+        for test in found.tests
+    )
+
     def chosen(in_sequence: Collection[str]) -> set[str]:
-        ours = marked or half_of(assignment, in_sequence)
+        ours = marked if has_chosen else half_of(assignment, in_sequence)
         return marked | {test.id for test in found.tests if listed.get(test.id, test.id in ours)}
 
     hidden = chosen(())

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import name_of
 from grader.grading.suite.cutting import is_called_for_itself, mentions
-from grader.grading.suite.files import TestFile, asserting_functions, is_test_function
+from grader.grading.suite.files import TestFile, asserts, functions_that, is_test_function
 
 MOST_PARTS = 500
 
@@ -63,10 +63,8 @@ def shadowed(body: list[ast.stmt], owner: str = "") -> Iterator[str]:
 def notes_on(file: TestFile, ran: Container[object]) -> Iterator[str]:
     for name in shadowed(file.tree.body):
         yield f"{name} is there twice, and Python runs only the last"
-    if "@weight" in file.text:
-        yield "its @weight marks are not used: points are shared by function"
     failing, used = (
-        asserting_functions([file.tree]),
+        functions_that(asserts, [file.tree]) | file.printing_functions,
         set[str]().union(*map(mentions, file.tree.body)),
     )
     for top in file.tree.body:

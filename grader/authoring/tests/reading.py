@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.authoring.descriptions import described
 from grader.authoring.tests import extraction
-from grader.grading.model.assignment import Assignment, sharing
+from grader.grading.model.assignment import Assignment, module_name, sharing
 from grader.grading.model.check import Test
 from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
@@ -29,6 +29,8 @@ from grader.grading.text import abridged
 
 FOUND_BY_PYTEST = ("conftest.py", "__init__.py", *SETTINGS)
 LONGEST_TITLE = 50
+# The submission, and the tests with their data, are all in the folder where tests run.
+ON_GRADESCOPE = re.compile(r"/autograder/(submission|source)\b")
 HIDDEN = re.compile("(?i)hidden|private|secret")
 
 
@@ -47,11 +49,12 @@ class Suites(NamedTuple):
 def from_solution(assignment: Assignment) -> Iterator[tuple[Source, str, dict[str, str]]]:
     """Yield each file, its text without its tests, and the files of tests that those make."""
     for source in solution_of(assignment).parts:
-        module, made, text = source.name.removesuffix(".py"), {}, source.text
+        module, made, text = module_name(source.name), {}, source.text
+        stem = module.replace(".", "_")
         if docstrings := list(extraction.docstrings(source)):
-            made[module + DOCTESTS] = extraction.doctests(docstrings, [module], source)
+            made[stem + DOCTESTS] = extraction.doctests(docstrings, [module], source)
         if tests := extraction.tests_inside(source):
-            made[f"{module}_asserts.py"] = extraction.asserts_file(source, tests)
+            made[f"{stem}_asserts.py"] = extraction.asserts_file(source, tests)
             text = extraction.without(source, tests)
         yield source, text, made
 
@@ -71,7 +74,7 @@ def with_doctests(files: dict[str, str], program: str) -> Iterator[tuple[str, st
 
 def missing_imports(source: Source, homes: Mapping[str, str]) -> list[str]:
     """Tests that import none of the solution are taken to stand beside it."""
-    if source.imports & set(homes.values()):
+    if source.imports & {part for module in homes.values() for part in module.split(".")}:
         return []
     nodes = source.nodes
     bound = {*bound_names(source.tree.body), *parameters_in(nodes), *variables_in(nodes)}
@@ -107,17 +110,19 @@ def is_helper(name: str, texts: Mapping[str, str]) -> bool:
 
 def read_suites(assignment: Assignment, files: dict[str, str]) -> Suites:
     """`files` are those of `checks/`."""
-    texts, solution = dict(with_doctests(files, assignment.program.removesuffix(".py"))), {}
+    texts, solution = dict(with_doctests(files, module_name(assignment.program))), {}
     homes: dict[str, str] = {}
     for source, text, made in from_solution(assignment):
         solution[source.name], texts = text, texts | made
-        homes = dict.fromkeys(source.top_names, source.name.removesuffix(".py")) | homes
+        homes = dict.fromkeys(source.top_names, module_name(source.name)) | homes
     sources = [Source(name, text.encode()) for name, text in texts.items() if name.endswith(".py")]
     unreadable = {source.name: str(source.error) for source in sources if source.error}
     helpers = {n: text for n, text in texts.items() if n not in unreadable and is_helper(n, texts)}
     suites = {s.name: importable(s, homes) for s in sources if s.name not in unreadable | helpers}
+    for own in (suites, helpers):
+        own |= {name: ON_GRADESCOPE.sub(".", text) for name, text in own.items()}
     program = solution.pop(assignment.program)
-    assignment = assignment._replace(solution=program, modules=solution)
+    assignment = assignment._replace(solution=program, modules={**assignment.modules, **solution})
     return Suites(assignment._replace(suites=suites, helpers=helpers), unreadable, texts)
 
 
@@ -140,7 +145,8 @@ def as_written(test: Test, assignment: Assignment) -> Test:
     code = "\n".join(map(ast.unparse, own_steps(file, test.id)))
     if file.node_of(test.id) and not file.split([test.id]):
         code = ast.unparse(file.node_of(test.id) or ast.Pass())
-    return test._replace(code=code, title=title_of(test.id, file))
+    described = docstring_of(file.node_of(test.id)).strip() if test.gradescope else ""
+    return test._replace(code=code, title=described.partition("\n")[0] or title_of(test.id, file))
 
 
 def with_tests_as_written(assignment: Assignment) -> Assignment:

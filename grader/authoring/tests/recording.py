@@ -1,11 +1,15 @@
 """Run the instructor's tests on the solution, to learn which of them can be graded."""
 
-from typing import NamedTuple
+import re
+from typing import Any, NamedTuple
 
+from grader.authoring.settings import DECORATORS
+from grader.authoring.tests.assertless import assertless, compares, hollow, speaks
 from grader.authoring.tests.listing import notes_on, written_tests
 from grader.authoring.tests.reading import HIDDEN, Suites, as_written
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Test
+from grader.grading.model.result import rounded
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
@@ -21,6 +25,8 @@ from grader.grading.suite.tasks import in_pytests_order, task_for
 from grader.grading.suite.verdicts import SuiteRun
 from grader.grading.text import clip
 
+FAILURE = re.compile(r"(?m)^\W*FAIL(ED|URE)?\b(?!\W*0\b)|\AFalse$")
+
 
 class Recording(NamedTuple):
     tests: list[Test]  # Those that pass, in the order in which they run.
@@ -28,6 +34,7 @@ class Recording(NamedTuple):
     seconds: list[tuple[float, float]]  # That each spent computing, and waiting.
     failing: dict[str, str]  # With the error. A whole file goes by its name.
     skipped: list[str]
+    idle: list[str]  # Those that cannot fail.
     notes: list[str]
     written: set[str]  # The files that the tests write.
 
@@ -68,6 +75,47 @@ def why(test: Test, run: TestRun, assignment: Assignment) -> str:
     return clip(f"{raised.error}: {raised.message}".strip(": ") or "it stops") + place
 
 
+def as_decorated(test: Test, decorators: dict[str, Any], ids: list[str]) -> Test:
+    """The rows of a test share its weight. One for the leaderboard has none, as on Gradescope."""
+    own = {key: value for key, value in decorators.items() if key in DECORATORS}
+    if "leaderboard_column" in own:
+        own["weight"] = 0
+    elif "weight" in own:
+        rows = list(map(whole_of, ids)).count(whole_of(test.id))
+        own["weight"] = rounded(own["weight"] / rows, 10)
+    if "tags" in own:
+        own["tags"] = list(map(str, own["tags"]))
+    secret = own.get("visibility", "visible") != "visible" or "hide_errors" in own
+    return test._replace(gradescope=own, hidden=secret or (test.hidden and "visibility" not in own))
+
+
+def settle_weights(found: Recording) -> None:
+    """Beside tests that have a weight, Gradescope gives nothing for one that has none."""
+    if any(test.gradescope.get("weight") for test in found.tests):
+        found.tests[:] = [t._replace(gradescope={"weight": 0, **t.gradescope}) for t in found.tests]
+
+
+def settle_assertless(suite: SuiteRun, found: Recording) -> None:
+    """Keep what a test says only if it has no assert. Drop any that hollow programs pass."""
+    assignment, tests = suite.assignment, assertless(found.tests, suite.assignment)
+    speaking = [test for test in tests if speaks(test, assignment)]
+    found.idle.extend(t.id for t in tests if t not in speaking and compares(t, assignment))
+    for test in (test for test in speaking if FAILURE.search(test.says or "")):
+        found.failing[test.id] = f"it says {clip(test.says or '')}"
+    holder = Function("the tests", [], "", [], 0, tests=speaking)
+    probed, ids = (
+        assignment._replace(functions=[*assignment.functions, holder]),
+        {t.id: t.id for t in found.tests},
+    )
+    for body in ("raise AssertionError", "return None"):
+        if tests:
+            run = SuiteRun(suite.runs.on(hollow(probed, body)), ids, task_for(probed, ids))
+            tests = [test for test in tests if (own := run.outcome(test.id)) and own.passed]
+    found.idle.extend(test.id for test in tests if test.id not in found.idle)
+    graded = [t for t in found.tests if t.id not in found.idle and t.id not in found.failing]
+    found.tests[:] = [test if test in speaking else test._replace(says=None) for test in graded]
+
+
 def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> None:
     assignment, imported = suite.assignment, suite.unchanged.get(name)
     for test in (as_written(Test(own), assignment) for own in ids):
@@ -77,10 +125,9 @@ def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> 
         elif not run.passed:
             into.failing[test.id] = why(test, run, assignment)
         else:
-            marked = suite.stepwise.get(whole_of(test.id), run).tested.hidden
-            into.tests.append(
-                test._replace(hidden=marked or run.tested.hidden or bool(HIDDEN.search(name)))
-            )
+            decorators = suite.stepwise.get(whole_of(test.id), run).decorators
+            test = test._replace(hidden=bool(HIDDEN.search(name)), says=run.tested.said)
+            into.tests.append(as_decorated(test, decorators, ids))
             into.seconds.append(run.tested.seconds)
     failure = suite.failure_of_file(name)
     if failure and failure.tested.outcome != "skipped" and into.failing.keys().isdisjoint(ids):
@@ -107,19 +154,21 @@ def record(suites: Suites, runner: Runner) -> tuple[Assignment, Recording]:
     learnt = {"recorded": suites.digest, "failing": [], "definitions_only": False}
     assignment, found = (
         suites.assignment.setting(checking=learnt),
-        Recording([], {}, [], {}, [], [], set()),
+        Recording([], {}, [], {}, [], [], [], set()),
     )
     for file, problem in suites.unreadable.items():
         if not assignment.checking.leaves_out(file):
             found.failing[file] = f"Python cannot read it: {problem}"
     if names := [name for name in assignment.suites if not assignment.checking.leaves_out(name)]:
         suite = run_everything(assignment, runner)
-        if suite.import_failure:  # The solution has no main guard, and starts its work.
+        if suite.import_failures:  # The solution has no main guard, and starts its work.
             assignment = assignment.setting(checking={"definitions_only": True})
             suite = run_everything(assignment, runner)
         ids = {name: tests_found(name, suite) for name in names}
         suite.run_unchanged([test for own in ids.values() for test in own])
         for name in names:
             record_file(name, ids[name], suite, found)
+        settle_weights(found)
+        settle_assertless(suite, found)
         trace(suite, found)
     return assignment.setting(checking={"failing": list(found.failing)}), found

@@ -181,6 +181,11 @@ WORDINGS = {
         f"{NOT_AS_HANDED_IN}: there is no file called {{name}}.py ({{where}})",
         f"Did you mean {{meant}}? {COPY}",
     ),
+    ("bad-import", "unavailable"): (
+        "{file} imports {name}, which is not available here",
+        "You may import {available} and the files that you hand in. If {name} is a file of yours,"
+        " hand it in too.",
+    ),
     ("no-output", ""): (
         "Your program prints nothing",
         "Does main print the results? A value that is only returned is never seen.",
@@ -532,6 +537,7 @@ REMARKS = {
     "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
     " these points.",
     "crash line": "The crash itself comes on line {line}, `{text}`.",
+    "instructor": 'Our test says: "{message}"',
     "hidden input": "It goes wrong on {kind}.",
     "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
     " so the line is not proved.",

@@ -49,6 +49,8 @@ def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
         return finding.error == "SyntaxError" and finding.function == cause.function
     if cause.code == "missing-file" and cause.form in ("imported", "tested"):
         return finding.error == "ModuleNotFoundError" or finding.code == "missing-function"
+    if (cause.code, cause.form) == ("bad-import", "unavailable"):
+        return finding.error in ("ModuleNotFoundError", "NameError")
     if finding.code == "wrong-answer" and finding.form in OF_THE_OUTPUT:
         wrong = cause.code in (*RETURNS_NO_ANSWER, "wrong-answer")
         return wrong and cause.function in program.called

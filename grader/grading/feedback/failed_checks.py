@@ -34,14 +34,14 @@ CODE_OF = {
 LINES_OF_A_DIFF = 10
 
 
-def run_command(program: str, check: Case) -> str:
-    command = shlex.join(["python3", program, *check.argv])
+def case_command(assignment: Assignment, check: Case) -> str:
+    command = shlex.join([*assignment.command, *check.argv])
     return f"{command} < {shlex.quote(check.input_file)}" if check.input_file else command
 
 
 def command_for(check: Case | Call, program: Program) -> str:
     if isinstance(check, Case):
-        return run_command(program.main.name, check)
+        return case_command(program.assignment, check)
     return call_command(check.function, check.code, program)
 
 

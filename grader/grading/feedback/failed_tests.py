@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from grader.grading.feedback.catalogue import job_of
+from grader.grading.feedback.catalogue import REMARKS, job_of
 from grader.grading.feedback.endings import ending_finding
-from grader.grading.model.assignment import Function
+from grader.grading.model.assignment import Function, module_name
 from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Failure, Judged, Judgement
@@ -40,8 +40,8 @@ NAMED = {
 
 
 def call_command(function: str, call: str, program: Program) -> str:
-    module = program.file_of(function).removesuffix(".py")
-    if any(character in call for character in '"$`\\!') or not module.isidentifier():
+    module = module_name(program.file_of(function))
+    if any(character in call for character in '"$`\\!') or "-" in module:
         return ""
     return f'python3 -c "from {module} import *; print({call})"'
 
@@ -183,4 +183,6 @@ def findings_of_tests(judgement: Judgement, program: Program) -> Iterator[Findin
         finding = finding._replace(example="\n".join(filter(None, lines)))
         if not found.lines and any(call.code == found.expression for call in calls_in(one.check)):
             finding = finding._replace(command=call_command(name, found.expression, program))
+        if message := one.check.gradescope.get("hide_errors"):
+            finding = finding.remarking(REMARKS["instructor"].format(message=message))
         yield finding.concealed() if one.check.hidden else finding

@@ -31,7 +31,7 @@ def arguments_of(check: Check, assignment: Assignment) -> dict[str, Any] | None:
 def with_kind_of_input(finding: Finding, judgement: Judgement, assignment: Assignment) -> Finding:
     """The kind must be one on which every check fails, so that the hint is true."""
     failed = [one for one in judgement.of_functions if one.check.name in finding.checks[:1]]
-    if not (finding.hidden and failed):
+    if not (finding.hidden and failed) or finding.remarks:  # An instructor's message stands alone.
         return finding
     failing, passing = Counter[str](), set[str]()
     for one in judgement.of(failed[0].check.function):

@@ -20,14 +20,16 @@ from grader.grading.feedback.hidden_inputs import with_kind_of_input
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
 from grader.grading.model.check import Case
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Flaw
+from grader.grading.model.verdict import Fault, Flaw, Judgement
 from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.packages import name_of_package
 from grader.grading.sandbox.jobs import FindOrigins
 from grader.grading.sandbox.records import Origins
 from grader.grading.score.scoring import Scored
-from grader.grading.source.parsing import called_name, strings_in
+from grader.grading.source.parsing import called_name, imported_modules, strings_in
 from grader.grading.source.program import Program
 from grader.grading.submission import Submission
+from grader.grading.text import clip
 
 TRACED = ("prompt", "extra-output", "trailing-space", "no-strip")
 
@@ -137,6 +139,23 @@ def forgotten_files(program: Program) -> list[Finding]:
     ]
 
 
+def unavailable_modules(judgement: Judgement, program: Program) -> Iterator[Finding]:
+    """The name comes from the student's own line, since an error's message could be anything."""
+    packages = ["Python's own modules", *map(name_of_package, program.assignment.packages)]
+    for one in judgement.judged:
+        ending = one.seen.ending
+        for file, line, _ in ending.frames[-1:] if ending.error == "ModuleNotFoundError" else ():
+            statements = [s for s in program.sources[file].nodes if getattr(s, "lineno", 0) == line]
+            names = [name for node in statements for name in imported_modules(node)]
+            name = next(
+                (name for name in names if f"'{name}" in ending.detail), "".join(names[-1:])
+            )
+            if name and f"{name}.py" not in program.assignment.files:
+                facts = {"name": clip(name), "available": ", ".join(packages)}
+                finding = Finding("bad-import", form="unavailable", cause=name, facts=facts)
+                yield finding.within(file, "", line).explaining([one.check.name])
+
+
 def symptoms(scored: Scored) -> list[Finding]:
     """Return what is wrong with the program's output and its functions."""
     program, judgement = scored.program, scored.judgement
@@ -146,6 +165,7 @@ def symptoms(scored: Scored) -> list[Finding]:
     found += findings_of_tests(judgement, program)
     if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
+    found += unavailable_modules(judgement, program)
     return root_causes(scored.pack.diagnose(judgement, program, found), program)
 
 

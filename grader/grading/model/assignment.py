@@ -8,6 +8,10 @@ from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import rounded
 
 
+def module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 class Limits(NamedTuple):
     cpu_seconds: float = 1
     wait_seconds: float = 2
@@ -30,10 +34,24 @@ class Function(NamedTuple):
     signature: str = ""  # As the solution has it, with its defaults.
     valid: str = ""  # Python that is true of the arguments that are within the task.
     inferred: Optional[Sequence[Mapping[str, str]]] = None  # More such rules, from its examples.
+    own_points: Optional[float] = None  # From the settings.
 
     @property
-    def share(self) -> float:
-        return self.points / (len(self.calls) + len(self.tests) or 1)
+    def points_of_tests(self) -> float:
+        return sum(test.own_points or 0 for test in self.tests)
+
+    @property
+    def sharers(self) -> int:
+        """How many of its checks have no points of their own."""
+        return len(self.calls) + sum(test.own_points is None for test in self.tests)
+
+    def worth(self, check: Check) -> float:
+        own = check.own_points if isinstance(check, Test) else None
+        if own is None:
+            return (self.points - self.points_of_tests) / self.sharers
+        if self.sharers or not own:
+            return own
+        return own * self.points / self.points_of_tests
 
     @property
     def numbered_tests(self) -> list[Test]:
@@ -50,9 +68,16 @@ class Function(NamedTuple):
 
 
 def sharing(functions: list[Function], points: float) -> list[Function]:
-    """A function that is needed only on the way to others has no checks, and so no points."""
-    checked = [function.name for function in functions if function.calls or function.tests]
-    return [f._replace(points=points / len(checked) if f.name in checked else 0) for f in functions]
+    """What is left after points of one's own is shared equally by the functions that want some."""
+
+    def fixed(function: Function) -> float:
+        if function.own_points is None or not (function.sharers or function.points_of_tests):
+            return function.points_of_tests
+        return function.own_points
+
+    wanting = [f.name for f in functions if f.own_points is None and f.sharers]
+    share = max(0, points - sum(map(fixed, functions))) / (len(wanting) or 1)
+    return [f._replace(points=fixed(f) + (share if f.name in wanting else 0)) for f in functions]
 
 
 class Bug(NamedTuple):
@@ -163,6 +188,9 @@ class Assignment(NamedTuple):
     suites: Mapping[str, str] = {}  # The instructor's files of tests.
     helpers: Mapping[str, str] = {}  # What else they need: modules, conftest.py and settings.
     checking: Checking = Checking()
+    packages: Sequence[str] = ()  # The lines of requirements.txt.
+    libraries: Sequence[str] = ()  # In the students' copy: what the solution imports from those.
+    starter: Mapping[str, bytes] = {}  # The files that students start from, unless it is a puzzle.
 
     @property
     def graded_cases(self) -> list[Case]:
@@ -183,7 +211,7 @@ class Assignment(NamedTuple):
 
     def worth(self, check: Check) -> float:
         if check.function:
-            return self.function(check.function).share
+            return self.function(check.function).worth(check)
         return self.points["output"] / len(self.cases)
 
     def data(self, hidden: bool) -> dict[str, bytes]:
@@ -203,7 +231,22 @@ class Assignment(NamedTuple):
 
     @property
     def given_modules(self) -> set[str]:
-        return {name.removesuffix(".py") for name in self.given if name.endswith(".py")}
+        return {module_name(name) for name in self.given if name.endswith(".py")}
+
+    @property
+    def given_code(self) -> list[str]:
+        return [self.given[n].decode(errors="replace") for n in self.given if n.endswith(".py")]
+
+    @property
+    def command(self) -> list[str]:
+        """What runs the program."""
+        if f"{self.program.rpartition('/')[0]}/__init__.py" in [*self.files, *self.given]:
+            return ["python3", "-m", module_name(self.program).removesuffix(".__main__")]
+        return ["python3", self.program]
+
+    @property
+    def is_weighted(self) -> bool:
+        return any(test.gradescope.get("weight") for test in self.graded_tests)
 
     def function(self, name: str) -> Function:
         return next(function for function in self.functions if function.name == name)

@@ -1,7 +1,7 @@
 """The three kinds of check, and what is seen when one is run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple, Optional, Union
 
 from grader.grading.text import abridged
 
@@ -133,6 +133,13 @@ class Test(NamedTuple):
     title: str = ""
     function: str = ""  # These two are filled in by the function that has it.
     number: int = 0
+    points: Optional[float] = None  # Its own, from the settings.
+    gradescope: Mapping[str, Any] = {}  # What the decorators of gradescope-utils say of it.
+    says: Optional[str] = None  # If it has no assert: what it prints or returns, on the solution.
+
+    @property
+    def own_points(self) -> Optional[float]:
+        return self.gradescope.get("weight") if self.points is None else self.points
 
     @property
     def name(self) -> str:

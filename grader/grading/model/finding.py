@@ -55,7 +55,7 @@ class Finding(NamedTuple):
             return f"{self.file}, perhaps line {self.line}"
         if self.line:
             return f"{self.file}, {'line' if self.sure else 'stopped at line'} {self.line}"
-        if self.function:
+        if self.function.replace(".", "").isidentifier():
             return f"{self.file}, somewhere in {self.function} or what it calls"
         return ""
 

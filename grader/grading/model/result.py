@@ -23,6 +23,7 @@ class Mark(NamedTuple):
     skipped: bool = False  # Because earlier runs were stopped at a limit.
     unchecked: bool = False  # Because the file that it is about could not be run.
     label: str = ""  # What a report calls it, if not its name.
+    gradescope: Mapping[str, Any] = {}  # The instructor's own number, tags and so on, for a test.
 
     @property
     def full_marks(self) -> bool:
@@ -99,6 +100,11 @@ def rounded(points: float, places: int = 2) -> float:
     return int(points) if points == int(points) else points
 
 
+def mark_to_dict(mark: Mark) -> dict[str, Any]:
+    data = mark._replace(score=rounded(mark.score, 10), max_score=rounded(mark.max_score, 10))
+    return {key: value for key, value in data._asdict().items() if value != {}}
+
+
 def finding_to_dict(finding: Finding) -> dict[str, Any]:
     data = finding._asdict() | {"message": finding.message}
     data["costs"] = {name: rounded(cost, 10) for name, cost in finding.costs.items()}
@@ -122,10 +128,7 @@ def to_dict(result: Result) -> dict[str, Any]:
         "title": result.title,
         **scores(),
         "groups": {group: scores(group) for group in GROUPS},
-        "checks": [
-            c._replace(score=rounded(c.score, 10), max_score=rounded(c.max_score, 10))._asdict()
-            for c in result.checks
-        ],
+        "checks": list(map(mark_to_dict, result.checks)),
         "findings": [finding_to_dict(f) for f in result.findings],
         "notes": result.notes,
         "protections": result.protections,

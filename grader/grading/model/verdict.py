@@ -60,6 +60,8 @@ class Verdict(NamedTuple):
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
     failure: Optional[Failure] = None  # For a test.
+    score: Optional[float] = None  # What a test gave itself with `partial_credit`.
+    leaderboard: Any = None  # And with `leaderboard`.
 
     @property
     def faults(self) -> set[Fault]:

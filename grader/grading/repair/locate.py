@@ -153,10 +153,9 @@ class RepairProber(Prober):
 
     def first_baseline(self, program: Program) -> Baseline:
         """Leave out any check that is right in a way that the probe cannot tell."""
-        self.join_sequences()
-        baseline = self.baseline(program, list(range(len(self.checks))))
+        baseline = self.baseline(program, self.probeable())
         for index, one in enumerate(self.graded):
-            if baseline.distances[index] and one.passed and not one.on_crlf:
+            if baseline.distances.get(index) and one.passed and not one.on_crlf:
                 del baseline.distances[index]
         return baseline
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import math
 from collections import Counter
 from functools import cached_property, lru_cache
@@ -12,7 +11,6 @@ from typing import Any, NamedTuple
 from grader.grading.inputs.fresh import Script
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.run.jobs import ProgramRunner, Run
-from grader.grading.run.packages import packages_for
 from grader.grading.run.perform import compiled_call
 from grader.grading.run.trials import solution_pieces
 from grader.grading.sandbox import jobs
@@ -20,7 +18,12 @@ from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.probe import ENDLESS
 from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.source.instrument import counting, with_marks
-from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, compiled, lines_of_node
+from grader.grading.source.parsing import (
+    LAZY_ANNOTATIONS,
+    Source,
+    compiled,
+    whole_lines,
+)
 from grader.grading.source.program import Program, solution_of
 from grader.grading.suite.files import files_of
 from grader.grading.suite.tasks import alone, files_for, task_for
@@ -78,11 +81,6 @@ def line_suspicion(baseline: Baseline) -> dict[Place, float]:
     ratings = {place: count / math.sqrt(count + passing[place]) for place, count in failing.items()}
     highest = max(ratings.values(), default=1)
     return {place: rating / highest for place, rating in ratings.items()}
-
-
-def whole_lines(top: ast.stmt) -> range:
-    first = min(node.lineno for node in [top, *getattr(top, "decorator_list", [])])
-    return range(first, lines_of_node(top)[-1] + 1)
 
 
 @lru_cache(maxsize=1024)
@@ -149,13 +147,20 @@ class Prober:
             file.name, [] if test.id in file.checks else [*dict.fromkeys(items)], task.skipped
         )
 
-    def join_sequences(self) -> None:
-        """A test that the solution cannot pass by itself builds on others, so they all run."""
+    def probeable(self) -> list[int]:
+        """Return the checks that can be tried here: not a test that starts the program, say.
+
+        A test that the solution cannot pass by itself may build on others, so they all run.
+        """
         tests = {index: test for index, test in enumerate(self.checks) if isinstance(test, Test)}
+        solution, failing = solution_of(self.assignment), []
         if self.tests and self.assignment.solution:
-            for index in self.baseline(solution_of(self.assignment), list(tests)).failing:
+            failing = self.baseline(solution, list(tests)).failing
+            for index in failing:
                 ids = [t.id for t in self.assignment.graded_tests if t.file == tests[index].file]
                 self.probing.checks[index] = self.probed_test(tests[index], ids, self.tests)
+            failing = failing and self.baseline(solution, failing).failing
+        return [index for index in range(len(self.checks)) if index not in failing]
 
     @cached_property
     def probing(self) -> jobs.Probing:
@@ -177,7 +182,7 @@ class Prober:
         runs.call_main = self.runs.call_main
         job: dict[str, Any] = {"pieces": {p.name: pieces_of(p, marked) for p in program.parts}}
         if self.tests:
-            job |= {"tests": files_for(assignment), "packages": packages_for(assignment)}
+            job |= {"tests": files_for(assignment), "with_pytest": True}
         whole = bool(assignment.suites) and not assignment.checking.definitions_only
         return runs.run(task, "", steps, True, whole and self.runs.importable, room=ROOM, **job)
 

@@ -18,13 +18,12 @@ from grader.grading.repair.probing import (
     Place,
     Prober,
     line_suspicion,
-    whole_lines,
 )
 from grader.grading.repair.scope import Scope, pieces_and_scopes
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.score.rules import find_breaches
 from grader.grading.source.edit import Draft, Edit, draft_of
-from grader.grading.source.parsing import Source
+from grader.grading.source.parsing import Source, whole_lines
 from grader.grading.source.program import Program
 
 BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 8_000_000, 12_000, 10_000_000

@@ -7,10 +7,12 @@ import json
 import signal
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from posixpath import basename
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin
 
 from grader.grading.model.check import LIMITS, Ending, Frame
+from grader.grading.run.packages import packages_for
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Job, Pieces, Task
 from grader.grading.sandbox.platforms import MEGABYTE, PROTECTIONS, killed_for_time
@@ -22,7 +24,6 @@ from grader.grading.source.program import Program
 MOST_STOPS = 2
 SKIPPED = "skipped, as two earlier runs were stopped at a limit"
 
-PYTESTS_MEMORY_MB = 64
 
 Record = TypeVar("Record")
 
@@ -111,22 +112,27 @@ class ProgramRunner:
         hidden: bool = False,
         whole: bool = True,
         tests: Mapping[str, bytes] = {},
-        packages: tuple[str, ...] = (),
+        with_pytest: bool = False,
         **changes: Any,
     ) -> Run:
         """Only a `hidden` run gets hidden data. Any `changes` are to fields of the job."""
         program, limits = self.program, self.limits._asdict()
-        limits["memory_mb"] += PYTESTS_MEMORY_MB if packages else 0
         files = program.files
         if tests:  # A student's conftest.py or test file must not pass for the instructor's.
-            names = {part.name for part in program.parts} - {"conftest.py", *tests}
-            files = {name: files[name] for name in names}
+            unwanted = {
+                *tests,
+                *(s.name for s in program.sources.values() if s not in program.parts),
+            }
+            files = {
+                n: files[n] for n in files if n not in unwanted and basename(n) != "conftest.py"
+            }
         job = Job(
             task,
             pieces_for(program, whole),
             whole,
             files,
             {**self.assignment.data(hidden), **tests},
+            program.restored,
             sorted(self.assignment.given_modules),
             steps,
             **limits,
@@ -137,7 +143,9 @@ class ProgramRunner:
             call_main=self.call_main,
             stuck_lines=self.stuck_lines if self.limits.repeat_seconds else set(),
         )._replace(**changes)
-        status, printed, lines = self.runner.run(job, stdin, packages)
+        status, printed, lines = self.runner.run(
+            job, stdin, packages_for(self.assignment, with_pytest)
+        )
         records = list(map(read_record, lines))
         run = Run(printed.decode(errors="backslashreplace"), records, Ending())
         if self.protections is None:  # Student code could write over a record, so check each word.

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from grader.grading.model.assignment import Assignment, Bug
 from grader.grading.model.check import Ending
 from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, pieces_to_import
-from grader.grading.run.packages import packages_for
 from grader.grading.sandbox.jobs import Pieces, RunAsserts
 from grader.grading.sandbox.records import Asserted
 from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
@@ -104,9 +103,8 @@ def run_test_file(runs: ProgramRunner, file: Instrumented, **changes: Any) -> Ru
     task = RunAsserts(
         file.code, needs_pytest(tests), libraries, program.aliases - own, list(program.functions)
     )._replace(**changes)
-    packages = packages_for(runs.assignment) if task.pytest else ()
     steps = (len(task.versions) + 1) * (1 + task.pytest * len(file.asserts))
-    return runs.run_imported(task, steps, packages=packages)
+    return runs.run_imported(task, steps, with_pytest=task.pytest)
 
 
 def senseless_versions(assignment: Assignment, tested: list[str]) -> list[Bug]:
@@ -131,14 +129,11 @@ def with_the_solution(assignment: Assignment) -> dict[str, object]:
     """Return what puts the solution's functions in place of the student's, where we have it."""
     if not assignment.solution:
         return {}
-    parts = solution_of(assignment).parts
     return {
         "swapped": {
             f.name: None if f.signature else len(f.parameters) for f in assignment.asserted
         },
-        "classes": [
-            f.name for f in assignment.functions if any(f.name in p.classes for p in parts)
-        ],
+        "replaced": [f.name for f in assignment.functions if f.name.isidentifier()],
         "solution": solution_pieces(assignment),
     }
 

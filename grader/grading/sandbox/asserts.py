@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import ChainMap
 from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType, ModuleType
@@ -113,7 +114,8 @@ class OwnTests:
             loader = load_apart(watchdog.job, task.solution)
             self.usual.update({name: routine(loader, name) for name in task.swapped})
         owners = {name.partition(".")[0] for name in self.usual if "." in name}
-        self.classes = {name: loader.function(name) for name in [*task.classes, *owners]}
+        names = ChainMap(*map(vars, loader.imported))
+        self.replaced = {name: names[name] for name in [*task.replaced, *owners] if name in names}
         self.current = self.usual
         self.plugin = Plugin([], self.run_all)
         load_libraries(task.libraries)
@@ -134,16 +136,19 @@ class OwnTests:
         return function
 
     def show_stand_ins(self) -> None:
-        stand_ins: dict[str, Any] = {name: own for name, own in self.classes.items() if own}
+        stand_ins = dict(self.replaced)
         for name in self.usual:
             owner, _, method = name.rpartition(".")
             if not owner:
                 stand_ins[name] = self.stand_in(name)
-            elif self.classes[owner]:
-                setattr(self.classes[owner], method, self.stand_in(name))
+            elif owner in self.replaced:
+                setattr(self.replaced[owner], method, self.stand_in(name))
         for module in self.modules:
             copy = sys.modules[module.__name__] = ModuleType(module.__name__)
             vars(copy).update(vars(module) | stand_ins)
+            package, _, own = module.__name__.rpartition(".")
+            if package:
+                setattr(sys.modules[package], own, copy)
         for alias in self.task.aliases:
             sys.modules[alias] = sys.modules[self.modules[0].__name__]
 

@@ -9,6 +9,14 @@ OWN_SECONDS = 60  # For a child's work that is not the student's, such as starti
 Pieces = dict[str, list[tuple[CodeType, bool]]]
 
 
+class Packages(NamedTuple):
+    """What is installed, as far as a child knows."""
+
+    paths: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()  # To import before any clock starts.
+    pytest: bool = False
+
+
 class RunProgram(NamedTuple):
     argv: list[str]
     trips: int = 0  # How many its counted loops may make, if it has any.
@@ -38,6 +46,7 @@ class RunTests(NamedTuple):
     rows: dict[str, list[str]]  # For a test whose rows are checks, the parameters that they fill.
     shares: dict[str, int]  # For whatever holds several checks, how many times the limits it gets.
     libraries: list[str]
+    says: dict[str, str]  # For a test with no assert, what it must print or return.
     wildcards: bool  # Whether the tests themselves use an object that equals everything.
 
 
@@ -53,7 +62,7 @@ class RunAsserts(NamedTuple):
     solution: Optional[Pieces] = None  # With none, they meet the student's own functions.
     # How many arguments each of the solution's takes, unless students were told its signature.
     swapped: Mapping[str, Optional[int]] = {}
-    classes: Sequence[str] = ()
+    replaced: Sequence[str] = ()  # All that is required, so that no bug of theirs fails a test.
 
 
 class Explore(NamedTuple):
@@ -145,6 +154,7 @@ class Job(NamedTuple):
     whole: bool  # Whether an import runs all of a file, or only its definitions.
     files: dict[str, bytes]  # The student's.
     given: dict[str, bytes]  # All else that is in the folder.
+    restored: dict[str, CodeType]  # For each file, what the starter supplied and it has lost.
     supplied: list[str]  # The modules among those that the student's code may use.
     steps: int  # How many times the limits may be used.
     cpu_seconds: float

@@ -33,6 +33,7 @@ CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
 SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+SYSTEM_FILES += ["/usr/share/zoneinfo", "/usr/share/fonts"]
 
 
 def refuse_if(call: int, argument: int = 0, mask: int = 0, value: int = 0) -> list[Step]:
@@ -90,6 +91,11 @@ if sys.platform == "linux":
         program = packed(len(steps) // 8, address)
         return bool(steps) and call("prctl", SET_SECCOMP, SECCOMP_FILTER, program) == 0
 
+    def landlock_version() -> int:
+        """WSGRADE_LANDLOCK=1 stands for an older kernel, so that its rules can be tested."""
+        version = call("syscall", CREATE_RULESET, 0, 0, 1)
+        return min(version, int(os.environ.get("WSGRADE_LANDLOCK", version)))
+
     def landlock_rules(version: int, packages: list[str]) -> int:
         """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
         if version < 1:
@@ -125,12 +131,12 @@ if sys.platform == "linux":
 
     def nobody_can_import(capabilities: int, packages: list[str]) -> bool:
         """Find out in a throwaway process, since Python may live where only root can go."""
-        pid = os.fork()
+        scratch, pid = os.path.abspath(".."), os.fork()
         if pid == 0:
             try:
                 os.chown(".", NOBODY, NOBODY)
                 become_nobody(capabilities)
-                for path in [os.__file__, *packages]:
+                for path in [os.__file__, *(p for p in packages if not p.startswith(scratch))]:
                     os.close(os.open(path, os.O_RDONLY))
                 os._exit(0)
             finally:
@@ -144,7 +150,7 @@ if sys.platform == "linux":
             import resource  # noqa: F401  Loaded once here, not in every child.
 
             super().__init__(packages)
-            version = call("syscall", CREATE_RULESET, 0, 0, 1)
+            version = landlock_version()
             self.rules = landlock_rules(version, packages)
             if self.rules >= 0:
                 self.protections[-1] = "landlock"

@@ -19,11 +19,13 @@ KILLED, OUT_OF_QUOTA = -9, 1816  # Exit statuses. The second is from a Windows j
 
 def clean_environment() -> dict[str, str]:
     """Return the whole environment of a child: nothing private, and the same on every run."""
-    needed = ["SYSTEMROOT", "LD_LIBRARY_PATH", "WSGRADE_PORTABLE"]
+    needed = ["SYSTEMROOT", "LD_LIBRARY_PATH", "WSGRADE_PORTABLE", "WSGRADE_LANDLOCK"]
     return {name: os.environ[name] for name in needed if name in os.environ} | {
         "PATH": os.defpath,
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
+        "MPLBACKEND": "Agg",  # matplotlib then opens no window.
+        "OMP_NUM_THREADS": "1",  # Or NumPy would start a thread for each core.
         "MALLOC_ARENA_MAX": "1",  # Or the watchdog's thread would take 64 MB of the memory limit.
     }
 
@@ -130,6 +132,24 @@ def peak_memory() -> int:
 
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return 0
+
+
+def memory_held() -> int:
+    """Return what this process has before any student code runs. Packages can take much."""
+    if sys.platform == "linux":
+        with open("/proc/self/statm", "rb") as sizes:
+            return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    if sys.platform == "win32":
+        import ctypes
+
+        counters = (
+            ctypes.c_size_t * 10
+        )()  # PROCESS_MEMORY_COUNTERS. Its last two are what is committed.
+        ctypes.windll.psapi.GetProcessMemoryInfo(
+            ctypes.c_void_p(-1), counters, ctypes.sizeof(counters)
+        )
+        return int(counters[8])
+    return peak_memory()
 
 
 def enable_colour() -> bool:

@@ -9,10 +9,12 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from glob import glob
 from importlib import import_module
 from itertools import groupby
+from math import inf
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from grader.grading.sandbox.jobs import RunTests
@@ -24,6 +26,10 @@ if TYPE_CHECKING:
 UNUSED = ("terminal", "cacheprovider", "stepwise", "junitxml", "pastebin", "faulthandler")
 OPTIONS = ["--assert=plain", "--rootdir=.", "--confcutdir=.", "--basetemp=.tmp"]
 OPTIONS += ["-o", "tmp_path_retention_policy=failed", *(f"-pno:{name}" for name in UNUSED)]
+
+
+DECORATED = ["weight", "score", "visibility", "hide_errors", "number", "tags"]
+DECORATED += ["leaderboard_column", "leaderboard_sort_order", "leaderboard_value"]
 
 
 def preload() -> None:
@@ -69,6 +75,21 @@ def named_items(session: pytest.Session, task: RunTests) -> list[tuple[str, pyte
     return named
 
 
+def decorators_of(item: pytest.Item) -> dict[str, Any]:
+    """Return what the decorators of gradescope-utils have set on a test that has run."""
+    function = getattr(item, "function", None)
+    values: dict[str, Any] = {name: getattr(function, f"__{name}__", None) for name in DECORATED}
+    getattr(function, "__dict__", {}).pop("__score__", None)  # The test may be run again.
+    for name in values.keys() & {"score", "weight", "leaderboard_value"}:
+        if isinstance(values[name], Real):  # Such as one of NumPy's.
+            values[name] = float(values[name])
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def is_partial(decorators: dict[str, Any]) -> bool:
+    return bool(decorators.get("score", inf) < decorators.get("weight", 0))
+
+
 class Plugin:
     """Collects some files, and then hands the session to `work`, which runs what it wants."""
 
@@ -80,7 +101,9 @@ class Plugin:
     def start(self, *options: str) -> None:
         import pytest
 
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        with suppress(ImportError):  # Here the submission is in the current folder.
+            files = import_module("gradescope_utils.autograder_utils.files")
+            files.check_submitted_files.__defaults__ = (os.getcwd(),)
         sys.argv = ["pytest"]
         with redirect_stderr(sys.stdout):  # If it cannot start, the grader reads why.
             pytest.main([*OPTIONS, *options, *self.files], [self])

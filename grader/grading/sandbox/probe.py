@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from grader.grading.sandbox import jobs
 from grader.grading.sandbox.loader import Loader, allow, load_apart, load_libraries
 from grader.grading.sandbox.observe import exit_status
-from grader.grading.sandbox.plugin import Plugin, named_items
+from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
@@ -66,6 +66,12 @@ def file_distance(got: bytes | None, wanted: bytes, ignore_whitespace: bool) -> 
     return max(0.3, output_distance(got.decode("latin-1"), wanted.decode("latin-1"), False))
 
 
+def refuse_processes(event: str, arguments: object) -> None:
+    """Another Python would run the file on the disk, which has none of the edits."""
+    if event in ("subprocess.Popen", "os.system"):
+        raise OSError("an edited copy cannot be started")
+
+
 class Rerun(Suite):
     """Runs one test again and again, each time with the program loaded afresh."""
 
@@ -77,7 +83,8 @@ class Rerun(Suite):
         self.errors: list[BaseException] = []
 
     def end(self, error: BaseException | None) -> None:
-        self.errors += [error] if error else []
+        if error or self.missaid:
+            self.errors.append(error or AssertionError())
         super().end(error)
 
     def collect(self, then: Callable[[], None]) -> None:
@@ -108,6 +115,7 @@ class Rerun(Suite):
             self.begin(name)
             self.plugin.run(item, None)
             failed = any(report.failed for report in self.plugin.reports)
+            failed |= is_partial(decorators_of(item))
             self.end([*self.plugin.errors, AssertionError()][0] if failed else None)
         return self.errors
 
@@ -125,6 +133,7 @@ class Probe:
         if self.tests:
             load_libraries(self.tests.task.libraries)
         builtins.open = self.open
+        sys.addaudithook(refuse_processes)
         if self.tests and self.tests.task.collected:
             self.tests.collect(work)
         else:

@@ -51,14 +51,17 @@ class Tested(NamedTuple):
     """How a test went, or a step of a file of tests, or the import or the run of a whole file."""
 
     name: str
-    outcome: str  # One of passed, failed (on an assert), raised and skipped, or the trick it met.
+    outcome: (
+        str  # One of passed, failed (on an assert), raised, skipped, or how else it fell short.
+    )
     raised: Raised = Raised()
     lines: Sequence[tuple[str, int]] = ()  # Those of the tests that were running, outermost first.
     values: Sequence[tuple[str, str]] = ()  # Each expression and variable there, with its value.
     after: str = ""  # The last call to the student's code before that statement.
     detail: str = ""  # What was missing, the message of an error that was caught, or a doctest's.
     printed: str = ""
-    hidden: bool = False  # As gradescope-utils has it.
+    decorators: str = ""  # What those of gradescope-utils have set, as a literal.
+    said: str = ""  # What the test's own code printed or returned.
     seconds: tuple[float, float] = (0.0, 0.0)  # Of computing, and of waiting.
 
 

@@ -59,11 +59,12 @@ def remove_folder(folder: str) -> None:
 def place(files: dict[str, bytes]) -> None:
     """Each is dated long ago, so that writing to it shows, however soon and whatever is written."""
     for name, content in files.items():
-        if "/" in name:
-            os.makedirs(os.path.dirname(name), exist_ok=True)
-        with open(name, "wb") as file:
-            file.write(content)
-        os.utime(name, (LONG_AGO, LONG_AGO))
+        with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):  # Ours has the name.
+            if "/" in name:
+                os.makedirs(os.path.dirname(name), exist_ok=True)
+            with open(name, "wb") as file:
+                file.write(content)
+            os.utime(name, (LONG_AGO, LONG_AGO))
 
 
 class WorkFolder:

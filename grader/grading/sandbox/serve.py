@@ -15,9 +15,19 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from grader.grading.sandbox import asserts, explore, jobs, linux, observe, platforms, probe, testing
+from grader.grading.sandbox import (
+    asserts,
+    explore,
+    jobs,
+    linux,
+    observe,
+    platforms,
+    probe,
+    startup,
+    testing,
+)
 from grader.grading.sandbox.line_watcher import LineWatcher
-from grader.grading.sandbox.loader import Packages
+from grader.grading.sandbox.loader import load_libraries
 from grader.grading.sandbox.plugin import preload
 from grader.grading.sandbox.records import Started
 from grader.grading.sandbox.scratch import empty_folder, place, remove_folder
@@ -52,6 +62,7 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     os.dup2(os.open("../stdout", writing, 0o600), 1)
     watchdog = Watchdog(job, os.open("../records", writing | os.O_APPEND, 0o600))
     processes = sandbox.process_limit()
+    watchdog.memory += platforms.memory_held()
     sandbox.confine()
     place(watchdog.files)
     watchdog.start(processes)
@@ -103,22 +114,57 @@ if sys.platform == "linux":
             os._exit(0)
 
 
+def offer_python() -> None:
+    """Let a test start `python3` or `python`, and get this Python with the same packages."""
+    real, folder = (
+        os.path.realpath(getattr(sys, "_base_executable", sys.executable)),
+        os.path.abspath("../bin"),
+    )
+    if not os.path.isdir(folder):
+        os.mkdir(folder)
+        with open(f"{folder}/sitecustomize.py", "wb") as copy:
+            copy.write(
+                vars(startup)["__loader__"].get_data(startup.__file__)
+            )  # Ours may be zipped.
+        for name in ("python", "python3") if sys.platform != "win32" else ():
+            os.symlink(real, f"{folder}/{name}")
+    sys.executable = real  # The files of a virtual environment are out of reach.
+    path = os.pathsep.join([folder, os.path.dirname(real), os.defpath])
+    os.environ.update(PATH=path, PYTHONPATH=folder, PYTHONDONTWRITEBYTECODE="1")
+
+
 def main() -> None:
-    """Its arguments are where the grader is, the work folder, and the packages to make known."""
+    """Its arguments are where the grader is, and the work folder."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is no crash of the student's.
-    work, *packages = sys.argv[2:]
-    os.chdir(work)
+    os.chdir(sys.argv[2])
     os.closerange(3, 1024)
     os.umask(0o022)
+    with open("../packages", "rb") as file:
+        packages: jobs.Packages = pickle.load(file)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
     sys.path = ["", *sys.path[:-1]]
-    sys.meta_path.append(Packages(packages))
-    if packages:
-        preload()
-    sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
+    offer_python()
+    os.environ.update(
+        {
+            startup.PATHS: os.pathsep.join(packages.paths),
+            "MPLCONFIGDIR": os.path.abspath("../matplotlib"),
+        }
+    )
+    if (
+        sys.platform == "linux"
+        and platforms.LINUX
+        and linux.landlock_version() < linux.REFUSES_TRUNCATION
+    ):
+        os.environ[startup.OLD_KERNEL] = "1"
+    startup.start()
+    if packages.pytest:
+        preload()
+    load_libraries(list(packages.libraries))
+    sys.path_importer_cache.clear()
     site.setquit()  # Without installed packages Python also lacks exit() and quit().
+    readable = [*packages.paths, *map(os.path.abspath, ["../bin", "../matplotlib"])]
     if sys.platform == "linux" and platforms.LINUX:
-        serve(packages)
+        serve(readable)
     else:
-        do_job(platforms.Sandbox(packages))
+        do_job(platforms.Sandbox(readable))

@@ -6,7 +6,9 @@ step fail by itself, and keeps the values that the asserts compare.
 
 from __future__ import annotations
 
+import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +18,9 @@ from typing import Any
 
 from grader.grading.sandbox.jobs import RunTests
 from grader.grading.sandbox.loader import Loader, new_module
+from grader.grading.sandbox.values import LONGEST_LITERAL
+
+PRINT = print  # A test may patch the other.
 
 
 class Suite:
@@ -28,10 +33,32 @@ class Suite:
         self.values: dict[str, Any] = {}
         self.last_call = self.call_before = ""
         self.asserts_passed = 0
+        self.saying = io.StringIO()
         sys.meta_path.insert(2, self)
 
     def begin(self, name: str) -> None:
         self.running.append(name)
+        self.saying = io.StringIO()
+
+    def print(self, *values: Any, **named: Any) -> None:
+        """It stands for the tests' own print, and not for the student's."""
+        print(*values, **named)
+        named["file"] = self.saying
+        PRINT(*values, **named)
+
+    def say(self, result: Any) -> Any:
+        if result is not None:
+            self.saying.write(f"{result!r}\n")
+        return result
+
+    @property
+    def said(self) -> str:
+        return re.sub(r" at 0x\w+", "", self.saying.getvalue())[:LONGEST_LITERAL]
+
+    @property
+    def missaid(self) -> bool:
+        """Whether a test with no assert has said something else than it does of the solution."""
+        return self.task.says.get(self.running[-1], self.said) != self.said
 
     def end(self, error: BaseException | None) -> None:
         self.running.pop()

@@ -18,12 +18,12 @@ from grader.grading.sandbox.observe import (
     printed,
     reseed,
 )
-from grader.grading.sandbox.plugin import Plugin, named_items
+from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Began, Raised, Tested, Wrote
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.tracing import Tracer
-from grader.grading.sandbox.values import shown
+from grader.grading.sandbox.values import literal, shown
 from grader.grading.sandbox.watchdog import Watchdog
 
 if TYPE_CHECKING:
@@ -112,6 +112,9 @@ class Recorder(Suite):
         name = self.running[-1]
         tested = self.failure(name, error) if error else Tested(name, "passed")
         tested = tested._replace(seconds=seconds, printed=printed(self.watchdog))._replace(**more)
+        tested = tested._replace(said=self.said)
+        if tested.outcome == "passed" and self.missaid:
+            tested = tested._replace(outcome="missaid")
         self.watchdog.record(tested._replace(outcome=self.guards.trick() or tested.outcome))
         if self.tracer:
             self.watchdog.record(self.tracer.taken(name))
@@ -131,8 +134,8 @@ class Recorder(Suite):
 
     def end_item(self, item: pytest.Item, plugin: Plugin) -> None:
         reports, error = plugin.reports, next(iter(plugin.errors), None)
-        visibility = getattr(getattr(item, "obj", None), "__visibility__", "visible")
-        more: dict[str, Any] = {"hidden": visibility != "visible"}
+        decorators = decorators_of(item)
+        more: dict[str, Any] = {"decorators": literal(decorators)}
         more["printed"] = "".join(report.capstdout[:LONGEST_TEXT] for report in reports[-1:])
         if any(report.failed for report in reports) or not reports:
             self.end(error or AssertionError(), **more)
@@ -141,7 +144,7 @@ class Recorder(Suite):
         elif any(report.skipped or hasattr(report, "wasxfail") for report in reports):
             self.end(None, outcome="skipped", **more)
         else:
-            self.end(None, **more)
+            self.end(None, outcome="partial" if is_partial(decorators) else "passed", **more)
 
 
 def example_line(failure: Any) -> list[tuple[str, int]]:

@@ -31,9 +31,9 @@ class Watchdog:
         self.job, self.records = job, records
         self.cpu, self.wait = job.cpu_seconds, job.wait_seconds
         self.memory, self.output = job.memory_mb * platforms.MEGABYTE, job.output_kb * 1024
-        self.files = job.files | job.given
+        self.files = job.given | job.files | job.given  # Ours are placed first.
         self.own_bytes = sum(map(len, self.files.values()))
-        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in job.given)
+        self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in self.files)
         self.pid, self.student = os.getpid(), _thread.get_ident()
         self.streams = os.dup(0), os.dup(1)
         self.exit = os._exit

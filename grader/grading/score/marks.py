@@ -1,18 +1,16 @@
 """The points that each check earns, and those that are taken off afterwards."""
 
-import ast
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import TINY, Mark
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement
+from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.grading.run.jobs import SKIPPED
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import lines_of
-from grader.grading.source.parsing import does_something
 from grader.grading.source.program import Program
 from grader.grading.suite.sentences import in_words
 from grader.grading.text import clip, contrast
@@ -109,9 +107,12 @@ def mark_of(
 
 def unrun_mark(check: Check, assignment: Assignment) -> Mark:
     group, points = "functions" if check.function else "output", assignment.worth(check)
-    return Mark(
+    mark = Mark(
         check.name, group, False, check.hidden, 0, points, unchecked=True, label=check.label
     )
+    if isinstance(check, Test) and check.gradescope:
+        return mark._replace(gradescope={"name": check.title, **check.gradescope})
+    return mark
 
 
 def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
@@ -156,10 +157,21 @@ def is_placeholder(calls: list[Judged[Call]]) -> bool:
 
 def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:
     """An empty function changes no argument and returns None, which some tests are content with."""
-    node = program.routines.get(function)
-    if node is None or does_something(node) or any(isinstance(s, ast.Raise) for s in node.body):
-        return False
-    return not all(one.verdict.same for one in tests)
+    return program.is_unwritten(function) and not all(one.verdict.same for one in tests)
+
+
+def as_decorated(mark: Mark, test: Test, verdict: Verdict) -> Mark:
+    """As on Gradescope, a score that a test sets may be past its weight, or below 0."""
+    weight = test.gradescope.get("weight")
+    if verdict.score is not None:
+        mark = mark._replace(score=verdict.score * (mark.max_score / weight if weight else 1))
+    if not mark.passed and "hide_errors" in test.gradescope:
+        mark = mark._replace(detail=test.gradescope["hide_errors"])
+    if verdict.leaderboard is not None:
+        mark = mark._replace(
+            gradescope={**mark.gradescope, "leaderboard_value": verdict.leaderboard}
+        )
+    return mark
 
 
 def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
@@ -170,11 +182,16 @@ def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
             judgement.of(function.name),
             is_placeholder(judgement.calls_to(function.name)),
         )
-        if function.tests and is_unwritten(function.name, own, program):
-            placeholder = True
+        if function.tests and not program.assignment.is_weighted:
+            placeholder |= is_unwritten(function.name, own, program)
         for one in own:
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
-            yield mark_of(one, judgement, program.assignment, passed, function.share * passed)
+            mark = mark_of(
+                one, judgement, program.assignment, passed, passed * function.worth(one.check)
+            )
+            if isinstance(one.check, Test) and one.check.gradescope:
+                mark = as_decorated(mark, one.check, one.verdict)
+            yield mark
 
 
 def deducted(checks: list[Mark], name: str, points: float, groups: list[str]) -> list[Mark]:

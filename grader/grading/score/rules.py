@@ -199,7 +199,8 @@ def all_constructs(rules: Rules, program: Program) -> Iterator[Use]:
 def banned_uses(rules: Rules, program: Program) -> list[Use]:
     sources = program.sources.values()
     defined = {n.name for source in sources for n in source.nodes if isinstance(n, ast.FunctionDef)}
-    own = program.aliases | program.modules | program.assignment.given_modules
+    given = {name.partition(".")[0] for name in program.assignment.given_modules}
+    own = {*program.aliases, *program.modules, *given, "."}
     uses = [use for use in all_constructs(rules, program) if use.rule in rules.banned]
     for source in sources:
         uses += banned_calls(source, rules, defined)

@@ -18,6 +18,9 @@ CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "
 A_STUDENTS = re.compile(r"\.(?!_).*(_assignsubmission_|_\d+_\d+_)")
 
 
+PLAIN_PATH = re.compile(r"(\w[\w ()-]{0,60}/){0,8}\w[\w .()-]{0,60}")  # Safe to make, anywhere.
+
+
 class Unreadable(GraderError):
     """An archive is damaged or past a limit. Whose fault that is depends on whose archive it is."""
 

@@ -137,6 +137,20 @@ def does_something(function: ast.FunctionDef) -> bool:
     return any(step and not isinstance(step, (ast.Pass, ast.Raise, ast.Constant)) for step in steps)
 
 
+def code_in(node: ast.AST) -> list[object]:
+    """Return what stays the same while comments, docstrings and layout change."""
+    code: list[object] = []
+    for own in walk([node], is_docstring):
+        children = [child for child in ast.iter_child_nodes(own) if not is_docstring(child)]
+        fields = (value for _, value in ast.iter_fields(own))
+        code += [
+            type(own),
+            len(children),
+            *(repr(v) for v in fields if not isinstance(v, (ast.AST, list))),
+        ]
+    return code
+
+
 def is_outline(statement: ast.stmt) -> bool:
     """Return whether a starter might have this statement, leaving aside any block under it."""
     value = getattr(statement, "value", None)
@@ -291,3 +305,8 @@ def libraries_in(trees: Iterable[ast.Module], own: Container[str]) -> list[str]:
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     return [name for name in dict.fromkeys(names) if name.partition(".")[0] not in own]
+
+
+def whole_lines(top: ast.stmt) -> range:
+    first = min(node.lineno for node in [top, *getattr(top, "decorator_list", [])])
+    return range(first, lines_of_node(top)[-1] + 1)

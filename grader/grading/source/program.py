@@ -7,12 +7,19 @@ import re
 from collections.abc import Container, Mapping
 from functools import cached_property, lru_cache
 from posixpath import basename
+from types import CodeType
 
-from grader.grading.model.assignment import Assignment
+from grader.grading.model.assignment import Assignment, module_name
 from grader.grading.source.edit import Draft
 from grader.grading.source.parsing import (
+    LAZY_ANNOTATIONS,
     Source,
+    bound_names,
     called_name,
+    code_in,
+    compiled,
+    does_something,
+    imported_modules,
     parameters_in,
     strings_in,
     variables_in,
@@ -39,12 +46,16 @@ class Program:
         # The names by which the tests may import the program, if it has no file of that name.
         names = [assignment.program, *assignment.files, own_name]
         self.aliases = {name.partition(".")[0] for name in names if name}
-        self.sources = {name: source_of(name, content) for name, content in files.items()}
+        self.sources = {
+            name: source_of(name, content)
+            for name, content in files.items()
+            if name.endswith(".py")
+        }
         self.main = self.sources[assignment.program]
         self.tests = self.sources.get(assignment.tests.file) if assignment.has_tests else None
         others = [s for s in self.sources.values() if s not in (self.main, self.tests)]
         needed = {f"{name}.py" for s in [self.main, *others] if others for name in s.imports}
-        needed |= set(assignment.files)
+        needed |= {*assignment.files, *(name for name in files if "/" in name)}
         # A broken file that only the tests import does not stop the program.
         self.parts = [self.main, *(s for s in others if s.name in needed or not s.error)]
 
@@ -58,15 +69,39 @@ class Program:
 
     @property
     def modules(self) -> set[str]:
-        return {name.removesuffix(".py") for name in self.sources}
+        """The names of its files and of its folders."""
+        return {part for name in self.sources for part in module_name(name).split(".")}
 
     @property
     def broken(self) -> list[Source]:
         return [part for part in self.parts if part.error]
 
     @cached_property
+    def starter(self) -> Program | None:
+        files = dict(self.assignment.starter)
+        return Program(self.assignment, files) if self.assignment.program in files else None
+
+    @cached_property
+    def restored(self) -> dict[str, CodeType]:
+        """The functions that came with the starter, and that the student has taken out."""
+        graded, restored = {function.name for function in self.assignment.functions}, {}
+        for part in self.starter.parts if self.starter else []:
+            kept = self.sources[part.name].top_names if part.name in self.sources else set()
+            lost = [f for name, f in part.functions.items() if name not in kept | graded]
+            if lost := list(filter(does_something, lost)):
+                restored[part.name] = compiled(
+                    ast.Module([*lost], []), "<starter>", LAZY_ANNOTATIONS
+                )
+        return restored
+
+    @cached_property
     def attempted(self) -> bool:
         """Where there are tests, they say whether `return 42` is right."""
+        begun = (
+            {part.name: code_in(part.tree) for part in self.starter.parts} if self.starter else {}
+        )
+        if not self.broken and all(code_in(p.tree) == begun.get(p.name) for p in self.parts):
+            return False
         if self.assignment.suites:
             return any(part.begun for part in self.parts)
         return any(part.attempted for part in self.parts)
@@ -74,8 +109,7 @@ class Program:
     @cached_property
     def may_use_chance(self) -> bool:
         ours = self.assignment
-        texts = [*ours.suites.values(), *ours.helpers.values()]
-        texts += [ours.given[f"{name}.py"].decode(errors="replace") for name in ours.given_modules]
+        texts = [*ours.suites.values(), *ours.helpers.values(), *ours.given_code]
         theirs = any("random" in source.imports for source in self.sources.values())
         return theirs or any("random" in text for text in texts)
 
@@ -105,6 +139,18 @@ class Program:
                 if called_name(call) == "input":
                     texts += [text for given in call.args for text in strings_in(ast.walk(given))]
         return list(filter(None, texts))
+
+    def is_unwritten(self, function: str) -> bool:
+        """Return whether a function is there, but empty or just as the starter has it."""
+        node = self.routines.get(function)
+        begun = self.starter.routines.get(function) if self.starter else None
+        if node and begun and code_in(node) == code_in(begun):
+            return True
+        return bool(
+            node
+            and not does_something(node)
+            and not any(isinstance(s, ast.Raise) for s in node.body)
+        )
 
     def has_line(self, file: str, line: int) -> bool:
         return file in self.sources and 0 < line <= len(self.sources[file].lines)
@@ -138,8 +184,22 @@ def solution_of(assignment: Assignment) -> Program:
     return Program(assignment, assignment.solution_files)
 
 
+def definitions_in(program: Program) -> dict[str, list[object]]:
+    """Return the code of each function, method, class and constant."""
+    tops = (top for part in program.parts for top in part.tree.body if not imported_modules(top))
+    found = {name: code_in(top) for top in tops for name in bound_names([top])}
+    return found | {name: code_in(node) for name, node in program.routines.items()}
+
+
+def supplied_names(assignment: Assignment) -> set[str]:
+    """Return what the starter already has, just as the solution has it."""
+    solution = solution_of(assignment)
+    begun = definitions_in(solution.starter) if solution.starter else {}
+    return {name for name, code in definitions_in(solution).items() if begun.get(name) == code}
+
+
 def program_in(submission: Submission, assignment: Assignment) -> Program | None:
     if assignment.program not in submission.files:
         return None
     own_name = basename(submission.renamed.get(assignment.program, ""))
-    return Program(assignment, submission.files, own_name)
+    return Program(assignment, {**submission.data, **submission.files}, own_name)

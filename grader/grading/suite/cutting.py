@@ -30,6 +30,7 @@ from grader.grading.suite.files import (
     parameters_of,
 )
 
+PLACEHOLDERS = {"exit": "if False: exit()", "print": "if False: print(hidden)"}
 HOOKS = re.compile(r"(?i)(async)?(set_?up|tear_?down)|pytest_|pytestmark|runtest|maxdiff|__")
 
 
@@ -124,7 +125,7 @@ def needed(file: TestFile, tests: Iterable[str], wanted: Collection[str] = ()) -
 
 def placeholder(statement: ast.stmt, name: str = "") -> ast.stmt:
     """It is a check of the same kind, so that those after it keep their numbers."""
-    text = "if False: exit()" if "::exit" in name else "assert ..."
+    text = PLACEHOLDERS.get(name.partition("::")[2].partition(" ")[0], "assert ...")
     return ast.copy_location(ast.parse(text).body[0], statement)
 
 
@@ -176,13 +177,22 @@ def is_for(helper: str, suites: Iterable[str], used: set[str]) -> bool:
     return module in used
 
 
+def filled_classes(file: TestFile, tests: list[str], assignment: Assignment) -> set[str]:
+    """Return the classes to which a loop adds tests. It stays only if all of those are wanted."""
+    made = [t.id for t in assignment.graded_tests if t.file == file.name and not file.node_of(t.id)]
+    return {re.split(r"::|\.", t)[-2] for t in made} if set(made) <= set(tests) else set()
+
+
 def with_only(assignment: Assignment, ids: Collection[str]) -> Assignment:
     """Return the assignment with its files of tests cut down to what these tests need."""
     files = files_of(assignment)
     suites = {
         name: [t for t in ids if file_in(t) == name] for name in dict.fromkeys(map(file_in, ids))
     }
-    texts = {name: ast.unparse(cut(files[name], own)) for name, own in suites.items()}
+    texts = {
+        name: ast.unparse(cut(files[name], own, filled_classes(files[name], own, assignment)))
+        for name, own in suites.items()
+    }
     used: set[str] = set()
     while more := set(re.findall(r"\w+", " ".join(texts.values()))) - used:
         used |= more

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from itertools import zip_longest
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Test, call_text
@@ -168,6 +169,13 @@ class FailedTest:
 
 
 def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
+    if run.tested.outcome == "missaid" and run.tested.said:
+        pairs = zip_longest(
+            (test.says or "").split("\n"), run.tested.said.split("\n"), fillvalue=""
+        )
+        differing = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+        wanted, got = (f"`{line}`" if line else "no more" for line in differing)
+        return Failure("said", "", wanted, got)
     if run.tested.outcome not in ("failed", "raised"):
         return Failure(run.tested.outcome)
     failed, file = FailedTest(test, run, assignment), files_of(assignment)[test.file]
@@ -180,6 +188,10 @@ def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
     if after in failure.expression or ("(" in failure.expression and "." not in after):
         after = ""
     words = set(re.findall(r"\w+", f"{after} {failure.expression}")) - {failure.expression}
-    where = [(name, value) for name, value in failed.values.items() if name in words]
+    where = [
+        (name, value)
+        for name, value in failed.values.items()
+        if name in words and "\n" not in value
+    ]
     lines = excerpt(file, test.id, failed.stack[0][1].lineno).split("\n")[-MOST_LINES:]
     return failure._replace(after=after, where=where, lines="\n".join(lines) if lines[1:] else "")

@@ -6,14 +6,16 @@ Each has an id, which the settings store, so these must not change between relea
     test_lab.py::test_fill__2         its second assert, or the second row of its parameters
     test_lab.py::assert 3             the third statement outside functions that asserts
     test_lab.py::exit 1               the first such statement that only sets the exit status
+    test_lab.py::print 1              the first that only prints what it finds
 """
 
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Union
 
@@ -39,6 +41,7 @@ RUNNERS = re.compile(
     r"(unittest|pytest)\.main|(doctest\.)?test(mod|file)|.*(TestRunner|TestLoader|makeSuite)\b.*"
 )
 DOCTESTS = "_doctests.py"  # Ends the name of each file that we make from docstrings.
+Does = Callable[[list[ast.stmt], Collection[str]], bool]
 TestFunction = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 
 
@@ -91,10 +94,15 @@ def asserts(body: list[ast.stmt], helpers: Collection[str]) -> bool:
     return False
 
 
-def asserting_functions(trees: Iterable[ast.Module]) -> set[str]:
+def prints(body: list[ast.stmt], helpers: Collection[str]) -> bool:
+    return any(called_name(node) in ("print", *helpers) for node in own_nodes(body))
+
+
+def functions_that(does: Does, trees: Iterable[ast.Module]) -> set[str]:
+    """Return those that do something, themselves or through another."""
     functions = [n for tree in trees for n in tree.body if isinstance(n, ast.FunctionDef)]
     found: set[str] = set()
-    while more := {f.name for f in functions if asserts(f.body, found)} - found:
+    while more := {f.name for f in functions if does(f.body, found)} - found:
         found |= more
     return found
 
@@ -175,8 +183,11 @@ class TestFile:
 
     def find_checks(self) -> None:
         starting = {node.name for node in self.functions.values() if node in self.tree.body}
-        helpers = {*self.helpers, *asserting_functions([self.tree])} - starting
+        helpers = {*self.helpers, *functions_that(asserts, [self.tree])} - starting
         counts, tests = Counter[str](), set(self.functions.values())
+        has_asserts = any(
+            asserts(block, helpers) for block in [list(self.steps), *(t.body for t in tests)]
+        )
         for step in self.steps:
             if isinstance(step, (*IMPORTS, ast.ClassDef)) or step in tests:
                 continue
@@ -185,16 +196,29 @@ class TestFile:
             ):
                 self.starters.add(step)
                 starting.update(bound_names([step]))
-            elif kind := kind_of_check(step, helpers):
+            elif kind := kind_of_check(step, helpers) or self.kind_of_print(step, has_asserts):
                 counts[kind] += 1
                 self.steps[step] = f"{self.name}::{kind} {counts[kind]}"
                 self.checks[self.steps[step]] = step
+
+    @cached_property
+    def printing_functions(self) -> set[str]:
+        return functions_that(prints, [self.tree])
+
+    def kind_of_print(self, step: ast.stmt, has_asserts: bool) -> str:
+        """Beside asserts, a print is a test only under a condition or inside a helper."""
+        if not prints([step], self.printing_functions) or read_in(step) <= set(vars(builtins)):
+            return ""
+        called = called_name(step.value) if isinstance(step, ast.Expr) else ""
+        judges = isinstance(step, ast.If) or called in self.printing_functions
+        return "print" if judges or not has_asserts else ""
 
     @property
     def is_script(self) -> bool:
         """A main guard that only hands over to a test runner would run the same tests again."""
         guarded = any(step not in self.tree.body for step in self.starters)
-        return bool(self.checks) or (guarded and not any(map(starts_a_runner, self.starters)))
+        asserting = any("::print " not in name for name in self.checks)
+        return asserting or (guarded and not any(map(starts_a_runner, self.starters)))
 
     def table_of(self, test: TestFunction) -> tuple[ast.Call, list[ast.expr]] | None:
         """Return the first parametrize mark whose rows are written out, and those rows."""
@@ -254,7 +278,7 @@ def parsed_files(
     suites: tuple[tuple[str, str], ...], helpers: tuple[tuple[str, str], ...]
 ) -> Files:
     others = {name: TestFile(name, text) for name, text in helpers if name.endswith(".py")}
-    asserting = asserting_functions(file.tree for file in others.values())
+    asserting = functions_that(asserts, (file.tree for file in others.values()))
     return others | {name: TestFile(name, text, asserting) for name, text in suites}
 
 

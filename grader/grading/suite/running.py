@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Ending
 from grader.grading.model.errors import GraderError
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
-from grader.grading.run.packages import packages_for
+from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, read_literal
 from grader.grading.sandbox.guards import TRICKS
 from grader.grading.sandbox.jobs import RunTests, is_check
 from grader.grading.sandbox.platforms import MEGABYTE
@@ -42,6 +41,11 @@ class TestRun(NamedTuple):
     def is_trick(self) -> bool:
         return self.tested.outcome in TRICKS
 
+    @property
+    def decorators(self) -> dict[str, Any]:
+        found = read_literal(self.tested.decorators)[1]
+        return found if isinstance(found, dict) else {}
+
 
 TestRuns = dict[str, TestRun]  # By id.
 
@@ -58,7 +62,7 @@ def start_tests(
     files = files_of(assignment).values()
     steps = sum(task.shares.values()) + 2 * len(assignment.graded_tests)
     steps += sum(len(file.steps) + len(file.functions) for file in files)
-    job |= {"room": ROOM, "tests": files_for(assignment), "packages": packages_for(assignment)}
+    job |= {"room": ROOM, "tests": files_for(assignment), "with_pytest": True}
     run = runs.run(task, "", steps, hidden, **job)
     if task.stepwise and task.collected and never_began(run):
         raise GraderError(f"pytest cannot start: {clip(run.printed.strip())}")

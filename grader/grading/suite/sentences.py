@@ -3,7 +3,7 @@
 from grader.grading.model.verdict import Failure
 from grader.grading.text import clip, contrast, look_alike
 
-SHORT = 40
+SHORT, MOST_LINES = 40, 6
 
 
 def comparison_in_words(found: Failure) -> str:
@@ -29,7 +29,10 @@ SENTENCES = {
     "message": "the message that `{expression}` raises is {got}, and should have {wanted} in it",
     "not written": "`{expression}` was not written",
     "error": "`{expression}` stops with {got}",
-    "failed": "`{expression}` fails: {got}",
+    "failed": "`{expression}` fails",
+    "said": "the test says {got}, where for a right program it says {wanted}",
+    "missaid": "the test does not say what it does for a right program",
+    "partial": "the test gives only a part of its points",
     "skipped": "the test was skipped, so it earns nothing",
     "unknown": "it fails when all our tests are run, the hidden ones too",
     "whole file": "no single test in {expression} fails, but the file as a whole does",
@@ -45,7 +48,9 @@ def in_words(found: Failure) -> str:
         text = comparison_in_words(found)
     elif found.form in SENTENCES:
         fields = {name: clip(getattr(found, name)) for name in ("expression", "wanted", "got")}
-        text = SENTENCES[found.form].format(**fields).removesuffix(": ")
+        text = SENTENCES[found.form].format(**fields)
+        if found.form == "failed" and (lines := list(filter(str.strip, found.got.split("\n")))):
+            text += ": " + "\n".join(map(clip, lines[:MOST_LINES]))
     else:
         return ""
     if found.after:

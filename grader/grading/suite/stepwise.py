@@ -18,7 +18,7 @@ from types import CodeType
 from typing import Any
 
 from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import Source, called_name, compiled, is_docstring
+from grader.grading.source.parsing import Source, called_name, compiled, is_docstring, own_nodes
 from grader.grading.suite.files import TestFile
 
 
@@ -54,6 +54,8 @@ class Stepwise(ast.NodeTransformer):
         """`split` are the tests whose parts are checks, and `graded` what students write."""
         self.graded, self.operands = graded, set[ast.AST]()
         self.has_doctests = file.holds_doctests
+        inside = (node for test in file.functions.values() for node in own_nodes(test.body))
+        self.results = {node for node in inside if isinstance(node, ast.Return)}
         self.steps: dict[ast.AST, tuple[str, str]] = {s: (n, "") for s, n in file.steps.items()}
         for test in (test for test in split if not file.table_of(file.functions[test])):
             self.steps |= {part: (name, test) for name, part in file.parts_of(test).items()}
@@ -67,6 +69,8 @@ class Stepwise(ast.NodeTransformer):
         self.operands.update(operands_of(node))
         asserting = isinstance(node, ast.stmt) and is_assert(node)
         new: Any = self.generic_visit(node)
+        if node in self.results:
+            new.value = at(node, hook("say", new.value))
         if asserting:
             new = within(ast.Name("__tests__", ast.Load()), new)
         if node in self.steps:
@@ -83,6 +87,8 @@ class Stepwise(ast.NodeTransformer):
         text = ast.unparse(node) if is_call or is_operand else ""
         self.operands.update(operands_of(node))
         self.generic_visit(node)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print":
+            node.func = at(node, hook("print").func)
         return at(node, hook("returned" if is_call else "seen", text, node)) if text else node
 
     def example(self, line: re.Match[str]) -> str:

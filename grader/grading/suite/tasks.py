@@ -76,6 +76,7 @@ def task_for(assignment: Assignment, ids: Collection[str]) -> RunTests:
         rows={test: parameters_of(table[0]) for test, table in split if table},
         shares={},
         libraries=libraries_in([f.tree for f in files], set(re.findall(r"\w+", " ".join(paths)))),
+        says={t.id: t.says for t in assignment.graded_tests if t.says is not None and t.id in ids},
         wildcards=any(re.search(r"\bANY\b|def __eq__", file.text) for file in files),
     )
 
@@ -87,8 +88,8 @@ def unchanged(assignment: Assignment, task: RunTests, ids: Collection[str]) -> R
     for name in names:
         shares[name] = shares[script_of(name)] = 1 + sum(file_in(test) == name for test in ids)
     whole = [name for name in names if not assignment.checking.is_partial(name)]
-    scripts = [name for name in whole if files[name].is_script]
-    return task._replace(collected=names, scripts=scripts, stepwise={}, shares=shares)
+    scripts = [name for name in whole if files[name].is_script or files[name].checks.keys() & ids]
+    return task._replace(collected=names, scripts=scripts, stepwise={}, says={}, shares=shares)
 
 
 def steps_for(file: TestFile, test: str) -> set[str]:

@@ -11,8 +11,10 @@
 from __future__ import annotations
 
 import builtins
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from math import isfinite
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
@@ -53,9 +55,9 @@ class SuiteRun:
         self.files, self.task = files_of(self.assignment), task
         self.whole = not self.assignment.checking.definitions_only
         self.stepwise = self.run(task)
-        steps = (run for name, run in self.stepwise.items() if not is_check(name))
-        self.import_failure = next((run for run in steps if run.ending.on_import), None)
-        if self.import_failure:  # The functions are still worth trying.
+        steps = ((name, run) for name, run in reversed(self.stepwise.items()) if not is_check(name))
+        self.import_failures = {file_in(name): run for name, run in steps if run.ending.on_import}
+        if self.import_failures:  # The functions are still worth trying.
             self.whole = runs.importable = False
             self.stepwise = self.run(task)
         self.unchanged: TestRuns = {}
@@ -71,7 +73,7 @@ class SuiteRun:
         """A file in which something never ends has failed already, and would only stop again."""
         looping = {file_in(name) for name, run in self.stepwise.items() if run.is_stopped}
         ids = [test for test in ids if file_in(test) not in looping]
-        if ids and not self.import_failure:
+        if ids and not self.import_failures:
             task = unchanged(self.assignment, self.task, ids)
             due = [*task.collected, *map(script_of, task.scripts)]
             self.unchanged = {name: TestRun(Tested(name, "stopped"), Ending()) for name in due}
@@ -81,7 +83,7 @@ class SuiteRun:
         """Return None for a test that was not run."""
         file = self.files[file_in(test)]
         stepwise = stepwise_outcome(test, file, self.stepwise)
-        if stepwise and stepwise.is_trick:
+        if stepwise and (stepwise.is_trick or stepwise.tested.outcome == "missaid"):
             return stepwise
         wholes = [file.name, script_of(file.name)] if test in file.checks else [file.item_of(test)]
         runs = [self.unchanged[whole] for whole in wholes if whole in self.unchanged]
@@ -94,8 +96,8 @@ class SuiteRun:
 
     def failure_of_file(self, name: str) -> TestRun | None:
         """Return what goes wrong with a file, or a list of asserts in it, as a whole."""
-        if self.import_failure or self.assignment.checking.is_partial(name):
-            return self.import_failure
+        if self.import_failures or self.assignment.checking.is_partial(name):
+            return self.import_failures.get(name)
         wholes = [name, script_of(name), *self.files[name].split(self.functions)]
         runs = (self.unchanged[whole] for whole in wholes if whole in self.unchanged)
         return next((run for run in runs if not run.passed), None)
@@ -107,6 +109,17 @@ def discreet(run: TestRun) -> TestRun:
     error = error if not error or hasattr(builtins, error) else "Exception"
     ending = Ending(kind, error, detail if detail in OUR_DETAILS else "", frames)
     return TestRun(Tested(run.tested.name, run.tested.outcome), ending)
+
+
+def with_numbers(verdict: Verdict, run: TestRun) -> Verdict:
+    """Gradescope also takes stars for a leaderboard. Any other text could hold a hidden test."""
+    given = {} if run.is_trick else run.decorators
+    score, value = given.get("score"), given.get("leaderboard_value")
+    if isinstance(score, float) and isfinite(score):
+        verdict = verdict._replace(score=score)
+    if (isinstance(value, float) and isfinite(value)) or re.fullmatch(r"\*+", str(value)):
+        verdict = verdict._replace(leaderboard=value)
+    return verdict
 
 
 class Judge:
@@ -124,8 +137,11 @@ class Judge:
             own = [test for test in self.tests if test.file == name]
             passing = [t for t in own if t.id in self.outcomes and self.outcomes[t.id].passed]
             failure = self.suite.failure_of_file(name)
-            if failure and passing and (passing == own or self.suite.import_failure):
-                cheapest = min(passing, key=lambda test: (self.assignment.worth(test), test.hidden))
+            if failure and passing and (passing == own or self.suite.import_failures):
+                worth = self.assignment.worth
+                cheapest = min(
+                    passing, key=lambda test: (not worth(test), worth(test), test.hidden)
+                )
                 charges[cheapest.id] = failure
         return charges
 
@@ -154,20 +170,22 @@ class Judge:
     def judged(self) -> Iterator[Judged[Test]]:
         charges, tried_alone = self.charges(), set[str]()
         for test in self.tests:
-            run = self.outcomes.get(test.id)
+            run, verdict = self.outcomes.get(test.id), FAILED
             if test.id in charges:
                 run = discreet(charges[test.id])
                 failure = Failure("import" if run.ending.on_import else "whole file", test.file)
             elif run is None or run.passed:
-                yield Judged(test, Observation() if run else NOT_RUN, PASSED if run else FAILED)
+                verdict = with_numbers(PASSED, run) if run else FAILED
+                yield Judged(test, Observation() if run else NOT_RUN, verdict)
                 continue
             else:
+                verdict = with_numbers(FAILED, run)
                 run, failure = self.explained(test, run)
                 if run.tested.outcome == "failed" and test.function not in tried_alone:
                     failure = failure._replace(among_others=self.passes_alone(test))
                     tried_alone.add(test.function)
             seen = Observation(run.tested.printed, run.ending)
-            yield Judged(test, seen, FAILED._replace(failure=failure))
+            yield Judged(test, seen, verdict._replace(failure=failure))
 
 
 def judge_tests(runs: ProgramRunner, tests: list[Test]) -> list[Judged[Test]]:

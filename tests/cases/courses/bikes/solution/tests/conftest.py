@@ -1,0 +1,6 @@
+import pytest
+from trips import load
+
+@pytest.fixture
+def table():
+    return load("data/trips.csv")

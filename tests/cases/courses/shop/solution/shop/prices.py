@@ -1,0 +1,3 @@
+def with_tax(cents):
+    """Add a tenth."""
+    return cents + cents // 10

@@ -1,0 +1,4 @@
+from shop import Cart
+cart = Cart()
+cart.add(int(input()))
+print(cart.total())
