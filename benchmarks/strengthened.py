@@ -61,7 +61,9 @@ def measure(file: Path, work: Path) -> None:
     # The class is filled up with right programs, which are the ones that take time here.
     for number, text in enumerate([*wrong, *right * CLASS][:CLASS]):
         write(work / f"class/student{number}/lab.py", f"{text}\n# {number}\n")
-    for name, options in {"alone": [], "with --class": ["--class", work / "class"]}.items():
+    ways: dict[str, list[object]] = {"no answers": [], "--accept all": ["--accept", "all"]}
+    ways["--accept all --class"] = [*ways["--accept all"], "--class", work / "class"]
+    for name, options in ways.items():
         folder = shutil.copytree(work / "weak", work / name)
         seconds = run("strengthen", "-a", folder, *options)
         caught, kept = (

@@ -122,7 +122,7 @@ def verify(options: Namespace, runner: Runner) -> int:
 
 def strengthen(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import Folder, load
-    from grader.authoring.strengthen.command import require_own, strengthen
+    from grader.authoring.strengthen.command import Options, require_own, strengthen
     from grader.authoring.verify import require_sound
     from grader.grading.submission import locate
 
@@ -134,7 +134,13 @@ def strengthen(options: Namespace, runner: Runner) -> int:
 
         handins = read_download(options.download, assignment, [folder.path]).handins
         submissions = [locate(handin.entries, assignment) for handin in handins]
-    return strengthen(folder, assignment, submissions, options.seed, options.dry_run, runner)
+    return strengthen(
+        folder,
+        assignment,
+        submissions,
+        Options(options.seed, options.accept, options.dry_run),
+        runner,
+    )
 
 
 def handout(options: Namespace, runner: Runner) -> int:
@@ -212,6 +218,7 @@ def strengthen_options(sub: ArgumentParser) -> None:
     option(
         sub, "--seed", "N", "the same one gives the same checks (default: 0)", type=int, default=0
     )
+    option(sub, "--accept", "N,N", "say yes to these questions, or to all, or to none", type=str)
     option(sub, "--dry-run", "", "report, but change nothing")
 
 

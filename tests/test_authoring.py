@@ -1,5 +1,6 @@
 """`new`, `verify` and the settings."""
 
+import re
 import shutil
 import tomllib
 
@@ -240,7 +241,8 @@ def test_rewrite_keeps_every_comment_in_its_place(tmp_path, newline):
         ("10, hidden = true }", "15, hidden = true }"),
         ("returns = 4\n", "returns = 2\n"),
     )
-    assert (tmp_path / "assignment.toml").read_bytes().decode() == expected.replace("\n", newline)
+    written = (tmp_path / "assignment.toml").read_bytes().decode()
+    assert re.sub('clock = ".*\n', "", written) == expected.replace("\n", newline)
 
 
 def test_rewrite_adds_to_a_table_that_is_written_on_one_line(tmp_path):

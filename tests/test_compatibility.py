@@ -59,9 +59,10 @@ def test_a_stored_assignment_gives_the_same_scores(stored, files, scores):
     assert [grade(files, one)["score"] for one in assignments] == [scores[release]] * 2
 
 
-def test_a_folder_that_new_made_gives_the_same_score_and_verifies():
+def test_a_folder_that_new_made_is_graded_and_verifies():
+    """It gave 75.42 while credit went by lines, which CHANGELOG.md corrects."""
     folder = STORED / "4b8d58a/change"
-    assert grade(files_in("examples/change/student"), folder)["score"] == 75.42
+    assert grade(files_in("examples/change/student"), folder)["score"] == 78.19
     assert wsgrade("verify", "-a", folder).returncode == 0
 
 
@@ -83,6 +84,7 @@ def test_a_stored_assignment_json_opens_whole(release):
     assert kept_of(json.loads(to_json(from_json(text))), then) == then
 
 
+CORRECTED = {"The letter": 90}  # Other words round a right value lost the answer points too.
 RECORDED = json.loads((STORED / "96a8496/recorded.json").read_text())
 
 
@@ -95,7 +97,7 @@ def test_stored_tests_keep_their_points_and_hidden_marks_and_give_the_same_score
     checks = [[c["name"], c["hidden"], round(c["max_score"], 4)] for c in result["checks"]]
     assert (result["score"], checks) == (100, RECORDED[path.stem]["checks"])
     for old, new, score in RECORDED[path.stem]["scores"]:
-        program = assignment.solution.replace(old, new)
+        program, score = assignment.solution.replace(old, new), CORRECTED.get(new, score)
         assert grade(files | {assignment.program: program}, assignment)["score"] == score, new
 
 

@@ -328,7 +328,7 @@ def test_it():
     ]
 
 
-def test_verify_warns_of_what_students_are_not_told(tmp_path):
+def test_students_are_told_what_only_hidden_checks_show(tmp_path):
     solution = """\
 import random
 def clamp(x, low=0):
@@ -354,16 +354,11 @@ def test_b():
     )
     done = wsgrade("verify", "-a", folder)
     assert done.returncode == 0
-    for words in (
-        "nothing exercises spare",
-        "no description of clamp",
-        'the text "Too low"',
-        "that TypeError is raised",
-        "the default of `low` in clamp",
-        "the seed of `random` decides 1 check: a.",
-    ):
-        assert words in done.stdout
-    assert b"`random.randint`" in handed_out(folder, tmp_path)["handout.md"]
+    assert "nothing exercises spare" in done.stdout
+    assert "no description of clamp" in done.stdout
+    handout = handed_out(folder, tmp_path)["handout.md"].decode()
+    for words in ("the text `Too low`", "a raised `TypeError`", "the default of `low`", "randint"):
+        assert words in handout
 
 
 @pytest.mark.parametrize(

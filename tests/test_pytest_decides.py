@@ -257,13 +257,13 @@ def test_a_line_is_proved_where_each_test_builds_on_the_last(tmp_path):
     assert (found["line"], found["sure"]) == (4, True)
 
 
-def test_without_pytest_a_lab_gets_one_line_and_no_grade(tmp_path):
+def test_with_nothing_installed_a_lab_gets_one_line_and_no_grade(tmp_path):
     command = [*BARE_PYTHON, "-m", "grader", "check", "examples/library/student"]
     lab = ["-a", ROOT / "tests/stored/96a8496/shop"]
     done = subprocess.run([*command, *lab], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "")
     assert (
-        done.stderr == "wsgrade: this command needs pytest: install the kit with `pip install .`\n"
+        done.stderr == "wsgrade: this command needs tomlkit: install the kit with `pip install .`\n"
     )
 
 

@@ -358,6 +358,7 @@ def test_a_folder_that_lacks_what_its_tests_print_is_graded_by_that_too(tmp_path
     case = CASES / "grades/tests-that-print"
     folder = set_from(case / "solution", tmp_path)
     change(folder / "assignment.toml", ', says = "SUCCESS: test_double()\\n"', "")
+    change(folder / "assignment.toml", "clock = ", "# clock = ")  # That release had neither.
     assert [grade(files_under(case / own), folder)["score"] for own in ("solution", "student")] == [
         100,
         0,

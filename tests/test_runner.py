@@ -74,7 +74,7 @@ PROGRAMS = {
     ),
     "one long step": (first("n = 9\nn ** n ** n"), 0, "timeout"),
     "endless printing": (first("while True:\n try: print('x')\n except: pass"), 0, "output-limit"),
-    "sleeping": (first("import time; time.sleep(600)"), 0, "timeout"),
+    "waiting": (first("import threading; threading.Event().wait()"), 0, "timeout"),
     "string growth": (first("s = 'x'\nwhile True: s += s"), 0, "memory-limit"),
     "recursion": (first("main()"), 0, "crash"),
     "extra input": (last("input()"), 40, "extra-input"),
@@ -127,7 +127,7 @@ def test_a_misbehaving_program_keeps_its_other_marks(graded, name, portable):
 
 FUNCTIONS = {
     "endless loop": ("while True: pass", "timeout"),
-    "endless printing": ("while True: print(s)", "output-limit"),
+    "endless printing": ("while True: print(s * 10_000)", "output-limit"),
     "string growth": ("while True: s += s", "memory-limit"),
     "recursion": ("return parse_word(s, n)", "crash"),
     "input": ("while True: input()", "extra-input"),
@@ -253,7 +253,7 @@ def processes_in(folder):
 @LINUX_ONLY
 @pytest.mark.parametrize(("portable", "escape"), [("0", "os.setsid()"), ("1", "pass")])
 def test_no_process_is_left_behind(tmp_path, portable, escape):
-    child = f"import os, time\nif os.fork() == 0:\n {escape}\n time.sleep(600)"
+    child = f"import os, signal\nif os.fork() == 0:\n {escape}\n signal.pause()"
     result = check(
         write(tmp_path, submission(first(child))), TMPDIR=str(tmp_path), WSGRADE_PORTABLE=portable
     )

@@ -1,10 +1,28 @@
 """`wsgrade strengthen` adds checks that catch wrong programs, and never right ones."""
 
+import itertools
+import os
+import pty
 import re
 import shutil
+import signal
+import subprocess
+import zipfile
+from unittest import mock
 
 import pytest
-from helpers import ROOT, change, grade, new, refusal, write, wsgrade
+from helpers import (
+    ENVIRONMENT,
+    ROOT,
+    WSGRADE,
+    change,
+    files_under,
+    grade,
+    new,
+    refusal,
+    write,
+    wsgrade,
+)
 from labs import LABS
 from mistakes import edited
 
@@ -165,7 +183,6 @@ def test_every_threshold_of_a_program_is_checked(tmp_path):
     assert "wsgrade strengthen" in new(tmp_path / "a", {"lab.py": PARCEL} | cases)
     said = strengthen(tmp_path / "a")
     assert "Branches reached: 9 of 12 before, 12 of 12 now" in said
-    assert "parcels is positive" in said
     assignment = load(str(tmp_path / "a"))
     wrong = off_by_ones(PARCEL, "<= 2:", "< 10", "<= 30", ">= 12", "> 100")
     assert [program for program in wrong if score(program, assignment) == 100] == []
@@ -204,9 +221,11 @@ def test_verify_agrees_and_asks_for_no_more(five):
     assert f"reach {branches} branches of the solution, and catch {mutants}" in done.stdout
 
 
-def test_a_student_is_told_the_kind_of_input_and_not_the_input(five):
+def test_a_student_is_told_the_kind_of_input_and_not_the_input(five, tmp_path):
+    folder = shutil.copytree(five[0], tmp_path / "a")
+    strengthen(folder, "--accept", number_of("text is empty", five[2]))
     program = edited(FIVE, ("    count = 0\n", "    count = 0 * len(text[0])\n"))
-    [found] = grade({"lab.py": program}, five[1])["findings"]
+    [found] = grade({"lab.py": program}, folder)["findings"]
     assert "It goes wrong on an empty string." in found["message"]
     assert found["example"] == found["command"] == ""
 
@@ -245,46 +264,106 @@ def test_the_same_seed_gives_the_same_checks_and_a_dry_run_none(search, tmp_path
     assert files_of(search) == files_of(twin)
 
 
-def test_inputs_keep_what_the_examples_share_and_what_the_instructor_says(search):
+def number_of(question, said):
+    return re.search(rf"(\d+)\. When {question}:", said)[1]
+
+
+def test_only_the_kinds_that_are_shown_or_accepted_are_added(search):
     change(
         search / "assignment.toml",
         "[functions.place]\n",
         '[functions.place]\nvalid = "len(items) != 1"\n',
     )
-    assert "inferred: items is sorted" in strengthen(search)
-    calls = added_calls(search)
-    assert [] in [items for _, items in calls]
-    for x, items in calls:
-        assert (x > 0, x != 7, len(items) != 1, items == sorted(set(items))) == (True,) * 4
-    settings = (search / "assignment.toml").read_text()
-    write(search, {"assignment.toml": re.sub(r'.*"x > 0".*\n', "", settings)})
-    strengthen(search)
-    assert any(x <= 0 for x, _ in added_calls(search))
+    said = strengthen(search)
+    for x, items in added_calls(search):
+        assert (x > 0, x != 7, len(items) > 1, items == sorted(set(items))) == (True,) * 4
+    assert re.search(r"When items is empty: `place\(\d+, \[\]\)` gives `0`. Must students", said)
+    strengthen(search, "--accept", number_of("items is empty", said))
+    assert [] in [items for _, items in added_calls(search)]
+    assert all(len(set(items)) == len(items) != 1 for _, items in added_calls(search))
+    assert "items is empty" not in strengthen(search)
+    assert wsgrade("handout", "-a", search, "--out", search / "h.zip").returncode == 0
+    assert b"must also work when items is empty" in zipfile.ZipFile(search / "h.zip").read(
+        "handout.md"
+    )
+    assert "numbers from 1 to" in refusal("strengthen", "-a", search, "--accept", "99")
+
+
+def test_a_terminal_is_asked_and_the_answers_are_remembered(search):
+    ours, theirs = pty.openpty()
+    os.write(ours, b"y\nn\n" + b"later\n" * 4)
+    command = [*WSGRADE, "strengthen", "-a", search]
+    done = subprocess.run(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=ENVIRONMENT, timeout=600
+    )
+    assert (done.returncode, b"[y/n/later]" in os.read(ours, 4000)) == (0, True)
+    assert [row["kind"] for row in load(str(search)).functions[0].accepted] == ["items is empty"]
+    assert re.findall(r"(\d)\. When", strengthen(search))[0] == "3"
+
+
+@pytest.mark.parametrize("case", ["ties", "empty", "sorted"])
+def test_a_right_program_loses_nothing_unless_the_instructor_says_so(case, tmp_path):
+    case = ROOT / f"tests/cases/grades/strengthen-{case}"
+    new(tmp_path / "a", files_under(case / "solution"))
+    program = (case / "student/lab.py").read_text()
+    strengthen(tmp_path / "a")
+    assert score(program, tmp_path / "a") == 100
+    strengthen(tmp_path / "a", "--accept", "all")
+    assert score(program, tmp_path / "a") < 100
+
+
+def test_a_function_that_prints_and_returns(tmp_path):
+    files = files_under(ROOT / "tests/cases/grades/strengthen-prints/solution")
+    new(tmp_path / "a", files)
+    assert "Added 0" not in strengthen(tmp_path / "a")
+    assert score(files["lab.py"], tmp_path / "a") == 100
+
+
+def test_an_interruption_changes_nothing(search):
+    before, replace, calls = files_of(search), os.replace, itertools.count()
+
+    def interrupted(*paths):
+        if next(calls) == 1:
+            signal.raise_signal(signal.SIGINT)
+        replace(*paths)
+
+    twin = shutil.copytree(search, search.with_name("twin"))
+    strengthen(twin)
+    with mock.patch("os.replace", interrupted):
+        assert wsgrade("strengthen", "-a", search).returncode != 0
+    assert files_of(search) in (before, files_of(twin))
+
+
+def test_what_an_earlier_release_added_without_asking_is_no_longer_graded(search):
+    strengthen(search, "--accept", "all")
+    refusing = edited(SEARCH, ("    assert x != 7", "    assert items"))
+    assert score(refusing, search) < 100
+    settings = re.sub(r"(?s)accepted = \[\n.*?\n\]\n", "", (search / "assignment.toml").read_text())
+    write(search, {"assignment.toml": settings})
+    change(search / "strengthen.toml", "format = 2", "format = 1")
+    assert score(refusing, search) == 100
+    assert "strengthened.py" in {test.file for test in load(str(search)).graded_tests}
+    assert "When items is empty" in strengthen(search)
 
 
 def test_a_check_that_is_deleted_does_not_come_back(search):
-    strengthen(search)
+    strengthen(search, "--accept", "1")
     file = search / "checks/strengthened.py"
     tests = file.read_text().split("\n\n\n")
     file.write_text("\n\n\n".join(test for test in tests if "[])" not in test))
     assert wsgrade("verify", "-a", search, "--rewrite").returncode == 0
-    change(
-        search / "assignment.toml",
-        '    { test = "strengthened.py::test_place_1", hidden = true },\n',
-        "",
-    )
     strengthen(search, "--seed", 1)
     assert [] not in [items for _, items in added_calls(search)]
     assert "strengthened.py::test_place_1" not in [t.id for t in load(str(search)).graded_tests]
 
 
-def test_a_class_shows_its_own_mistakes_and_doubts_the_solution(search, tmp_path):
+def test_a_class_shows_its_own_mistakes_and_what_each_question_would_cost(search, tmp_path):
     odd = edited(SEARCH, ("    return len", "    return 0 if x == 11 else len"))
     refusing = edited(SEARCH, ("    assert x != 7", "    assert items"))
     programs = [odd, SEARCH, refusing, refusing, refusing]
     write(tmp_path / "class", {f"s{n}/lab.py": program for n, program in enumerate(programs)})
     said = strengthen(search, "--class", tmp_path / "class")
-    assert re.search(r"place\(\d+, \[\]\)\n +the solution gives 0; 3 of 5 differ", said)
+    assert re.search(r"items is empty: .* 3 students would lose points", said)
     assert "1 of the 5 who passed every check would now lose points" in said
     assert [score(program, search) == 100 for program in (odd, refusing)] == [False, True]
 
@@ -418,7 +497,8 @@ assert once("Oslo", TRIPS) == True
 assert once("Rome", TRIPS) == False
 """
     new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
-    strengthen(tmp_path / "a")
+    said = strengthen(tmp_path / "a")
+    strengthen(tmp_path / "a", "--accept", number_of("city is not in trips", said))
     wrong = [*off_by_ones(solution, "<= 40000", "11)"), edited(solution, ("== 1\n", "<= 1\n"))]
     assert [program for program in wrong if score(program, tmp_path / "a") == 100] == []
     table = "(0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month]"

@@ -11,10 +11,10 @@ from grader.authoring.author import kit_root
 from grader.authoring.settings import INTEGER, read_bugs, read_settings, read_toml
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
 from grader.grading.hidden_data import with_hidden_data
-from grader.grading.model.assignment import Assignment, Output
+from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
-from grader.grading.packs import BUILT_IN, pack_for
+from grader.grading.packs import BUILT_IN, CRLF_CASES, pack_for
 from grader.grading.score.pack import Pack
 from grader.grading.source.archives import Quota, folder_entries, is_clutter
 from grader.grading.source.files import Files, read_text
@@ -74,19 +74,21 @@ class Pair(NamedTuple):
         written = sorted(self.output.with_suffix(".files").rglob("*"))
         return [self.input, self.output, *filter(None, others), *filter(Path.is_file, written)]
 
-    def question(self) -> Case:
-        """Return the case without its answer."""
+    def question(self, puzzle: str = "") -> Case:
+        """Return the case without its answer, and as if it had not been saved on Windows."""
         ending, arguments = self.input.suffix.lower(), beside(self.input, ".args")
         case = Case(self.input.stem, "", "", self.hidden, has_input=ending != ".args")
         if case.has_input:
             own_name = "" if ending == ".in" else self.input.name
-            case = case._replace(input=read_text(self.input), file=own_name)
+            read = read_text if puzzle and re.fullmatch(CRLF_CASES, case.name) else read_code
+            case = case._replace(input=read(self.input), file=own_name)
         return case._replace(argv=arguments_in(arguments)) if arguments else case
 
-    def read(self, graded: Output) -> Case:
+    def read(self, assignment: Assignment) -> Case:
+        graded = assignment.output
         if not self.output.exists():
             raise GraderError(f"{self.input} has no {self.output.name} to go with it")
-        case = self.question()._replace(expected=read_text(self.output))
+        case = self.question(assignment.puzzle)._replace(expected=read_code(self.output))
         if graded.files_written and (written := beside(self.output, ".files")):
             case = case._replace(written=files_under(written))
         if graded.exit_status and (status := beside(self.output, ".status")):
@@ -252,18 +254,24 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     folder = Folder(name)
     assignment = load_settings(folder)
     pairs = pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
-    found = [pair.read(assignment.output) for pair in pairs]
+    found = [pair.read(assignment) for pair in pairs]
     if cases:  # `verify` vouches for a folder's own.
         found = list(vetted(found, pack_for(assignment)))
     if not found and (cases or assignment.points["output"]):
         where = cases or folder.path / "public"
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
     assignment = with_hidden_data(assignment._replace(cases=found))
-    if not assignment.checking.recorded:
+    if assignment.puzzle:
         return assignment
-    # A puzzle needs neither of these, and loading them would slow each check of one.
+    # A puzzle needs none of these, and loading them would slow each check of one.
     from grader.authoring.handout.starter import starter_files
-    from grader.authoring.upgrades import with_what_tests_say
+    from grader.authoring.upgrades import upgraded
+    from grader.grading.score.worked_out import with_templates
 
-    assignment = with_what_tests_say(assignment)
-    return assignment._replace(starter=assignment.starter or starter_files(assignment))
+    saved_on_windows = any(b"\r" in pair.input.read_bytes() for pair in pairs)
+    assignment = with_templates(
+        upgraded(assignment, folder.path, saved_on_windows, own_cases=not cases)
+    )
+    if assignment.checking.recorded and not assignment.starter:
+        return assignment._replace(starter=starter_files(assignment))
+    return assignment

@@ -1,19 +1,23 @@
 """Fill an assignment in from what its solution does on the instructor's tests and cases."""
 
 import math
+from datetime import datetime
 from typing import NamedTuple
 
 from grader.authoring.tests.attribution import tested_functions
 from grader.authoring.tests.reading import read_suites
 from grader.authoring.tests.recording import Recording, record
-from grader.grading.model.assignment import Assignment, Limits
+from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
-from grader.grading.run.perform import start_case
-from grader.grading.run.solution import answered, solution_runner
+from grader.grading.run.perform import start_calls, start_case
+from grader.grading.run.solution import LARGEST_KB, answered, solution_runner
 from grader.grading.runner import Runner
-from grader.grading.sandbox.records import Ran
+from grader.grading.sandbox.records import Called, Ran
+from grader.grading.suite.tasks import task_for
+from grader.grading.suite.verdicts import SuiteRun
 
-HEADROOM = 5  # Times what the solution needs. A student's program may be slower, and still right.
+HEADROOM, LEAST_HEADROOM = 100, 5  # Times what the solution needs.
+STEPS = (1, 2, 3, 5, 10)  # Seconds. With few steps, most machines choose the same one.
 LONGEST_SECONDS = 60
 
 
@@ -59,17 +63,33 @@ def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Ru
     return best
 
 
-def limits_for(measured: Measured, runner: Runner) -> Limits:
-    """Only a solution that takes a fifth of a limit, by the child's own count, raises it."""
-    limits, cases = measured.assignment.limits, measured.assignment.cases
-    runs = solution_runner(measured.assignment, runner)
-    used = [ran.seconds for case in cases for ran in start_case(runs, case).recorded(Ran)]
-    working, waiting = map(max, zip((0, 0), *used, *measured.found.seconds))
+def this_minute() -> str:
+    return datetime.now().isoformat(timespec="minutes")
+
+
+def seconds_for(used: float, least: float) -> float:
+    """A right program may be far slower than the solution, but an endless one must end."""
+    generous = next((step for step in STEPS if step >= HEADROOM * used), STEPS[-1])
+    return max(least, generous, min(LONGEST_SECONDS, math.ceil(LEAST_HEADROOM * used)))
+
+
+def with_fitting_limits(assignment: Assignment, runner: Runner) -> Assignment:
+    """Raise the limits to suit the solution, by the child's own count of its time."""
+    runs, limits, cases = solution_runner(assignment, runner), assignment.limits, assignment.cases
+    done = [start_case(runs, case) for case in cases]
+    used = [ran.seconds for run in done for ran in run.recorded(Ran)]
+    if calls := [call._replace(hidden=True) for call in assignment.graded_calls]:
+        used += [called.seconds for called in start_calls(runs, calls).recorded(Called)]
+    if ids := {test.id: test.id for test in assignment.graded_tests}:
+        found = SuiteRun(runs, ids, task_for(assignment, ids)).stepwise
+        used += [run.tested.seconds for name, run in found.items() if name in ids]
+    working, waiting = map(max, zip((0, 0), (0, 0), *used))
     sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
-    return limits._replace(
-        cpu_seconds=min(LONGEST_SECONDS, max(limits.cpu_seconds, math.floor(HEADROOM * working))),
-        wait_seconds=min(LONGEST_SECONDS, max(limits.wait_seconds, math.floor(HEADROOM * waiting))),
-        output_kb=min(
-            100_000, max([limits.output_kb, *(HEADROOM * size // 1024 for size in sizes)])
-        ),
+    output_kb = min(
+        LARGEST_KB, max([limits.output_kb, *(LEAST_HEADROOM * size // 1024 for size in sizes)])
     )
+    fitting = {
+        "cpu_seconds": seconds_for(working, limits.cpu_seconds),
+        "wait_seconds": seconds_for(waiting, limits.wait_seconds),
+    }
+    return assignment.setting(limits=fitting | {"output_kb": output_kb})

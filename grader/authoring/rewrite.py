@@ -15,7 +15,7 @@ from grader.authoring.folder import (
     load_unchecked,
 )
 from grader.authoring.generate import generated_pairs
-from grader.authoring.measuring import with_tests
+from grader.authoring.measuring import this_minute, with_fitting_limits, with_tests
 from grader.authoring.packs import author_for
 from grader.authoring.summary import print_tests
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
@@ -24,7 +24,7 @@ from grader.grading.model.assignment import Assignment, Bug, Function, sharing
 from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
-from grader.grading.source.files import keep_old_copy, read_text, write_atomically
+from grader.grading.source.files import old_copies, read_text, write_together
 from grader.grading.source.program import solution_of
 from grader.grading.text import counted
 
@@ -115,10 +115,11 @@ def renewed_inputs(
 def with_new_tests(folder: Folder, runner: Runner) -> tuple[Assignment, Assignment]:
     """Return the assignment as it is stored, and with its tests as they are now."""
     stored = load_unchecked(folder)
+    clock = stored.clock or ("" if stored.puzzle else this_minute())
     if not stored.checking.recorded and not (folder.path / "checks").is_dir():
-        return stored, stored
+        return stored, stored._replace(clock=clock)
     stored = stored._replace(given=files_under(folder.path / "given"))
-    now, found = with_tests(stored, folder.checks(), runner)
+    now, found = with_tests(stored._replace(clock=clock), folder.checks(), runner)
     print_tests(found)
     functions = sharing(now.functions, stored.points["functions"])
     before = with_tests_as_written(read_suites(stored, folder.checks()).assignment)
@@ -133,7 +134,9 @@ def new_answers(
     pairs |= {pair.input: pair for pair in folder.pairs()}
     files: dict[Path, bytes | None] = {}
     for path, pair in pairs.items():
-        question = Case("", inputs[path], "", True) if path in inputs else pair.question()
+        question = (
+            Case("", inputs[path], "", True) if path in inputs else pair.question(after.puzzle)
+        )
         [case] = answered(after, [question._replace(name=str(path))], runner)
         if after.checking.recorded:
             files |= dict.fromkeys(p for p in pair.paths[2:] if p != beside(path, ".args"))
@@ -156,6 +159,10 @@ def rewrite(name: str, runner: Runner) -> None:
     folder = Folder(name)
     before, tested = with_new_tests(folder, runner)
     after = follow(tested, folder.seed, runner, earlier=before)
+    if not before.clock and not before.puzzle:
+        after = with_fitting_limits(
+            after._replace(cases=[pair.question() for pair in folder.pairs()]), runner
+        )
     texts = renewed_inputs(folder, before, after, runner)
     answers = new_answers(folder, after, texts, runner)
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):
@@ -166,13 +173,7 @@ def rewrite(name: str, runner: Runner) -> None:
 
     files = answers | {path: text.encode() for path, text in texts.items()}
     changed = {path: content for path, content in files.items() if differs(path, content)}
-    for path, content in changed.items():
-        if path.suffix == ".toml" and path in texts:
-            keep_old_copy(path)
-        if content is None:
-            path.unlink()
-        else:
-            write_atomically(path, content)
+    write_together(old_copies(p for p in changed if p.suffix == ".toml" and p in texts) | changed)
     outputs = [pair.output for pair in folder.pairs()]
     print(f"Rewrote {len(changed.keys() & outputs)} of {counted(len(outputs), '.out file')}.")
     if others := len(changed.keys() & answers.keys() - set(outputs)):

@@ -105,14 +105,14 @@ class Table:
         return [Table(self.file, row, f"{self.prefix}{key}[{number}].") for number, row in rows]
 
 
-def read_toml(file: Path) -> Table:
+def read_toml(file: Path, newest: int = FORMAT) -> Table:
     try:
         table = Table(file, tomllib.loads(read_text(file)))
     except tomllib.TOMLDecodeError as error:
         raise GraderError(f"{file} is not valid TOML: {error}") from None
-    if table.get("format", INTEGER) != FORMAT:
+    if not 1 <= table.get("format", INTEGER) <= newest:
         given = table.values["format"]
-        raise table.error("format", f"is {given}, and this kit reads format {FORMAT}")
+        raise table.error("format", f"is {given}, and this kit reads format {newest}")
     return table
 
 
@@ -133,14 +133,10 @@ RULE = Expectation(
         and value.strip()
     ),
 )
-INFERRED = list_of(
+ACCEPTED = list_of(
     Expectation(
-        'a table such as { rule = "n > 0", means = "n is positive" }',
-        lambda row: (
-            isinstance(row, dict)
-            and RULE.accepts(row.get("rule"))
-            and row.keys() <= {"rule", "means"}
-        ),
+        'a table such as { kind = "n is zero", example = "f(0) gives 1" }',
+        lambda row: isinstance(row, dict) and row.keys() == {"kind", "example"},
     )
 )
 VISIBILITY = one_of("visible", "hidden", "after_due_date", "after_published")
@@ -153,7 +149,7 @@ SPECIAL = {
     "memory_mb": number(64, 16_000, whole=True),
     "output_kb": number(16, 100_000, whole=True),
     "repeat_seconds": number(0, 60),
-    "inferred": INFERRED,
+    "accepted": ACCEPTED,
     "tolerance": TOLERANCE,
     "file": FILE,
     "asserts_per_function": number(1, 100, whole=True),
@@ -181,11 +177,14 @@ TOP = {
     "program": FILE,
     "files": list_of(Expectation("a file name", lambda value: PLAIN_PATH.fullmatch(str(value)))),
     "packages": list_of(REQUIREMENT),
+    "clock": Expectation(
+        'a date and time such as "2027-01-15T10:30"', lambda value: is_moment(f"{value}+00:00")
+    ),
     "seed": INTEGER,
     **dict.fromkeys([*SECTIONS, "functions", "version"], TABLE),
 }
 FUNCTION = {"parameters": list_of(NAME), "about": TEXT, "file": FILE, "calls": list_of(TABLE)}
-OPTIONAL = {"points": POINTS, "valid": RULE, "inferred": INFERRED}
+OPTIONAL = {"points": POINTS, "valid": RULE, "accepted": ACCEPTED}
 TESTED = FUNCTION | OPTIONAL | {"asserts": FLAG, "tests": list_of(TABLE)}
 TEST_ID = Expectation('a test, such as "tests.py::test_x"', lambda value: "::" in str(value))
 ANY_TEXT = Expectation("text in quotes", lambda value: isinstance(value, str))
@@ -317,6 +316,7 @@ def read_settings(table: Table) -> Assignment:
         solution="",
         files=list(dict.fromkeys([*top.get("files", []), *homes])),
         version=table.table("version").values,
+        clock=str(top.get("clock", "")),
         packages=top.get("packages", []),
         **sections,
     )

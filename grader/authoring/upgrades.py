@@ -1,21 +1,79 @@
 """Record, as a folder loads, what an earlier release did not. `verify --rewrite` stores it."""
 
+from pathlib import Path
+
+from grader.authoring.measuring import with_fitting_limits
+from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.tests.assertless import assertless, speaks
 from grader.authoring.tests.recording import run_everything
-from grader.grading.model.assignment import Assignment
+from grader.grading.inputs.exploring import Explorer
+from grader.grading.inputs.pool import Pool
+from grader.grading.inputs.targets import MADE_BY_US
+from grader.grading.model.assignment import Assignment, sharing
+from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
+from grader.grading.source.program import solution_of
+
+CLOCK = "2026-12-15T12:00"  # For answers that were recorded with none.
 
 
-def with_what_tests_say(assignment: Assignment) -> Assignment:
+def uses_clock(assignment: Assignment) -> bool:
+    return any({"time", "datetime"} & part.imports for part in solution_of(assignment).parts)
+
+
+def with_what_tests_say(assignment: Assignment, runner: Runner) -> Assignment:
     unrecorded = [test for test in assignment.graded_tests if test.says is None]
     ids = {test.id for test in assertless(unrecorded, assignment) if speaks(test, assignment)}
-    if not ids:
-        return assignment
-    with Runner() as runner:
-        found = run_everything(assignment, runner).stepwise
+    found = run_everything(assignment, runner).stepwise if ids else {}
     says = {test: found[test].tested.said for test in ids & found.keys()}
     functions = [
         function._replace(tests=[t._replace(says=says.get(t.id, t.says)) for t in function.tests])
         for function in assignment.functions
     ]
     return assignment._replace(functions=functions)
+
+
+def unasked(assignment: Assignment, folder: Path, runner: Runner) -> set[str]:
+    """Return the checks that `strengthen` once added, and would now ask about first."""
+    added, explorer, names = read_ledger(folder).added, Explorer(assignment, runner), set[str]()
+    known = {"", *(function.name for function in assignment.functions)}
+    for target in explorer.targets(sorted({one.scenario[-1].name for one in added} & known)):
+        own = [one for one in added if one.scenario[-1].name == target.name]
+        pool = Pool(explorer, target, seed=0)
+        tried = explorer.tried(target, explorer.watched.program, [one.scenario for one in own])
+        graded = {one.key for one in pool.sorted_out(tried) if pool.is_graded(one)}
+        names |= {one.check for one in own if repr(one.scenario) not in graded}
+    return names
+
+
+def without(names: set[str], assignment: Assignment) -> Assignment:
+    ids = {f"{MADE_BY_US}::{name}" for name in names}
+    functions = [
+        f._replace(tests=[t for t in f.tests if t.id not in ids]) for f in assignment.functions
+    ]
+    cases = [case for case in assignment.cases if case.name not in names]
+    return assignment._replace(
+        functions=sharing(functions, assignment.points["functions"]), cases=cases
+    )
+
+
+def upgraded(
+    assignment: Assignment, folder: Path, saved_on_windows: bool, own_cases: bool
+) -> Assignment:
+    """Only an earlier release's settings lack a clock."""
+    asked = read_ledger(folder).format > 1
+    if assignment.clock and asked:
+        return assignment
+    with Runner() as runner:
+        if not assignment.clock:
+            assignment = with_fitting_limits(assignment._replace(clock=CLOCK), runner)
+            assignment = with_what_tests_say(assignment, runner)
+            if saved_on_windows or uses_clock(assignment) or solution_of(assignment).may_use_chance:
+                cases = (
+                    answered(assignment, assignment.cases, runner)
+                    if own_cases
+                    else assignment.cases
+                )
+                functions = [recorded(assignment, f, runner) for f in assignment.functions]
+                assignment = assignment._replace(cases=cases, functions=functions)
+        return assignment if asked else without(unasked(assignment, folder, runner), assignment)

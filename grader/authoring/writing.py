@@ -1,7 +1,7 @@
 """Write what follows from the solution into the settings, and leave the rest as it was typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import tomlkit
@@ -33,7 +33,7 @@ def inline(value: Any) -> str:
     return str(tomlkit.item(value).as_string())
 
 
-def as_rows(items: list[Any]) -> str:
+def as_rows(items: Iterable[Any]) -> str:
     return "[" + "".join(f"\n    {inline(item)}," for item in items) + "\n]"
 
 
@@ -118,8 +118,8 @@ def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
     keys["points"] = function.own_points
     if function.calls and not function.signature:
         keys |= {key: getattr(function, key) for key in FUNCTION if getattr(function, key) != ""}
-    if function.inferred is not None:
-        keys["inferred"] = list(function.inferred)
+    if function.accepted:
+        keys["accepted"] = list(function.accepted)
     if function.calls:
         keys["calls"] = [call_row(function, call, tolerance) for call in function.calls]
     if function.tests or function.signature or not function.calls:
@@ -131,7 +131,10 @@ def written(assignment: Assignment) -> dict[Key, Any]:
     """Return each setting that `new` and `verify --rewrite` may change."""
     sections = ("output", "tests", "rules", "limits", "checking", "mending")
     tables: dict[Key, Mapping[str, Any]] = {
-        (): {key: getattr(assignment, key) for key in ("title", "program", "files", "packages")},
+        (): {
+            key: getattr(assignment, key)
+            for key in ("title", "program", "files", "packages", "clock")
+        },
         **{(name,): getattr(assignment, name)._asdict() for name in sections},
         ("version",): assignment.version,
         ("functions",): {"points": rounded(assignment.points["functions"])},

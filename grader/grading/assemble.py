@@ -202,6 +202,6 @@ def assemble(
         quotes=quotes_for(findings, scored, mender),
         repaired=repaired_files(submission, scored, mender, proofs.repaired),
         one_edit_gain=rounded(proofs.one_edit_gain),
-        flags=list(flags_for(findings, mender)),
+        flags=[*flags_for(findings, mender), *scored.flags],
         hidden_details=hidden_details(scored.judgement),
     )

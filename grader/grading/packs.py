@@ -5,6 +5,7 @@ from grader.grading.score.pack import Pack
 
 # Each built-in assignment, and how the names of its public cases start.
 BUILT_IN = {"wordsearch": "test", "wordgrid": "grid", "wordframe": "frame"}
+CRLF_CASES = r"(test|grid|frame)3|.*crlf"  # The puzzles' own, which test strip().
 DEFAULT = "wordsearch"
 DISTRIBUTION = "wordsearch-kit"
 DEFAULT_TESTS = "wstests.py"

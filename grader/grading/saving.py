@@ -6,9 +6,10 @@ from binascii import a2b_base64, b2a_base64
 from typing import Any
 
 from grader.grading.hidden_data import with_hidden_data
-from grader.grading.model.assignment import TABLES, Assignment, Bug, Function
+from grader.grading.model.assignment import TABLES, Assignment, Bug, Function, Template
 from grader.grading.model.check import Call, Case, Test
 from grader.grading.model.errors import GraderError
+from grader.grading.score.worked_out import with_templates
 from grader.grading.upgrades import upgrade_json
 
 FORMAT = 2
@@ -64,5 +65,6 @@ def from_json(text: str) -> Assignment:
         data[key] = table(**data.get(key, {}))
     for key, row in {"cases": Case, "functions": Function, "bugs": Bug}.items():
         data[key] = [row(**item) for item in data[key]]
+    data["templates"] = {key: Template(**own) for key, own in data.get("templates", {}).items()}
     assignment = Assignment(**data)
-    return with_hidden_data(assignment) if stored == 1 else assignment
+    return with_templates(with_hidden_data(assignment)) if stored == 1 else assignment

@@ -14,7 +14,7 @@ from grader.grading.suite.files import DOCTESTS
 
 # Each only kept a way to score that was wrong. They still load, and do nothing.
 RETIRED = {
-    "output": ["aligned_lines"],
+    "output": ["aligned_lines", "inferred"],
     "checking": ["fresh_calls"],
     "tests": ["pytest", "bare_asserts"],
     "fairness": ["whole_numbers"],
@@ -34,6 +34,7 @@ def upgrade_settings(settings: dict[str, Any]) -> None:
         drop(settings.get(name), keys)
     functions = settings.get("functions", [])
     for function in functions.values() if isinstance(functions, dict) else functions:
+        drop(function, ["inferred"])
         rows = function.get("tests") if isinstance(function, dict) else None
         for row in rows if isinstance(rows, list) else ():
             drop(row, RETIRED_IN_A_TEST)

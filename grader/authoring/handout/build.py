@@ -11,16 +11,17 @@ from jinja2 import Environment, Template
 
 from grader.authoring.author import Author
 from grader.authoring.cases import files_of
-from grader.authoring.cautions import random_calls, seed_dependent
 from grader.authoring.folder import TEMPLATES, Folder
 from grader.authoring.handout.checker import check_pyz, python_needed
-from grader.authoring.handout.examples import examples_of
+from grader.authoring.handout.examples import examples_of, order_of_draws
 from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
 from grader.authoring.handout.page import handout_html
 from grader.authoring.handout.pictures import CODE, pictures_in
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import signature, starter_files
+from grader.authoring.handout.untold import only_hidden
 from grader.authoring.packs import author_for
+from grader.authoring.upgrades import uses_clock
 from grader.grading.feedback.failed_checks import case_command
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Case
@@ -61,7 +62,7 @@ def as_shown(text: str) -> str:
 
 def moment(text: str) -> str:
     due = datetime.fromisoformat(text)
-    return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})"
+    return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})".removesuffix(" ()")
 
 
 def span(code: str) -> str:
@@ -160,10 +161,12 @@ def handout_markdown(author: Author, template: str) -> str:
     """Fill in each {{name}}. What is graded is added at the end if the template leaves it out."""
     render = partial(fields_of, a=author.assignment)
     from_pack = author.handout_parts(render)
-    assignment, solution = author.assignment, solution_of(author.assignment)
-    draws = random_calls(solution) if seed_dependent(assignment, author.runner) else []
+    assignment = author.assignment
+    draws = order_of_draws(assignment, example_case(assignment), author.runner)
     facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
+    facts["uses_clock"] = bool(assignment.clock) and uses_clock(assignment)
     facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
+    facts["untold"] = [] if assignment.puzzle else list(only_hidden(assignment, template))
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
     # A comment is a note for staff. Inside code, it is an example like any other.
     template = template.replace("\r\n", "\n")

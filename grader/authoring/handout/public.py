@@ -1,9 +1,13 @@
 """The part of an assignment that students may have. It holds no solution and nothing hidden."""
 
-from grader.grading.model.assignment import Assignment, Checking, Function
+from grader.grading.model.assignment import Assignment, Checking, Function, Template
+from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
 from grader.grading.run.packages import libraries_of
+from grader.grading.sandbox.values import text_in
+from grader.grading.score.worked_out import flat, lines_in
+from grader.grading.source.program import sets_a_seed
 from grader.grading.suite.cutting import shown_part
 from grader.grading.text import counted, listed
 
@@ -12,7 +16,20 @@ def public_function(function: Function) -> Function:
     calls = [call for call in function.calls if not call.hidden]
     tests = [t._replace(points=function.worth(t)) for t in function.tests if not t.hidden]
     points = sum(function.worth(check) for check in function.checks if not check.hidden)
-    return function._replace(calls=calls, tests=tests, inferred=None, points=points)
+    return function._replace(calls=calls, tests=tests, points=points)
+
+
+def public_templates(assignment: Assignment, cases: list[Case]) -> dict[str, Template]:
+    """A word that only a hidden case prints is a hidden answer."""
+    texts = [text for c in cases for text in [c.expected, *map(text_in, c.written.values())]]
+    shown = set(flat(lines_in("\n".join(filter(None, texts)))))
+    return {
+        key: template._replace(
+            words=sorted(shown.intersection(template.words)),
+            labels=[label for label in template.labels if shown.issuperset(label.split(" "))],
+        )
+        for key, template in assignment.templates.items()
+    }
 
 
 def left_to_server(assignment: Assignment, points: float) -> str:
@@ -47,10 +64,12 @@ def public_part(assignment: Assignment) -> Assignment:
             modules={},
             given=assignment.data(hidden=False),
             hidden_data=[],
+            own_seed=sets_a_seed(assignment),
+            templates=public_templates(assignment, cases),
             libraries=libraries_of(assignment),
             checking=checking,
         )
-        .setting(output=scaled | {"inferred": None}, tests={"bug_points": 0})
+        .setting(output=scaled, tests={"bug_points": 0})
     )
     points = rounded(assignment.max_score - public.max_score)
     return public._replace(server_only=left_to_server(assignment, points))

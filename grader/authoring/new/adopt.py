@@ -11,10 +11,10 @@ from grader.authoring.author import Order
 from grader.authoring.bugs import make_bugs
 from grader.authoring.cases import files_of
 from grader.authoring.descriptions import described
-from grader.authoring.folder import TEMPLATES, Folder, load_settings
+from grader.authoring.folder import TEMPLATES, Folder, load_settings, read_code
 from grader.authoring.generate import case_files
 from grader.authoring.handout.pictures import pictures_in
-from grader.authoring.measuring import Measured, limits_for, without_leftovers
+from grader.authoring.measuring import Measured, this_minute, with_fitting_limits, without_leftovers
 from grader.authoring.new.materials import Materials
 from grader.authoring.new.model_tests import traced_calls, with_model
 from grader.authoring.packs import author_for
@@ -34,12 +34,12 @@ from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
-from grader.grading.sandbox.values import same_output
+from grader.grading.sandbox.values import same_output, with_floats_of
 from grader.grading.score.marks import labelled_diff
 from grader.grading.score.rules import rule_names
 from grader.grading.source.files import Files, encoded, in_folder, read_text
 from grader.grading.source.program import solution_of, supplied_names
-from grader.grading.text import listed
+from grader.grading.text import listed, shared_start
 
 WITH_PACKAGES_MB = 512
 
@@ -117,10 +117,26 @@ def with_settings(files: Files, assignment: Assignment, settings: str) -> Files:
     return files | {"assignment.toml": settings.encode()}
 
 
+def without_typing(text: str, case: Case) -> str:
+    """Take out each line of the input, where the text first differs from the solution's."""
+    for line in case.input.splitlines():
+        at = shared_start(text, case.expected)
+        start = text.find(f"{line}\n", max(0, at - len(line) - 1), at + len(line) + 1)
+        if start >= 0:
+            text = text[:start] + text[start + len(line) + 1 :]
+    return text
+
+
 def require_same_answers(cases: list[Case], materials: Materials) -> None:
     for case in (case for case in cases if case.name in materials.outputs):
         path = materials.outputs[case.name]
-        if not same_output(theirs := read_text(path), case.expected, False):
+        theirs = with_floats_of(case.expected, read_code(path), 0)
+        if not same_output(theirs, case.expected, False):
+            if same_output(without_typing(theirs, case), case.expected, False):
+                problem = f"{path} holds the typed input too, as a terminal shows it"
+                raise GraderError(
+                    f"{problem}. Remove the file, and it will be recorded from the solution"
+                )
             diff = labelled_diff(theirs, case.expected, (path.name, "the solution"))
             advice = f"Correct one, or remove the file. Any arguments go in {case.name}.args"
             raise GraderError(f"the solution does not print what {path} has. {advice}.\n{diff}")
@@ -164,7 +180,11 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     if not any(case.hidden for case in cases):  # Then every second one is.
         cases = [case._replace(hidden=number % 2 == 1) for number, case in enumerate(cases)]
     assignment = with_solution(blank, materials)._replace(
-        cases=cases, given=materials.given, starter=materials.starter, packages=materials.packages
+        cases=cases,
+        given=materials.given,
+        starter=materials.starter,
+        clock=this_minute(),
+        packages=materials.packages,
     )
     if materials.packages:
         assignment = assignment.setting(limits={"memory_mb": WITH_PACKAGES_MB})
@@ -178,10 +198,7 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
                 encoded({ledger.NAME: added.text()}),
             )
     measured = without_leftovers(assignment, materials.tests, runner)
-    assignment, found = (
-        measured.assignment._replace(limits=limits_for(measured, runner)),
-        measured.found,
-    )
+    assignment, found = with_fitting_limits(measured.assignment, runner), measured.found
     require_same_answers(assignment.cases, materials)
     assignment = with_hidden_data(assignment)
     print_files(assignment, materials)

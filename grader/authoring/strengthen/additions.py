@@ -1,5 +1,6 @@
 """Work out the checks that `wsgrade strengthen` adds. Nothing is written here."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
@@ -10,19 +11,21 @@ from tqdm import tqdm
 from grader.authoring.holes import Holes, changes_to
 from grader.authoring.strengthen.annotations import annotated_functions, imagined_target
 from grader.authoring.strengthen.choosing import MOST_KEPT, Chooser, Kept, shortlist
-from grader.authoring.strengthen.disagreement import Disagreement, disagreement
+from grader.authoring.strengthen.in_class import Differing
 from grader.authoring.strengthen.ledger import Added, Ledger
 from grader.authoring.strengthen.new_checks import test_name, test_text, with_tests_added
-from grader.grading.inputs.exploring import OUR_CASES, Explorer
+from grader.authoring.strengthen.questions import Question
+from grader.grading.inputs.exploring import OUR_CASES, Explorer, Tried
 from grader.grading.inputs.layouts import case_of
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import MADE_BY_US, Target
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Case
 from grader.grading.runner import Runner
-from grader.grading.source.program import Program, solution_of
+from grader.grading.source.program import solution_of
 
 ROUNDS, IN_A_ROUND = 5, 500
+FOR_A_KIND = 2  # More checks, for each kind of input that is accepted.
 Item = TypeVar("Item")
 
 
@@ -31,13 +34,10 @@ def with_progress(items: Sequence[Item], doing: str) -> Iterable[Item]:
 
 
 class Addition(NamedTuple):
-    """What was found for one target."""
+    """The checks that are added for one target."""
 
     target: Target
-    tried: int = 0
-    rules: Sequence[Mapping[str, str]] = ()
-    kept: Mapping[str, Kept] = {}  # By the name of its check.
-    in_class: Disagreement = Disagreement({}, [])
+    kept: Mapping[str, Kept]  # By the name of its check.
 
 
 def why_not(target: Target) -> str:
@@ -52,55 +52,55 @@ def why_not(target: Target) -> str:
     return ""
 
 
+def grown(explorer: Explorer, target: Target, seed: int) -> Pool:
+    pool = Pool(explorer, target, seed)
+    for _ in with_progress(range(ROUNDS), f"Trying inputs for {target.name or 'the program'}"):
+        pool.grow(IN_A_ROUND)
+    return pool
+
+
 class Strengthener:
-    def __init__(self, explorer: Explorer, holes: Holes, ledger: Ledger, seed: int) -> None:
-        self.explorer, self.ledger, self.seed = explorer, ledger, seed
-        self.assignment = explorer.assignment
+    def __init__(self, assignment: Assignment, holes: Holes, ledger: Ledger) -> None:
+        self.assignment, self.ledger = assignment, ledger
         self.holes = holes._replace(reached=set(holes.reached))
         self.missed = list(holes.missed)
 
     def names_for(self, target: Target) -> tuple[Iterator[str], int]:
         """Return names that no check has had, and how many more checks there is room for."""
+        ours = [case.name for case in self.assignment.cases if case.name.startswith(OUR_CASES)]
+        names = (f"{OUR_CASES}{number}" for number in count(1))
         if target.name:
-            ours = [
-                test.id.partition("::")[2]
-                for test in self.assignment.function(target.name).tests
-                if test.file == MADE_BY_US
-            ]
+            tests = self.assignment.function(target.name).tests
+            ours = [test.id.partition("::")[2] for test in tests if test.file == MADE_BY_US]
             names = (test_name(target, number) for number in count(1))
-        else:
-            ours = [case.name for case in self.assignment.cases if case.name.startswith(OUR_CASES)]
-            names = (f"{OUR_CASES}{number}" for number in count(1))
-        used = {*ours, *(one.check for one in self.ledger.added)}
+        written = re.findall(r"\w+", self.assignment.suites.get(MADE_BY_US, ""))
+        used = {*ours, *written, *(one.check for one in self.ledger.added)}
         return (name for name in names if name not in used), MOST_KEPT - len(ours)
 
-    def addition_for(self, target: Target, programs: Sequence[Program] = ()) -> Addition:
-        explorer = self.explorer
-        pool = Pool(explorer, target, Random(f"{self.seed} {target.name}"))
-        for _ in with_progress(range(ROUNDS), f"Trying inputs for {target.name or 'the program'}"):
-            pool.grow(IN_A_ROUND)
+    def addition_for(
+        self,
+        pool: Pool,
+        inputs: list[Tried],
+        accepted: Sequence[Question],
+        differing: Differing,
+    ) -> Addition:
+        """`accepted` are the questions that have just been answered with a yes."""
+        explorer, target = pool.explorer, pool.target
         before = [one.scenario for one in self.ledger.added if one.scenario[-1].name == target.name]
-        before = [
-            scenario for scenario in before if all(step.name in pool.changers for step in scenario)
-        ]
-        earlier, inputs = explorer.tried(target, explorer.watched.program, before), shortlist(pool)
-        in_class = disagreement(
-            explorer,
-            target,
-            inputs + earlier,
-            with_progress(programs, "Trying the class's programs"),
-        )
-        doubted = {one.key for one, *_ in in_class.doubtful}
+        before = [own for own in before if all(step.name in pool.changers for step in own)]
+        earlier = explorer.tried(target, explorer.watched.program, before)
         names, room = self.names_for(target)
-        chooser = Chooser(pool, [one for one in inputs if one.key not in doubted], earlier, room)
-        chooser.for_students(in_class.differing)
+        graded = [one for one in inputs if pool.is_graded(one)]
+        chooser = Chooser(pool, graded, earlier, max(0, room) + FOR_A_KIND * len(accepted))
+        for question in (question for question in accepted if question.smallest in chooser.inputs):
+            chooser.keep(question.smallest, f"the smallest input for which {question.kind}")
+        chooser.for_students(differing)
         chooser.for_branches(self.holes)
         told_apart = chooser.for_mutants(self.missed)
         chooser.for_edges()
         self.holes.reached.update(number for one in chooser.taken for number in one.branches)
         self.missed = [change for change in self.missed if change not in told_apart]
-        kept = dict(zip(names, chooser.kept))
-        return Addition(target, pool.count, pool.rules[target.name], kept, in_class)
+        return Addition(target, dict(zip(names, chooser.kept)))
 
 
 def new_tests(additions: list[Addition], text: str, assignment: Assignment) -> str:
@@ -137,9 +137,9 @@ def from_annotations(assignment: Assignment, seed: int, runner: Runner) -> tuple
     targets = [
         imagined_target(function, solution, Random(seed)) for function in assignment.functions
     ]
+    pools = [grown(explorer, target, seed) for target in targets if target]
+    strengthener = Strengthener(assignment, holes, Ledger())
     additions = [
-        Strengthener(explorer, holes, Ledger([], []), seed).addition_for(target)
-        for target in targets
-        if target
+        strengthener.addition_for(pool, shortlist(pool, pool.fair), [], {}) for pool in pools
     ]
-    return new_tests(additions, "", assignment), Ledger(entries_for(additions), [])
+    return new_tests(additions, "", assignment), Ledger(entries_for(additions))

@@ -1,4 +1,4 @@
-"""Of thousands of fair inputs, keep the few and small ones that each show something new."""
+"""Of thousands of inputs, keep the few and small ones that each show something new."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def boundaries_met(one: Tried, pool: Pool) -> Iterator[str]:
                 break
 
 
-def kinds_of(one: Tried, pool: Pool) -> Iterator[str]:
+def marks_of(one: Tried, pool: Pool) -> Iterator[str]:
     *earlier, last = one.scenario
     if pool.target.name:
         labels = pool.changers[last.name].known  # How a label is spelt makes no kind of input.
@@ -52,17 +52,17 @@ def kinds_of(one: Tried, pool: Pool) -> Iterator[str]:
         yield f"that raises {one.outcome.text}"
 
 
-def shortlist(pool: Pool) -> list[Tried]:
+def shortlist(pool: Pool, inputs: list[Tried]) -> list[Tried]:
     """Return the smallest input for each way through the solution, and others at random."""
     smallest: dict[object, Tried] = {}
-    for one in sorted(pool.fair, key=lambda one: one.size):
-        marks = [*kinds_of(one, pool), *boundaries_met(one, pool)]
+    for one in sorted(inputs, key=lambda one: one.size):
+        marks = [*marks_of(one, pool), *boundaries_met(one, pool), *sorted(pool.open_kinds(one))]
         for key in [(tuple(one.branches), frozenset(marks)), *marks]:
             smallest.setdefault(key, one)
     single = {one.key: one for key, one in smallest.items() if isinstance(key, str)}
     mixed = [*smallest.values()]
     others = pool.random.sample(mixed, min(len(mixed), SHORTLIST * 2 // 3))
-    others += pool.random.sample(pool.fair, min(len(pool.fair), SHORTLIST))
+    others += pool.random.sample(inputs, min(len(inputs), SHORTLIST))
     chosen = list((single | {one.key: one for one in others}).values())[:SHORTLIST]
     return sorted(chosen, key=lambda one: one.size)
 
@@ -139,10 +139,10 @@ class Chooser:
         """A student's program is not the solution, and has mistakes that no mutant of that has."""
         pool = self.pool
         shown = self.taken + ([] if pool.target.imagined else pool.examples)
-        for marks_of in (boundaries_met, kinds_of):
-            known = {mark for one in shown + self.taken for mark in marks_of(one, pool)}
+        for marking in (boundaries_met, marks_of):
+            known = {mark for one in shown + self.taken for mark in marking(one, pool)}
             for one in list(self.inputs):
-                new = [mark for mark in marks_of(one, pool) if mark not in known]
+                new = [mark for mark in marking(one, pool) if mark not in known]
                 if new and self.keep(one, f"the only check {new[0]}"):
                     known.update(new)
         if pool.target.name and not self.earlier:

@@ -1,5 +1,6 @@
 """`strengthen.toml`: what has been added before, so that a check which is deleted stays deleted."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +10,11 @@ from grader.grading.inputs.shapes import Scenario, Step, read_value
 
 NAME = "strengthen.toml"
 HEAD = """\
-# Written by `wsgrade strengthen`. Grading does not read it.
+# Written by `wsgrade strengthen`.
 # An input that is listed here is never added again, and nor is another for the same reason.
+# To be asked a question again, take it out of `declined`.
 
-format = 1
+format = 2
 """
 
 
@@ -27,19 +29,29 @@ class Added(NamedTuple):
 
 
 class Ledger(NamedTuple):
-    added: list[Added]
-    harmless: list[str]  # Changes to the solution that no input told apart from it.
+    added: Sequence[Added] = ()
+    harmless: Sequence[str] = ()  # Changes to the solution that no input told apart from it.
+    declined: Sequence[str] = ()  # The questions that were answered with a no.
+    format: int = 2  # In 1, checks were added without a question.
 
     def text(self) -> str:
         rows = as_rows([one._asdict() for one in self.added])
-        return f"{HEAD}added = {rows}\nharmless = {as_rows(self.harmless)}\n"
+        lists = f"harmless = {as_rows(self.harmless)}\ndeclined = {as_rows(self.declined)}"
+        return f"{HEAD}added = {rows}\n{lists}\n"
 
 
 def read_ledger(folder: Path) -> Ledger:
     if not (folder / NAME).exists():
-        return Ledger([], [])
-    table = read_toml(folder / NAME)
-    given = table.read({"format": INTEGER, "added": list_of(TABLE), "harmless": list_of(TEXT)})
+        return Ledger()
+    table = read_toml(folder / NAME, newest=2)
+    given = table.read(
+        {
+            "format": INTEGER,
+            "added": list_of(TABLE),
+            "harmless": list_of(TEXT),
+            "declined": list_of(TEXT),
+        }
+    )
     added = []
     for row in table.tables("added"):
         added.append(Added(**row.read(dict.fromkeys(Added._fields, TEXT), *Added._fields)))
@@ -47,4 +59,5 @@ def read_ledger(folder: Path) -> Ledger:
             _ = added[-1].scenario
         except (SyntaxError, ValueError, TypeError):
             raise row.error("input", "is not as it was written: remove that row") from None
-    return Ledger(added, given.get("harmless", []))
+    given["added"] = added
+    return Ledger(**given)

@@ -27,7 +27,7 @@ def asserts_for(one: Tried, target: Target) -> Iterator[str]:
         floats = any(isinstance(number, float) for number in constants_in(parts))
         if floats and not any(isinstance(part, (ast.Call, ast.Set)) for part in parts):
             wanted = f"pytest.approx({wanted}, rel=1e-6, abs={target.observables.tolerance:g})"
-        if (observable, wanted) != ("printed()", "''"):
+        if (observable, wanted) != ("printed()", "''") or len(values) == 1:
             yield f"assert {observable.replace('printed()', 'printed')} == {wanted}"
 
 
@@ -38,14 +38,12 @@ def test_text(name: str, kept: Kept, target: Target, assignment: Assignment) -> 
         lines += [f"with pytest.raises({one.outcome.text}):", f"    {call}"]
     else:
         asserts = list(asserts_for(one, target))
-        uses = [len(re.findall(r"\bresult\b", text)) for text in target.observables.texts]
-        if uses[0] == sum(uses) == 1:
-            asserts[0] = re.sub(r"\bresult\b", lambda _: call, asserts[0], count=1)
+        uses = len(re.findall(r"\bresult\b", " ".join(target.observables.texts)))
+        if uses == len(target.observables.texts) == 1:
+            asserts = [re.sub(r"\bresult\b", lambda _: call, asserts[0], count=1)]
         else:
-            lines.append(f"result = {call}" if sum(uses) else call)
-        if any("printed()" in text for text in target.observables.texts) and any(
-            re.search(r"^assert \W*\w*\(?printed\b", a) for a in asserts
-        ):
+            lines.append(f"result = {call}" if uses else call)
+        if any(re.match(r"assert \W*\w*\(?printed\b", line) for line in asserts):
             lines, fixtures = [*lines, "printed = capsys.readouterr().out"], "capsys"
         lines += asserts
     reason = kept.reason[0].upper() + kept.reason[1:]

@@ -31,7 +31,6 @@ FAILURE = re.compile(r"(?m)^\W*FAIL(ED|URE)?\b(?!\W*0\b)|\AFalse$")
 class Recording(NamedTuple):
     tests: list[Test]  # Those that pass, in the order in which they run.
     traces: dict[str, Traced]  # By id.
-    seconds: list[tuple[float, float]]  # That each spent computing, and waiting.
     failing: dict[str, str]  # With the error. A whole file goes by its name.
     skipped: list[str]
     idle: list[str]  # Those that cannot fail.
@@ -128,7 +127,6 @@ def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> 
             decorators = suite.stepwise.get(whole_of(test.id), run).decorators
             test = test._replace(hidden=bool(HIDDEN.search(name)), says=run.tested.said)
             into.tests.append(as_decorated(test, decorators, ids))
-            into.seconds.append(run.tested.seconds)
     failure = suite.failure_of_file(name)
     if failure and failure.tested.outcome != "skipped" and into.failing.keys().isdisjoint(ids):
         outside = Test(f"{name}::(outside the tests)")
@@ -154,7 +152,7 @@ def record(suites: Suites, runner: Runner) -> tuple[Assignment, Recording]:
     learnt = {"recorded": suites.digest, "failing": [], "definitions_only": False}
     assignment, found = (
         suites.assignment.setting(checking=learnt),
-        Recording([], {}, [], {}, [], [], [], set()),
+        Recording([], {}, {}, [], [], [], set()),
     )
     for file, problem in suites.unreadable.items():
         if not assignment.checking.leaves_out(file):

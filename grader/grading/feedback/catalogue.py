@@ -223,7 +223,7 @@ WORDINGS = {
     ),
     ("timeout", "waiting"): (
         "{subject} ran out of time",
-        "It was waiting, not working. Remove any sleep or pause.",
+        "It was waiting, not working: for another thread, or for a program that did not end.",
     ),
     ("memory-limit", ""): (
         "{subject} ran out of memory",
@@ -266,6 +266,10 @@ WORDINGS = {
         ("crash", error): ("{subject} crashed with {name}", advice)
         for error, advice in CRASHES.items()
     },
+    ("crash", "file name"): (
+        "{file} names a file in a way that works only on your own machine ({where})",
+        f"Copy the name from the handout, capitals too, and write / between folders. {COPY}",
+    ),
     ("extra-input", ""): (
         "{subject} asks for input when there is none left",
         "Each input() uses up one line. Read each line once, and pass it on.",

@@ -14,6 +14,7 @@ CODE_AND_FORM = {
     "misspelt": ("misspelt-name", ""),
     "unused import": ("bad-import", "unused import"),
     "module": ("bad-import", "module"),
+    "file name": ("crash", "file name"),
     "guard": ("no-output", "guard"),
 }
 

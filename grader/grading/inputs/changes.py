@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+import string
+from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 from random import Random
 from typing import Any
 
+from grader.grading.inputs.kinds import Kind, columns_of, phrase
 from grader.grading.inputs.shapes import (
     EACH,
     KEY,
@@ -21,9 +22,9 @@ from grader.grading.inputs.shapes import (
     is_sequence,
     rebuilt,
 )
-from grader.grading.inputs.shared import Rule, alphabet
 
 WORD = re.compile(r"\d+|[^\W\d_]+|[\s\S]")
+FEW_LETTERS, UNUSUAL = 4, 0.1  # The second is the share of values that try another kind.
 SMALL_NUMBERS, LARGE, ROOM, LONGEST = 12, 3000, 3, 7
 
 
@@ -36,6 +37,12 @@ def pattern_of(text: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", text))
 
 
+def alphabet(texts: list[str]) -> str:
+    """A few letters, as in DNA, are all that there are. Many stand for the rest."""
+    seen, cases = set("".join(texts)), (string.ascii_lowercase, string.ascii_uppercase)
+    return "".join(letters for letters in cases if len(seen & set(letters)) > FEW_LETTERS)
+
+
 def pieces_of(value: Any) -> Iterator[Any]:
     """Whatever order a tree keeps, each of its branches keeps too."""
     yield value
@@ -45,20 +52,15 @@ def pieces_of(value: Any) -> Iterator[Any]:
 
 
 class Changer:
-    def __init__(
-        self, shapes: Shapes, rules: list[Rule], relaxed: Collection[Path], random: Random
-    ):
-        """The instructor has `relaxed` the rule about the sign of some places."""
-        self.shapes, self.rules, self.relaxed, self.random = shapes, rules, relaxed, random
+    def __init__(self, shapes: Shapes, shown: set[Kind], random: Random) -> None:
+        """`shown` are the kinds of input that the examples are of."""
+        self.shapes, self.shown, self.random = shapes, shown, random
         self.compared: set[Path] = set()  # What the solution compares: its thresholds matter.
         self.known: dict[Path, list[str]] = {
             path: [] for path in shapes.labels
-        }  # The words that it compares a place with.
+        }  # And with which words.
         self.fixed_lengths = False
         self.ranges: dict[Path, tuple[Any, Any, int]] = {}
-
-    def has(self, path: Path, kind: str) -> bool:
-        return any(rule.path == path and rule.kind == kind for rule in self.rules)
 
     def alike(self, path: Path, value: Any) -> list[Any]:
         samples = [
@@ -68,7 +70,9 @@ class Changer:
 
     def is_closed(self, path: Path, samples: list[Any]) -> bool:
         """Values that keep coming back, such as "M" and "F", are all that there are."""
-        few = 3 * len(set(samples)) <= len(samples) and not self.has(path[:-1], "distinct")
+        few = 3 * len(set(samples)) <= len(samples) and (
+            path[-1] != EACH or Kind("repeats", phrase(path[:-1])) in self.shown
+        )
         return few and (len(set(samples)) <= 3 or isinstance(samples[0], str))
 
     def range_of(self, path: Path) -> tuple[Any, Any, int]:
@@ -78,9 +82,7 @@ class Changer:
                 value for value in self.shapes.samples.get(path, []) if type(value) in NUMBERS
             ] or [1]
             low, high = min(samples), max(samples)
-            if path in self.relaxed:
-                low = -high
-            elif low > 1 and all(isinstance(value, int) for value in samples):
+            if low > 1 and all(isinstance(value, int) for value in samples):
                 low = 1
             if path[-1] == EACH and high >= 0:
                 high = max(high, low + LONGEST + ROOM)
@@ -97,6 +99,8 @@ class Changer:
         )
         if self.is_closed(path, samples) and path[-1] == EACH:
             return random.choice(samples)
+        if random.random() < UNUSUAL:
+            return random.choice([type(value)(0), -value])
         near = [value - 1, value + 1, 0, 1, 2, low, high, random.choice(samples)]
         anywhere: float
         if isinstance(value, int):
@@ -115,7 +119,7 @@ class Changer:
             numbers = list(map(int, others))
             width = len(word) if len(set(map(len, others))) == 1 else 0
             return str(random.randint(min(numbers), max(numbers))).zfill(width)
-        letters = [c for c in "".join([*others, *others, alphabet(others)[0]]) if c.isalpha()]
+        letters = [c for c in "".join([*others, *others, alphabet(others)]) if c.isalpha()]
         at = random.randrange(len(word))
         same_case = [letter for letter in letters if letter.isupper() == word[at].isupper()]
         new, mirrored = random.choice(same_case or word), word + word[::-1][random.randrange(2) :]
@@ -210,15 +214,23 @@ class Changer:
 
     def tidied(self, path: Path, value: Any) -> Any:
         """Chance alone would seldom give a long list that is sorted and has no repeats."""
-        if not is_sequence(value) or path in self.shapes.records:
+        if not is_sequence(value) or path in self.shapes.records or path[-1] == EACH:
             return value
-        for rule in (rule for rule in self.rules if rule.path == path):
-            key: Any = (lambda item: item) if rule.column is None else itemgetter(rule.column)
-            with suppress(TypeError):  # Such a value breaks the rule, and is dropped for that.
-                if rule.kind == "distinct":
-                    value = rebuilt(value, {key(item): item for item in value}.values())
-                elif rule.kind in ("up", "down"):
-                    value = rebuilt(value, sorted(value, key=key, reverse=rule.kind == "down"))
+        for part, _ in list(columns_of(path, value, self.shapes)):
+            for what in ("repeats", "not up", "not down"):
+                column = dict(columns_of(path, value, self.shapes)).get(part)
+                if (
+                    not column
+                    or Kind(what, phrase(path), part) in self.shown
+                    or self.random.random() < UNUSUAL
+                ):
+                    continue
+                pairs = list(zip(column, value))
+                if what == "repeats":
+                    value = rebuilt(value, dict(pairs).values())
+                else:
+                    pairs.sort(key=itemgetter(0), reverse=what == "not down")
+                    value = rebuilt(value, [item for _, item in pairs])
         return value
 
     def changed(self, path: Path, value: Any) -> Any:

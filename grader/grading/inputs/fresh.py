@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from random import Random
 from typing import NamedTuple, Union
 
 from grader.grading.inputs.exploring import Explorer, Tried
@@ -62,10 +61,11 @@ def as_check(one: Tried, target: Target, assignment: Assignment) -> Fresh:
 def checks_for(target: Target, explorer: Explorer) -> Iterator[Fresh]:
     if not target.examples or (target.name and not target.observables.texts):
         return
-    pool = Pool(explorer, target, Random(target.name))
+    pool = Pool(explorer, target, seed=0)
     for _ in range(ROUNDS):
         pool.grow(IN_A_ROUND)
-    for one in pool.random.sample(pool.fair, min(MOST_KEPT, len(pool.fair))):
+    graded = list(filter(pool.is_graded, pool.fair))
+    for one in pool.random.sample(graded, min(MOST_KEPT, len(graded))):
         if target.name or one.seen:
             yield as_check(one, target, explorer.assignment)
 

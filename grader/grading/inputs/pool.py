@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
 from grader.grading.inputs.aiming import Aimer, hits
 from grader.grading.inputs.changes import Changer
 from grader.grading.inputs.exploring import Explorer, Tried
+from grader.grading.inputs.kinds import Kind, kinds_of
 from grader.grading.inputs.shapes import Path, Scenario, Shapes, Step, is_sequence
-from grader.grading.inputs.shared import ANY_ORDER, PICKS, Rule, keeps, shared_by
 from grader.grading.inputs.targets import OBJECT, Target, bare
 from grader.grading.sandbox.values import agree
-from grader.grading.source.parsing import called_name, variables_in
+from grader.grading.source.parsing import constants_in, names_in
 
 MOST_EARLIER = 5  # Calls before the last.
 FIRST_ROUND = 100
-COMPARING = ("min", "max", "sorted", "abs")
-# Two things that a program asks for are seldom related, unless their prompts say so.
-BOUNDS = re.compile(r"\b(low|high|min|max|start|end|first|last|index|position|small|larg)")
+PICKING = {"min", "max", "sorted", "sort", "most_common", "index", "find"}
+REVERSED = Kind("tie", "the order of the items")
 QUICK = 2000  # Trips round loops. A student's right program may take a hundred times as many.
 
 
@@ -39,74 +38,98 @@ def turned(scenario: Scenario) -> Scenario:
     return (*earlier, last._replace(args={name: backwards(v) for name, v in last.args.items()}))
 
 
-def picks(one: Tried) -> bool:
-    lists = [value for value in one.scenario[-1].args.values() if is_sequence(value)]
-    return any(one.seen[:1] == [item] for items in lists for item in items)
+def holds(rule: str, args: dict[str, Any]) -> bool:
+    """A rule comes from the instructor's settings, and is given only plain values."""
+    try:
+        return bool(eval(rule.strip(), {"math": math, **args}))
+    except NameError:  # It is about a parameter that this call leaves out.
+        return True
+    except Exception:
+        return False
 
 
 class Pool:
-    def __init__(self, explorer: Explorer, target: Target, random: Random) -> None:
-        self.explorer, self.target, self.random = explorer, target, random
-        self.examples = explorer.tried(target, explorer.watched.program, target.examples)
-        self.answered = [one for one in self.examples if one.outcome.kind == "gives"]
-        self.usual = [one.seen for one in self.answered]
+    def __init__(self, explorer: Explorer, target: Target, seed: int) -> None:
+        self.explorer, self.target, self.random = explorer, target, Random(f"{seed} {target.name}")
+        examples = explorer.tried(target, explorer.watched.program, target.examples)
+        self.usual = [one.seen for one in examples if one.outcome.kind == "gives"]
         # An example may also raise for want of a mock, or of a step that we cannot repeat.
-        raising = [one for one in self.examples if one.outcome.kind == "raises"]
+        raising = [one for one in examples if one.outcome.kind == "raises"]
         self.errors = {one.outcome for one in raising if one.outcome.text in target.errors}
         self.examples = [
-            one for one in self.examples if one not in raising or one.outcome in self.errors
+            one for one in examples if one not in raising or one.outcome in self.errors
         ]
         self.openings = {scenario[0].name for scenario in target.examples} | set(target.openings)
-        self.share = 1.0  # Of the inputs asked for. It falls while many give no answer.
         self.changers: dict[str, Changer] = {}
-        self.rules: dict[str, list[Mapping[str, str]]] = {}
         steps = [*(scenario[-1] for scenario in target.examples), *map(bare, target.others)]
         for name in dict.fromkeys(step.name for step in steps):
-            self.learn(name, [step.args for step in steps if step.name == name])
+            own = [step.args for step in steps if step.name == name]
+            shapes = Shapes(own)
+            self.changers[name] = Changer(
+                shapes, {k for args in own for k in kinds_of(args, shapes)}, self.random
+            )
+            self.changers[name].fixed_lengths = not name
         self.note_comparisons()
-        self.known = {repr(scenario) for scenario in target.examples}
-        self.fair = self.steady(self.examples) if target.imagined else []
-        self.count = 0  # Of the inputs that have been tried.
-
-    def compared_parameters(self, name: str) -> set[frozenset[str]]:
-        node, pairs = self.explorer.solution.routines.get(name), set[frozenset[str]]()
-        for part in ast.walk(node or self.explorer.solution.main.tree):
-            if isinstance(part, ast.Compare) or called_name(part) in COMPARING:
-                names = variables_in(ast.walk(part), ast.Load)
-                pairs |= {frozenset([one, other]) for one in names for other in names}
-        return pairs
-
-    def of_answers(self) -> Iterator[Rule]:
-        """With ties, or with nothing to pick from, right programs may differ."""
-        examples, share = self.answered, 0.7 if self.target.imagined else 1
-        turnable = [one for one in examples if turned(one.scenario) != one.scenario]
-        if (
-            self.target.name
-            and turnable
-            and sum(self.same_if_turned(turnable)) >= share * len(turnable)
-        ):
-            yield Rule(ANY_ORDER, "the answer does not depend on the order of the items")
-        if self.target.name and examples and all(map(picks, examples)):
-            yield Rule(PICKS, "the answer is one of the items")
-
-    def learn(self, name: str, examples: list[dict[str, Any]]) -> None:
-        assignment, shapes = self.explorer.assignment, Shapes(examples)
-        rules = []
-        if not self.target.imagined:
-            rules = shared_by(examples, shapes, self.compared_parameters(name))
-        rules = [rule for rule in rules if name or rule.path or BOUNDS.search(rule.rule)]
-        if name == self.target.name:
-            rules += self.of_answers()
-        stored = assignment.function(name).inferred if name else assignment.output.inferred
-        if stored is None:
-            stored = [{"rule": rule.rule, "means": rule.means} for rule in rules]
-        self.rules[name] = list(stored)
-        texts = [row["rule"] for row in self.rules[name]]
-        relaxed = [rule.path for rule in rules if rule.kind == "sign" and rule.rule not in texts]
-        self.changers[name] = Changer(
-            shapes, [r for r in rules if r.rule in texts], relaxed, self.random
+        self.order_matters = self.mostly(self.depends_on_order(self.examples))
+        settings = (
+            explorer.assignment.function(target.name) if target.name else explorer.assignment.output
         )
-        self.changers[name].fixed_lengths = not name
+        self.accepted = {row["kind"] for row in settings.accepted}
+        self.unshown: dict[str, set[Kind]] = {}  # For each input, its kinds that no example is of.
+        self.known = {repr(scenario) for scenario in target.examples}
+        self.fair = self.sorted_out(self.examples) if target.imagined else []
+        self.count, self.share = (
+            0,
+            1.0,
+        )  # The inputs tried, and the share of those asked for to try.
+
+    def mostly(self, truths: list[bool]) -> bool:
+        """One of the instructor's examples is enough. One that we imagined may be a fluke."""
+        return 3 * sum(truths) > len(truths) if self.target.imagined else any(truths)
+
+    def depends_on_order(self, pool: Sequence[Tried]) -> list[bool]:
+        if not self.target.name:
+            return [False] * len(pool)
+        scenarios = [turned(one.scenario) for one in pool]
+        twins = self.explorer.tried(self.target, self.explorer.solution, scenarios)
+        return [not agree(one.outcome, twin.outcome, 1e-9) for one, twin in zip(pool, twins)]
+
+    @cached_property
+    def may_tie(self) -> bool:
+        """Only a solution that picks among its values can meet a tie."""
+        solution, name = self.explorer.solution, self.target.name
+        roots: list[ast.AST] = [
+            solution.routines[n]
+            for n in {name, *solution.reached_from(name)} & solution.routines.keys()
+        ]
+        nodes = [node for root in roots or [solution.main.tree] for node in ast.walk(root)]
+        compared = [
+            n
+            for n in nodes
+            if isinstance(n, ast.Compare) and not constants_in([n.left, *n.comparators])
+        ]
+        return bool(compared) or not PICKING.isdisjoint(names_in(nodes))
+
+    def kinds_not_shown(self, one: Tried, depends_on_order: bool) -> set[Kind]:
+        kinds = set()
+        for step in one.scenario:
+            changer = self.changers[step.name]
+            own = kinds_of(step.args, changer.shapes) - changer.shown
+            # Nothing is counted or looked for in a label, such as "abroad".
+            own = {kind for kind in own if (kind.other,) not in changer.known}
+            if step.name != self.target.name:
+                own = {k._replace(subject=f"{k.subject} of {step.name}") for k in own}
+            kinds |= own
+        # A tie that comes with a first repeat, or with nothing to pick, needs no question.
+        if not self.may_tie or any(kind.what == "repeats" for kind in kinds):
+            kinds = {kind for kind in kinds if kind.what != "tie"}
+        return kinds | {REVERSED} if depends_on_order and not self.order_matters else kinds
+
+    def open_kinds(self, one: Tried) -> set[str]:
+        return {kind.words for kind in self.unshown[one.key]}
+
+    def is_graded(self, one: Tried) -> bool:
+        return self.open_kinds(one) <= self.accepted
 
     def leaves(self, step: Step) -> Iterator[tuple[Path, Path, Any]]:
         return self.changers[step.name].shapes.leaves_of(step)
@@ -126,13 +149,11 @@ class Pool:
                         changer.known[path] = sorted({*changer.known.get(path, []), *words})
 
     def is_valid(self, scenario: Scenario) -> bool:
-        for step in scenario:
-            rules = [row["rule"] for row in self.rules[step.name]]
-            if step.name and self.explorer.assignment.function(step.name).valid:
-                rules.append(self.explorer.assignment.function(step.name).valid)
-            if not keeps(rules, step.args, self.changers[step.name].shapes):
-                return False
-        return scenario[0].name in self.openings
+        assignment = self.explorer.assignment
+        rules = [
+            (assignment.function(step.name).valid, step.args) for step in scenario if step.name
+        ]
+        return scenario[0].name in self.openings and all(holds(*pair) for pair in rules if pair[0])
 
     def is_new(self, scenario: Scenario) -> bool:
         return repr(scenario) not in self.known and self.is_valid(scenario)
@@ -147,11 +168,12 @@ class Pool:
         ]
         if step.name and sized and random.random() < 0.3:  # Lengths and indexes go together.
             length = len(args[random.choice(sized)])
-            if numbers and any("len(" in rule.rule and not rule.path for rule in changer.rules):
+            shown = {kind.what for kind in changer.shown}
+            if numbers and not {"no index", "too many", "not the length"} <= shown:
                 args[random.choice(numbers)] = random.choice(
                     [length, length - 1, random.randint(0, length)]
                 )
-            elif any(rule.rule.startswith("len(") and not rule.path for rule in changer.rules):
+            elif "uneven" not in shown:
                 args |= {name: args[name][: min(len(args[own]) for own in sized)] for name in sized}
         return step._replace(args=args)
 
@@ -178,24 +200,17 @@ class Pool:
         seen, usual = one.seen, self.usual
         if not self.target.name:  # Its status, and any input that it left unread.
             return any(seen[1::2] == [own[1], ""] for own in usual)
-        if self.has(PICKS) and not picks(one):
-            return False
         return all(
             v is not None or any(own[at : at + 1] == [None] for own in usual)
             for at, v in enumerate(seen)
         )
 
-    def has(self, rule: str) -> bool:
-        return any(row["rule"] == rule for row in self.rules[self.target.name])
+    def sorted_out(self, pool: list[Tried]) -> list[Tried]:
+        """Drop what depends on chance, on the order of a set or of calls, or on rounding.
 
-    def same_if_turned(self, pool: Sequence[Tried]) -> list[bool]:
-        twins = self.explorer.tried(
-            self.target, self.explorer.solution, [turned(one.scenario) for one in pool]
-        )
-        return [agree(one.outcome, twin.outcome, 1e-9) for one, twin in zip(pool, twins)]
-
-    def steady(self, pool: list[Tried]) -> list[Tried]:
-        """Drop what depends on chance, on the order of a set or of calls, or on rounding."""
+        Note the kinds of the rest.
+        """
+        pool = [one for one in pool if all(step.name in self.changers for step in one.scenario)]
         explorer, tolerance = self.explorer, self.target.observables.tolerance
         for seed in (1, 2):
             pool = pool[::-1]
@@ -207,10 +222,13 @@ class Pool:
                 for one, other in zip(pool, again)
                 if agree(one.outcome, other.outcome, max(tolerance, 1e-6))
             ]
-        return list(compress(pool, self.same_if_turned(pool))) if self.has(ANY_ORDER) else pool
+        turning = [False] * len(pool) if self.order_matters else self.depends_on_order(pool)
+        for one, depends in zip(pool, turning):
+            self.unshown[one.key] = self.kinds_not_shown(one, depends)
+        return pool
 
     def grow(self, count: int) -> None:
-        parents = self.examples + self.fair
+        parents = self.examples + [one for one in self.fair if len(self.open_kinds(one)) < 2]
         if not parents:
             return
         count = int(count * self.share) if self.count else min(count, FIRST_ROUND)
@@ -234,4 +252,4 @@ class Pool:
             on_target = not aims or any(hits(one, aim) for aim in aims)
             if on_target and self.is_like_the_examples(one):
                 kept.append(one)
-        self.fair += self.steady(kept)
+        self.fair += self.sorted_out(kept)

@@ -99,6 +99,8 @@ class Mender:
                 added = names.mend_import(mending, source, line, self.program, self.unimported())
             if self.apply(added):
                 return not self.program.broken or self.mend_syntax()
+        for part in self.program.parts if not all(one.passed for one in judgement.judged) else ():
+            names.mend_file_names(self.mending(part), part, self.program.assignment)
         if judgement.cases and not judgement.never_called:
             names.mend_guard(self.mending(self.program.main), self.program)
         return self.apply()

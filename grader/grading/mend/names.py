@@ -5,10 +5,12 @@ import builtins
 import math
 import re
 from collections.abc import Iterator
+from posixpath import normpath
 
 from grader.grading.mend.guesses import in_code
 from grader.grading.mend.reading import plainly_meant
 from grader.grading.mend.slip import Mending, blanking
+from grader.grading.model.assignment import Assignment
 from grader.grading.score.student_tests import input_readers
 from grader.grading.source.edit import Edit, indent_of
 from grader.grading.source.parsing import (
@@ -154,3 +156,31 @@ def mend_guard(mending: Mending, program: Program) -> None:
     first, last = guard.body[0].lineno, lines_of_node(guard.body[-1])[-1]
     call = indent_of(mending.draft.lines[first - 1]) + "main()"
     mending.change(blanking(first, last, call, "guard"))
+
+
+def mend_file_names(mending: Mending, source: Source, assignment: Assignment) -> None:
+    """Windows takes marks.txt and .\\Marks.txt for Marks.txt, so they worked for the student."""
+    written = (name for case in assignment.cases for name in case.written)
+    real = {name.lower(): name for name in [*assignment.data(hidden=False), *written]}
+    for node in source.nodes:
+        name = node.value if isinstance(node, ast.Constant) else None
+        if (
+            isinstance(node, ast.Constant)
+            and isinstance(name, str)
+            and node.lineno == node.end_lineno
+        ):
+            path = "/" + name.replace("\\", "/").lower()
+            in_full = re.match(
+                r"/([a-z]:)?/", path
+            )  # It starts from the top of the student's disk.
+            same = [
+                own
+                for key, own in real.items()
+                if normpath(path) == f"/{key}" or (in_full and path.endswith(f"/{key}"))
+            ]
+            if same and normpath(name) != same[0] and "." in same[0]:
+                line = mending.draft.lines[node.lineno - 1]
+                text = line.replace(
+                    ast.get_source_segment(source.text, node) or name, f'"{same[0]}"'
+                )
+                mending.change(Edit(node.lineno, node.lineno, [text], "file name"))

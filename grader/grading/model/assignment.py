@@ -33,7 +33,7 @@ class Function(NamedTuple):
     asserts: bool = True  # Whether students' own tests must cover it.
     signature: str = ""  # As the solution has it, with its defaults.
     valid: str = ""  # Python that is true of the arguments that are within the task.
-    inferred: Optional[Sequence[Mapping[str, str]]] = None  # More such rules, from its examples.
+    accepted: Sequence[Mapping[str, str]] = ()  # Other kinds of input that `strengthen` may use.
     own_points: Optional[float] = None  # From the settings.
 
     @property
@@ -96,7 +96,18 @@ class Output(NamedTuple):
     prompts: Sequence[str] = ()
     files_written: bool = False
     exit_status: bool = False
-    inferred: Optional[Sequence[Mapping[str, str]]] = None  # Rules that its cases' values keep.
+    accepted: Sequence[Mapping[str, str]] = ()  # As for a function.
+
+
+class Template(NamedTuple):
+    """What the outputs of all the cases have in common."""
+
+    lines: Sequence[str] = ()  # That are the same in each.
+    labels: Sequence[str] = ()  # Other words that are, and numbers with the word beside them.
+    varies: bool = False  # Whether anything else is left.
+    echoes: int = 0  # How many of the first values only repeat the input.
+    words: Sequence[str] = ()  # The values that are not numbers.
+    picks: bool = False  # Whether every value stands in the input too.
 
 
 class Values(NamedTuple):
@@ -190,6 +201,11 @@ class Assignment(NamedTuple):
     checking: Checking = Checking()
     packages: Sequence[str] = ()  # The lines of requirements.txt.
     libraries: Sequence[str] = ()  # In the students' copy: what the solution imports from those.
+    clock: str = (
+        ""  # The local date and time at which the answers were recorded, and every run starts.
+    )
+    own_seed: bool = False  # In the students' copy: whether the solution seeds `random`.
+    templates: Mapping[str, Template] = {}  # For what is printed, and for the files written.
     starter: Mapping[str, bytes] = {}  # The files that students start from, unless it is a puzzle.
 
     @property

@@ -87,10 +87,6 @@ class Case(NamedTuple):
     def input_file(self) -> str:
         return (self.file or f"{self.name}.in") if self.has_input else ""
 
-    @property
-    def wanted(self) -> Observation:
-        return Observation(self.expected, written=self.written, status=self.status)
-
     def answered(self, seen: Observation) -> "Case":
         return self._replace(expected=seen.printed, written=seen.written, status=seen.status)
 

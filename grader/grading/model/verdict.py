@@ -89,6 +89,9 @@ class Judgement(NamedTuple):
     calls: Sequence[Judged[Call]] = ()
     tests: Sequence[Judged[Test]] = ()
     never_called: bool = False  # Whether the program printed only once we called main for it.
+    near_limit: bool = (
+        False  # Whether a run took more than half of its time, and was in no endless loop.
+    )
 
     @property
     def judged(self) -> list[Judged[Check]]:

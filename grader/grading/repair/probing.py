@@ -166,7 +166,8 @@ class Prober:
     def probing(self) -> jobs.Probing:
         checks, assignment = list(map(self.probed, self.checks)), self.assignment
         loosely = assignment.output.ignore_whitespace
-        return jobs.Probing(checks, self.trips, self.tests, assignment.values.exact_types, loosely)
+        exact_types, tolerance = assignment.values
+        return jobs.Probing(checks, self.trips, self.tests, exact_types, loosely, tolerance)
 
     def tightened(self, baseline: Baseline) -> jobs.Probing:
         """An edit that makes a check much slower than it was has most likely made it endless."""

@@ -16,13 +16,21 @@ from grader.grading.run.packages import packages_for
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Job, Pieces, Task
 from grader.grading.sandbox.platforms import MEGABYTE, PROTECTIONS, killed_for_time
-from grader.grading.sandbox.records import RECORDS, Imported, Raised, Stack, Started, Stopped
+from grader.grading.sandbox.records import (
+    RECORDS,
+    Imported,
+    NearLimit,
+    Raised,
+    Stack,
+    Started,
+    Stopped,
+)
 from grader.grading.source.parsing import Source, lines_of_node
-from grader.grading.source.program import Program
+from grader.grading.source.program import Program, sets_a_seed
 
-# After this many runs of one function or program hit a limit, the rest are skipped.
+# If the first runs of a function or a program all hit a limit, the rest are skipped.
 MOST_STOPS = 2
-SKIPPED = "skipped, as two earlier runs were stopped at a limit"
+SKIPPED = "skipped, as the first two runs were both stopped at a limit"
 
 
 Record = TypeVar("Record")
@@ -87,7 +95,7 @@ class ProgramRunner:
         self.protections: list[str] | None = None
         shown = [case.input for case in self.assignment.cases if not case.hidden]
         self.sample = "".join(shown[:1]).replace("\r\n", "\n")  # For an import that reads input.
-        self.importable = True
+        self.importable, self.near_limit = True, False
         self.call_main = False  # Whether we call main for a program that never does.
         self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
         self.other_seed = 0  # To find out what depends on chance.
@@ -139,6 +147,8 @@ class ProgramRunner:
             # The files that it wrote are among its records, in hexadecimal.
             room=MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
             seed=self.other_seed if program.may_use_chance else None,
+            own_seed=self.assignment.own_seed or sets_a_seed(self.assignment),
+            clock=self.assignment.clock,
             writes=self.writes,
             call_main=self.call_main,
             stuck_lines=self.stuck_lines if self.limits.repeat_seconds else set(),
@@ -151,7 +161,10 @@ class ProgramRunner:
         if self.protections is None:  # Student code could write over a record, so check each word.
             named = [name for started in run.recorded(Started)[:1] for name in started.protections]
             self.protections = [name for name in PROTECTIONS if name in named]
-        return run._replace(ending=self.ending_of(run, status, lines))
+        ending = self.ending_of(run, status, lines)
+        endless = ending.detail == "stuck" or ending.kind in ("memory-limit", "output-limit")
+        self.near_limit |= bool(run.recorded(NearLimit)) and not endless
+        return run._replace(ending=ending)
 
     def ending_of(self, run: Run, status: int, lines: list[bytes]) -> Ending:
         if stops := [stop for stop in run.recorded(Stopped) if stop.limit in LIMITS]:

@@ -40,17 +40,21 @@ def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
 
 
 class CaseRunner:
-    """Skips the cases with one kind of line ending, once they keep hitting a limit."""
+    """Skips the cases with one kind of line ending, if each so far has hit a limit."""
 
     def __init__(self, runs: ProgramRunner) -> None:
-        self.runs, self.stops = runs, Counter[bool]()
+        self.runs, self.stops, self.ended = runs, Counter[bool](), set[bool]()
 
     def may_run(self, case: Case) -> bool:
-        return self.stops["\r\n" in case.input] < MOST_STOPS
+        crlf = "\r\n" in case.input
+        return crlf in self.ended or self.stops[crlf] < MOST_STOPS
 
     def once(self, case: Case) -> Observation:
-        seen = run_case(self.runs, case) if self.may_run(case) else NOT_RUN
+        if not self.may_run(case):
+            return NOT_RUN
+        seen = run_case(self.runs, case)
         if not seen.ending.hit_limit:
+            self.ended.add("\r\n" in case.input)
             return seen
         self.stops["\r\n" in case.input] += 1
         # Endless output says nothing more after its first part.
@@ -116,14 +120,17 @@ def observation_of(called: Called, runs: ProgramRunner) -> Observation:
 
 def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> list[Observation]:
     """The shown calls share a child, and the hidden ones another. If a call ends it, start anew."""
-    seen, stops = dict[int, Observation](), Counter[str]()
+    seen: dict[int, Observation] = {}
+
+    def never_ends(function: str) -> bool:
+        stops = [seen[i].ending.hit_limit for i in seen if calls[i].function == function]
+        return len(stops) >= MOST_STOPS and all(stops)
+
     for hidden in (False, True):
         waiting = [index for index, call in enumerate(calls) if call.hidden == hidden]
-        while waiting := [i for i in waiting if stops[calls[i].function] < MOST_STOPS]:
+        while waiting := [i for i in waiting if not never_ends(calls[i].function)]:
             run = start_calls(runs, [calls[index] for index in waiting])
             done = [observation_of(called, runs) for called in run.recorded(Called)]
-            for index, one in zip(waiting, [*done, Observation(ending=run.early_ending)]):
-                seen[index] = one
-                stops[calls[index].function] += one.ending.hit_limit
+            seen.update(zip(waiting, [*done, Observation(ending=run.early_ending)]))
             waiting = waiting[len(done) + 1 :]
     return [seen.get(index, NOT_RUN) for index in range(len(calls))]

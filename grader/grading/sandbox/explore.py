@@ -17,6 +17,7 @@ from grader.grading.sandbox.jobs import Explore, Job
 from grader.grading.sandbox.loader import Loader, allow
 from grader.grading.sandbox.observe import exit_status, flush_files, frames_of
 from grader.grading.sandbox.records import Explored
+from grader.grading.sandbox.repeatable import restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.values import literal
 from grader.grading.sandbox.watchdog import Watchdog
@@ -86,6 +87,7 @@ class InputRunner:
 
     def outcome(self, *trial: Any) -> Outcome:
         supply = allow(self.task.trips)
+        restart()
         outcome = self.attempt(*trial)
         self.trips = self.task.trips - supply.__length_hint__()
         if self.job.writes:

@@ -120,6 +120,7 @@ class Probing(NamedTuple):
     tests: Optional[RunTests]
     exact_types: bool
     ignore_whitespace: bool
+    tolerance: float  # For printed floats.
 
 
 class Cover(NamedTuple):
@@ -164,9 +165,12 @@ class Job(NamedTuple):
     repeat_seconds: float
     room: int  # For its records, in bytes.
     seed: Optional[int]  # For `random`, if that may be used.
+    own_seed: bool
+    clock: str
     writes: bool  # Whether the files that it writes matter.
     call_main: bool
     stuck_lines: set[tuple[str, int]]
+    dealt: Sequence[list[float]] = ()  # What each place that draws is to get, in place of the next.
     traced: Optional[dict[tuple[str, int], str]] = None  # Functions, by file and first line.
     watched_line: Optional[tuple[str, int, list[CodeType]]] = None
 

@@ -9,11 +9,11 @@ import os
 import sys
 from contextlib import suppress
 from types import CodeType, FrameType, TracebackType
-from typing import Any
 
 from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
 from grader.grading.sandbox.loader import Loader, allow
-from grader.grading.sandbox.records import Called, Imported, Origins, Raised, Ran
+from grader.grading.sandbox.records import Called, Draws, Imported, Origins, Raised, Ran
+from grader.grading.sandbox.repeatable import dice, restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.tracing import Tracer
 from grader.grading.sandbox.values import literal
@@ -74,27 +74,6 @@ def describe(error: BaseException, watchdog: Watchdog) -> Raised:
     return Raised(type(error).__name__, detail, stack)
 
 
-def fix_random(seed: int | None) -> None:
-    """So that a grade is the same each time, even after a bare random.seed()."""
-    if seed is not None:
-        import random
-
-        usual = random.Random.seed
-
-        def fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
-            a = 0 if a is None else a
-            usual(self, f"{a} {seed}" if seed else a, version)
-
-        random.Random.seed = fixed  # type: ignore[method-assign]
-        random.seed = lambda *given, **named: fixed(random._inst, *given, **named)
-        random.seed()
-
-
-def reseed(job: Job) -> None:
-    if job.seed is not None:
-        sys.modules["random"].seed()
-
-
 def wind_down() -> None:
     """Do what Python does at the end of a program: wait for its threads, then run atexit."""
     if "threading" in sys.modules:
@@ -145,6 +124,8 @@ def run_program(task: RunProgram, watchdog: Watchdog) -> None:
         flush_files()
     watchdog.check_output()
     watchdog.record(Ran(raised, status, folder.written() if folder else [], watchdog.used()))
+    if dice.draws:
+        watchdog.record(Draws(dice.draws))
     if tracer:
         watchdog.record(tracer.taken())
 
@@ -164,7 +145,7 @@ def run_calls(task: RunCalls, watchdog: Watchdog) -> None:
     tracer = None if job.traced is None else Tracer(job.traced)
     for function, code in task.calls:
         folder.restore()
-        reseed(job)
+        restart()
         watchdog.begin()
         import_program(loader, watchdog)
         open_streams(watchdog)
@@ -177,7 +158,7 @@ def run_calls(task: RunCalls, watchdog: Watchdog) -> None:
             watchdog.quit()
         watchdog.flush()
         watchdog.check_output()
-        watchdog.record(record._replace(printed=printed(watchdog)))
+        watchdog.record(record._replace(printed=printed(watchdog), seconds=watchdog.used()))
         if tracer:
             watchdog.record(tracer.taken())
 

@@ -24,6 +24,7 @@ def clean_environment() -> dict[str, str]:
         "PATH": os.defpath,
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
+        "TZ": "UTC0",
         "MPLBACKEND": "Agg",  # matplotlib then opens no window.
         "OMP_NUM_THREADS": "1",  # Or NumPy would start a thread for each core.
         "MALLOC_ARENA_MAX": "1",  # Or the watchdog's thread would take 64 MB of the memory limit.

@@ -19,9 +19,16 @@ from grader.grading.sandbox.loader import Loader, allow, load_apart, load_librar
 from grader.grading.sandbox.observe import exit_status
 from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Attempted, Covered, Held
+from grader.grading.sandbox.repeatable import restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
-from grader.grading.sandbox.values import compared_lines, matches, same_file, same_output
+from grader.grading.sandbox.values import (
+    compared_lines,
+    matches,
+    same_file,
+    same_output,
+    with_floats_of,
+)
 from grader.grading.sandbox.watchdog import Watchdog
 
 if TYPE_CHECKING:
@@ -170,7 +177,8 @@ class Probe:
             self.loader.run(check.argv, self.job.call_main)
         except SystemExit as error:
             ended = exit_status(error)
-        distances = [output_distance(self.stdout.getvalue(), check.expected, loosely)]
+        printed = with_floats_of(check.expected, self.stdout.getvalue(), self.probing.tolerance)
+        distances = [output_distance(printed, check.expected, loosely)]
         if check.status is not None and ended != check.status:
             distances.append(0.3)
         self.close_files()
@@ -194,6 +202,7 @@ class Probe:
         sys.stdin = io.StringIO()
         sys.stdout = self.stdout = stdout = io.StringIO(newline="\n")
         trips = allow(limit)
+        restart()
         try:
             distance = MEASURES[type(check)](self, check)
         except MemoryError:

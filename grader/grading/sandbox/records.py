@@ -35,12 +35,21 @@ class Ran(NamedTuple):
     seconds: tuple[float, float]
 
 
+class Draws(NamedTuple):
+    draws: list[tuple[int, int, float]]  # For each, a number for its place, its line and its value.
+
+
+class NearLimit(NamedTuple):
+    share: float  # Of the processor time, by now.
+
+
 class Called(NamedTuple):
     found: bool  # Whether there is such a function.
     raised: Raised = Raised()
     kind: str = ""
     literal: str = ""
     printed: str = ""
+    seconds: tuple[float, float] = (0.0, 0.0)
 
 
 class Began(NamedTuple):

@@ -23,6 +23,7 @@ from grader.grading.sandbox import (
     observe,
     platforms,
     probe,
+    repeatable,
     startup,
     testing,
 )
@@ -69,7 +70,8 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     watchdog.record(Started(sandbox.protections))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
-        observe.fix_random(job.seed)
+        repeatable.settle(os.getcwd(), job.clock, job.seed, job.own_seed)
+        repeatable.dice.dealt = job.dealt
         watcher = LineWatcher(watchdog, *job.watched_line) if job.watched_line else None
         TASKS[type(job.task)](job.task, watchdog)
         if watcher:
@@ -122,10 +124,9 @@ def offer_python() -> None:
     )
     if not os.path.isdir(folder):
         os.mkdir(folder)
-        with open(f"{folder}/sitecustomize.py", "wb") as copy:
-            copy.write(
-                vars(startup)["__loader__"].get_data(startup.__file__)
-            )  # Ours may be zipped.
+        for name, module in {"sitecustomize": startup, "wsgrade_repeatable": repeatable}.items():
+            with open(f"{folder}/{name}.py", "wb") as copy:  # The original may be in a zip.
+                copy.write(vars(module)["__loader__"].get_data(module.__file__))
         for name in ("python", "python3") if sys.platform != "win32" else ():
             os.symlink(real, f"{folder}/{name}")
     sys.executable = real  # The files of a virtual environment are out of reach.

@@ -83,3 +83,5 @@ def start() -> None:
 
 if __name__ == "sitecustomize":
     start()
+    repeatable = __import__("wsgrade_repeatable")
+    repeatable.settle(*eval(os.environ[repeatable.SETTINGS]))

@@ -18,6 +18,7 @@ from typing import Any
 
 from grader.grading.sandbox.jobs import RunTests
 from grader.grading.sandbox.loader import Loader, new_module
+from grader.grading.sandbox.repeatable import clock
 from grader.grading.sandbox.values import LONGEST_LITERAL
 
 PRINT = print  # A test may patch the other.
@@ -35,6 +36,7 @@ class Suite:
         self.asserts_passed = 0
         self.saying = io.StringIO()
         sys.meta_path.insert(2, self)
+        clock.tests = task.files
 
     def begin(self, name: str) -> None:
         self.running.append(name)

@@ -16,10 +16,10 @@ from grader.grading.sandbox.observe import (
     frames_of,
     open_streams,
     printed,
-    reseed,
 )
 from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Began, Raised, Tested, Wrote
+from grader.grading.sandbox.repeatable import restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.tracing import Tracer
@@ -188,7 +188,7 @@ def run_tests(task: RunTests, watchdog: Watchdog) -> None:
         folder.restore()
         recorder.loader.loaded += [n for n, m in list(sys.modules.items()) if recorder.file_of(m)]
         recorder.loader.forget()
-        reseed(watchdog.job)
+        restart()
         open_streams(watchdog)
         with recorder.step(f"{file}::script"):
             recorder.run_script(file)

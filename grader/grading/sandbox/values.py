@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
+from math import isclose
 from typing import Any
 
+FLOAT = re.compile(r"-?(?<![\d.])(?:\d+(?:\.\d+)?e[-+]\d+|\d+\.\d+)(?!\.?\d)")
+NOISE = 1e-14  # How much of a float the order of a few operations can change.
 LONGEST_LITERAL = 100_000
 LONGEST_SHOWN = 2000
 DEEPEST = 20
@@ -83,6 +87,22 @@ def same_output(expected: str, actual: str, ignore_whitespace: bool) -> bool:
     """An editor may have dropped the expected file's last line break, which print() cannot."""
     wanted, given = (compared_lines(text, ignore_whitespace) for text in (expected, actual))
     return given == wanted or (given == [*wanted, ""] and not expected.endswith("\n"))
+
+
+def with_floats_of(expected: str, actual: str, tolerance: float) -> str:
+    """Spell each float as the expected one in its place, if it is as near and as it is written."""
+    wanted = iter(FLOAT.findall(expected))
+
+    def respelt(found: re.Match[str]) -> str:
+        ours, theirs = next(wanted, found[0]), found[0]
+        unformatted = all(repr(float(text)) == text for text in (ours, theirs))
+        same_form = unformatted or len(ours.partition(".")[2]) == len(theirs.partition(".")[2])
+        near = isclose(
+            float(ours), float(theirs), rel_tol=NOISE, abs_tol=tolerance * 1.000001 + NOISE
+        )
+        return ours if same_form and near else theirs
+
+    return FLOAT.sub(respelt, actual)
 
 
 def text_in(content: bytes) -> str | None:

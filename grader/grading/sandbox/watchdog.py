@@ -15,11 +15,13 @@ from types import FrameType
 from typing import NamedTuple, NoReturn
 
 from grader.grading.sandbox import platforms
-from grader.grading.sandbox.jobs import OWN_SECONDS, Job
-from grader.grading.sandbox.records import Stack, Stopped
+from grader.grading.sandbox.jobs import OWN_SECONDS, Job, RunProgram
+from grader.grading.sandbox.records import NearLimit, Stack, Stopped
 from grader.grading.sandbox.scratch import MOST_FILES, scratch_size
 
 TICK = 0.02
+FLOOD = 32 * platforms.MEGABYTE
+NEAR = 0.5  # Of the time limit.
 MOST_FRAMES = 10
 MOST_SAMPLES = 15
 
@@ -31,6 +33,10 @@ class Watchdog:
         self.job, self.records = job, records
         self.cpu, self.wait = job.cpu_seconds, job.wait_seconds
         self.memory, self.output = job.memory_mb * platforms.MEGABYTE, job.output_kb * 1024
+        # What a function prints on the way is seldom looked at, so only a flood is stopped.
+        self.printable = (
+            self.output if isinstance(job.task, RunProgram) else max(self.output, FLOOD)
+        )
         self.files = job.given | job.files | job.given  # Ours are placed first.
         self.own_bytes = sum(map(len, self.files.values()))
         self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in self.files)
@@ -47,13 +53,14 @@ class Watchdog:
             # Python would turn this into an error, which a bare `except:` would swallow.
             signal.signal(signal.SIGXFSZ, lambda *_: self.stop("output-limit"))
         # The records share the limit on a file's size, and need more room than a small one gives.
-        file_size = max(self.output + 1, self.own_bytes, self.job.room)
+        file_size = max(self.printable + 1, self.own_bytes, self.job.room)
         total = (self.cpu + 1) * self.job.steps + OWN_SECONDS
         platforms.limit_resources(total, self.memory, file_size, processes)
 
     def begin(self, share: float = 1) -> None:
         """Start the clocks again, for one run or one call."""
         self.began, self.waited, self.share = process_time(), 0.0, share
+        self.near = False
         self.samples: list[Stack] = []
         self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
         platforms.kill_after(self.cpu * share, self.wait * share, self.records)
@@ -96,7 +103,7 @@ class Watchdog:
         except OSError:  # The student's code is removing files as we look.
             count = size = 0
         printed = os.fstat(self.streams[1]).st_size
-        if max(printed, size - self.own_bytes) > self.output:
+        if printed > self.printable or size - self.own_bytes > self.output:
             self.stop("output-limit")
         if count > self.most_files:
             self.stop("output-limit", "files")
@@ -116,7 +123,11 @@ class Watchdog:
                     self.stop("timeout")
                 if self.waited > self.wait * self.share:
                     self.stop("timeout", "waiting")
-                if now > self.began + self.cpu * self.share:
+                used = (now - self.began) / (self.cpu * self.share)
+                if used > NEAR and not self.near:
+                    self.near = True
+                    self.record(NearLimit(used))
+                if used > 1:
                     self.stop("timeout")
         except MemoryError:
             self.stop("memory-limit")

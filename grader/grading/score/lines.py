@@ -11,7 +11,8 @@ from grader.grading.sandbox.values import same_output
 
 NO_LINE = "(no such line)"
 ASKING = re.compile(r"(?i)\W*(please|enter|type|input|what|give)\b")
-NUMBER = r"-?\d+(?:[.,]\d+)*"
+# A minus is a sign unless it joins two things, as in a date.
+NUMBER = r"(?:(?<![\w-])-[$€£]?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]\d+)?"
 # Spacing, capitals and the punctuation of a sentence are layout. `38` is still not `3 8`.
 TOKEN = re.compile(rf"{NUMBER}|[^\W\d]+|[^\s:,.;!?]")
 TOKEN_OR_DOT = re.compile(rf"{TOKEN.pattern}|\.")

@@ -12,6 +12,7 @@ from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.score import student_tests
 from grader.grading.score.compare import judge
+from grader.grading.score.draws import only_draws_differ
 from grader.grading.score.marks import function_marks, output_marks, unrun_mark
 from grader.grading.score.pack import Pack
 from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
@@ -53,6 +54,12 @@ class Scored(NamedTuple):
     def stopped_in(self) -> set[str]:
         """The functions in which some run or call stopped."""
         return {ending.frames[-1].function for ending in self.judgement.endings if ending.frames}
+
+    @property
+    def flags(self) -> list[str]:
+        """Why this score might be another with a little more luck."""
+        flags = ["near the time limit"] if self.judgement.near_limit else []
+        return flags + ["order of random draws"] * only_draws_differ(self.runs, self.judgement)
 
     def instead(self, program: Program) -> Scored:
         """Score an edited copy, without its tests. Every mend and every repair is tried so."""

@@ -110,7 +110,7 @@ class Program:
     def may_use_chance(self) -> bool:
         ours = self.assignment
         texts = [*ours.suites.values(), *ours.helpers.values(), *ours.given_code]
-        theirs = any("random" in source.imports for source in self.sources.values())
+        theirs = any({"random", "secrets"} & source.imports for source in self.sources.values())
         return theirs or any("random" in text for text in texts)
 
     @cached_property
@@ -182,6 +182,13 @@ class Program:
 
 def solution_of(assignment: Assignment) -> Program:
     return Program(assignment, assignment.solution_files)
+
+
+def sets_a_seed(assignment: Assignment) -> bool:
+    """Then the instructor's numbers are Python's own, and so must a student's be."""
+    texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
+    texts += [*assignment.suites.values(), *assignment.helpers.values()]
+    return any(re.search(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)", text) for text in texts)
 
 
 def definitions_in(program: Program) -> dict[str, list[object]]:

@@ -20,6 +20,7 @@ from grader.grading.text import clip
 
 ROOM = 8 * MEGABYTE
 MOST_RESTARTS = 50
+UNENDED = ("stopped", "skipped")
 RANKS = {"skipped": 0, "passed": 1}  # Any other outcome is a failure, which outranks these.
 
 
@@ -99,7 +100,7 @@ def run_tests(
 ) -> tuple[TestRuns, Run]:
     """When a test ends its child, start again without it.
 
-    `functions` has what each test is about. One that does so twice has its other tests skipped.
+    `functions` has what each test is about. If its first two do so, the rest are skipped.
     """
     stopped: TestRuns = {}
     while True:
@@ -111,7 +112,9 @@ def run_tests(
             return found | stopped, run
         stopped[last] = found[last]
         stops = Counter(functions.get(test) for test in stopped)
-        spent = {t for t, own in functions.items() if stops[own] >= MOST_STOPS and t not in found}
+        ended = {functions.get(t) for t, one in found.items() if one.tested.outcome not in UNENDED}
+        endless = {own for own in stops if stops[own] >= MOST_STOPS} - ended
+        spent = {test for test, own in functions.items() if own in endless and test not in found}
         task = task._replace(
             skipped=task.skipped | spent | {last},
             collected=[name for name in task.collected if name != last],

@@ -1,10 +1,9 @@
 """Find the inputs on which a class's programs with full marks differ from the solution."""
 
-from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from grader.grading.inputs.exploring import TRIPS, Explorer, Outcome, Tried
+from grader.grading.inputs.exploring import TRIPS, Tried
+from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import Target
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
@@ -17,9 +16,7 @@ from grader.grading.source.program import Program
 SLOWER = 10  # Times as many trips as the solution may make.
 
 
-class Disagreement(NamedTuple):
-    differing: dict[str, set[int]]  # By input: the numbers of the students who get it wrong.
-    doubtful: list[tuple[Tried, int, Outcome]]  # With how many differ, and their commonest answer.
+Differing = Mapping[str, set[int]]  # By input: the numbers of the students who get it wrong.
 
 
 def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) -> bool:
@@ -40,21 +37,12 @@ def differs(ours: Tried, theirs: Tried, target: Target, assignment: Assignment) 
     )
 
 
-def disagreement(
-    explorer: Explorer, target: Target, inputs: list[Tried], programs: Iterable[Program]
-) -> Disagreement:
-    """Where most programs differ, the input is outside the task or the solution is wrong."""
-    answers: list[dict[int, Outcome]] = [{} for _ in inputs]
-    count, scenarios = 0, [one.scenario for one in inputs]
-    for count, program in enumerate(programs, 1):
-        theirs = explorer.tried(target, program, scenarios, trips=SLOWER * TRIPS)
-        for ours, other, own in zip(inputs, theirs, answers):
-            if differs(ours, other, target, explorer.assignment):
-                own[count - 1] = other.outcome._replace(line=0)
-    found = Disagreement({}, [])
-    for one, own in zip(inputs, answers):
-        if 2 * len(own) > count:
-            found.doubtful.append((one, len(own), Counter(own.values()).most_common(1)[0][0]))
-        elif own:
-            found.differing[one.key] = set(own)
-    return found
+def who_differs(pool: Pool, inputs: list[Tried], programs: Iterable[Program]) -> Differing:
+    explorer, differing = pool.explorer, {one.key: set[int]() for one in inputs}
+    scenarios = [one.scenario for one in inputs]
+    for number, program in enumerate(programs):
+        theirs = explorer.tried(pool.target, program, scenarios, trips=SLOWER * TRIPS)
+        for ours, other in zip(inputs, theirs):
+            if differs(ours, other, pool.target, explorer.assignment):
+                differing[ours.key].add(number)
+    return differing

@@ -1,0 +1,87 @@
+"""What only hidden checks show. The handout says it, so that nobody has to guess."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.grading.hidden_data import words_of_checks
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.source.parsing import (
+    Source,
+    called_name,
+    name_of,
+    strings_in,
+)
+from grader.grading.source.program import Program, solution_of
+from grader.grading.suite.cutting import shown_part
+
+SHORTEST_LINE = 4
+
+
+def fixed_texts(solution: Program) -> Iterator[str]:
+    """Yield each piece of fixed text that the solution prints, writes, returns or raises."""
+    for node in (node for part in solution.parts for node in part.nodes):
+        if isinstance(node, (ast.Return, ast.Raise)) or called_name(node) in (
+            "print",
+            "write",
+            "exit",
+        ):
+            lines = (
+                line.strip() for text in strings_in(ast.walk(node)) for line in text.split("\n")
+            )
+            yield from (line for line in lines if len(line) >= SHORTEST_LINE)
+
+
+def raised(solution: Program) -> Iterator[str]:
+    for node in (node for part in solution.parts for node in part.nodes):
+        if isinstance(node, ast.Raise) and node.exc:
+            yield called_name(node.exc) or name_of(node.exc)
+
+
+def is_spread(call: ast.Call) -> bool:
+    starred = any(isinstance(argument, ast.Starred) for argument in call.args)
+    return starred or any(keyword.arg is None for keyword in call.keywords)
+
+
+def defaults_used(function: Function, solution: Program, steps: str) -> set[str]:
+    """Return the parameters that some call in these steps leaves to their defaults."""
+    node, used = solution.routines.get(function.name), set[str]()
+    if node is None:
+        return used
+    in_order = [
+        p.arg for p in node.args.posonlyargs + node.args.args if p.arg not in ("self", "cls")
+    ]
+    optional = set(in_order[len(in_order) - len(node.args.defaults) :])
+    optional |= {p.arg for p, value in zip(node.args.kwonlyargs, node.args.kw_defaults) if value}
+    for call in Source("steps", steps.encode()).nodes if optional else ():
+        own = called_name(call) == function.name.removesuffix(".__init__").rpartition(".")[2]
+        if own and isinstance(call, ast.Call) and not is_spread(call):
+            used |= optional - {*in_order[: len(call.args)], *(k.arg for k in call.keywords)}
+    return used
+
+
+def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
+    solution, suites = solution_of(assignment), shown_part(assignment).suites
+    shown_calls = [call.code for call in assignment.graded_calls if not call.hidden]
+    shown_steps = "\n".join([*suites.values(), *shown_calls])
+    hidden_steps = "\n".join(check.code for check in assignment.checks if check.hidden)
+    files = [
+        (case.hidden, data.decode(errors="replace"))
+        for case in assignment.cases
+        for data in case.written.values()
+    ]
+    told = [handout, shown_steps, words_of_checks(assignment, False), *assignment.output.prompts]
+    told += [function.about for function in assignment.functions]
+    shown = "\n".join(told + [text for hidden, text in files if not hidden])
+    graded = "\n".join(
+        [words_of_checks(assignment, True), *(text for hidden, text in files if hidden)]
+    )
+    for text in dict.fromkeys(fixed_texts(solution)):
+        if text in graded and text not in shown:
+            yield f"the text `{text}`"
+    for error in dict.fromkeys(raised(solution)):
+        if error and error in hidden_steps and error not in shown:
+            yield f"a raised `{error}`"
+    for function in assignment.functions:
+        hidden = defaults_used(function, solution, hidden_steps)
+        for name in sorted(hidden - defaults_used(function, solution, shown_steps)):
+            yield f"the default of `{name}` in `{function.name}`"
