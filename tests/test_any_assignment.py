@@ -61,7 +61,9 @@ def test_every_command_works_and_none_speaks_of_puzzles(making_change, tmp_path)
     report = subprocess.run(
         [*BARE_PYTHON, "check.pyz"], cwd=tmp_path / "desk", capture_output=True, text=True
     ).stdout
-    assert "coins.py, perhaps line 9" in report  # It has no solution to try other inputs on.
+    assert (
+        "coins.py, somewhere in count_coins" in report
+    )  # It has no solution to try other inputs on.
     assert ">=" not in report
     rows = grade_class(
         write(tmp_path / "class/ana", CHANGE).parent, tmp_path / "out", "-a", making_change

@@ -1,53 +1,10 @@
-"""Code that was left out: the loose ends that it leaves, and the edits that put it back."""
+"""Code that was left out: the edits that put it back."""
 
 import pytest
-from helpers import built_in, edited, grade, new
+from helpers import edited, grade, new
 
 from grader.authoring.folder import load
 from grader.grading.feedback.catalogue import NUDGES
-from grader.grading.repair.loose_ends import loose_ends
-from grader.grading.source.program import Program
-
-
-def ends_in(*lines):
-    text = "def f(a, b):\n" + "".join(f" {line}\n" for line in lines)
-    program = Program(built_in("wordsearch"), {"wordsearch.py": text.encode()})
-    assert not program.broken
-    return list(loose_ends(program).values())
-
-
-@pytest.mark.parametrize(
-    ("lines", "end"),
-    [
-        (["c = a + 1", "c = b", "return c"], ("unread", 2, "c")),
-        (["for i in a:", " c = b.find(i)", "return -1"], ("unread", 3, "c")),
-        (["if a:", " b += 1", " return a", "return b"], ("unread", 3, "b")),
-        (["n = 0", "for i in a:", " if n == 9: print(i)"], ("unchanged", 4, "n")),
-        (["for i in a:", " return i", " print(b)"], ("cuts off", 3, "")),
-        (["a == b", "return a"], ("no effect", 2, "")),
-    ],
-)
-def test_a_loose_end_is_found(lines, end):
-    assert ends_in(*lines) == [end]
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["c = 0", "c = a", "return c"],
-        ["last = a", "for i in b:", " print(last)", " last = i"],
-        ["c = a", "while b:", " if b > 3:", "  c = b", "  break", " b -= 1", "return c"],
-        ["global total", "total = a + b"],
-        ["c = a", "try:", " c = int(b)", "except ValueError:", " pass", "return c"],
-        ["def g(): return c", "c = a", "return g"],
-        ["kept = []", "kept.append(a)", "return kept"],
-        ["kept = []", "alias = kept", "fill(alias)", "return kept"],
-        ['"""Says what it does."""', "yield a"],
-    ],
-)
-def test_sound_code_has_none(lines):
-    assert ends_in(*lines) == []
-
 
 LAB = """\
 def shout(text):
@@ -114,33 +71,15 @@ def only_finding(program, lab):
     return found
 
 
-@pytest.mark.parametrize(
-    ("edit", "line", "kind"),
-    [
-        (("shout(name) + mark", "name + mark"), 5, "no call"),
-        (("    height = len(text) // width\n", ""), 9, "start"),
-        (('in text + " "', "in text"), 16, "range"),
-        ((" and not done", ""), 27, "part"),
-    ],
-)
-def test_what_was_left_out_is_put_back(lab, edit, line, kind):
-    found = only_finding(edited(LAB, edit), lab)
-    assert abs(found["line"] - line) <= 1
-    assert (found["sure"], found["nudge"]) == (True, NUDGES[kind])
+def test_a_last_piece_that_is_left_out_is_put_back(lab):
+    found = only_finding(edited(LAB, ('in text + " "', "in text")), lab)
+    assert (found["line"], found["sure"], found["nudge"]) == (16, True, NUDGES["range"])
 
 
-def test_a_guess_says_what_loose_end_it_saw(lab):
-    own = "def letters(text):\n    words = text.split()\n    return [hash(0)]\n"
-    found = only_finding(LAB + own, lab)
-    assert (found["line"], found["sure"]) == (39, False)
-    assert "Nothing uses the value that it gives to `words`." in found["nudge"]
-
-
-def test_a_crash_may_be_put_down_to_another_line_and_still_names_its_own(lab):
+def test_an_unproved_crash_gives_the_line_where_it_stopped(lab):
     own = "def spread(text, width):\n    codes = map(ord, text)\n    return scaled(None, None)\n"
     found = only_finding(LAB + own, lab)
-    assert (found["code"], found["line"], found["sure"]) == ("crash", 39, False)
-    assert "The crash itself comes on line 37" in found["message"]
+    assert (found["code"], found["line"], found["sure"]) == ("crash", 37, False)
 
 
 @pytest.mark.parametrize(

@@ -64,11 +64,11 @@ def page(browser):
 
 
 def column(page, number):
-    return page.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
+    return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()
 
 
 def row_of(page, student):
-    return page.locator(f"tbody tr[data-names$=' {student}']")
+    return page.locator(f"#students tbody tr[data-names$=' {student}']")
 
 
 def fits(page):
@@ -100,7 +100,7 @@ def test_sort_filter_and_open_a_student(page, out):
 def test_hiding_names_hides_them_everywhere(page, out):
     page.goto((out / "index.html").as_uri())
     page.get_by_label("Hide names").check()
-    for row in page.locator("tbody tr").all():
+    for row in page.locator("#students tbody tr").all():
         row.click()
         text = page.locator("body").inner_text()
         assert "Student 7" in text
@@ -118,7 +118,7 @@ def test_names_stay_hidden_after_a_reload_or_a_step_back(page, out):
     page.go_back()
     assert "Findlay" not in page.inner_text("body").title()
     page.get_by_label("Filter").fill("findlay")
-    assert page.locator("tbody tr:visible").count() == 0
+    assert page.locator("#students tbody tr:visible").count() == 0
 
 
 def test_hiding_names_hides_comments_and_keeps_code(page, out):
@@ -360,10 +360,10 @@ def test_a_late_submission_changes_no_alias(page, pairs):
     home, address, run = pairs
     aliases = "rows => Object.fromEntries(rows.map(row => [row.dataset.names, row.dataset.open]))"
     page.goto(address)
-    before = page.locator("tbody tr").evaluate_all(aliases)
+    before = page.locator("#students tbody tr").evaluate_all(aliases)
     write(home / "class", {f"late{n}_{40 + n}_99{n}_lab.py": "print(2)\n" for n in range(3)})
     page.goto(run())
-    assert before.items() < page.locator("tbody tr").evaluate_all(aliases).items()
+    assert before.items() < page.locator("#students tbody tr").evaluate_all(aliases).items()
 
 
 def test_the_checks_under_a_finding_add_up_to_its_cost(page, out):
@@ -378,7 +378,7 @@ def test_the_checks_under_a_finding_add_up_to_its_cost(page, out):
             shared += "under another finding" in text
             if "could not be made" not in found.inner_text() and costs:
                 assert sum(map(float, costs)) == pytest.approx(
-                    -float(found.locator(".cost").inner_text()), abs=0.2
+                    float(re.search(r"[\d.]+", found.locator(".cost").inner_text())[0]), abs=0.2
                 )
     assert shared
 

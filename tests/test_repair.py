@@ -48,24 +48,17 @@ def findings_in(style, edit):
     return [found for found in result["findings"] if found["code"] != "too-few-tests"]
 
 
-UP, ACROSS = '        return report(word, "UP"', "across.find(backwards)"
-ROW_GUARD = "        if row < 0 or row >= width:\n            return False\n"
-UP_STEP = '        if direction == "UP":\n            row += extra\n'
+ACROSS = "across.find(backwards)"
 
 
 @pytest.mark.parametrize(
     ("style", "edit", "line", "kind"),
     [
-        ("flips", (f"        spot = last - spot\n{UP}", UP), 57, "no case"),
         ("flips", ("(spot + len(target) - 1)", "(spot + len(target))"), 34, "plus one"),
         ("flips", ("reverse_string(turned)", "reverse_string(puzzle)"), 55, "variable"),
         ("flips", ("str(col)", "col"), 41, "type"),
         ("lines", ("        number += 1\n", ""), 13, "no step"),
         ("lines", (f"{ACROSS} + len(word) - 1", ACROSS), 82, "other end"),
-        ("branches", (UP_STEP, ""), 71, "no line"),
-        ("steps", (ROW_GUARD, ""), 61, "no guard"),
-        ("steps", ("        col = col + right\n", ""), 67, "no line"),
-        ("steps", ("        start = puzzle.find(word[0], start + 1)\n", ""), 88, "no step"),
     ],
 )
 def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind):
@@ -73,25 +66,9 @@ def test_mistakes_are_proved_in_programs_of_other_shapes(style, edit, line, kind
     assert (found["line"], found["sure"], found["nudge"]) == (line, True, NUDGES[kind])
 
 
-def test_a_direction_that_is_never_reached_is_guessed_where_its_test_gets_its_value():
-    [found] = findings_in("lines", ("line_of(columns, k, n)", "columns[k]"))
-    assert (found["code"], found["line"], found["sure"]) == ("direction-missed", 78, False)
-
-
-def test_a_fixed_width_is_guessed_where_it_is_written():
-    [found] = findings_in("flips", ("round(len(puzzle) ** 0.5)", "10"))
-    assert (found["code"], found["line"], found["sure"]) == ("fixed-size", 45, False)
-
-
 def test_edits_that_only_stop_a_crash_do_not_crowd_out_the_repair():
     [found] = findings_in("bars", ("range(index)", "range(index + 1)"))
     assert (found["line"], found["sure"]) == (6, True)
-
-
-def test_the_line_that_leads_to_a_wrong_label_is_searched_early():
-    found = findings_in("four_finds", ("(transposed, reverse,", "(transposed, word,"))
-    assert found[0]["line"] == 73
-    assert {one["line"] for one in found if one["sure"]} <= {73}
 
 
 def test_an_edit_that_only_cuts_off_a_branch_proves_nothing():
@@ -99,7 +76,7 @@ def test_an_edit_that_only_cuts_off_a_branch_proves_nothing():
     twice = "up = down = search(transposed, word, row_len)"
     both = "up = search(transposed, reverse, row_len)\n    down = search(transposed, word, row_len)"
     found = findings_in("four_finds", (both, twice))
-    assert found and not any(one["sure"] for one in found)
+    assert found and not any(one["line"] for one in found)
 
 
 def test_two_mistakes_are_two_findings_ranked_by_cost():
@@ -113,7 +90,6 @@ def test_two_mistakes_are_two_findings_ranked_by_cost():
         ("prompt", 63),
     ]
     assert result["repaired"] == {"wordsearch.py": SOLUTIONS["find"].replace("\n", "\r\n")}
-    assert "Your own assert on line 8" in result["findings"][0]["message"]
     assert grade(files, search=True) == result
     lost = {check["name"] for check in result["checks"] if check["score"] < check["max_score"]}
     assert {name for found in result["findings"] for name in found["checks"]} == lost
@@ -143,15 +119,11 @@ def test_a_check_that_is_missing_is_proved(brief, tmp_path):
     assert "wordsearch.py, line 40:  at = text.find(word)" in report
 
 
-def test_without_proof_a_line_is_only_a_guess(brief, tmp_path):
+def test_without_proof_only_the_function_is_named(brief, tmp_path):
     write(tmp_path, submission(("range(4)", "map(ord, chr(0))")))
     report = wsgrade("check", tmp_path, "-a", brief).stdout
-    assert "wordsearch.py, perhaps line" in report and "only our best guess" in " ".join(
-        report.split()
-    )
+    assert "somewhere in find_word or what it calls" in report
     assert "wordsearch.py, line" not in report and "The fix" not in report
-    quick = wsgrade("check", tmp_path, "-a", brief, "--quick").stdout
-    assert "somewhere in find_word or what it calls" in quick
 
 
 def test_a_second_mistake_is_not_placed_in_the_function_that_was_repaired():
@@ -162,10 +134,9 @@ def test_a_second_mistake_is_not_placed_in_the_function_that_was_repaired():
         ('len("".join(found))', 'len(" ".join(words))'),
     )
     lines = files["wordgrid.py"].splitlines()
-    found = {f["sure"]: f for f in grade(files, "wordgrid", search=True)["findings"]}
+    found = {"fix" in f: f for f in grade(files, "wordgrid", search=True)["findings"]}
     assert "len(word) >= len(best)" in lines[found[True]["line"] - 1]
-    assert "Total length" in lines[found[False]["line"] - 1]
-    assert not found[False]["remarks"]
+    assert "Total length" in found[False]["title"] and not found[False]["line"]
 
 
 def test_a_function_that_passes_every_call_is_not_blamed():
@@ -280,27 +251,32 @@ def leader(teams):
     assert (found["line"], found["sure"], found["nudge"]) == (33, True, NUDGES["last item"])
 
 
-def test_a_guess_shows_the_values_on_its_line_from_a_shown_check_alone(teams):
-    unlike = "def how_many(goals, scores):\n    return sum(scores) % goals * len(str(scores))\n"
+def test_the_calls_that_are_shown_come_from_a_shown_check_alone(teams):
+    unlike = "def total(xs):\n    return sum(xs)\n"
+    unlike += "def how_many(goals, scores):\n    return total(scores) % goals * len(str(scores))\n"
     [found] = grade({"lab.py": TEAMS + unlike}, teams, search=True)["findings"]
-    assert (found["line"], found["sure"]) == (29, False)
-    assert "`scores` is [1, 3, 5, 2] and `goals` is 3." in found["nudge"]
-    hidden_only = unlike.replace("return ", "return 2 if goals == 3 else 0 * goals ** 9 + 99 + ")
+    assert (found["line"], found["function"]) == (None, "how_many")
+    assert found["calls"].split("\n") == [
+        "total([1, 3, 5, 2]) gave 11",
+        "how_many(3, [1, 3, 5, 2]) gave 24   <- wrong",
+    ]
+    hidden_only = unlike.replace("return total", "return 2 if goals == 3 else goals**9 + total")
     [found] = grade({"lab.py": TEAMS + hidden_only}, teams, search=True)["findings"]
     assert found["hidden"] and "7, 1, 1" not in str(found)
 
 
-def test_in_a_whole_run_the_values_are_those_where_the_output_goes_wrong(tmp_path):
+@pytest.mark.parametrize("writing", ["print(square(n))", "sys.stdout.write(f'{square(n)}\\n')"])
+def test_in_a_whole_run_the_calls_end_where_the_output_goes_wrong(writing, tmp_path):
     solution = "for _ in range(3):\n    n = int(input())\n    print(n * n)\n"
     new(tmp_path / "a", {"lab.py": solution, "a.in": "1\n5\n7\n", "b.in": "2\n3\n4\n"})
-    wrong = "import sys\nfor text in sys.stdin:\n    sys.stdout.write(text)\n"
-    [found] = grade({"lab.py": wrong}, tmp_path / "a", search=True)["findings"]
-    assert (found["line"], found["sure"]) == (3, False)
-    assert "`text` is '5\\n'" in found["nudge"]
+    wrong = "import sys\ndef square(n):\n    return hash(n)\n"
+    wrong += f"for n in map(int, sys.stdin):\n    {writing}\n"
+    [found] = grade({"lab.py": wrong}, tmp_path / "a")["findings"]
+    assert (found["line"], found["calls"].split("\n")[-1]) == (None, "square(5) gave 5")
 
 
 def test_an_endless_loop_is_proved_though_it_hid_a_mistake_that_is_not():
     files = submission(MISTAKES["missing increment"][1], ('"UP": 2, ', ""), solution="walk")
     first, second = grade(files, search=True)["findings"][:2]
     assert first["sure"] and abs(first["line"] - 29) <= 1
-    assert (second["code"], second["sure"]) == ("direction-missed", False)
+    assert (second["code"], second["line"]) == ("direction-missed", None)

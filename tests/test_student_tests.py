@@ -64,7 +64,7 @@ def test_a_copied_assert_counts_once():
 
 def test_a_wrong_assert_is_named_and_catches_nothing():
     result = graded(THOROUGH.replace("row: 2 column: 2", "row: 0 column: 2"))
-    assert codes(result) == ["weak-tests", "wrong-test"]  # The costlier comes first.
+    assert codes(result) == ["wrong-test", "weak-tests"]
     assert finding(result, "wrong-test")["line"] == 16
     assert "an UP word" in finding(result, "weak-tests")["message"]
     assert scores(result)["tests"] == 14.44

@@ -101,7 +101,7 @@ def test_a_very_long_output_is_not_mixed_up_with_the_next(tmp_path, letter, coun
 def test_a_crash_is_shown_as_well_as_its_cause(mean):
     [found] = grade({"lab.py": edited(MEAN, ("len(xs)", "0"))}, mean, search=True)["findings"]
     assert found["line"] == 2
-    assert "line 3, `return sum(xs) / count`" in found["message"]
+    assert "the crash itself comes on line 3" in found["example"]
 
 
 def test_an_unset_variable_is_named_on_its_own_line_however_long_the_function_has_run(mean):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +55,10 @@ class Author:
     def unambiguous(self, given: str) -> str:
         """Return an input without whatever would give it more than one right output."""
         return given
+
+    def unlearnt(self) -> Iterator[str]:
+        """Yield each reason why the pack cannot follow an instructor's own solution."""
+        yield from ()
 
     def conditions(self) -> dict[str, list[str]]:
         """Return what else `verify` should prove, and the problems with each."""

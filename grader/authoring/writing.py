@@ -18,7 +18,7 @@ BUGS_HEAD = """\
 # The bugs that a student's asserts should catch.
 #
 # `code` defines a faulty version of one function, and may call the right one as `correct`.
-# `hint` finishes the sentence "For FUNCTION you never check ...".
+# `hint` finishes the sentence "For FUNCTION, no right assert checks ...".
 format = 1
 
 """

@@ -19,7 +19,7 @@ from grader.grading.feedback.terminal import as_text, findings_lines, report_lin
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
 from grader.grading.model.finding import Finding
-from grader.grading.model.result import GROUPS, Mark, Result, rounded
+from grader.grading.model.result import GROUPS, WORKS, WRONG_ON_HIDDEN, Mark, Result, rounded
 from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.grading.saving import from_json
 from grader.grading.score.marks import deducted
@@ -142,12 +142,18 @@ def held_back(result: Result, usual: str) -> tuple[Result, list[Mark]]:
     if checks == result.checks:
         return result, []
     names = {check.name for check in checks}
-    waiting = [f for f in result.findings if f.hidden and names.isdisjoint(f.checks)]
+    # Some are taken out, so the numbers by which they speak of each other would be wrong.
+    findings = [finding._replace(needs=()) for finding in result.findings]
+    waiting = [f for f in findings if f.hidden and names.isdisjoint(f.checks)]
     shown = result._replace(
         title=f"{result.title}, public checks",
         checks=checks,
-        findings=[on_checks(names, f) for f in result.findings if f not in waiting],
+        findings=[on_checks(names, f) for f in findings if f not in waiting],
         notes=[*result.notes, "Your grade also counts hidden checks, which are not shown here."],
+        progress={
+            name: "passes the public checks" if state in (WORKS, WRONG_ON_HIDDEN) else state
+            for name, state in result.progress.items()
+        },
     )
     text = as_text(findings_lines(result._replace(findings=waiting), ROOM)).strip()
     latest = max((visibility_of(check, usual) for check in result.checks), key=SOONEST_FIRST.index)

@@ -14,7 +14,7 @@ from grader.course.gradebook import Handin, Row, numbered, shown_final
 from grader.course.name_hiding import NameHider, Names, code_words
 from grader.course.overview import Overview
 from grader.course.similar import CAUTION, FLAGGED_FROM, SimilarPair, shared_lines
-from grader.grading.feedback.terminal import HIDDEN, cost_of
+from grader.grading.feedback.terminal import CALLS, HIDDEN, cost_of
 from grader.grading.mend.characters import readable
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import GROUPS, Result, rounded
@@ -46,10 +46,6 @@ class Detail(NamedTuple):
     def flagged(self, file: str) -> set[int | None]:
         findings = self.result.findings if self.result else []
         return {n for f in findings if f.file == file and f.sure for n in [f.line, *f.lines]}
-
-    def guessed(self, file: str) -> set[int | None]:
-        findings = self.result.findings if self.result else []
-        return {finding.line for finding in findings if finding.file == file and finding.is_guess}
 
 
 class Side(NamedTuple):
@@ -91,7 +87,7 @@ def templates() -> Environment:
     )
     jinja.filters.update(points=rounded, cost=cost_of, final=shown_final, tags=tags_of)
     jinja.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
-    jinja.globals.update(hidden_note=HIDDEN, caution=CAUTION)
+    jinja.globals.update(hidden_note=HIDDEN, calls_note=CALLS, caution=CAUTION)
     return jinja
 
 

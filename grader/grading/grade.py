@@ -56,7 +56,7 @@ def grade(
         return nothing_to_grade(pack, submission)
     scored, mender = forgive(scored, submission.spare)  # From here on the score is final.
     found = placed_symptoms(scored)
-    # No small edit brings back a function that mending had to leave out.
-    in_vain = any(slip.left_out and slip.name in scored.stopped_in for slip in mender.slips)
+    # No small edit brings back what mending had to leave out of the program.
+    in_vain = any(slip.left_out and slip.file != assignment.tests.file for slip in mender.slips)
     proofs = prove(scored, found) if search and not in_vain else Proofs(found)
     return assemble(submission, scored, mender, proofs, notes)

@@ -121,5 +121,7 @@ def new(
         if materials and materials.starter:
             for problem in finishing_problems(assignment, runner):
                 raise GraderError(f"the starter does not match the solution: {problem}")
+        for problem in author_for(assignment, runner).unlearnt() if materials else ():
+            raise GraderError(problem)
         print_summary(assignment, target, runner)
     return 0

@@ -67,7 +67,7 @@ def function_of(test: Test, called: Sequence[str], uses: Counter[str], is_loose:
         in_title, in_owner = (len(own) if own in words_of(text) else 0 for text in (title, owner))
         acts, place = not name.endswith(".__init__"), called.index(name)
         if is_loose:  # What came earlier only prepared for it.
-            return acts, place
+            return acts, "__" not in name, place
         return in_title, acts, "__" not in name, in_owner, uses[name] == fewest, place
 
     return max(called, key=likelihood)

@@ -25,6 +25,7 @@ from grader.grading.wordsearch.lookup import Lookup
 from grader.grading.wordsearch.marking import READERS, Marks
 from grader.grading.wordsearch.puzzle_pack import WordSearch
 
+NO_PACK = "Leave out -a, to set it as any other assignment"
 MOST_PROBLEMS = 5
 ROUNDS_OF_CALLS = 4
 
@@ -115,6 +116,12 @@ class WordSearchAuthor(Author):
         for case in self.assignment.cases:
             for word, places in self.repeated_words(case.input, directions):
                 yield f"{word} has {places} positions in {case.name}"
+
+    def unlearnt(self) -> Iterator[str]:
+        for marks in filter(None, map(self.marks_of, self.assignment.cases)):
+            for one in (one for one in marks.lookups if not self.describes(one)):
+                line = clip(one.expected_line)
+                yield f'result lines must have one form, with no padding: "{line}". {NO_PACK}'
 
     def conditions(self) -> dict[str, list[str]]:
         puzzle, cases = self.assignment.puzzle, counted(len(self.assignment.cases), "case")

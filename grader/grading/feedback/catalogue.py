@@ -3,11 +3,14 @@
 A wording is a title and advice. Each {name} in it is one of the finding's facts or fields.
 """
 
+import re
+
 from grader.grading.model.assignment import Function
 from grader.grading.model.finding import Code, Finding, coded
 from grader.grading.score.rules import OPERATORS
 from grader.grading.text import line_numbers
 
+SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z{])")
 CRASHES = {
     "": "Run it yourself, and read the last line that Python prints.",
     "IndexError": "An index went past the end. Something of length n has indexes 0 to n - 1.",
@@ -67,7 +70,8 @@ SLIPS = {
     "equals": ("a missing =", "One = gives a variable its value, and two compare."),
     "comparing": ("= where == is needed", "One = gives a variable its value, and two compare."),
     "operator": ("a missing operator", "Two values side by side need something between them."),
-    "typing": ("a typing error", "Run your program before you hand it in."),
+    "spare colon": ("a colon too many", "Only a line that opens a block ends in one."),
+    "def": ("a function with no def", "A function's first line starts with def."),
     "keyword": ("a misspelt keyword", "Python's own words must be spelt exactly, capitals too."),
     "indentation": ("a line indented wrongly", "Lines in one block start in the same column."),
     "empty block": ("a block with nothing in it", "Write pass in a block that you have not begun."),
@@ -104,7 +108,7 @@ BANNED = {
         sign: (f"the {sign} operator", "The handout asks you to work that step out another way.")
         for sign in OPERATORS.values()
     },
-    "call": ("{name}()", "The handout rules it out. Write that step yourself."),
+    "call": ("{name}()", "The handout rules it out, so write that step yourself."),
     "import": ("import {name}", "You may import only {allowed}."),
     "any import": ("import {name}", "Import nothing but your own files."),
 }
@@ -122,6 +126,8 @@ RANKS = {
     "timeout": (40, "run* out of time"),
     "memory-limit": (50, "run* out of memory"),
     "output-limit": (60, "print* without end"),
+    "not-written": (65, "leave* a function unwritten"),
+    "no-input": (68, "never read* the input"),
     "missing-function": (70, "lack* a required function"),
     "wrong-signature": (80, "give* a function the wrong parameters"),
     "crash": (90, "hit* an error while running"),
@@ -237,6 +243,23 @@ WORDINGS = {
         "{subject} made more than the limit of {most_files} files",
         "Look for a file that is opened in a loop that never ends.",
     ),
+    ("not-written", ""): ("{function} is not written yet", ""),
+    ("no-input", ""): (
+        "Your program never reads its input",
+        "It never calls input(), which is how it gets each line that it is given.",
+    ),
+    ("no-input", "uncalled"): (
+        "Your program never reads its input",
+        "It ends without getting to any input(). Is the function that has one ever called?",
+    ),
+    ("no-input", "file"): (
+        "Your program opens a file, and never reads its input",
+        "Read each line with input(). The < in the command passes the file's lines to that.",
+    ),
+    ("missing-function", "patched"): (
+        "{file} does not have the name {cause}, which our tests replace with one of their own",
+        "Keep the line of the starter that imports or defines {cause}, and use that name.",
+    ),
     ("missing-function", ""): (
         "There is no {kind} called {cause}",
         "Define it at the top level of the file, with exactly that name.",
@@ -309,7 +332,11 @@ WORDINGS = {
         "This assignment has one. Copy it from the handout into the brackets of input().",
     ),
     ("wrong-answer", ""): (WRONG_VALUE, "{about}"),
-    ("wrong-answer", "knock-on"): (WRONG_VALUE, "{about} Other checks fail because of this."),
+    ("wrong-answer", "knock-on"): (WRONG_VALUE, "Other checks fail because of this. {about}"),
+    ("wrong-answer", "minus one"): (
+        "A condition takes the -1 from find() for true",
+        "find() gives -1 for what is not there, and only 0 counts as false.",
+    ),
     ("wrong-answer", "test"): ("{function} fails {failed} of its {calls}", "{about}"),
     ("wrong-answer", "printed"): ("{function} does not print what it should", "{about}"),
     ("wrong-answer", "unusable"): (
@@ -454,6 +481,10 @@ WORDINGS = {
         "An assert is itself wrong: it fails on a correct function ({where})",
         "Work out the expected value by hand, from the handout, not from what your code gives.",
     ),
+    ("wrong-test", "own"): (
+        "One of your own asserts fails ({where})",
+        "Work out its expected value by hand: either that or your function is wrong.",
+    ),
     ("too-few-tests", ""): (
         TOO_FEW,
         "An assert counts if it runs, checks what the function returns, and is not a copy.",
@@ -507,13 +538,9 @@ NUDGES = {
     "no step": "Check what has to change here before the loop goes round again.",
     "no print": "Check whether something more should be printed near this line.",
     "no check": "Check whether every result of this line should be accepted.",
-    "no guard": "Check whether something else needs a test like the one on this line.",
     "swapped": "Check which value goes into which variable, from here on.",
     "no line": "Check whether a step is missing after this line.",
-    "no call": "Check whether a function that you wrote, and never call, is needed here.",
-    "no else": "Check what should happen after this line when none of the tests above it is true.",
     "no case": "Check whether some case needs dealing with before this line.",
-    "part": "Check whether the condition on this line tests everything that it should.",
     "last item": "Check what the loop's variable holds here, once the loop has ended.",
     "hides": "Check whether the loop's variable has a name that is already in use.",
     "other end": "Check which end the position on this line is that of, or is counted from.",
@@ -521,39 +548,27 @@ NUDGES = {
     "lost": "Check whether this line writes over a value that is still needed.",
     "key": "Check what the items are compared by on this line.",
     "brackets": "Check which kind of brackets this line needs.",
-    "guess": "We could not prove a line, so this one is only our best guess.",
+    "minus one": "Compare the result with -1 on this line.",
+    "found here": "The search on this line found that match, and nothing refused it.",
     "printed here": "This is the line that prints it.",
     "read here": "This is the line that reads it.",
 }
-# What is so of a guessed line, whether or not it is the mistake.
-LOOSE_ENDS = {
-    "unread": "Nothing uses the value that it gives to `{name}`.",
-    "unchanged": "Nothing ever changes `{name}` from the value that it starts with.",
-    "cuts off": "The line after it can never run.",
-    "no effect": "It works out a value, and does nothing with it.",
-}
 REMARKS = {
-    "own assert": "Your own assert on line {line} of {file} fails on your {function}.",
     "function left out": "We could not mend it, so we left out {name} and graded the rest.",
     "lines left out": "We could not mend it, so we left it out and graded the rest.",
     "forfeited": "That skips the exercise, so there are no points for the calls to {functions}.",
     "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
     "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
     " these points.",
-    "crash line": "The crash itself comes on line {line}, `{text}`.",
     "instructor": 'Our test says: "{message}"',
     "hidden input": "It goes wrong on {kind}.",
-    "untried": "A small change there makes checks pass, but we had no other inputs to try it on,"
-    " so the line is not proved.",
-    "values in a call": "In {check}, after this line has run for the last time, {values}.",
-    "values in a case": "In {check}, where the output goes wrong, this line has run and {values}.",
-    "later": "The example shows what happens once your other mistakes are fixed.",
+    "still wrong": "Checks still fail on that line, so our mend may not be what you meant.",
 }
 
 
 def job_of(function: Function) -> str:
-    """Remind a student what a function is for, in the first paragraph of its description."""
-    about = " ".join(function.about.partition("\n\n")[0].split())
+    """Remind a student what a function is for, in the first sentence of its description."""
+    about = SENTENCE_END.split(" ".join(function.about.partition("\n\n")[0].split()))[0]
     if not about:
         return "Try it on a small input, and follow it by hand."
     return f'The handout says: "{about}"' if about[-1] in ".!?" else f'The handout says: "{about}".'
@@ -569,6 +584,8 @@ def catalogue(added: dict[str, Code]) -> dict[str, Code]:
 
 def worded(finding: Finding, codes: dict[str, Code]) -> Finding:
     values = finding._asdict() | {"where": line_numbers(finding.lines)} | dict(finding.facts)
-    wording = codes[finding.code].wordings[finding.form]
-    title, advice = (text.format_map(values).strip() for text in wording)
+    title, advice = codes[finding.code].wordings[finding.form]
+    if finding.nudge:  # It takes the place of any further advice on where to look.
+        advice = SENTENCE_END.split(advice)[0]
+    title, advice = (text.format_map(values).strip() for text in (title, advice))
     return finding._replace(title=title, advice=advice)

@@ -28,10 +28,30 @@ def follows_bad_return(finding: Finding, cause: Finding, program: Program) -> bo
         return finding.error in ("TypeError", "AttributeError") and (
             finding.function != cause.function and cause.function in program.called
         )
+    if not program.relies_on("", cause.function):
+        return False
     if finding.code == "extra-output" and finding.form == "none":
         return True
     extra = (finding.code, finding.form) in (("extra-output", ""), ("blank-line", "extra"))
     return extra and cause.code == "prints-not-returns"
+
+
+def follows_unwritten(finding: Finding, cause: Finding, program: Program) -> bool:
+    """Until a function is written, no answer that depends on it says anything."""
+    if finding.code == "no-input":
+        return cause.function == "main"
+    if finding.function == cause.function:
+        return finding.code not in ("banned-construct", "not-written")
+    if finding.code == "crash":  # The None may have been handed on to any function.
+        users = (finding.function, "", *(f.name for f in program.assignment.functions))
+        used = any(program.relies_on(user, cause.function) for user in users)
+        return used and finding.error in ("TypeError", "AttributeError")
+    unanswered = finding.code in ("wrong-answer", "wrong-type", "no-output")
+    unanswered |= (finding.code, finding.form) in (
+        ("extra-output", "none"),
+        ("blank-line", "extra"),
+    )
+    return unanswered and program.relies_on(finding.function, cause.function)
 
 
 def follows_limit(finding: Finding, cause: Finding) -> bool:
@@ -45,8 +65,11 @@ def follows_limit(finding: Finding, cause: Finding) -> bool:
 
 
 def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
-    if cause.mended:  # A function that was left out fails whatever calls it.
-        return finding.error == "SyntaxError" and finding.function == cause.function
+    if cause.code == "not-written":
+        return follows_unwritten(finding, cause, program)
+    if cause.code == "no-input":
+        no_guard = finding.code == "no-main-guard" and finding.form == "absent"
+        return no_guard or (finding.code, finding.cause) == ("missing-function", "main")
     if cause.code == "missing-file" and cause.form in ("imported", "tested"):
         return finding.error == "ModuleNotFoundError" or finding.code == "missing-function"
     if (cause.code, cause.form) == ("bad-import", "unavailable"):

@@ -69,6 +69,16 @@ def syntax_form(source: Source, line: str) -> str:
     return "curly" if re.search("[\u2018\u2019\u201c\u201d]", line) else ""
 
 
+def with_caret(source: Source, line: int) -> str:
+    """Return the line that Python complains of, marked as Python marks it."""
+    column = getattr(source.error, "offset", None)
+    if not line or not column or line != getattr(source.error, "lineno", None):
+        return ""
+    text = source.line(line)
+    before = "".join(source.lines[line - 1 : line])[: column - 1].lstrip()
+    return f"{text}\n{' ' * len(before)}^\n" if text and clip(text) == text else ""
+
+
 def syntax_finding(source: Source) -> Finding:
     """Return the finding for a file that Python cannot read."""
     line = getattr(source.error, "lineno", None) or None
@@ -78,7 +88,7 @@ def syntax_finding(source: Source) -> Finding:
     said = source.error.msg if isinstance(source.error, SyntaxError) else str(source.error)
     return Finding(
         "syntax-error",
-        example=f"Python says: {clip(said)}" if said else "",
+        example=with_caret(source, line or 0) + f"Python says: {clip(said)}" if said else "",
         command=f"python3 {source.name}",
         file=source.name,
         line=line,

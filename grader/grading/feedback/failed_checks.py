@@ -56,6 +56,7 @@ def shown_by(one: Judged[Any], finding: Finding, program: Program) -> Finding:
         finding = finding.within(program.file_of(check.function), check.function)
     command = command_for(check, program)
     finding = finding._replace(example=example, command=command, checks=[check.name])
+    finding = finding.knowing(check=check.name)
     return finding.concealed() if check.hidden else finding
 
 
@@ -92,6 +93,8 @@ def flaw_example(flaw: Flaw) -> str:
         return f'you print "{clip(actual)}"'
     if fault is Fault.PROMPT:
         return contrast(f'"{expected}"', f'"{actual}"')
+    if fault is Fault.WORDING and not flaw.form and where:  # Its values are wrong as well.
+        return contrast(where, actual)
     if fault is Fault.WORDING and not flaw.form:
         return f"{contrast(expected, actual)}\n({difference_in_words(expected, actual)})"
     return f"{where}\n{contrast(expected, actual)}".lstrip() if expected else ""
@@ -100,7 +103,8 @@ def flaw_example(flaw: Flaw) -> str:
 def flaw_finding(flaw: Flaw) -> Finding:
     if flaw.fault is Fault.STRAY_NONE:
         return Finding("extra-output", example=flaw_example(flaw), form="none", cause="None")
-    return Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
+    finding = Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
+    return finding.knowing(given=flaw.actual)
 
 
 def flaw_findings(verdict: Verdict) -> list[Finding]:
@@ -132,7 +136,8 @@ def run_findings(one: Judged[Case], program: Program) -> Iterator[Finding]:
 def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
     if judgement.never_called:
         names = [one.check.name for one in judgement.cases]
-        yield Finding("no-output", form="never called", file=program.main.name, checks=names)
+        finding = Finding("no-output", form="never called", file=program.main.name, checks=names)
+        yield finding.knowing(layout=True)  # We called it, so it lost only the exact points.
     for one in judgement.cases:
         yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
 

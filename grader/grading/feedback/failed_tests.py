@@ -118,6 +118,9 @@ def in_the_test(one: Judged[Test], found: Failure, program: Program) -> Finding 
         names = [f.name for f in assignment.functions if f.name.rpartition(".")[2] == name]
         if absent := [name for name in names if name not in program.homes]:
             return missing_function(max(absent, key=one.check.function.__eq__), program)
+    patched = re.search(rf"""patch(\.object)?\(.*['".]{re.escape(name)}['"]""", one.check.code)
+    if error == "AttributeError" and name and patched and name not in program.main.top_names:
+        return Finding("missing-function", cause=name, form="patched", file=program.main.name)
     for function in called_by(found, program) if error == "TypeError" else ():
         if takes_other_parameters(function, program):
             return wrong_signature(function, program)
@@ -181,6 +184,7 @@ def findings_of_tests(judgement: Judgement, program: Program) -> Iterator[Findin
             found.note,
         ]
         finding = finding._replace(example="\n".join(filter(None, lines)))
+        finding = finding.knowing(check=one.check.name)
         if not found.lines and any(call.code == found.expression for call in calls_in(one.check)):
             finding = finding._replace(command=call_command(name, found.expression, program))
         if message := one.check.gradescope.get("hide_errors"):

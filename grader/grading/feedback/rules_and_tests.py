@@ -13,6 +13,8 @@ from grader.grading.score.rules import Use, rule_names
 from grader.grading.score.scoring import Scored
 from grader.grading.score.shortcuts import CAP
 from grader.grading.score.student_tests import TestsVerdict, bug_check, count_check
+from grader.grading.source.parsing import called_name
+from grader.grading.source.program import Program
 from grader.grading.text import clip, counted, listed
 
 MOST_HINTS = 3
@@ -84,9 +86,10 @@ def rule_findings(scored: Scored) -> Iterator[Finding]:
         yield Finding("hard-coded", file=program.main.name, checks=scored.shortcuts.copied)
 
 
-def too_few(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
+def too_few(verdict: TestsVerdict, assignment: Assignment, wrong: list[str]) -> Iterator[Finding]:
+    """`wrong` has the function of each wrong assert, which needs only to be put right."""
     needed = assignment.tests.asserts_per_function
-    short = {name: count for name, count in verdict.counts.items() if count < needed}
+    short = {n: count for n, count in verdict.counts.items() if count + wrong.count(n) < needed}
     if not short or not assignment.tests.count_points:
         return
     # With no asserts for a function, its bugs go uncaught for that same reason.
@@ -113,7 +116,7 @@ def weak_tests(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Findin
     if not hints:
         return
     tips = " ".join(
-        f"For {name} you never check {'; '.join(list(dict.fromkeys(own))[:MOST_HINTS])}."
+        f"For {name}, no right assert checks {'; '.join(list(dict.fromkeys(own))[:MOST_HINTS])}."
         for name, own in hints.items()
     )
     facts = {"bugs": counted(verdict.caught.count(False), "bug"), "tips": tips}
@@ -121,13 +124,38 @@ def weak_tests(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Findin
     yield Finding("weak-tests", file=assignment.tests.file, facts=facts, checks=checks)
 
 
-def test_findings(verdict: TestsVerdict, assignment: Assignment) -> Iterator[Finding]:
+def functions_on(line: int, program: Program) -> list[str]:
+    calls = program.tests.calls_on(line) if program.tests else []
+    return sorted(set(map(called_name, calls)) & program.routines.keys())
+
+
+def failing_on_their_own(verdict: TestsVerdict, scored: Scored) -> list[int]:
+    """Return the lines at which the tests stop on the student's own code, with no finding why."""
+    program, assignment = scored.program, scored.pack.assignment
+    explained = {one.check.function for one in scored.judgement.of_functions if not one.passed}
+    if assignment.solution:  # These asserts met the solution's functions.
+        explained |= {function.name for function in assignment.asserted}
+    return [
+        line
+        for line in verdict.failed_lines
+        if (names := functions_on(line, program))
+        and explained.isdisjoint(set(names).union(*map(program.reached_from, names)))
+    ]
+
+
+def test_findings(verdict: TestsVerdict, scored: Scored) -> Iterator[Finding]:
+    assignment = scored.pack.assignment
     file = assignment.tests.file
     for stop in verdict.stops:
         yield ending_finding(stop, file, assignment.limits)
     if not verdict.ran:
         return
+    wrong = [name for line in verdict.wrong_lines for name in functions_on(line, scored.program)]
     if lines := verdict.wrong_lines:
-        yield Finding("wrong-test", file=file, line=lines[0], lines=lines)
-    yield from too_few(verdict, assignment)
+        checks = [*map(count_check, wrong), *map(bug_check, wrong)]
+        yield Finding("wrong-test", file=file, line=lines[0], lines=lines, checks=checks)
+    elif not verdict.stops and (lines := failing_on_their_own(verdict, scored)):
+        finding = Finding("wrong-test", form="own", lines=lines, command=f"python3 {file}")
+        yield finding.within(file, "", lines[0])._replace(sure=False)
+    yield from too_few(verdict, assignment, wrong)
     yield from weak_tests(verdict, assignment)

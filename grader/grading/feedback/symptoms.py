@@ -17,6 +17,7 @@ from grader.grading.feedback.failed_checks import (
 )
 from grader.grading.feedback.failed_tests import findings_of_tests
 from grader.grading.feedback.hidden_inputs import with_kind_of_input
+from grader.grading.feedback.progress import unread_input, unwritten_functions, with_users
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
 from grader.grading.model.check import Case
 from grader.grading.model.finding import Finding
@@ -66,11 +67,17 @@ def nodes_on(piece: Piece, program: Program) -> list[ast.AST]:
     return [node for call in calls for node in ast.walk(call)]
 
 
-def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str]) -> Piece | None:
+def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str], expected: str) -> Piece | None:
+    """A prompt may be one of ours, and still be in the wrong place."""
+    so_far = ""
     for piece in pieces:
-        if piece.kind == "prompt" and piece.text not in wanted and (piece.text or wanted):
+        in_step, so_far = expected.startswith(so_far), so_far + piece.text
+        misplaced = in_step and not expected.startswith(so_far)
+        unwanted = piece.text not in wanted and (piece.text or wanted)
+        if piece.kind == "prompt" and (unwanted or misplaced):
             return piece
-    return next((p for p in pieces if p.text.strip() and p.text.strip() in flaw.actual), None)
+    printed = (piece for piece in pieces if piece.kind == "printed" and piece.text.strip())
+    return next((piece for piece in printed if piece.text.strip() in flaw.actual), None)
 
 
 def adds_space(piece: Piece, program: Program) -> bool:
@@ -81,9 +88,9 @@ def adds_space(piece: Piece, program: Program) -> bool:
     return not piece.text.strip() or any(text.endswith(" ") for text in strings_in(nodes))
 
 
-def culprit(flaw: Flaw, pieces: list[Piece], program: Program) -> Piece | None:
+def culprit(flaw: Flaw, pieces: list[Piece], program: Program, case: Case) -> Piece | None:
     if flaw.fault is Fault.PROMPT:
-        return prompter(flaw, pieces, program.assignment.output.prompts)
+        return prompter(flaw, pieces, program.assignment.output.prompts, case.expected)
     for line in printed_lines(pieces):
         if line and "".join(piece.text for piece in line) == flaw.actual:
             if flaw.fault is not Fault.TRAILING_SPACE:
@@ -109,7 +116,7 @@ def with_origin(finding: Finding, scored: Scored) -> Finding:
     for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
         named = flaw_finding(flaw)
         if (named.code, named.form) == (finding.code, finding.form):
-            piece = culprit(flaw, pieces, program)
+            piece = culprit(flaw, pieces, program, one.check)
     if piece is None:
         return finding
     function = program.sources[piece.file].function_at(piece.line)
@@ -161,12 +168,20 @@ def symptoms(scored: Scored) -> list[Finding]:
     program, judgement = scored.program, scored.judgement
     if program.broken:
         return [syntax_finding(source) for source in program.broken]
-    found = [*output_findings(judgement, program), *function_findings(judgement, program)]
+    found = list(unwritten_functions(judgement, program))
+    if unread := unread_input(judgement, program):
+        # It may crash too, as in a line that tries a function out, but that is not what costs.
+        crashes = [f for f in output_findings(judgement, program) if f.error and not unread.line]
+        crashes = [finding._replace(checks=[]) for finding in crashes]
+        found, judgement = [*found, unread, *crashes], judgement._replace(never_called=False)
+    judgement = judgement.without([name for finding in found for name in finding.checks])
+    found += [*output_findings(judgement, program), *function_findings(judgement, program)]
     found += findings_of_tests(judgement, program)
     if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
     found += unavailable_modules(judgement, program)
-    return root_causes(scored.pack.diagnose(judgement, program, found), program)
+    found = root_causes(scored.pack.diagnose(judgement, program, found), program)
+    return [with_users(finding, scored.judgement, program) for finding in found]
 
 
 def placed_symptoms(scored: Scored) -> list[Finding]:
@@ -181,7 +196,7 @@ def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:
     yield from rule_findings(scored)
     of_tests = [check.name for check in scored.checks if check.group == "tests"]
     if scored.tests:
-        yield from test_findings(scored.tests, assignment)
+        yield from test_findings(scored.tests, scored)
     elif scored.program.tests:
         yield syntax_finding(scored.program.tests).explaining(of_tests)
     elif assignment.has_tests:

@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 from grader.grading.model.finding import Finding
-from grader.grading.model.result import Result, rounded, to_dict
+from grader.grading.model.result import WORKS, Result, rounded, to_dict
 from grader.grading.sandbox.platforms import enable_colour
 from grader.grading.text import counted, listed, visible
 
@@ -15,6 +15,7 @@ SCREEN = 48
 FEW_CHECKS = 3
 PYTHON = "py" if sys.platform == "win32" else "python3"
 COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
+CALLS = "What your code did there, in order:"
 HIDDEN = "Only a hidden check shows this, so there is no example."
 
 Line = tuple[str, str]  # Its style, and its text.
@@ -28,7 +29,13 @@ def wrapped(text: str, first: str = "   ") -> list[str]:
 
 
 def cost_of(finding: Finding) -> str:
-    return f"-{finding.points:g}" if finding.points else "no points lost"
+    if not finding.needs:
+        return f"-{finding.points:g}" if finding.points else "no points lost"
+    several = len(finding.needs) > 1
+    others = f"finding{'s' * several} {listed(finding.needs)}"
+    if not finding.points:
+        return f"its points are counted under {others}"
+    return f"-{finding.points:g}, back once {others} {'are' if several else 'is'} fixed too"
 
 
 def lost_checks(result: Result, finding: Finding, most: int) -> str:
@@ -68,6 +75,11 @@ def finding_lines(
         for text in filter(None, f"{finding.example}\n{finding.picture}".split("\n")):
             style = {"expected": "wanted", "you gave": "added"}.get(text[:8], "")
             lines.append((style, f"     {text}"))
+        if finding.calls:
+            lines += [
+                ("faint", f"   {CALLS}"),
+                *(("", f"     {t}") for t in finding.calls.split("\n")),
+            ]
     guidance = f"{finding.guidance} {HIDDEN}" if finding.hidden else finding.guidance
     lines += [("", text) for text in wrapped(guidance.strip())]
     if brief:
@@ -108,11 +120,21 @@ def check_lines(result: Result) -> list[Line]:
     return lines
 
 
+def progress_lines(result: Result) -> list[Line]:
+    width = max(map(len, result.progress), default=0)
+    lines = [
+        ("wanted" if state == WORKS else "", f"  {name:{width}}  {state}")
+        for name, state in result.progress.items()
+    ]
+    return [("", ""), *lines, ("title", result.next_step)] if result.findings and lines else []
+
+
 def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> list[Line]:
     score, most = result.total()
     groups = "   ".join(" ".join(part) for part in result.breakdown)
     lines = [("good" if result.full_marks else "bad", f"{result.title}: {score} / {most}")]
-    lines += [("", groups), *findings_lines(result, room - 4 - len(result.notes))]
+    lines += [("", groups), *progress_lines(result)]
+    lines += findings_lines(result, room - 2 - len(lines) - len(result.notes))
     notes = list(result.notes)
     if result.full_marks and not result.findings:
         notes.insert(0, f"All {counted(len(result.checks), 'check')} passed.")

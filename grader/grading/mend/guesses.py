@@ -1,10 +1,10 @@
-"""Every small change that might make a line readable. Most are nonsense, weeded out later."""
+"""The changes that undo a plain slip. Any that leaves the line unreadable is dropped later."""
 
 import keyword
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.grading.mend.reading import code_of, has_code, is_unbalanced, typing_errors
+from grader.grading.mend.reading import code_of, has_code, typing_errors
 from grader.grading.source.edit import Edit, indent_of
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.
@@ -15,9 +15,9 @@ LEFT_OUT = {
     ":": (1.0, "colon"),
     ",": (1.2, "comma"),
     "=": (1.2, "equals"),
-    ".": (1.5, "typing"),
-    " ": (1.0, "typing"),
 }
+ALIKE = ["([{", ")]}", "\"'"]
+PAIRED = "".join(ALIKE)
 BESIDE_A_STRING = r'(?<=") +(?=[\w"])(?!(?:if|else|and|or|in|not|for|is)\b)|(?<=[\w)])  (?="|str\()'
 # Habits from Python 2, from other languages and from mathematics.
 HABITS = [
@@ -38,13 +38,14 @@ HABITS = [
     (r"^(\s*)(?:var|let|const|int|float|str|String) +(?=\w+ *=)", r"\1", "habit"),
     (r"^(\s*)function\b", r"\1def", "habit"),
     (r"^(\s*)//", r"\1#", "habit"),
-    (r"\) ?[->] ?(?=\w+:$)", ") -> ", "typing"),
+    (r"^(\s*class \w+) +(?:extends|inherits) +([\w.]+)", r"\1(\2)", "habit"),
+    (r"^(\s*)(?=[a-z_]\w*\([^()]*\)(?: *->.*)?:$)", r"\1def ", "def"),
+    (r"^(\s*(?:return\b|print\(|\w+ *[-+]?= ).*):$", r"\1", "spare colon"),
     # Only + can stand beside a string. Any other missing operator is logic, and is left alone.
     (BESIDE_A_STRING, " + ", "operator"),
     (r"^(\s*def \w+)\s*:", r"\1():", "bracket"),
     (r"(?<![\w.])0+(?=[1-9])", "", "habit"),
 ]
-LOOSE_DOT = re.compile(r"\. | \.")
 CONDITION = re.compile(r"\s*(if|elif|while|assert|return)\b")
 HEADER = re.compile(r"\s*(if|elif|else|while|for|def|class|try|except|finally|with)\b")
 
@@ -69,6 +70,9 @@ def with_colon(line: str) -> str:
 def habit_guesses(line: str) -> Iterator[tuple[str, str, float]]:
     yield with_colon(line), "colon", 0
     changes = [(in_code(line, pattern, new), kind) for pattern, new, kind in HABITS]
+    first_word = re.split(r"\W", line.strip())[0].lower()
+    if any(typing_errors(first_word, word, 1) <= 1 for word in ("if", "elif", "while", "for")):
+        changes = [change for change in changes if change[1] != "def"]
     if CONDITION.match(line):
         changes.append((in_code(line, r"(?<![-+*/%=<>!:])=(?!=)", "=="), "comparing"))
     for changed, kind in changes:
@@ -83,20 +87,6 @@ def habit_guesses(line: str) -> Iterator[tuple[str, str, float]]:
         yield line[: end - 1] + line[end:], "spare bracket", 0.8
 
 
-def letter_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]:
-    """Some other key was hit for one letter of a name, or for the space beside it."""
-    for at, char in enumerate(line):
-        left, right = re.split(r"\W", line[:at])[-1], re.split(r"\W", line[at + 1 :])[0]
-        if not char.isalpha() and (left or right or char != " "):
-            size = len(left + right) + 1
-            fits = [n for n in known if len(n) == size and n.startswith(left) and n.endswith(right)]
-            cost = 0.9 if size > 2 else 1.7
-            for name in sorted(fits):
-                yield line[:at] + name[len(left)] + line[at + 1 :], "typing", cost
-        elif keyword.iskeyword(left) and right in known:
-            yield f"{line[:at]} {line[at + 1 :]}", "typing", 0.9
-
-
 def word_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]:
     for word in re.finditer(r"[^\s()\[\]{},:=]+|[^\W\d]\w*", code_of(line)):
         before, after = line[: word.start()], line[word.end() :]
@@ -106,50 +96,38 @@ def word_guesses(line: str, known: set[str]) -> Iterator[tuple[str, str, float]]
     # Words where code should be: a name and a date, a note, or a comment that lost its #.
     words = re.findall(r"\w+", line)
     prose = re.match(r"\s*[A-Z][a-z]*:? \w+,? \w+ |[^=(\[]*\w \w+ \w[^=(\[]*\Z", line)
-    if prose or (known.isdisjoint(words) and not re.search(r"\w ?[=(\[]|= ", line)):
-        starts_as_code = keyword.iskeyword("".join(words[:1]))
-        yield indent_of(line) + "# " + line.lstrip(), "stray text", 4 if starts_as_code else 1.4
+    unknown = known.isdisjoint(words) and not re.search(r"\w ?[=(\[]|= ", line)
+    if (prose or unknown) and not keyword.iskeyword("".join(words[:1])):
+        yield indent_of(line) + "# " + line.lstrip(), "stray text", 1.4
     for gap in re.finditer(r"(?<=\S)  +(?=[A-Za-z]\w* \w)", code_of(line)):
         yield line[: gap.end()] + "# " + line[gap.end() :], "stray text", 1.4
 
 
-def is_logic(before: str, char: str, after: str) -> bool:
-    """An operator with no operand, or the reverse, is unfinished logic and no stray character."""
-    if char.isalnum():
-        gap_before = before.endswith("  ") and not after[:1].isalnum()
-        return gap_before or (after.startswith("  ") and not before[-1:].isalnum())
-    return char in "+-*/%<>" and before[-1:] == " " == after[:1] and before[-2:-1] != char
-
-
 def character_guesses(line: str) -> Iterator[tuple[str, str, float]]:
+    """A bracket or a quote is missing, spare or of the wrong kind, or a gap lacks its sign."""
     for at in range(len(indent_of(line)), len(line) + 1):
         before, char, after = line[:at], line[at : at + 1], line[at + 1 :]
+        in_a_word = (before[-1:] + char).isalnum() and bool(before and char)
         # Two spaces between two values show where an operator was, and not a comma or a colon.
-        in_gap = "  " in (before[-1:] + char, char + after[:1], before[-2:]) and before.strip()
-        choices = {key: why for key, why in LEFT_OUT.items() if not (in_gap and key in ",:")}
-        for missing, (cost, kind) in choices.items():
-            yield before + missing + char + after, kind, cost
-        if not char or is_logic(before, char, after):
-            continue
-        kind = LEFT_OUT[char][1] if char in "()[]{}\"'" else "typing"
-        yield before + after, kind, 1.3
-        if not (after and is_logic(before + char, after[0], after[1:])):
-            yield before + after[:1] + char + after[1:], kind, 1.9
-        mistyped = 0.6 if char.isalnum() or char == " " else 0.4
-        for meant, (cost, kind) in choices.items():
-            yield before + meant + after, kind, cost + mistyped
+        at_a_gap = char == " " and after[:1] != " " and before[-1:] != " "
+        for missing, (cost, kind) in LEFT_OUT.items():
+            if missing in PAIRED:
+                fits = not in_a_word
+            else:
+                fits = at_a_gap or (missing == "=" and char == " ")
+            if fits:
+                yield before + missing + char + after, kind, cost
+        if char and char in PAIRED:
+            yield before + after, LEFT_OUT[char][1], 1.3
+            for meant in next(group for group in ALIKE if char in group):
+                yield before + meant + after, LEFT_OUT[char][1], 1.4
 
 
 def line_guesses(lines: Sequence[str], number: int, known: set[str]) -> Iterator[Edit]:
     line = lines[number - 1]
-    changes = [
-        *habit_guesses(line),
-        *word_guesses(line, known),
-        *letter_guesses(line, known),
-        *character_guesses(line),
-    ]
+    changes = [*habit_guesses(line), *word_guesses(line, known), *character_guesses(line)]
     for new, kind, cost in changes:
-        if new != line and len(LOOSE_DOT.findall(new)) <= len(LOOSE_DOT.findall(line)):
+        if new != line:
             yield Edit(number, number, (new,), kind, cost)
 
 
@@ -158,9 +136,9 @@ def break_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:
     line = lines[number - 1]
     for gap in re.finditer(r"(?<=\S)(?: {2,}\S|\t|(?:def|if|assert|import|from) )", line):
         yield Edit(number, number, (line[: gap.start()], line[gap.start() :]), "line break", 0.8)
-        dropped = line[: gap.start() - 1], line[gap.start() :]
-        if not is_unbalanced(dropped[0]):  # Inside brackets, this would only lose a character.
-            yield Edit(number, number, dropped, "line break", 1.4)
+    for gap in re.finditer(r"(?<=\))(?=\w+ ?[(=])", code_of(line)):
+        two = line[: gap.start()], indent_of(line) + line[gap.start() :]
+        yield Edit(number, number, two, "line break", 0.8)
     if lines[number:] and has_code(lines[number]):
         for rest in (lines[number], " " + lines[number].lstrip()):
             yield Edit(number, number + 1, (line + rest,), "line break", 1.1)
@@ -175,10 +153,6 @@ def indentation_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:
         width = len(indent.expandtabs(4))
         cost = 0.3 * abs(width - own) + (0.4 if width % 4 else 0) + (0 if own % 4 else 0.4)
         yield Edit(number, number, (indent + line.lstrip(),), "indentation", cost)
-    if stray := re.match(r"( *)\S( *)(?=\S)", line):  # Something was typed in among the spaces.
-        for indent in (stray[1] + stray[2], f"{stray[1]} {stray[2]}"):
-            if len(indent) % 4 == 0 and (stray[2] or own % 4):
-                yield Edit(number, number, (indent + line[stray.end() :],), "typing", 0.5)
 
 
 def empty_block_guesses(lines: Sequence[str], number: int) -> Iterator[Edit]:

@@ -181,10 +181,12 @@ def leave_out(mending: Mending, span: range, error: int, first: str = "", name: 
     line, text = mending.draft.origin(error), mending.draft.lines[error - 1]
     newer = any(map(is_newer, mending.draft.lines[span.start : span.stop]))
     mending.draft = mending.draft.edited(blanking(span.start + 1, span.stop, first))
-    near = any(s.kind == UNMENDED and not s.name and not name for s in mending.slips)
-    if not near:  # All the loose lines that are left out are one slip.
-        kind = NEWER if newer else UNMENDED
-        mending.slips.append(Slip(mending.file, kind, [line], text, "", name, left_out=True))
+    for index, slip in enumerate(mending.slips):
+        if slip.kind == UNMENDED and not slip.name and not name:  # All loose lines are one slip.
+            mending.slips[index] = slip._replace(lines=[*slip.lines, line])
+            return
+    kind = NEWER if newer else UNMENDED
+    mending.slips.append(Slip(mending.file, kind, [line], text, "", name, left_out=True))
 
 
 def drop_lines(mending: Mending) -> None:

@@ -49,6 +49,7 @@ class Observation(NamedTuple):
     plain: bool = False
     written: Mapping[str, bytes] = {}  # The files that a program made or changed.
     status: int = 0  # With which it exited.
+    unread: bool = False  # Whether a program was given input, and read none of it.
 
     @property
     def returned(self) -> bool:

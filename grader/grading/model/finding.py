@@ -1,15 +1,14 @@
 """A finding: one named mistake."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 
 class Finding(NamedTuple):
     """It starts as data. Last of all, the catalogue makes `title` and `advice` from that.
 
-    Only `example`, `picture` and `command` may hold a case's input or what a program printed.
-    That rule is what makes `concealed` enough for a hidden case. A guess's `nudge` may have values
-    too, but only from a check that is shown.
+    Only `example`, `picture`, `calls` and `command` may hold a case's input or what a program
+    printed. That rule is what makes `concealed` enough for a hidden case.
     """
 
     code: str
@@ -24,17 +23,19 @@ class Finding(NamedTuple):
     hidden: bool = False
     lines: Sequence[int] = ()  # Every line with this mistake, where there are several.
     form: str = ""  # Which of its code's wordings fits.
-    facts: Mapping[str, object] = {}  # What goes into that wording.
+    facts: Mapping[str, Any] = {}  # What goes into that wording, and what later stages need.
     function: str = ""
     error: str = ""  # The type of the exception, for a crash.
     checks: Sequence[str] = ()  # The names of the checks that it explains.
     points: float = 0  # What it cost.
     sure: bool = True  # Whether `line` is the mistake itself, and not only where a run stopped.
     nudge: str = ""  # What to look at on a line that was found by experiment.
-    remarks: Sequence[str] = ()  # More evidence, such as the student's own assert that fails.
+    remarks: Sequence[str] = ()  # More sentences, such as what else must be fixed first.
     mended: bool = False  # Whether it is a slip that we worked round, in a copy.
     fix: str = ""  # The edit that cures it, as a diff. It is for staff.
     costs: Mapping[str, float] = {}  # What it cost on each check, which another finding may share.
+    calls: str = ""  # What the student's code did on the example.
+    needs: Sequence[int] = ()  # The numbers of the findings with which it shares its points.
 
     @property
     def message(self) -> str:
@@ -45,14 +46,7 @@ class Finding(NamedTuple):
         return " ".join(filter(None, [self.advice, self.nudge, *self.remarks]))
 
     @property
-    def is_guess(self) -> bool:
-        """The other kind of line that is not sure is one where a run stopped, and has no nudge."""
-        return bool(self.line and self.nudge and not self.sure)
-
-    @property
     def place(self) -> str:
-        if self.is_guess:
-            return f"{self.file}, perhaps line {self.line}"
         if self.line:
             return f"{self.file}, {'line' if self.sure else 'stopped at line'} {self.line}"
         if self.function.replace(".", "").isidentifier():
@@ -61,10 +55,13 @@ class Finding(NamedTuple):
 
     def concealed(self) -> "Finding":
         """Return what may be said of this mistake when only a hidden check shows it."""
-        return self._replace(example="", picture="", command="", hidden=True)
+        return self._replace(example="", picture="", calls="", command="", hidden=True)
 
     def within(self, file: Optional[str], function: str, line: Optional[int] = None) -> "Finding":
         return self._replace(file=file, function=function, line=line)
+
+    def knowing(self, **facts: object) -> "Finding":
+        return self._replace(facts={**self.facts, **facts})
 
     def remarking(self, remark: str) -> "Finding":
         return self._replace(remarks=[*self.remarks, remark])

@@ -7,6 +7,8 @@ from grader.grading.model.finding import Finding
 
 FORMAT = 1
 TINY = 1e-9  # Of a point: what adding up floats can lose.
+WORKS, WRONG, UNWRITTEN = "works", "wrong", "not written yet"
+WRONG_ON_HIDDEN = "wrong on a hidden check"
 GROUPS = ["output", "functions", "tests", "rules"]
 
 
@@ -48,6 +50,7 @@ class Result(NamedTuple):
     one_edit_gain: float = 0  # The points that the first fix alone would bring.
     flags: Sequence[str] = ()  # Why staff should look at it.
     hidden_details: Mapping[str, str] = {}  # Diffs of hidden checks, for the class page alone.
+    progress: Mapping[str, str] = {}  # Whether each required function works, and the program.
 
     def total(self, group: Optional[str] = None) -> tuple[float, float]:
         """Return the score and the most it could be, for one group or for all."""
@@ -68,6 +71,15 @@ class Result(NamedTuple):
     @property
     def full_marks(self) -> bool:
         return all(check.full_marks for check in self.checks)
+
+    @property
+    def next_step(self) -> str:
+        if not self.findings:
+            return ""
+        first = self.findings[0]
+        if self.progress.get(first.cause) == UNWRITTEN:
+            return f"Next: write {first.cause} (finding 1)."
+        return "Next: fix finding 1, and check again."
 
     def for_students(self, detail: str) -> "Result":
         """Return what the assignment's `hints.detail` lets a student see."""
@@ -122,7 +134,7 @@ def to_dict(result: Result) -> dict[str, Any]:
     def scores(group: Optional[str] = None) -> dict[str, float]:
         return dict(zip(["score", "max_score"], result.total(group)))
 
-    for_staff = {name: getattr(result, name) for name in ("repaired", "one_edit_gain", "flags")}
+    optional = ("progress", "repaired", "one_edit_gain", "flags")
     return {
         "format": FORMAT,
         "title": result.title,
@@ -133,7 +145,7 @@ def to_dict(result: Result) -> dict[str, Any]:
         "notes": result.notes,
         "protections": result.protections,
         "quotes": result.quotes,
-        **{key: value for key, value in for_staff.items() if value},
+        **{key: getattr(result, key) for key in optional if getattr(result, key)},
     }
 
 

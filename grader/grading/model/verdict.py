@@ -1,6 +1,6 @@
 """What is decided about one check. Both the scores and the hints are read from this."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, Optional, TypeVar
@@ -31,7 +31,7 @@ class Flaw(NamedTuple):
     form: str = ""  # Which variety of that fault.
     expected: str = ""
     actual: str = ""
-    where: str = ""  # Its place, in the terms of whoever found it.
+    where: str = ""  # Its place. Or the true line, if `expected` has the student's own values.
 
 
 class Failure(NamedTuple):
@@ -112,6 +112,13 @@ class Judgement(NamedTuple):
         if any(one.verdict.printed_instead or not has_right_type(one) for one in calls):
             return True
         return any(t.verdict.failure and t.verdict.failure.form == "none" for t in self.tests)
+
+    def without(self, names: Container[str]) -> "Judgement":
+        return self._replace(
+            cases=[one for one in self.cases if one.check.name not in names],
+            calls=[one for one in self.calls if one.check.name not in names],
+            tests=[one for one in self.tests if one.check.name not in names],
+        )
 
     def of(self, function: str) -> list[Judged[Check]]:
         return [one for one in self.judged if one.check.function == function]

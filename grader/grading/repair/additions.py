@@ -1,28 +1,24 @@
-"""Edits that add what is missing: a check on a result, a part of a condition, or a swap."""
+"""Edits that add what is missing: a check on a result, a term, or a swap."""
 
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import permutations
 
 from grader.grading.repair.scope import Scope, own_expressions, with_names
 from grader.grading.source.edit import Edit
 from grader.grading.source.parsing import (
     blocks_in,
     called_name,
-    is_text,
     name_of,
     read_in,
     strings_in,
-    variables_in,
 )
 from grader.grading.source.program import Program
 
 LONGEST_CHECK = 3  # Lines.
 MOST_UNKNOWN = 2
-JOINERS: dict[type, str] = {ast.And: "and", ast.Or: "or"}
 
 
 def checked_results(solution: Program) -> Iterator[tuple[ast.Assign, ast.stmt]]:
@@ -68,59 +64,6 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
                 yield edit._replace(change=(str(check.lineno), " ".join(chosen)))
 
 
-def parts_of(test: ast.expr, joiner: type) -> list[ast.expr]:
-    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, joiner) else [test]
-
-
-def variants_of(part: ast.Compare, test: ast.expr, scope: Scope) -> Iterator[tuple[str, float]]:
-    """Yield a comparison as it is, and for other variables, each with its cost.
-
-    One about a variable that the `test` already has is the likeliest.
-    """
-    tested = read_in(test)
-    yield scope.text(part), 1.6
-    for old, new in product(variables_in(ast.walk(part.left), ast.Load), scope.numbers):
-        yield re.sub(rf"\b{old}\b", new, scope.text(part)), 1.4 if new in tested else 1.9
-
-
-def like_its_neighbours(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
-    """A condition lacks a part that a longer one in the same function has."""
-    tests = [s.test for s in scope.statements if isinstance(s, (ast.If, ast.While))]
-    ran = [s.test for s in statements if isinstance(s, (ast.If, ast.While))]
-    for test, (joiner, word) in product(ran, JOINERS.items()):
-        count = len(parts_of(test, joiner))
-        longer = [parts for other in tests if len(parts := parts_of(other, joiner)) > count]
-        mixed = isinstance(test, ast.BoolOp) and count == 1
-        own = scope.operand(test) if mixed else scope.text(test)
-        for part in (part for parts in longer for part in parts if isinstance(part, ast.Compare)):
-            for text, cost in variants_of(part, test, scope):
-                yield scope.replace(test, f"{text} {word} {own}", "part", cost)
-
-
-def flag_edits(scope: Scope, statement: ast.If | ast.While) -> Iterator[Edit]:
-    """A variable that is True or False is left out of a test, or is not set in the last case."""
-    assignments = [step for step in scope.statements if isinstance(step, ast.Assign)]
-    flags = {name_of(s.targets[0]) for s in assignments if scope.text(s.value) in ("True", "False")}
-    test = scope.text(statement.test)
-    for flag in sorted(flags - read_in(statement.test) - {""}):
-        for part in (flag, f"not {flag}"):
-            yield scope.replace(statement.test, f"({test}) and {part}", "part", 1.4)
-        if isinstance(statement, ast.If) and not statement.orelse:
-            for value in (True, False):
-                yield scope.insert_after(statement, f"else: {flag} = {value}", "no else", 1.5)
-
-
-def other_value_edits(scope: Scope, statement: ast.stmt, labels: list[str]) -> Iterator[Edit]:
-    """A test for one label should also take in another, whose output is wrong."""
-    for node, _ in own_expressions(statement):
-        if not (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq)):
-            continue
-        if is_text(node.comparators[0]):
-            for label in labels:
-                either = f"({scope.text(node)} or {scope.text(node.left)} == {label!r})"
-                yield scope.replace(node, either, "part", 1.3)
-
-
 def last_piece_edits(scope: Scope, loop: ast.For) -> Iterator[Edit]:
     """A loop deals with each piece when it meets a separator, and none comes after the last."""
     tests = [node for node in ast.walk(loop) if isinstance(node, ast.Compare)]
@@ -128,32 +71,6 @@ def last_piece_edits(scope: Scope, loop: ast.For) -> Iterator[Edit]:
         for separator in strings_in(test.comparators):
             longer = f"{scope.operand(loop.iter)} + {separator!r}"
             yield scope.replace(loop.iter, longer, "range", 1.3)
-
-
-def defining_edits(scope: Scope) -> Iterator[Edit]:
-    """A name that is never given a value most often stands for some size."""
-    body = [step for step in getattr(scope.top, "body", []) if scope.has_own_lines(step)]
-    lengths = [f"len({name})" for name in sorted(scope.containers)]
-    sizes = [*lengths, *(f"int({length} ** 0.5)" for length in lengths)]
-    sizes += [f"{length} // {number}" for length in lengths for number in scope.numbers]
-    for name in sorted(scope.undefined):
-        users = [step for step in body if name in read_in(step)]
-        for user, size in product(users[:1], sizes):
-            yield scope.insert_before(user, f"{name} = {size}", "start", 1.5)
-
-
-def uncalled_edits(scope: Scope, statements: list[ast.stmt]) -> Iterator[Edit]:
-    """A function that the student wrote and never calls is needed for some string or list."""
-    for name, function in scope.source.functions.items():
-        count = len(function.args.args)
-        if name in scope.source.names_read or name == scope.name or not 0 < count <= MOST_UNKNOWN:
-            continue
-        for step, rest in product(statements, permutations(scope.numbers, count - 1)):
-            for node, _ in own_expressions(step) if scope.has_own_lines(step) else ():
-                if isinstance(node, ast.Name) and node.id in scope.containers:
-                    call = f"{name}({', '.join([node.id, *rest])})"
-                    yield scope.replace(node, call, "no call", 2)
-                    yield scope.insert_before(step, f"{node.id} = {call}", "no call", 2.1)
 
 
 def results_in(statement: ast.stmt) -> Iterator[ast.expr]:

@@ -12,29 +12,20 @@ from grader.grading.model.assignment import Assignment, Function
 from grader.grading.repair.additions import (
     LONGEST_CHECK,
     check_edits,
-    defining_edits,
-    flag_edits,
     last_piece_edits,
-    like_its_neighbours,
     other_end_edits,
-    other_value_edits,
     swapping_edits,
-    uncalled_edits,
 )
 from grader.grading.repair.expressions import expression_edits
-from grader.grading.repair.scope import LOOPS, Scope, own_expressions, with_names
+from grader.grading.repair.scope import Scope, own_expressions, with_names
 from grader.grading.repair.statements import statement_edits
-from grader.grading.repair.twins import fetching_edits, twin_edits
 from grader.grading.source.edit import Edit
 from grader.grading.source.parsing import (
     called_name,
     is_docstring,
     is_text,
     lines_of_node,
-    name_of,
-    read_in,
     strings_in,
-    variables_in,
 )
 from grader.grading.source.program import Program
 from grader.grading.suite.assertions import calls_to
@@ -81,28 +72,6 @@ def unfinished_end(scope: Scope) -> ast.stmt | None:
     return last if scope.has_own_lines(last) and not isinstance(last, ast.Return) else None
 
 
-def early_ends(scope: Scope, statements: list[ast.stmt], ours: Scope) -> Iterator[Edit]:
-    """Leave a loop on one of the conditions that the solution's function tests."""
-    loops = [s for s in statements if isinstance(s, LOOPS) and scope.has_own_lines(s.body[0])]
-    for model in (node for node in ours.nodes if isinstance(node, ast.Compare)):
-        for loop, text in product(loops, renamings(model, ours, scope)):
-            if isinstance(loop, ast.While) or name_of(loop.target) in WORD.findall(text):
-                for test in (text, f"not ({text})"):
-                    yield scope.insert_before(loop.body[0], f"if {test}: break", "no break", 2)
-
-
-def missing_messages(scope: Scope, places: list[ast.stmt], ours: Scope) -> Iterator[Edit]:
-    """The solution returns words that the program has nowhere. Do so on one of its own tests."""
-    tests = {ast.unparse(s.test): s.test for s in scope.statements if isinstance(s, ast.If)}
-    for model in (node.value for node in ours.nodes if isinstance(node, ast.Return) and node.value):
-        words = " ".join(WORD.findall(" ".join(strings_in(ast.walk(model)))))
-        if words in scope.source.text:
-            continue
-        for text, test, step in product(islice(renamings(model, ours, scope), 2), tests, places):
-            if read_in(tests[test]).intersection(variables_in(ast.walk(step))):
-                yield scope.insert_after(step, f"if {test}: return {text}", "not found", 1.5)
-
-
 def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> Iterator[Edit]:
     """Put each part of the solution's function in place of one like it, or add it as a line."""
     name = scope.name or "main"
@@ -116,8 +85,6 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
     for node in (node for step in statements for node, _ in own_expressions(step)):
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in labels:
             yield from (scope.replace(node, f'"{label}"', "text", 1.6) for label in labels)
-    yield from early_ends(scope, statements, ours)
-    yield from missing_messages(scope, places, ours)
     for model in ours.statements[1:]:
         part = part_of(model)
         texts = list(renamings(part, ours, scope)) if part else []
@@ -184,7 +151,6 @@ class Clues(NamedTuple):
     assignment: Assignment
     solution: Program | None
     texts: list[tuple[str, str]]  # Lines as expected, each with what the program gave for it.
-    labels: list[str]  # The words that the wrong output has in common, or should have.
 
 
 def joined(scope: Scope, edits: list[Edit]) -> Edit:
@@ -210,16 +176,6 @@ def repeated(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:
             yield joined(scope, copies)
 
 
-def renamed(scope: Scope) -> Iterator[Edit]:
-    """Change every use of a name that is never defined."""
-    for old in sorted(scope.undefined):
-        word = re.compile(rf"(?<![\w.]){old}\b")
-        numbers = sorted(n.lineno for n in scope.nodes if isinstance(n, ast.Name) and n.id == old)
-        for new in scope.variables:
-            lines = tuple(word.sub(new, line) for line in scope.lines[numbers[0] - 1 : numbers[-1]])
-            yield Edit(numbers[0], numbers[-1], lines, "variable", 0.9)
-
-
 def reweighed(scope: Scope, edit: Edit) -> Edit:
     new = "\n".join(edit.lines)
     if not scope.unused and not (scope.containers and "+" in new and "=" in new):
@@ -236,21 +192,14 @@ def reweighed(scope: Scope, edit: Edit) -> Edit:
 def edits_in(scope: Scope, ran: Container[int], clues: Clues) -> list[Edit]:
     """Return each different edit once, at its lowest cost."""
     statements = [s for s in scope.statements if s.lineno in ran or s is scope.top]
-    edits = [*renamed(scope), *defining_edits(scope)]
+    edits: list[Edit] = []
     if clues.solution:
         edits += borrowed_edits(scope, statements, clues.solution)
         edits += check_edits(scope, statements, clues.solution)
     edits += swapping_edits(scope, statements)
-    edits += uncalled_edits(scope, statements)
-    edits += like_its_neighbours(scope, statements)
-    edits += twin_edits(scope, statements, clues.labels)
-    edits += fetching_edits(scope, statements)
     for statement in statements:
         edits += expression_edits(scope, statement)
         edits += other_end_edits(scope, statement)
-        edits += other_value_edits(scope, statement, clues.labels)
-        if isinstance(statement, (ast.If, ast.While)):
-            edits += flag_edits(scope, statement)
         if isinstance(statement, ast.For):
             edits += last_piece_edits(scope, statement)
         edits += statement_edits(scope, statement)

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations
 from typing import Any
 
 from grader.grading.repair.scope import ATOMS, Scope, own_expressions
@@ -200,19 +200,8 @@ def functions_taking(count: int, scope: Scope) -> list[str]:
     return [name for name, f in scope.source.functions.items() if len(f.args.args) == count]
 
 
-def misapplied(scope: Scope, node: ast.Call) -> Iterator[Edit]:
-    """f(g(a), b) for f(a, g(b))."""
-    for inner, other in permutations(node.args, 2):
-        if isinstance(inner, ast.Call) and len(inner.args) == 1 and not node.keywords:
-            moved = f"{scope.text(inner.func)}({scope.text(other)})"
-            new = {inner: scope.text(inner.args[0]), other: moved}
-            given = ", ".join(new.get(one, scope.text(one)) for one in node.args)
-            yield scope.replace(node, f"{scope.text(node.func)}({given})", "call", 1.5)
-
-
 def call_edits(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     name, called = called_name(node), scope.text(node.func)
-    yield from misapplied(scope, node)
     for one, other in combinations(node.args, 2):
         yield scope.swap(one, other, "order", 1.4)
     others = [other for group in CONFUSED if name in group for other in group]
@@ -270,28 +259,6 @@ def shifted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
                 yield scope.replace(node, f"{scope.text(node)} {sign} {term}", "expression", 2.8)
 
 
-def scaled(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
-    """Put back a factor or a divisor, such as the 60 of hours * 60 + minutes."""
-    if not isinstance(node, (ast.Name, ast.Call)) or not scope.may_be_number(node):
-        return
-    signs = {}
-    if isinstance(parent, ast.BinOp) and isinstance(parent.op, (ast.Add, ast.Sub)):
-        signs = {"*": 2.2}
-    elif isinstance(parent, (ast.Assign, ast.Call, ast.Subscript)):
-        signs = {} if node is getattr(parent, "func", None) else {"*": 2.2, "//": 2.6, "%": 2.6}
-    for sign, factor in product(signs, [*scope.constants, *scope.numbers]):
-        yield scope.replace(node, f"{scope.text(node)} {sign} {factor}", "expression", signs[sign])
-
-
-def exchanged(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    """Two variables of one line are each where the other should be."""
-    names = [node for node, _ in own_expressions(statement) if isinstance(node, ast.Name)]
-    read = [name for name in names if name.id in scope.variables and isinstance(name.ctx, ast.Load)]
-    for one, other in combinations(sorted(read, key=scope.ends)[:8], 2):
-        if (one.id in scope.containers) == (other.id in scope.containers):
-            yield scope.swap(one, other, "variable", 1.7)
-
-
 def reordered(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     """Two values that are put into one text are each where the other should be."""
     nodes = [node for node, _ in own_expressions(statement)]
@@ -299,15 +266,6 @@ def reordered(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     fields += [node for node in nodes if called_name(node) == "str"]
     for one, other in combinations(sorted(fields, key=scope.ends)[:6], 2):
         yield scope.swap(one, other, "order", 1.4)
-
-
-def without_index(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    """A line works throughout on one part of each item, and should work on the whole."""
-    if isinstance(statement, ast.Assign):
-        text = scope.text(statement)
-        for index in (f"[{index}]" for index in scope.fixed_indexes):
-            if text.count(index) > 1:
-                yield scope.replace(statement, text.replace(index, ""), "index", 1.7)
 
 
 def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
@@ -372,9 +330,7 @@ BY_KIND: dict[type, Callable[[Scope, Any], Iterator[Edit]]] = {
 
 
 def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    yield from exchanged(scope, statement)
     yield from reordered(scope, statement)
-    yield from without_index(scope, statement)
     for node, parent in own_expressions(statement):
         if isinstance(parent, (ast.JoinedStr, ast.UnaryOp)) and isinstance(node, ast.Constant):
             continue
@@ -386,5 +342,4 @@ def expression_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from spacing_edits(scope, node)
         if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
             yield from shifted(scope, node, parent)
-            yield from scaled(scope, node, parent)
             yield from converted(scope, node, parent)

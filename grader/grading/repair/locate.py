@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from grader.grading.inputs.fresh import Fresh, fresh_checks
@@ -13,17 +12,8 @@ from grader.grading.model.check import LIMITS, Case, Check
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.repair.candidates import Clues
-from grader.grading.repair.loose_ends import loose_ends
 from grader.grading.repair.probing import Baseline, Distances, Place, Prober
 from grader.grading.repair.search import CLOSE, AppliedEdit, Attempt, Search
-from grader.grading.repair.signs import (
-    Signs,
-    from_search,
-    labels_of,
-    lines_feeding,
-    lines_with_labels,
-    way_to,
-)
 from grader.grading.run.jobs import ProgramRunner, read_literal
 from grader.grading.run.perform import run_case
 from grader.grading.run.trials import run_test_file
@@ -31,13 +21,12 @@ from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Asserted
 from grader.grading.score.scoring import Scored
 from grader.grading.source.instrument import Instrumented
-from grader.grading.source.parsing import parsed, read_in, variables_in
+from grader.grading.source.parsing import Source, parsed, read_in, variables_in
 from grader.grading.source.program import Program, solution_of
 
 ALL_STEPS = 500_000
 MOST_RIVALS = 4
 MOST_TEXTS = 4
-MOST_LABELS = 20
 MOST_TESTS = 12
 MOST_MEMORY_MB = 72
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
@@ -49,7 +38,7 @@ NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
 LIKELY = {
     "TypeError": ["type", "call", "index", "no return", "brackets", "variable"],
     "AttributeError": ["variable", "order"],
-    "IndexError": ["bound", "empty", "range", "part", "no guard", "condition"],
+    "IndexError": ["bound", "empty", "range", "condition"],
     "NameError": ["variable", "start"],
     "UnboundLocalError": ["start", "empty"],
     "wrong-type": ["no return"],
@@ -109,6 +98,14 @@ def entered(baseline: Baseline, index: int, program: Program) -> set[str]:
     places = (p for p in baseline.ran.get(index, ()) if p[0] in program.sources)
     inside = ((program.sources[file].function_at(line), line) for file, line in places)
     return {name for name, line in inside if name and line > program.routines[name].lineno}
+
+
+def lines_feeding(line: int, source: Source) -> list[int]:
+    """Return the lines of its function that give a value to what it reads."""
+    names = [node for node in source.nodes if isinstance(node, ast.Name)]
+    names = [n for n in names if source.function_at(n.lineno) == source.function_at(line)]
+    read = variables_in([name for name in names if name.lineno == line], ast.Load)
+    return [name.lineno for name in names if name.id in read and isinstance(name.ctx, ast.Store)]
 
 
 def lines_behind(finding: Finding, program: Program) -> set[Place]:
@@ -173,11 +170,7 @@ class Located(NamedTuple):
     steps: list[AppliedEdit]
     complete: bool  # Whether the last of them leaves every check passing.
     suspects: set[str]  # The functions whose replacement by the solution's cures something.
-    failing_asserts: list[OwnAssert]
     untried: set[str]  # The checks of whatever could be given other inputs, but was not.
-    # For a mistake that no edit proves: in the program as handed in, and after all the steps.
-    signs: Signs
-    signs_after: Signs
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
@@ -201,23 +194,14 @@ class Locator:
         self.assignment, self.judgement = scored.pack.assignment, scored.judgement
         self.named = {place for found in symptoms for place in lines_behind(found, self.program)}
         self.named |= {frame[:2] for end in self.judgement.endings for frame in end.frames[-2:]}
-        self.loose_ends = loose_ends(self.program)
-        self.named |= self.loose_ends.keys()
-        labelled = (place for one in symptoms for place in lines_with_labels(one, self.program))
-        self.named |= {way_to(place, self.program) for place in islice(labelled, MOST_LABELS)}
         likely = LIKELY | scored.pack.likely_edits()
         self.likely = {kind for one in symptoms for kind in likely.get(one.error or one.code, [])}
-        labels = (label for one in symptoms for label in labels_of(one) if isinstance(label, str))
-        self.labels = list(dict.fromkeys(labels))
         self.known_wrong = scored.tests.wrong_lines if scored.tests else []
         self.solution = solution_of(self.assignment) if self.assignment.solution else None
         self.doubts: dict[str, float] = defaultdict(float)
 
     def weigh_functions(self, suspects: set[str], cure_all: bool, asserts: list[OwnAssert]) -> None:
-        calls, everything = (
-            self.judgement.of_functions,
-            {*self.program.routines, ""},
-        )
+        calls, everything = self.judgement.of_functions, {*self.program.routines, ""}
         unsound = {one.check.function for one in calls if not one.verdict.exact}
         within = suspects.union(*(self.program.reached_from(name) for name in suspects))
         failing = {one.function for one in asserts if not one.passed}
@@ -250,6 +234,8 @@ class Locator:
         if not self.assignment.puzzle:
             failing = [one.check.function for one in self.judgement.judged if not one.verdict.exact]
             return fresh_checks(self.assignment, list(dict.fromkeys(failing)), self.runs.runner)
+        if len(self.judgement.cases) < len(self.assignment.cases):  # It is not all written.
+            return []
         cases = [Case("fresh", given, "", True) for given in self.scored.pack.fresh_inputs()]
         answers = [run_case(self.runs.on(self.solution), case) for case in cases]
         return [case.answered(seen) for case, seen in zip(cases, answers) if seen.returned]
@@ -273,10 +259,10 @@ class Locator:
 
     def locate(self) -> Located:
         fresh = self.fresh_cases()
-        prober, untried = (
-            RepairProber(self.scored, fresh),
-            self.untried({one.function for one in fresh}),
-        )
+        untried = self.untried({one.function for one in fresh})
+        if untried.issuperset(one.check.name for one in self.judgement.judged if not one.passed):
+            return Located([], False, set(), untried)
+        prober = RepairProber(self.scored, fresh)
         if any(ending.hit_limit for ending in self.judgement.endings):
             prober.spent += STEPS_ALREADY_SPENT
         baseline = prober.first_baseline(self.program)
@@ -287,17 +273,14 @@ class Locator:
         asserts = [] if endless else own_asserts(self.runs, self.known_wrong)
         self.weigh_functions(suspects, any(cures[name] for name in suspects), asserts)
 
-        clues = Clues(self.assignment, self.solution, expected_texts(self.judgement), self.labels)
+        clues = Clues(self.assignment, self.solution, expected_texts(self.judgement))
         search = Search(prober, clues, self.program, self.doubt)
         search.run(baseline)
-        failing = [one for one in asserts if not one.passed]
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, failing, untried, {}, {})
+            return Located(repair.steps, True, suspects, untried)
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]
         partial = min(honest, key=lambda a: (-a.passed, a.cost), default=None)
         steps = partial.steps if partial and search.read(partial) else []
-        signs = from_search(search, search.start)
-        after = from_search(search, partial) if partial and steps and partial.opened else signs
-        return Located(steps, False, suspects, failing, untried, signs, after)
+        return Located(steps, False, suspects, untried)

@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import unified_diff
-from itertools import filterfalse
 from typing import NamedTuple
 
-from grader.grading.feedback.catalogue import NUDGES, REMARKS, catalogue
+from grader.grading.feedback.catalogue import NUDGES, catalogue
+from grader.grading.feedback.progress import NOT_STARTED
 from grader.grading.feedback.symptoms import symptoms
 from grader.grading.model.check import LIMITS
 from grader.grading.model.finding import Finding
-from grader.grading.repair.guessing import Guesser, moved_to
-from grader.grading.repair.locate import Located, Locator, innermost
-from grader.grading.repair.probing import Place
+from grader.grading.repair.locate import Locator
 from grader.grading.repair.search import AppliedEdit
-from grader.grading.repair.signs import Signs
 from grader.grading.score.marks import Losses, less, losses_in
 from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Draft
@@ -26,7 +23,6 @@ RUN_GROUPS = ("output", "functions")
 class Proofs(NamedTuple):
     unproved: list[Finding]
     proved: Sequence[Finding] = ()
-    recovered: Mapping[str, float] = {}  # The points that the proved findings account for.
     repaired: Mapping[str, Draft] = {}  # Empty unless every output and function check then passes.
     one_edit_gain: float = 0
 
@@ -48,13 +44,19 @@ def diff_of(step: AppliedEdit) -> str:
 
 
 def placed(finding: Finding, step: AppliedEdit, program: Program) -> Finding:
+    """A crash that is put down to another line goes on naming its own."""
     line = step.before[step.file].origin(step.edit.line)
-    return moved_to((step.file, line), finding, program)._replace(
+    if finding.error and finding.line and (finding.file, finding.line) != (step.file, line):
+        crashed = f"{finding.example}\n(the crash itself comes on line {finding.line})".strip()
+        finding = finding if finding.hidden else finding._replace(example=crashed)
+    return finding._replace(
+        file=step.file,
+        line=line,
         lines=[line],
         sure=True,
         facts={"function": finding.function, **finding.facts},
         function=program.sources[step.file].function_at(line),
-        nudge=NUDGES[step.edit.kind],
+        nudge=(finding.line == line and finding.nudge) or NUDGES[step.edit.kind],
         fix=diff_of(step),
     )
 
@@ -81,10 +83,12 @@ class Prover:
         """Of the symptoms that one edit cures, name the one that says most."""
         eased = [finding for finding in self.current if gains.keys() & finding.checks]
         choices = cured or eased or self.current
+        choices = [finding for finding in choices if finding.code not in NOT_STARTED] or choices
         chosen = min(choices, key=lambda finding: (finding.hidden, self.codes[finding.code].rank))
         if identity(chosen) in self.original:
             return self.original[identity(chosen)]
-        return chosen._replace(remarks=[REMARKS["later"]] if chosen.example else [])
+        # Its example is of an edited copy, and would be untrue of what was handed in.
+        return chosen._replace(example="", picture="", command="", remarks=[])
 
     def stands_alone(
         self, step: AppliedEdit, cured: list[Finding], left: list[Finding], losses: Losses
@@ -117,11 +121,11 @@ class Prover:
         if not self.current or not (complete or self.stands_alone(step, cured, left, losses)):
             return False
         symptom = self.symptom(cured, gains)
-        finding = placed(symptom, step, program)
-        seen_there = symptom.nudge and symptom.line == finding.line
+        seen_there = symptom.nudge and symptom.line == step.before[step.file].origin(step.edit.line)
         if not seen_there and self.untried.issuperset(gains or symptom.checks):
-            finding = finding._replace(sure=False).remarking(REMARKS["untried"])
-        self.add(finding._replace(points=sum(gains.values()), checks=list(gains), costs=gains))
+            return False  # With no other inputs to try, it may only fit the checks.
+        finding = placed(symptom, step, program).explaining(list(gains))
+        self.add(finding._replace(points=sum(gains.values()), costs=gains))
         self.remaining = {name: lost - gains.get(name, 0) for name, lost in self.remaining.items()}
         self.current = left
         self.passes_everything = not left and not losses
@@ -138,36 +142,18 @@ class Prover:
         self.proved.append(finding)
 
 
-def with_evidence(finding: Finding, located: Located, program: Program) -> Finding:
-    """Add the student's own failing assert and, where there is no line, the function to look in."""
-    failing = innermost({one.function for one in located.failing_asserts}, program)
-    unplaced = not finding.line and not finding.function
-    if unplaced and finding.code == "wrong-answer" and len(located.suspects) == 1:
-        [function] = located.suspects
-        finding = finding.within(program.file_of(function), function)
-    own = [one for one in located.failing_asserts if one.function == finding.function]
-    if not finding.fix:
-        below = failing & program.reached_from(finding.function)
-        own = [one for one in located.failing_asserts if one.function in below] or own
-    if not own or not program.tests:
+def in_suspect(finding: Finding, suspects: set[str], program: Program) -> Finding:
+    """Name the function, if the solution's version of just one cures something."""
+    if finding.line or finding.function or finding.code != "wrong-answer" or len(suspects) != 1:
         return finding
-    remark = REMARKS["own assert"].format(file=program.tests.name, **own[0]._asdict())
-    return finding.remarking(remark)
+    [function] = suspects
+    return finding.within(program.file_of(function), function)
 
 
-def beyond(repaired: set[str], located: Located, program: Program) -> Located:
-    """What points at a function that is now repaired says nothing of the mistakes that are left."""
-
-    def is_repaired(place: Place) -> bool:
-        file, line = place
-        return program.has_line(file, line) and program.sources[file].function_at(line) in repaired
-
-    signs: Signs = {kind: set(filterfalse(is_repaired, own)) for kind, own in located.signs.items()}
-    return located._replace(
-        suspects=located.suspects - repaired,
-        failing_asserts=[one for one in located.failing_asserts if one.function not in repaired],
-        signs=signs,
-    )
+def mendable(scored: Scored, found: list[Finding]) -> Scored:
+    """Leave out the checks that wait for code which is not written. No small edit passes those."""
+    waiting = {name for finding in found if finding.code in NOT_STARTED for name in finding.checks}
+    return scored._replace(judgement=scored.judgement.without(waiting))
 
 
 def prove(scored: Scored, found: list[Finding]) -> Proofs:
@@ -181,8 +167,7 @@ def prove(scored: Scored, found: list[Finding]) -> Proofs:
 
 
 def by_search(scored: Scored, found: list[Finding]) -> Proofs:
-    locator = Locator(scored, found)
-    located = locator.locate()
+    located = Locator(mendable(scored, found), found).locate()
     prover, gain = Prover(scored, found, located.untried), 0.0
     drafts: dict[str, Draft] = {}
     for step in located.steps:
@@ -193,20 +178,10 @@ def by_search(scored: Scored, found: list[Finding]) -> Proofs:
     unproved = [finding for finding in found if identity(finding) in still]
     if prover.current and not unproved:
         unproved = prover.current
-    program = scored.program
-    repaired = {f.function for f in prover.proved} - {"", *(f.function for f in prover.current)}
-    if prover.proved:
-        located = located._replace(signs=located.signs_after)
-    rest = beyond(repaired, located, program)
-    unproved = [with_evidence(finding, rest, program) for finding in unproved]
-    taken = {(finding.file or "", finding.line or 0) for finding in [*prover.proved, *unproved]}
-    if unproved:
-        guesser = Guesser(scored, rest.signs, locator.loose_ends, locator.doubt, taken)
-        unproved = list(map(guesser.with_guess, unproved))
+    suspects = located.suspects - {finding.function for finding in prover.proved}
     return Proofs(
-        unproved,
-        [with_evidence(finding, located, program) for finding in prover.proved],
-        {name: lost - prover.remaining[name] for name, lost in prover.losses.items()},
+        [in_suspect(finding, suspects, scored.program) for finding in unproved],
+        prover.proved,
         drafts if prover.passes_everything else {},
         gain,
     )

@@ -69,13 +69,6 @@ class Option(NamedTuple):
         return self.file, self.edit.line
 
 
-class Effect(NamedTuple):
-    place: Place
-    cost: float
-    cures: bool  # Whether it makes some check pass, whatever it does to the others.
-    gain: float  # The distance that it takes away, over all the checks.
-
-
 class Attempt:
     """The program after some edits, and the further edits that are still to be tried on it."""
 
@@ -86,7 +79,6 @@ class Attempt:
         self.steps, self.cost, self.distances, self.before = steps, cost, distances, before
         self.opened: tuple[Program, Baseline] | None = None
         self.options: list[Option] = []
-        self.effects: list[Effect] = []  # Of the edits that brought some check nearer to passing.
         self.spent, self.credit = 0, 0.0
 
     @property
@@ -182,7 +174,6 @@ class Search:
         attempt = Attempt(steps, cost, parent.distances | changed, parent.distance)
         cures = any(parent.distances[index] and not far for index, far in changed.items())
         gain = parent.distance - attempt.distance
-        parent.effects.append(Effect(option.place, option.cost, cures, gain))
         text = tuple(draft.lines for draft in after.values())
         if text in self.seen or gain <= 0:
             return

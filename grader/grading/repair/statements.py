@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
-from itertools import product
 
 from grader.grading.repair.loop_variables import loop_variable_edits
 from grader.grading.repair.scope import LOOPS, Scope
@@ -183,7 +182,9 @@ def starts(scope: Scope) -> list[str]:
     assigned = [n for n in scope.statements if isinstance(n, ast.Assign)]
     own = [scope.text(n) for n in assigned if isinstance(n.value, (ast.Constant, ast.List))]
     set_up = {getattr(n.targets[0], "id", "") for n in assigned if scope.text(n) in own}
-    names = [n for n in [*scope.variables, *sorted(scope.undefined)] if n not in scope.parameters]
+    given = variables_in(node.target for node in scope.nodes if isinstance(node, ast.For))
+    given += scope.parameters
+    names = [name for name in [*scope.variables, *sorted(scope.undefined)] if name not in given]
     unset = [f"{name} = {v}" for name in names if name not in set_up for v in [*STARTS, "-1"]]
     return list(dict.fromkeys(own + unset))
 
@@ -207,14 +208,6 @@ def step_edits(scope: Scope, owner: ast.stmt, last: ast.stmt, loop: ast.stmt) ->
         if test:
             for step in scope.numbers:
                 yield scope.insert_after(last, f"{name} += {step}", "no step", cost + 1)
-
-
-def using_up_edits(scope: Scope, loop: ast.While) -> Iterator[Edit]:
-    """The loop goes on while a list has items, and nothing takes one out."""
-    if isinstance(loop.test, ast.Name) or "len" in map(called_name, ast.walk(loop.test)):
-        for items, item in product(variables_in(ast.walk(loop.test), ast.Load), scope.variables):
-            if items in scope.containers and item != items:
-                yield scope.insert_after(loop.body[-1], f"{items}.remove({item})", "no step", 1.7)
 
 
 def missing_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
@@ -287,5 +280,3 @@ def statement_edits(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
             yield from missing_edits(scope, statement, block)
             if isinstance(statement, LOOPS) and block == statement.body:
                 yield from loop_edits(scope, statement)
-            if isinstance(statement, ast.While) and block == statement.body:
-                yield from using_up_edits(scope, statement)

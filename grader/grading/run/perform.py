@@ -33,10 +33,11 @@ def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
     run = start_case(runs, case, trips)
     if run.ending.hit_limit or not run.recorded(Ran):
         return Observation(run.printed, run.ending)
-    raised, status, written, _ = run.recorded(Ran)[-1]
+    raised, status, written, has_read, _ = run.recorded(Ran)[-1]
     status = status if runs.assignment.output.exit_status else 0
     ending = runs.raised(raised) if raised.error else run.ending
-    return Observation(run.printed, ending, written=dict(written), status=status)
+    unread = bool(case.input.strip()) and not has_read
+    return Observation(run.printed, ending, written=dict(written), status=status, unread=unread)
 
 
 class CaseRunner:
@@ -74,7 +75,8 @@ class CaseRunner:
         run = self.run(case)
         if run.seen.ending.hit_limit and not self.runs.program.main.guarded:
             self.runs.importable = False  # Importing it would only hit the same limit again.
-        silent = all(seen in (None, Observation()) for seen in (run.seen, run.with_lf))
+        nothing = (None, Observation(), Observation(unread=True))
+        silent = all(seen in nothing for seen in (run.seen, run.with_lf))
         if not silent or "main" not in self.runs.program.functions:
             return run
         self.runs.call_main = True

@@ -172,7 +172,7 @@ class Job(NamedTuple):
     stuck_lines: set[tuple[str, int]]
     dealt: Sequence[list[float]] = ()  # What each place that draws is to get, in place of the next.
     traced: Optional[dict[tuple[str, int], str]] = None  # Functions, by file and first line.
-    watched_line: Optional[tuple[str, int, list[CodeType]]] = None
+    watch_until: Optional[int] = None  # Note its calls up to this line of output, or all for -1.
 
 
 def is_check(step: str) -> bool:

@@ -123,7 +123,10 @@ def run_program(task: RunProgram, watchdog: Watchdog) -> None:
     if folder:
         flush_files()
     watchdog.check_output()
-    watchdog.record(Ran(raised, status, folder.written() if folder else [], watchdog.used()))
+    written, has_read = folder.written() if folder else [], True
+    with suppress(OSError):
+        has_read = os.lseek(watchdog.streams[0], 0, os.SEEK_CUR) > 0
+    watchdog.record(Ran(raised, status, written, has_read, watchdog.used()))
     if dice.draws:
         watchdog.record(Draws(dice.draws))
     if tracer:

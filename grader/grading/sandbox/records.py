@@ -32,6 +32,7 @@ class Ran(NamedTuple):
     raised: Raised
     status: int
     written: list[tuple[str, bytes]]
+    has_read: bool
     seconds: tuple[float, float]
 
 
@@ -101,8 +102,19 @@ class Traced(NamedTuple):
     branches: Sequence[int] = ()  # If the solution was a watched copy.
 
 
-class LineValues(NamedTuple):
-    seen: list[tuple[int, list[str]]]  # Those on the watched line, by how much had been printed.
+class Made(NamedTuple):
+    """A call to one of the student's functions, a search such as ".find", or an "if" on -1."""
+
+    name: str
+    given: list[str]
+    result: str
+    file: str
+    line: int  # Where the call is.
+    depth: int
+
+
+class CallsMade(NamedTuple):
+    calls: list[Made]  # In the order in which they ended.
 
 
 class Explored(NamedTuple):

@@ -27,7 +27,7 @@ from grader.grading.sandbox import (
     startup,
     testing,
 )
-from grader.grading.sandbox.line_watcher import LineWatcher
+from grader.grading.sandbox.call_watcher import CallWatcher
 from grader.grading.sandbox.loader import load_libraries
 from grader.grading.sandbox.plugin import preload
 from grader.grading.sandbox.records import Started
@@ -72,7 +72,7 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     try:
         repeatable.settle(os.getcwd(), job.clock, job.seed, job.own_seed)
         repeatable.dice.dealt = job.dealt
-        watcher = LineWatcher(watchdog, *job.watched_line) if job.watched_line else None
+        watcher = None if job.watch_until is None else CallWatcher(watchdog, job.watch_until)
         TASKS[type(job.task)](job.task, watchdog)
         if watcher:
             watcher.report()

@@ -8,6 +8,7 @@ from math import isclose
 from typing import Any
 
 FLOAT = re.compile(r"-?(?<![\d.])(?:\d+(?:\.\d+)?e[-+]\d+|\d+\.\d+)(?!\.?\d)")
+ADDRESS = re.compile(r"<(?:[\w<>]+\.)*(\w+) object at 0x\w+>")
 NOISE = 1e-14  # How much of a float the order of a few operations can change.
 LONGEST_LITERAL = 100_000
 LONGEST_SHOWN = 2000
@@ -43,11 +44,11 @@ def literal(value: Any) -> str:
 
 def shown(value: Any) -> str:
     """An object that cannot show itself goes by its class, since its address differs each time."""
-    kind: Any = type(value)
-    if kind.__repr__ is not object.__repr__ and kind.__name__ not in ("generator", "function"):
+    text = f"<a {type(value).__name__} object>"
+    if type(value).__name__ not in ("generator", "function"):
         with suppress(Exception):
-            return str.__str__(repr(value))[:LONGEST_SHOWN]
-    return f"<a {kind.__name__} object>"
+            text = ADDRESS.sub(r"<a \1 object>", str.__str__(repr(value))[:LONGEST_SHOWN])
+    return text
 
 
 def same_types(value: Any, wanted: Any) -> bool:

@@ -14,9 +14,9 @@ from grader.grading.suite.verdicts import judge_tests
 
 
 def distinct(flaws: list[Flaw]) -> list[Flaw]:
-    """Return the first flaw of each variety."""
+    """Return the first flaw of each variety, on a line with nothing else wrong if there is one."""
     firsts: dict[tuple[Fault, str], Flaw] = {}
-    for flaw in flaws:
+    for flaw in sorted(flaws, key=lambda flaw: flaw.fault is Fault.WORDING and bool(flaw.where)):
         firsts.setdefault((flaw.fault, flaw.form if flaw.fault is Fault.OTHER else ""), flaw)
     return list(firsts.values())
 

@@ -20,6 +20,8 @@ from grader.grading.source.parsing import (
     compiled,
     does_something,
     imported_modules,
+    names_in,
+    own_nodes,
     parameters_in,
     strings_in,
     variables_in,
@@ -178,6 +180,14 @@ class Program:
             reached |= more
             waiting += more
         return reached
+
+    def relies_on(self, function: str, other: str) -> bool:
+        """Return whether a function calls another, however indirectly. "" is the whole program."""
+        starts = {function}
+        if not function:
+            loose = (node for part in self.parts for node in own_nodes(part.tree.body))
+            starts = {"main", *names_in(loose)}
+        return other in starts.union(*map(self.reached_from, starts)) - {function}
 
 
 def solution_of(assignment: Assignment) -> Program:

@@ -15,7 +15,7 @@ from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.source.program import Program
 from grader.grading.text import contrast
 from grader.grading.wordsearch.answers import Version
-from grader.grading.wordsearch.codes import CODES, SUMMARY_ADVICE
+from grader.grading.wordsearch.codes import CODES
 from grader.grading.wordsearch.diagnosis import diagnose
 from grader.grading.wordsearch.grid import Match
 from grader.grading.wordsearch.lookup import Lookup, draw, expected_answer, grid_in
@@ -80,7 +80,7 @@ def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
             if flaw.fault is Fault.OTHER:
                 code = CODE_OF[flaw.form]
                 cause = "results" if code == "missing-word" else flaw.form
-                facts = {"labels": [flaw.form] if flaw.form in SUMMARY_ADVICE else []}
+                facts = {"given": flaw.actual, "layout": flaw.form == "grid"}
                 example = flaw_example(flaw)
                 finding = Finding(code, example=example, form=flaw.form, cause=cause, facts=facts)
                 yield shown_by(one, finding, program)
@@ -117,7 +117,7 @@ def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Ite
         runs = all(c.seen.returned for c in usual) and not any(c.seen.returned for c in others)
         works = all(c.verdict.same for c in usual) and not any(c.verdict.same for c in others)
         if usual and (runs or works):
-            facts = {"width": width, "labels": [width]}
+            facts = {"width": width}
             finding = Finding("fixed-size", form="function", facts=facts)
             yield shown_by(call, finding, program)
 
@@ -142,22 +142,34 @@ def spoiled_by_helpers(
     for name, ways in ((version.reverse, NEED_REVERSING), (version.transpose, NEED_TRANSPOSING)):
         own = judgement.calls_to(name) if name in program.called else []
         affected = [lookup for lookup in seen if lookup.expected.direction in ways]
-        if own and not longest(own).verdict.same and not all(s.right for s in affected):
+        wrong = bool(own) and not longest(own).verdict.same
+        wrong |= name in program.called and any(
+            f.code == "not-written" and f.cause == name for f in found
+        )
+        if wrong and not all(s.right for s in affected):
             spoiled[name] = affected
     return spoiled
 
 
-def follows(finding: Finding, cause: Finding, version: Version) -> bool:
-    if cause.code == "wrong-answer" and cause.cause == version.parse:
-        return is_garbled(finding)
+def follows(finding: Finding, cause: Finding, version: Version, program: Program) -> bool:
+    if cause.code in ("wrong-answer", "not-written") and cause.cause == version.parse:
+        return is_garbled(finding) and program.relies_on("", version.parse)
+    if cause.form == "results":
+        return finding.cause == "results"
     if cause.code == "output-limit":
         return finding.code == "wrong-grid"
+    if not program.relies_on(finding.function, cause.function):
+        return False
+    if finding.code == "direction-missed":
+        return cause.code == "not-written"
     no_results = finding.cause == "results" or finding.form == "results"
     wrong_search = cause.code == "wrong-answer" and cause.cause == version.search
-    return no_results and (wrong_search or cause.code in RETURNS_NO_ANSWER)
+    return no_results and (wrong_search or cause.code in (*RETURNS_NO_ANSWER, "not-written"))
 
 
 def blamed(finding: Finding, spoiled: dict[str, list[Lookup]]) -> Finding:
+    if finding.form == "results":  # Lines that cannot be read lose their answer points too.
+        return finding.knowing(layout=False)
     if finding.function not in spoiled:
         return finding
     if (finding.code, finding.form) == ("wrong-answer", ""):
@@ -184,4 +196,4 @@ def with_symptoms(
         for finding in diagnose([lookup for lookup in seen if id(lookup) not in explained])
     ]
     found = [blamed(finding, spoiled) for finding in found] + searched
-    return absorbed(found, partial(follows, version=version))
+    return absorbed(found, partial(follows, version=version, program=program))

@@ -43,8 +43,7 @@ LIKELY_EDITS = {
     "end-not-start": ["other end"],
     "mirrored-index": ["other end"],
     "direction-swapped": ["text"],
-    "direction-missed": ["no call"],
-    "wraps-edge": ["no check", "part", "no guard", "condition"],
+    "wraps-edge": ["no check", "condition"],
 }
 # The title and the advice for each form of each code.
 WORDINGS = {

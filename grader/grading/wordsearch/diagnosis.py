@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.grading.model.finding import Finding
 from grader.grading.text import listed
-from grader.grading.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match, opposite
+from grader.grading.wordsearch.grid import DIAGONAL, STEPS, Cell, Grid, Match
 from grader.grading.wordsearch.lookup import Lookup, illustrated, smallest
 
 # A few words may go astray for some other reason without hiding the pattern in the rest.
@@ -136,8 +136,6 @@ class Diagnosis:
     ) -> Finding:
         first, shifts = wrong[0].first, {self.slips[direction].shift for direction in directions}
         facts = self.named(directions) | {"share": f"{len(wrong)} of {of}", "first": first}
-        if len(directions) < len(self.slips):
-            facts["labels"] = directions
         other_base = (-1, -1) if first else (1, 1)
         if code == "off-by-one" and shifts == {other_base} and len(directions) == len(self.slips):
             return Finding(code, form="base", facts=facts | {"theirs": 1 - first})
@@ -164,7 +162,7 @@ class Diagnosis:
                 self.explain(self.slip_finding(code, directions, wrong, len(words)), wrong)
 
     def labels(self) -> None:
-        wrong, names, labels = [], [], []
+        wrong, names = [], []
         for direction, slip in self.slips.items():
             words = self.found(direction)
             label = Counter(s.given.direction for s in words).most_common(1)[0][0]
@@ -173,9 +171,8 @@ class Diagnosis:
             if label in STEPS and len(renamed) >= MOSTLY * len(words):
                 wrong += renamed
                 names.append(f"{direction} words are called {label}")
-                labels += [direction, opposite(direction), label]
         if wrong:
-            facts = {"swaps": listed(names), "labels": labels}
+            facts = {"swaps": listed(names)}
             self.explain(Finding("direction-swapped", facts=facts), wrong)
 
     def missed_directions(self) -> None:
@@ -185,9 +182,7 @@ class Diagnosis:
         missed = [d for d in self.present if d not in searched and self.plainly_missed(d)]
         if missed and searched:
             wrong = [s for d in missed for s in self.present[d] if s.given.cell is None]
-            # Code that is not there at all belongs beside that for the opposite direction.
-            labels = [*missed, *map(opposite, missed)]
-            facts = self.named(missed) | {"missed": len(wrong), "labels": labels}
+            facts = self.named(missed) | {"missed": len(wrong)}
             self.explain(Finding("direction-missed", facts=facts), wrong)
 
     def plainly_missed(self, direction: str) -> bool:
@@ -197,7 +192,9 @@ class Diagnosis:
         return len(missed) > 1 or (bool(missed) and all(s.given.cell for s in others))
 
     def decoys(self) -> None:
-        wraps, slants, invented = [], [], []
+        wraps: list[tuple[Lookup, Match]] = []
+        elsewhere: list[tuple[Lookup, Match]] = []  # They wrap, but not where it pointed.
+        slants, invented = [], []
         for s in self.open:
             across = wrapped(s, s.given.direction) if s.given.cell else []
             slip = self.slips.get(s.given.direction, PositionMistake())
@@ -206,15 +203,15 @@ class Diagnosis:
             ]
             absent = s.given.cell and not s.expected.cell
             if pointed or (absent and across):
-                wraps.append((s, (pointed or across)[0]))
+                (wraps if pointed else elsewhere).append((s, (pointed or across)[0]))
             elif absent and (slanting := s.grid.matches(s.word, DIAGONAL)):
                 slants.append((s, slanting[0]))
             elif absent:
                 invented.append(s)
         # A search that finds words that are nowhere at all would "find" the decoys too.
-        if invented and not any(s.right and not s.expected.cell for s in self.lookups):
+        if len(invented) > len(wraps + slants):
             return
-        self.explain_decoys(Finding("wraps-edge"), wraps)
+        self.explain_decoys(Finding("wraps-edge"), wraps if invented else wraps + elsewhere)
         self.explain_decoys(Finding("diagonal"), slants)
         lost = [s for s in self.open if not s.given.cell]
         hidden = [s for s in lost if (match := s.match) and wrapped(s, match.direction)]
@@ -224,12 +221,10 @@ class Diagnosis:
     def sizes(self) -> None:
         usual = Counter(s.grid.width for s in self.lookups).most_common(1)[0][0]
         unusual = [s for s in self.open if s.grid.width != usual]
-        sound = {s.expected.direction for s in self.lookups if s.right}
-        sound -= {s.expected.direction for s in self.open if s.grid.width == usual}
-        only_there = all(s.expected.direction in sound for s in unusual)
+        only_there = len(unusual) == len(self.open)
         ever_right = any(s.right and s.match for s in self.lookups if s.grid.width != usual)
         if any(assumes_width(s, usual) for s in unusual) or (only_there and not ever_right):
-            self.explain(Finding("fixed-size", facts={"labels": [usual]}), unusual)
+            self.explain(Finding("fixed-size"), unusual)
 
     def the_rest(self) -> None:
         outside = sum(bool(s.given.cell and not s.grid.holds(s.given.cell)) for s in self.open)

@@ -38,7 +38,9 @@ def answer_flaws(
         return [Flaw(Fault.OTHER, "line for absent", NO_LINE, got)]
     if not got.strip():
         return []
-    return list(lines.line_flaws(wording_for(given, expected, want, version), got))
+    worded = wording_for(given, expected, want, version)
+    true_line = "" if worded == want else want
+    return [flaw._replace(where=true_line) for flaw in lines.line_flaws(worded, got)]
 
 
 def numbered_from_0(want: Fact, got: Fact) -> bool:
@@ -83,7 +85,7 @@ def missing_word(words: list[Fact], attempts: list[Fact], pairing: Pairing) -> F
     form = "some words"
     if attempts:
         form = "garbled word"
-    elif len(words) == 1 and all(fact.place < words[0].place for fact in answered):
+    elif answered and len(words) == 1 and all(fact.place < words[0].place for fact in answered):
         form = "last word"
     elif not answered:
         form = "every word"

@@ -28,11 +28,6 @@ class Match(NamedTuple):
     cells: list[Cell]
 
 
-def opposite(direction: str) -> str:
-    down, right = STEPS[direction]
-    return next(name for name, step in STEPS.items() if step == (-down, -right))
-
-
 def line_from(start: Cell, direction: str, length: int) -> list[Cell]:
     """Return a straight line of cells, which may leave the grid."""
     down, right = STEPS[direction]

@@ -82,6 +82,16 @@ def smallest(lookups: list[Lookup]) -> Lookup:
     return min(lookups, key=lambda s: (s.check.hidden, bool(s.check.function), len(s.word)))
 
 
+def searches_for(lookup: Lookup, direction: str) -> list[list[str]]:
+    """Return the two ways to look in a direction: each a text and a word, as Python writes them."""
+    text, word = lookup.grid.text, lookup.word
+    if direction in ("UP", "DOWN"):
+        text = "".join(map("".join, zip(*lookup.grid.rows)))
+    if direction in ("UP", "BACKWARD"):
+        text = text[::-1]
+    return [[repr(text), repr(word)], [repr(text[::-1]), repr(word[::-1])]]
+
+
 def illustrated(finding: Finding, lookup: Lookup, decoy: Match | None = None) -> Finding:
     """Return the finding with this lookup as its example, drawing the word or its decoy."""
     if lookup.check.hidden:
@@ -93,6 +103,9 @@ def illustrated(finding: Finding, lookup: Lookup, decoy: Match | None = None) ->
     lines = contrast(lookup.expected_line or NO_LINE, lookup.given_line.rstrip() or NO_LINE)
     example = f"{clip(lookup.word)} in {source}:\n{lines}"
     picture = draw(lookup.grid, cells, legend, lookup.given.cell, lookup.first)
+    finding = finding.knowing(check=check.name, given=lookup.given_line)
+    if decoy:
+        finding = finding.knowing(searches=searches_for(lookup, decoy.direction))
     return finding._replace(example=example, picture=picture, command=lookup.command)
 
 

@@ -1,0 +1,68 @@
+def main():
+    puzzle = input("Puzzle: ").strip()
+    words = input().strip()
+    for i in range(100):
+        print(puzzle[i], end="")
+        if i % 10 == 9:
+            print()
+    print()
+    for n in range(words.count(" ") + 1):
+        print(find_word(puzzle, parse_word(words, n)))
+
+
+def parse_word(words, index):
+    count = 0
+    word = ""
+    for letter in words:
+        if letter == " ":
+            count += 1
+        elif count == index:
+            word += letter
+    return word
+
+
+def find_word(puzzle, word):
+    size = int(len(puzzle) ** 0.5)
+    flipped = transpose_string(puzzle, size)
+    back = reverse_string(word)
+    spot = look(puzzle, word, size)
+    if spot != -1:
+        return f"{word}: (FORWARD) row: {spot // size} column: {spot % size}"
+    spot = look(puzzle, back, size)
+    if spot != -1:
+        spot = spot + len(word) - 1
+        return f"{word}: (BACKWARD) row: {spot // size} column: {spot % size}"
+    spot = look(flipped, word, size)
+    if spot != -1:
+        return f"{word}: (DOWN) row: {spot % size} column: {spot // size}"
+    spot = look(flipped, back, size)
+    if spot != -1:
+        spot = spot + len(word) - 1
+        return f"{word}: (UP) row: {spot % size} column: {spot // size}"
+    return f"{word}: word not found"
+
+
+def look(text, word, size):
+    spot = text.find(word)
+    while spot != -1 and spot % size + len(word) >= size:
+        spot = text.find(word, spot + 1)
+    return spot
+
+
+def reverse_string(string):
+    result = ""
+    for i in range(len(string) - 1, -1, -1):
+        result += string[i]
+    return result
+
+
+def transpose_string(string, row_len):
+    result = ""
+    for col in range(row_len):
+        for row in range(len(string) // row_len):
+            result += string[row * row_len + col]
+    return result
+
+
+if __name__ == "__main__":
+    main()
