@@ -14,8 +14,8 @@ import sys
 
 def main() -> None:
     """Read a puzzle and its words, then print the grid and where each word is."""
-    puzzle = read_line("line 1 (the puzzle)")  # In your own, input().strip() will do.
-    words = read_line("line 2 (the words)")
+    puzzle = read_line()  # In your own, input().strip() will do.
+    words = read_line()
     check_input(puzzle, words)
     print(make_grid(puzzle))
     for index in range(words.count(" ") + 1):
@@ -115,84 +115,41 @@ def make_grid(puzzle: str) -> str:
     return grid
 
 
-# The assignment ends here. The rest copes with untidy input, and says what is
-# wrong with bad input. You are not asked to write it.
-
-MAX_SIZE = 100
-MAX_WORDS = 1000
-TOO_MANY_LINES = "there is text after line 2: put the puzzle on one line and the words on the next"
+# The assignment ends here. The rest copes with untidy or bad input.
 
 
-def tidy(line: str) -> str:
-    """Return the line in capitals, with one space between its words."""
-    line = line.upper().replace(",", " ").replace("\t", " ").strip()
+def read_line() -> str:
+    """Return the next line that is not blank, in capitals, with one space between its words."""
+    line = ""
+    while line == "":
+        line = input().upper().replace(",", " ").replace("\t", " ").strip()
     while "  " in line:
         line = line.replace("  ", " ")
     return line
 
 
-def read_line(name: str) -> str:
-    """Return the next line of input that is not blank, tidied."""
-    line = ""
-    while line == "":
-        try:
-            line = tidy(input())
-        except EOFError:
-            sys.exit(f"{name} is missing")
-    return line
-
-
 def check_input(puzzle: str, words: str) -> None:
-    """Stop the program with a message if the input cannot be solved."""
+    """Stop with a message if the input cannot be solved."""
     if not puzzle.isalpha():
         sys.exit("line 1 (the puzzle) may hold only letters")
-    if len(puzzle) > MAX_SIZE * MAX_SIZE:
-        sys.exit(f"line 1 (the puzzle) is past the limit of {MAX_SIZE}x{MAX_SIZE}")
+    if len(puzzle) > 100 * 100:
+        sys.exit("line 1 (the puzzle) is past the limit of 100x100")
     if math.isqrt(len(puzzle)) ** 2 != len(puzzle):
         sys.exit(f"line 1 (the puzzle) has {len(puzzle)} letters, which is not a square")
     if not words.replace(" ", "").isalpha():
         sys.exit("line 2 (the words) may hold only letters, spaces and commas")
-    if words.count(" ") + 1 > MAX_WORDS:
-        sys.exit(f"line 2 (the words) is past the limit of {MAX_WORDS} words")
-    if has_more_text():
-        sys.exit(TOO_MANY_LINES)
-
-
-def has_more_text() -> bool:
-    """Return whether the input is a file with more in it."""
-    if sys.stdin.isatty() or not sys.stdin.seekable():
-        return False  # A keyboard or another program could keep us waiting.
-    return tidy(sys.stdin.read()) != ""
-
-
-def count_lines(text: str) -> int:
-    """Return how many lines of the text are not blank."""
-    count = 0
-    blank = True
-    for letter in tidy(text):
-        if letter in "\r\n":
-            blank = True
-        elif blank and letter != " ":
-            blank = False
-            count += 1
-    return count
-
-
-def prepare_input() -> None:
-    """Get ready to read, and refuse input that already has too many lines."""
-    # "utf-8-sig" skips the invisible mark that some editors put first in a file.
-    sys.stdin = open(0, encoding="utf-8-sig", buffering=65536)
-    from_a_program = not sys.stdin.isatty() and not sys.stdin.seekable()
-    if from_a_program and hasattr(sys.stdin.buffer, "peek"):
-        # peek shows what has come so far, and leaves it there for input.
-        text = sys.stdin.buffer.peek().decode("utf-8-sig")
-        if count_lines(text) > 2:
-            sys.exit(TOO_MANY_LINES)
+    if words.count(" ") + 1 > 1000:
+        sys.exit("line 2 (the words) is past the limit of 1000 words")
+    from_a_file = sys.stdin.seekable() and not sys.stdin.isatty()
+    if from_a_file and sys.stdin.read().strip() != "":
+        sys.exit("there is text after line 2: the puzzle and the words take one line each")
 
 
 if __name__ == "__main__":
+    sys.stdin = open(0, encoding="utf-8-sig")  # Some editors put an invisible mark first.
     try:
-        prepare_input()
         main()
+    except EOFError:
+        sys.exit("a line is missing: line 1 is the puzzle, and line 2 the words")
     except UnicodeDecodeError:
         sys.exit("the input is not UTF-8 text: save it as UTF-8")

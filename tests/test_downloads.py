@@ -7,6 +7,7 @@ from helpers import built_in, grade_class, refusal, write, wsgrade, zip_of
 from mistakes import SOLUTIONS, THOROUGH
 
 from grader.course.downloads import read_download
+from grader.course.tables import read_number
 from grader.grading.submission import locate
 
 RIGHT, WRONG = SOLUTIONS["find"], SOLUTIONS["find"].replace("input()", 'input("? ")')
@@ -171,3 +172,10 @@ def test_accented_names_need_no_particular_locale(tmp_path):
         PYTHONUTF8="0",
     )
     assert (tmp_path / "out/reports/José-Ex-71.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "number"), [("1,000.00", 1000), ("1.000,50", 1000.5), ("1,000", None)]
+)
+def test_a_number_may_have_its_thousands_marked(text, number):
+    assert read_number(text) == number

@@ -107,3 +107,10 @@ def test_a_row_with_a_fraction_is_a_wrong_value():
     assert codes(result) == ["wrong-answer"]
     assert "whole number" in finding(result, "wrong-answer")["title"]
     assert scores(result)["functions"] < 25
+
+
+def test_under_a_cap_a_slip_that_costs_nothing_says_why():
+    capped = built_in("wordsearch").setting(fairness={"cap": 40})
+    result = grade({"wordsearch.py": WITH_LISTS, "wstests.py": THOROUGH + "assert ("}, capped)
+    slip = finding(result, "syntax-error")
+    assert (slip["points"], "caps your score" in slip["message"]) == (0, True)

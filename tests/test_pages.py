@@ -9,13 +9,15 @@ from helpers import ROOT, change, grade_class, new, submission, unavailable, wri
 from mistakes import THOROUGH
 from playwright.sync_api import sync_playwright
 
+from grader.authoring.folder import load
+
 SCRIPT = "<script>alert(1)</script></template><img src=x onerror=alert(2)>"
 NAME = "<img src=x onerror=alert(3)>=1+1"
 SIGNED = '''"""By Pat Findlay, who sits by the window."""
 import math  # thanks to my tutor
 AUTHOR = "Pat Findlay"
 '''
-OWN_FILES = (".html", "/class-page.png")  # The pages themselves, and one handout's picture.
+OWN_FILES = (".html", ".png")  # The pages themselves, and the handouts' pictures.
 LAST_LINE = "        print(find_word(puzzle, parse_word(words, i)))\n"
 MORE = {
     "findlaypat": {**submission(), "wordsearch.py": SIGNED + submission()["wordsearch.py"]},
@@ -312,7 +314,7 @@ def test_a_partner_and_a_nickname_are_hidden_and_the_partner_is_a_click_away(pag
     page.get_by_label("Hide names").check()
     row_of(page, 11).click()
     dialog, secret = page.get_by_role("dialog"), re.compile("Bobby|Max|Neil|Wanda|Zielinski")
-    assert "Made by" in dialog.inner_text() and "max(n, 0)" in dialog.inner_text()
+    assert 'NAME = "' in dialog.inner_text() and "max(n, 0)" in dialog.inner_text()
     assert not secret.search(dialog.inner_text())
     dialog.get_by_role("button", name="see them side by side").click()
     assert dialog.locator(".sides").is_visible()
@@ -421,3 +423,142 @@ def test_the_handout_follows_the_settings_and_keeps_simple_html(page, tmp_path):
     assert text.index("Work alone.") < text.index("Each run gets") < text.index("Hints")
     assert page.locator("img").evaluate("picture => picture.naturalWidth") > 0
     assert fits(page)
+
+
+SIGNATURES = """\
+# JOSÉ McDONALD, jmcd42@example.edu, 90017744
+def double(n):
+    name = "UP"
+    print("By Max and Print, with Ng of section 9:", "rowena".upper(), f"{n}")
+    raise ValueError("jmcd42 gives up")
+"""
+SECRETS = "JOSÉ|McDONALD|jmcd42|90017744|Max|Print|Ng|ROWENA|rowena|Quill|my_helpers"
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    home = tmp_path_factory.mktemp("awkward")
+    solution = 'def double(n):\n    name = "UP"\n    return max(2 * n, 0)\n'
+    solution += "if __name__ == '__main__':\n    print(double(int(input())))\n"
+    tests = (
+        "from lab import *\nassert double(3) == 6\nassert double(1) == 2\nassert double(0) == 0\n"
+    )
+    new(home / "lab", {"lab.py": solution, "t.py": tests, "a.in": "4\n"}, "--student-tests")
+    change(
+        home / "lab/assignment.toml",
+        "[gradescope]",
+        "[late]\npercent_per_day = 10\nmax_percent = 30\n[gradescope]",
+    )
+    name = load(str(home / "lab")).tests.file
+    students = {
+        "rowena_1": {
+            "lab.py": SIGNATURES + "double(int(input()))\n",
+            name: "assert double(1) == 2",
+        },
+        "quill_LATE_2": {
+            "lab.py": "Quill Ng, 9\nimport my_helpers\n" + solution,
+            "my_helpers.py": "",
+            name: tests,
+        },
+        "kim_LATE_3": {"lab.py": solution, name: "# to do\n"},
+        "kim_LATE_4": {"lab.py": tests, name: solution},
+    }
+    for number, (who, files) in enumerate(students.items()):
+        write(home / "class", {f"{who}_90{number}{n}_{f}": files[f] for n, f in enumerate(files)})
+    write(home, {"adjust.csv": "id,days_late\n2,5\n"})
+    rows = grade_class(
+        home / "class", home / "out", "-a", home / "lab", "--adjust", home / "adjust.csv"
+    )
+    return home / "out", {row["id"]: row for row in rows}
+
+
+def test_hiding_names_hides_every_word_that_is_not_ours(page, awkward):
+    page.goto((awkward[0] / "index.html").as_uri())
+    page.get_by_label("Hide names").check()
+    row_of(page, 1).click()
+    text = page.get_by_role("dialog").inner_text()
+    assert all(kept in text for kept in ('name = "UP"', 'f"{n}"', "double crashed with ValueError"))
+    page.keyboard.press("Escape")
+    row_of(page, 2).click()
+    text += page.get_by_role("dialog").inner_text().replace("import my_helpers", "")
+    assert re.findall(rf"\b({SECRETS})\b", text) == []
+
+
+def test_each_count_opens_as_many_students_and_back_returns(page, awkward):
+    page.goto((awkward[0] / "index.html").as_uri())
+    buttons = page.locator("#looks .reason, #looks h2 button, #mistakes button").all()
+    assert len(buttons) > 6
+    for button in buttons:
+        button.click()
+        assert len(column(page, 2)) == int(re.search(r"\d+", button.inner_text())[0])
+        page.go_back()
+        page.wait_for_function("location.hash === ''")
+        assert len(column(page, 2)) == 4
+    few = sum("too-few-tests" in row["findings"] for row in awkward[1].values())
+    assert re.search(rf"{few} students? writes? too few tests", page.inner_text("#mistakes"))
+    assert {"kim (3)", "kim (4)"} <= set(page.locator("#looks .private").all_inner_texts())
+
+
+def test_an_empty_file_of_tests_and_swapped_files_are_flagged(awkward):
+    rows = awkward[1]
+    assert "empty test file" in rows["3"]["needs_a_look"]
+    assert "program and tests swapped" in rows["4"]["needs_a_look"]
+    assert rows["4"]["score"] == "100"
+
+
+def test_a_late_penalty_gives_its_rate_and_its_limit(awkward):
+    report = next((awkward[0] / "reports").glob("*-2.html")).read_text()
+    assert "- 30 for 5 days late (10% of the total a day, up to 30%)" in report
+
+
+AWKWARD_HANDOUT = """\
+Read [the notes](notes.pdf), and not [the answer](solution/lab.py).
+
+![a figure](fig(1).png)
+
+# Part 1
+
+    total = {{{{total}}}}
+
+| {row} |
+| {rule} |
+| {cells} |
+""".format(
+    row=" | ".join("abcdefghi"),
+    rule=" | ".join("-" * 9),
+    cells=" | ".join(["`a_long_function_name`"] * 9),
+)
+DOCUMENTED = '''def half(n):
+    """Return half of ``n_n_n``.
+
+    Args:
+        n: a number
+    Returns:
+        its half
+    """
+    return n / 2
+'''
+
+
+def test_a_handout_loses_nothing_on_screen_or_on_paper(page, tmp_path):
+    files = {"lab.py": DOCUMENTED, "tests.py": "assert half(1) == 0.5\n"}
+    new(folder := tmp_path / "a", files | {"handout.md": "# Lab 3: __init__ and __str__\n"})
+    picture = (ROOT / "docs/class-page.png").read_bytes()
+    write(folder, {"handout.md": AWKWARD_HANDOUT, "notes.pdf": "notes", "fig(1).png": picture})
+    done = wsgrade("handout", "-a", folder, "--out", tmp_path / "h.zip")
+    assert (done.returncode, "links to solution/lab.py" in done.stderr) == (0, True)
+    shutil.unpack_archive(tmp_path / "h.zip", tmp_path / "h")
+    assert ((tmp_path / "h/notes.pdf").exists(), (tmp_path / "h/solution").exists()) == (
+        True,
+        False,
+    )
+    page.goto((tmp_path / "h/handout.html").as_uri())
+    assert page.locator("h1").all_inner_texts() == ["Lab 3: __init__ and __str__", "Part 1"]
+    text = page.inner_text("body")
+    assert "total = {{total}}" in text and "half of n_n_n." in text
+    assert "Args:\nn: a number\nReturns:\nits half" in text
+    assert page.locator("img").evaluate("picture => picture.naturalWidth") > 0
+    page.set_viewport_size({"width": 700, "height": 900})  # A sheet of A4, less its margins.
+    page.emulate_media(media="print")
+    assert fits(page)
+    assert page.locator("td code").first.evaluate("code => code.getClientRects().length") == 1

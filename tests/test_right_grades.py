@@ -219,3 +219,12 @@ def test_a_loop_that_is_endless_on_some_inputs_costs_only_those(tmp_path):
     new(tmp_path / "a", files | {"lab.py": solution + main})
     looping = "def size(n):\n    while n < 0:\n        pass\n    return n\n"
     assert grade({"lab.py": looping + main}, tmp_path / "a")["score"] == 50
+
+
+def test_a_helper_with_its_ending_twice_is_found_and_our_folder_is_never_shown(tmp_path):
+    files = {"lab.py": "from shapes import area\nprint(area(int(input())))\n"}
+    helper = "def area(n):\n    return n * n\n"
+    new(tmp_path / "a", files | {"shapes.py": helper} | NUMBERS, "--program", "lab.py")
+    assert grade(files | {"shapes-3.py.py": helper}, tmp_path / "a")["score"] == 100
+    result = grade(files | {"shapes.py": "size = 1\n"}, tmp_path / "a")
+    assert "from 'shapes' (shapes.py)" in result["findings"][0]["example"]

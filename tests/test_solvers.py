@@ -5,7 +5,7 @@ from unittest import mock
 
 import brute_force
 import pytest
-from helpers import LINUX_ONLY, ROOT, other_python
+from helpers import LINUX_ONLY, ROOT, grade, other_python
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -45,6 +45,14 @@ def test_model_tests_run_as_a_script():
     assert done.stdout == "All tests passed.\n"
 
 
+@pytest.mark.parametrize(
+    ("name", "tests"), [("wordgrid", "gridtests"), ("wordframe", "frametests")]
+)
+def test_a_fast_solver_with_its_own_tests_gets_full_marks(name, tests):
+    paths = [ROOT / f"{name}.py", ROOT / f"tests/solvers/{tests}.py"]
+    assert grade({path.name: path.read_text() for path in paths}, name)["score"] == 100
+
+
 def test_wordsearch_answers_while_its_pipe_is_still_open():
     data, expected = case("test1")
     with subprocess.Popen(
@@ -55,7 +63,7 @@ def test_wordsearch_answers_while_its_pipe_is_still_open():
         assert (run.wait(30), run.stdout.read()) == (0, expected)
 
 
-def test_a_third_line_is_refused_in_a_file_as_in_a_pipe(tmp_path):
+def test_a_third_line_is_refused_in_a_file(tmp_path):
     (tmp_path / "a.in").write_bytes(b"ABCD\nAB\n\nCD\n")
     with (tmp_path / "a.in").open() as file:
         done = subprocess.run(
@@ -98,7 +106,6 @@ def test_how_a_file_is_saved_changes_nothing(kind, way):
     [
         ("test", b"", "line 1"),
         ("test", b"ABCD\n", "line 2"),
-        ("test", b"ABCD\nAB\n\nCD\n", "after line 2"),
         ("test", b"ABCDE\nAB\n", "not a square"),
         ("test", b"AB\xe9D\nAB\n", "UTF-8"),
         ("test", "ABCD\nAB\n".encode("utf-16"), "UTF-8"),

@@ -14,7 +14,7 @@ from typing import Any
 
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from grader.course.final import Adjustment, days_after, final_grade, in_days
+from grader.course.final import Adjustment, days_after, final_grade, in_days, rate_of
 from grader.grading.feedback.terminal import as_text, findings_lines, report_lines
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
@@ -129,7 +129,7 @@ def with_lateness(result: Result, assignment: Assignment, days: int | None) -> R
     if not final.penalty:
         return result
     name = f"{in_days(days)} late"
-    cost = f"{name}, which costs {final.penalty}."
+    cost = f"{name}, which costs {final.penalty} ({rate_of(assignment.late)})."
     in_sight = all(visibility_of(c, assignment.visibility) == "visible" for c in result.checks)
     note = final.sum if in_sight else cost
     checks = deducted(result.checks, name, final.penalty, GROUPS)

@@ -47,6 +47,11 @@ def in_days(days: float) -> str:
     return "1 day" if days == 1 else f"{days:g} days"
 
 
+def rate_of(policy: Late) -> str:
+    limit = f", up to {policy.max_percent:g}%" if policy.max_percent < 100 else ""
+    return f"{policy.percent_per_day:g}% of the total a day{limit}"
+
+
 def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustment) -> Final:
     days, total = adjustment.days_late or 0, assignment.total
     if adjustment.excused:
@@ -66,6 +71,7 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
         terms.append(f"- {penalty} for {in_days(days)} late")
         if adjustment.extension_days:
             terms[-1] += f", with an extension of {in_days(adjustment.extension_days)}"
+        terms[-1] += f" ({rate_of(policy)})"
     extension = f" You had an extension of {in_days(adjustment.extension_days or 0)}."
     if not adjustment.extension_days or (days and policy.percent_per_day):
         extension = ""

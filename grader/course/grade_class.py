@@ -81,7 +81,7 @@ class ClassRun:
         self, assignment: Assignment, handins: list[Handin], out: Path, extras: Extras
     ) -> None:
         self.assignment, self.handins, self.extras = assignment, handins, extras
-        self.outputs, self.pages = Outputs(out), Pages(assignment, handins)
+        self.outputs, self.pages = Outputs(out), Pages(assignment)
         self.overview = Overview(assignment.max_score, catalogue(pack_for(assignment).codes()))
         self.reports = report_names(handins)
         self.rows: list[Row] = []
@@ -134,7 +134,9 @@ class ClassRun:
         store.keep_only(set(paths))
         for handin, submission, path in zip(present, submissions, paths):
             if result := stored(path):
-                self.rows.append(gradebook.graded_row(handin, path, result, submission))
+                self.rows.append(
+                    gradebook.graded_row(handin, path, result, submission, self.assignment)
+                )
                 self.overview.add(self.rows[-1], result)
             else:
                 why = f"not graded, through a fault of the grader: {faults.get(path)}"

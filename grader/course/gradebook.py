@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from posixpath import basename
 from typing import NamedTuple, Protocol
 
 from grader.course.final import Adjustment, Final, days_after, final_grade
@@ -14,6 +15,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import GROUPS, Result
 from grader.grading.source.archives import Entry
 from grader.grading.source.files import Files
+from grader.grading.source.parsing import Source
 from grader.grading.submission import Submission
 from grader.grading.text import clip
 
@@ -23,7 +25,7 @@ ABSENT, UNGRADABLE = "handed in nothing", "nothing gradable"
 RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
 FAULT, NO_MANUAL = "grader fault", "no manual points yet"
 NO_TIME, DRAFT, ODD_STATUS = "time unreadable", "draft", "status not understood"
-MISSING = "missing file"
+MISSING, SWAPPED, NO_TESTS = "missing file", "program and tests swapped", "empty test file"
 ABOUT_TIME = {LATE, DAYS_UNKNOWN, NO_TIME, ODD_STATUS}
 MUCH_HIGHER = 0.15  # Of the whole score.
 
@@ -96,7 +98,9 @@ class Row(NamedTuple):
         return {name: text for name, text in files.items() if name != assignment.tests.file}
 
 
-def graded_row(handin: Handin, stored: Path, result: Result, submission: Submission) -> Row:
+def graded_row(
+    handin: Handin, stored: Path, result: Result, submission: Submission, assignment: Assignment
+) -> Row:
     notes = handin.notes + [f"Ignored {clip(n)}, which nothing imports." for n in submission.spare]
     status = " ".join(["graded." if notes else "graded", *notes])
     score, most = result.total()
@@ -107,8 +111,14 @@ def graded_row(handin: Handin, stored: Path, result: Result, submission: Submiss
             status = f"not graded: {result.findings[0].message}"
     elif any(finding.code == "missing-file" for finding in result.findings):
         flags.append(MISSING)
-    if submission.renamed or submission.spare or handin.ignored:
+    tests = assignment.tests.file
+    if basename(submission.renamed.get(assignment.program, "")) == tests:
+        flags.append(SWAPPED)
+    elif submission.renamed or submission.spare or handin.ignored:
         flags.append(RENAMED)
+    if assignment.has_tests and tests in submission.files:
+        source = Source(tests, submission.files[tests])
+        flags += [NO_TESTS] * (not source.error and not source.calls)
     if result.one_edit_gain >= MUCH_HIGHER * most > 0:
         flags.append(ONE_EDIT)
     groups = [result.total(group)[0] for group in GROUPS]

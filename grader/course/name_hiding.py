@@ -1,136 +1,112 @@
-"""Mark what "Hide names" hides in a student's text: comments, docstrings and names, never code."""
+"""Mark what "Hide names" hides: each word of a student's text that the assignment's own lacks.
 
-import builtins
-import keyword
+Any word might be a name or a login, so none is looked for. Code and our own words stay.
+"""
+
 import re
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Callable, Mapping
 
 from markupsafe import Markup, escape
 
-from grader.course.gradebook import Handin
-from grader.course.tables import folded
-from grader.grading.mend.reading import TEXT
+from grader.grading.mend.characters import readable
+from grader.grading.mend.reading import STRING, TEXT, alone
+from grader.grading.model.assignment import Assignment
+from grader.grading.source.parsing import Source
 from grader.grading.text import visible
 
-PYTHON = {name.lower() for kind in (builtins, str, list, dict) for name in dir(kind)}
-PYTHON |= {word.lower() for word in keyword.kwlist}
-# A word, one part of a camelCase name, or a number.
-PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
-SIGNATURE = re.compile(
-    r"(?i)\s*\w*(author|student|email|partner|member|(?<!file)(?<!file_)name)\w*\s*(:[^=]*)?=(?!.*input)"
-)
-PRIVATE, NAME = Markup('<span class="private">{}</span>'), Markup('<span class="name">{}</span>')
+# An escape such as \\n is no word, and a short number is nobody's ID.
+WORD = re.compile(r"\\[ntr]|(?<![\w.])\d{1,3}(?:\.\d+)?\b|(\w+)")
+FIELD = re.compile(r"(\{[^{}'\"]*\})")  # Of an f-string, which is code.
+# In a line of a report, what comes after each of these is the student's output, code or error.
+OUTPUT = re.compile(r"(you gave  |\+(?!\+\+ yours))(.*)")
+CODE = re.compile(r"(you wrote  |we graded  )(.*)")
+OURS = re.compile(r"expected  |[- @]|\+\+\+ yours")
+QUOTED = re.compile(rf"((?<!\w){STRING}|(?<=Error: ).*)")
+HIDDEN = Markup('<span class="name"><span class="private">{}</span></span>')
 LONGEST_LINE = 400
 
 
 def words_in(text: str) -> set[str]:
-    return {folded(piece) for piece in PIECE.findall(text)}
+    return set(WORD.findall(text))
 
 
-def code_words(text: str) -> set[str]:
-    return words_in(TEXT.sub("", text))
+def own_words(assignment: Assignment) -> set[str]:
+    """Capitals count: Max is somebody, though the solution calls max."""
+    texts = [text.decode(errors="replace") for text in assignment.solution_files.values()]
+    texts += [*assignment.handed_in, *assignment.suites.values(), "None True False"]
+    texts += [f"{case.input} {case.expected}" for case in assignment.cases]
+    texts += [f"{call.code} {call.returns}" for call in assignment.graded_calls]
+    return words_in("\n".join(texts))
 
 
-def parts_of(handin: Handin) -> set[str]:
-    parts = words_in(f"{handin.student} {handin.listed_as} {handin.id} {handin.group}")
-    return {part for part in parts if len(part) > (2 if part.isdigit() else 1)}
-
-
-def signatures_in(code: str) -> set[str]:
-    """What a student signs with may be a nickname, and may be printed too."""
-    signed: set[str] = set()
-    for line in filter(SIGNATURE.match, code.split("\n")):
-        for text in TEXT.finditer(line.partition("=")[2]):
-            words = PIECE.findall(text[0])
-            signed.update(folded(word) for word in words if word.istitle() and len(word) > 1)
-    return signed
-
-
-def is_an_end_of(part: str, word: str) -> bool:
-    return part.startswith(word) or part.endswith(word)
-
-
-def resembles(word: str, part: str) -> bool:
-    if is_an_end_of(part, word):
-        return True
-    return (len(part) > 3 and part in word) or (len(word) > 4 and word in part)
-
-
-class Names:
-    """The parts of the names of a whole class, since a partner may be anyone."""
-
-    def __init__(self, handins: Iterable[Handin]) -> None:
-        self.parts = {part for handin in handins for part in parts_of(handin)}
-        # Canvas runs a name's parts together, so a word may be either end of one.
-        long = [part for part in self.parts if part.isalpha()]
-        self.ends = {end for p in long for n in range(3, len(p)) for end in (p[:n], p[-n:])}
+def with_code(text: str, mark: Callable[[str], Markup]) -> Markup:
+    """Our sentences have code between backticks."""
+    parts = enumerate(map(mark, re.split(r"`([^`]+)`", text)))
+    return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in parts)
 
 
 class NameHider:
-    def __init__(self, handin: Handin, everyday: set[str], others: Names, code: str = "") -> None:
-        """`everyday` holds the words of the assignment's own code, which give nobody away."""
-        self.everyday, self.others, self.parts = everyday | PYTHON, others, parts_of(handin)
-        self.signed = signatures_in(code)
+    def __init__(self, known: set[str], files: Mapping[str, bytes]) -> None:
+        self.known = known
+        self.written = words_in(" ".join(TEXT.findall("\n".join(map(readable, files.values())))))
+        self.files = [name for name in files if not words_in(name) - {""} <= known]
 
-    def is_somebody(self, word: str) -> bool:
-        """For a word of a string, a comment or the output that begins with a capital."""
-        if word in self.signed or word in self.others.parts or word in self.others.ends:
-            return True
-        return len(word) > 1 and any(is_an_end_of(part, word) for part in self.parts)
+    def hiding(self, text: str, is_secret: Callable[[str], bool]) -> Markup:
+        text, marked, done = visible(text), Markup(), 0
+        for word in WORD.finditer(text):
+            if word[1] and word[1] not in self.known and is_secret(word[1]):
+                marked += text[done : word.start()] + HIDDEN.format(word[1])
+                done = word.end()
+        return marked + text[done:]
 
-    def is_name(self, piece: str, in_text: bool) -> bool:
-        """In code, `max` is Python's. In a string or in output, `Max` is somebody."""
-        word = folded(piece)
-        if in_text and piece.istitle() and self.is_somebody(word):
-            return True
-        if word in self.everyday:
-            return False
-        if word.isdigit() or len(word) < 3:
-            return word in self.parts or (in_text and word in self.others.parts)
-        return word in self.others.parts or any(resembles(word, part) for part in self.parts)
+    def theirs(self, text: str) -> Markup:
+        return self.hiding(text, bool)
 
-    def prose(self, text: str, in_text: bool = True) -> Markup:
-        text, parts, done = visible(text), [], 0
-        pieces = list(PIECE.finditer(text))
-        names = {piece for piece in pieces if self.is_name(piece[0], in_text)}
-        if not names:
-            return escape(text)
-        for pair in pairwise(pieces) if in_text else ():
-            # A name may have a part that no roster has, such as the O of O'Brien.
-            joined = text[pair[0].end() : pair[1].start()] in (" ", "'", "\u2019", "-")
-            if joined and names.intersection(pair) and all(one[0].istitle() for one in pair):
-                names.update(pair)
-        for piece in (piece for piece in pieces if piece in names):
-            parts += [text[done : piece.start()], NAME.format(PRIVATE.format(piece[0]))]
-            done = piece.end()
-        return Markup().join([*parts, text[done:]])
+    def ours(self, text: str) -> Markup:
+        """Of a student's words, it can hold only the name of a file."""
+        names = "|".join(map(re.escape, self.files)) or "(?!)"
+
+        def marked(part: str) -> Markup:
+            pieces = enumerate(re.split(f"({names})", visible(part)))
+            return Markup().join(self.theirs(p) if n % 2 else escape(p) for n, p in pieces)
+
+        return with_code(text, marked)
+
+    def sentence(self, text: str) -> Markup:
+        """We quote what a student's code gave. An object may also show itself, in its own words."""
+        marked = Markup()
+        for index, part in enumerate(QUOTED.split(text)):
+            if index % 2 and part[:1] in "'\"":
+                marked += self.theirs(part)
+            elif index % 2:  # An error's message is Python's, but for what the student wrote.
+                marked += self.hiding(part, self.written.__contains__)
+            else:
+                marked += self.hiding(
+                    part, lambda w: w in self.written and w[2:] != "" and not w.islower()
+                )
+        return marked
+
+    def report_line(self, line: str) -> Markup:
+        if found := OUTPUT.match(line):
+            return escape(found[1]) + self.theirs(found[2])
+        if found := CODE.match(line):
+            return escape(found[1]) + self.code(found[2])[0]
+        return escape(visible(line)) if OURS.match(line) else with_code(line, self.sentence)
 
     def code(self, text: str) -> list[Markup]:
-        """Return each line. A pattern finds the comments, as the file may not compile."""
+        """Return each line. A pattern finds strings and comments, as the file may not compile."""
         text = "\n".join(line.expandtabs(4)[:LONGEST_LINE] for line in text.split("\n"))
-        lines, done, scanned, depth = [Markup()], 0, 0, 0
-
-        def add(part: str, private: bool, in_text: bool = False) -> None:
-            for index, piece in enumerate(part.split("\n")):
-                if index:
-                    lines.append(Markup())
-                if piece and private:
-                    lines[-1] += PRIVATE.format(visible(piece))
-                elif piece:
-                    lines[-1] += self.prose(piece, in_text)
-
-        for found in TEXT.finditer(text):
-            before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-            after = text[found.end() : found.end() + LONGEST_LINE].partition("\n")[0].strip()
-            between = text[scanned : found.start()]
-            depth += sum(map(between.count, "([{")) - sum(map(between.count, ")]}"))
-            scanned = found.end()
-            alone = before.strip(" +-rRuU") == "" and after[:1] in ("", "#") and depth <= 0
-            docstring = found[0][:3] in ('"""', "'''") and before.rstrip()[-1:] in ("", ":")
-            add(text[done : found.start()], False)
-            comment = found[0].startswith("#") or alone or docstring
-            add(found[0], comment or bool(SIGNATURE.match(before)), in_text=True)
-            done = found.end()
-        add(text[done:], False)
-        return lines
+        broken = Source("", text.strip().encode(errors="replace")).error is not None
+        lines, marked = text.split("\n"), [Markup()]
+        parts = re.split(f"({TEXT.pattern})", text)
+        for index, part in enumerate(parts):
+            has_fields = index % 2 and parts[index - 1][-1:] in ("f", "F")
+            for number, piece in enumerate(part.split("\n")):
+                marked += [Markup()] * bool(number)
+                # A line that is not Python may be a name that has lost its #.
+                is_text = index % 2 or (broken and not alone(lines[len(marked) - 1]))
+                for n, own in enumerate(FIELD.split(piece) if has_fields else [piece]):
+                    marked[-1] += (
+                        self.theirs(own) if is_text and not n % 2 else escape(visible(own))
+                    )
+        return marked

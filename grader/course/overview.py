@@ -22,7 +22,7 @@ class Band(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    key: str  # Its code, and its form too where that is counted apart.
+    key: str  # Its code, and its form too where that is counted as well.
     students: int
     sentence: str
 
@@ -51,11 +51,14 @@ class Overview:
         self.checks: dict[tuple[str, str], Rate] = {}
 
     def keys_of(self, row: Row) -> list[str]:
-        keys = []
+        keys: list[str] = []
         for name, form in row.mistakes:
             code = self.catalogue[name]
-            keys.append(f"{name}.{form}" if form in code.habits else name)
-            self.habits[keys[-1]] = code.habits.get(form, code.habit)
+            own = {name: code.habit}
+            if form in code.habits:
+                own[f"{name}.{form}"] = code.habits[form]
+            keys += own
+            self.habits |= own
         return list(dict.fromkeys(keys))
 
     def words_for(self, row: Row) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
@@ -10,10 +11,10 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.course.gradebook import Handin, Row, numbered, shown_final
-from grader.course.name_hiding import NameHider, Names, code_words
+from grader.course.gradebook import Row, numbered, shown_final
+from grader.course.name_hiding import NameHider, own_words
 from grader.course.overview import Overview
-from grader.course.similar import CAUTION, FLAGGED_FROM, SimilarPair, shared_lines
+from grader.course.similar import CAUTION, FLAGGED_FROM, MOST_PAIRS, SimilarPair, shared_lines
 from grader.grading.feedback.terminal import CALLS, HIDDEN, cost_of
 from grader.grading.mend.characters import readable
 from grader.grading.model.assignment import Assignment
@@ -21,7 +22,6 @@ from grader.grading.model.result import GROUPS, Result, rounded
 from grader.grading.text import visible
 
 MOST_LINES = 1000
-MOST_PAIRS_SHOWN = 20
 
 
 class Listing(NamedTuple):
@@ -71,7 +71,9 @@ def aliases(rows: list[Row], known: dict[str, int]) -> list[int]:
 
 
 def tags_of(row: Row) -> list[str]:
-    return [*row.flags, *dict(row.adjustment.tags)]
+    """Return each status by which the table can be filtered to this student."""
+    looks = [f"needs a look: {flag}" for flag in row.looks] + ["needs a look"] * bool(row.looks)
+    return [*row.flags, *dict(row.adjustment.tags), *looks]
 
 
 @cache
@@ -87,23 +89,18 @@ def templates() -> Environment:
     )
     jinja.filters.update(points=rounded, cost=cost_of, final=shown_final, tags=tags_of)
     jinja.filters.update(marked=re.compile(r"(\[.\]|\(.\))").split)
-    jinja.globals.update(hidden_note=HIDDEN, calls_note=CALLS, caution=CAUTION)
+    jinja.globals.update(
+        hidden_note=HIDDEN, calls_note=CALLS, caution=CAUTION, most_pairs=MOST_PAIRS
+    )
     return jinja
 
 
 class Pages:
-    def __init__(self, assignment: Assignment, handins: list[Handin]) -> None:
-        self.assignment, self.names = assignment, Names(handins)
-        texts = [assignment.solution, *assignment.modules.values(), *assignment.handed_in]
-        self.everyday = code_words("\n".join(texts))
-
-    def hider(self, row: Row, others: Names) -> NameHider:
-        code = "\n".join(map(readable, row.submission.files.values()))
-        return NameHider(row.handin, self.everyday, others, code)
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.known = assignment, own_words(assignment)
 
     def section(self, row: Row, result: Result | None, staff: bool) -> Markup:
-        """Even how a student's own page is marked up must say nothing of the others."""
-        hider = self.hider(row, self.names if staff else Names([]))
+        hider = NameHider(self.known, row.submission.files)
         listings = [listing(name, text, hider) for name, text in row.submission.files.items()]
         template = templates().get_template("student.html")
         return Markup(template.render(student=Detail(row, result, listings, hider), staff=staff))
@@ -115,7 +112,10 @@ class Pages:
         return page.render(assignment=self.assignment, row=row, section=section).encode()
 
     def side(self, place: int, row: Row, pair: SimilarPair) -> Side:
-        hider, files = self.hider(row, self.names), row.code(self.assignment).items()
+        hider, files = (
+            NameHider(self.known, row.submission.files),
+            row.code(self.assignment).items(),
+        )
         listings = [(listing(name, text, hider), shared_lines(text, pair)) for name, text in files]
         return Side(place, hider, listings)
 
@@ -132,16 +132,20 @@ class Pages:
         for place in sorted(range(len(rows)), key=numbers.__getitem__):  # The alphabet would tell.
             for flag in rows[place].looks:
                 looks.setdefault(flag, []).append(place)
-        alike: dict[int, list[tuple[int, SimilarPair | None]]] = {}
-        for rank, pair in enumerate(pairs):
-            for place, other in permutations(pair[:2]) if pair.share >= FLAGGED_FROM else ():
-                alike.setdefault(place, []).append(
-                    (other, pair if rank < MOST_PAIRS_SHOWN else None)
-                )
-        shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs[:MOST_PAIRS_SHOWN]]
+        alike: dict[int, list[tuple[int, SimilarPair]]] = {}
+        for pair in (pair for pair in pairs if pair.share >= FLAGGED_FROM):
+            for place, other in permutations(pair[:2]):
+                alike.setdefault(place, []).append((other, pair))
+        shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs]
+        namesakes = Counter(row.handin.name for row in rows)
         values = {"rows": rows, "overview": overview, "sections": sections, "pairs": shown}
         tags = sorted({tag for row in rows for tag in tags_of(row)})
         groups = [(n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]]
-        values |= {"assignment": self.assignment, "groups": groups, "tags": tags}
+        values |= {
+            "assignment": self.assignment,
+            "groups": groups,
+            "tags": tags,
+            "namesakes": namesakes,
+        }
         page = templates().get_template("index.html")
         return map(str.encode, page.generate(values, looks=looks, aliases=numbers, alike=alike))

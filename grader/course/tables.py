@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -48,11 +47,12 @@ def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[s
 
 def read_number(text: str) -> float | None:
     """A comma before one or two digits is a decimal point. Before three, it could be either."""
+    if grouped := re.fullmatch(r"(\d{1,3}(?:([,.\s])\d{3})+)(?!\2)[.,](\d+)", text):  # 1,000.00
+        text = re.sub(r"\D", "", grouped[1]) + "." + grouped[3]
     plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)([eE][-+]?\d\d?)?", text)
     return float(text.replace(",", ".")) if plain else None
 
 
-@lru_cache(maxsize=10_000)  # It is asked about every word of every listing.
 def folded(text: str) -> str:
     """Return text without its accents or capitals."""
     apart = unicodedata.normalize("NFKD", text)

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 
 from grader.grading.feedback.calls import with_calls
-from grader.grading.feedback.catalogue import catalogue, worded
+from grader.grading.feedback.catalogue import REMARKS, catalogue, worded
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.costs import charged, in_cents, ranked, with_needs
 from grader.grading.feedback.progress import progress_of
@@ -23,6 +23,7 @@ from grader.grading.run.jobs import SKIPPED
 from grader.grading.score.marks import difference, losses_in
 from grader.grading.score.pack import Pack
 from grader.grading.score.scoring import Scored, unrun_checks
+from grader.grading.score.shortcuts import CAP
 from grader.grading.score.student_tests import no_test_checks
 from grader.grading.source.edit import Draft
 from grader.grading.submission import Submission
@@ -36,7 +37,11 @@ def finished(findings: list[Finding], checks: list[Mark], pack: Pack) -> list[Fi
     lost = rounded(sum(c.max_score for c in checks)) - rounded(earned)
     findings = in_cents(charged(findings, checks, pack.assignment), lost)
     order = ranked(findings, codes, pack.assignment.tests.file)
-    return [worded(finding, codes) for finding in with_needs(findings, order)]
+    findings = list(with_needs(findings, order))
+    if any(check.name == CAP for check in checks):
+        free = REMARKS["under the cap"]
+        findings = [f if f.points or f.needs else f.remarking(free) for f in findings]
+    return [worded(finding, codes) for finding in findings]
 
 
 def nothing_to_grade(pack: Pack, submission: Submission) -> Result:

@@ -189,7 +189,11 @@ def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
 
 
 def uncopied(name: str) -> str:
-    return COPY_MARK.sub("", basename(name).lower().removesuffix(".txt"))
+    """Windows hides a file's ending, so students add another: shapes.py.py."""
+    name = basename(name).lower().removesuffix(".txt")
+    while (shorter := COPY_MARK.sub("", name).replace(".py.py", ".py")) != name:
+        name = shorter
+    return name
 
 
 def files_below(
@@ -270,6 +274,16 @@ def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
     )
 
 
+def are_swapped(chosen: dict[str, Entry], assignment: Assignment) -> bool:
+    """The tests' file defines required functions, and the program's has none but has asserts."""
+    names = "|".join(re.escape(function.name) for function in assignment.functions)
+    if len(chosen) < 2 or not names:
+        return False
+    program, tests = (entry.read().decode(errors="replace") for entry in chosen.values())
+    defines = re.compile(rf"(?m)^(def|class) +({names})\b")
+    return bool(defines.search(tests)) and not defines.search(program) and "assert" in program
+
+
 def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) -> Submission:
     if program is None and QUOTA.is_outweighed_by(entries):
         raise Unreadable(f"What was handed in is past the limit of {QUOTA.megabytes} MB")
@@ -288,6 +302,8 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
         found[assignment.tests.file] = beside or tests_among(rest, assignment)
     reasons = {name: why_not(name, found[name], everything, problems) for name in found}
     chosen = {name: found[name][0] for name in found if not reasons[name]}
+    if are_swapped(chosen, assignment):
+        chosen = dict(zip(chosen, reversed(chosen.values())))
     files = {name: entry.read() for name, entry in chosen.items()}
     for large in (entry for entry in siblings if entry.size > LARGEST_SOURCE):
         found[basename(large.name)] = [large]

@@ -11,12 +11,13 @@ from jinja2 import Environment, Template
 
 from grader.authoring.author import Author
 from grader.authoring.cases import files_of
-from grader.authoring.folder import TEMPLATES, Folder
+from grader.authoring.folder import TEMPLATES, Folder, warn
 from grader.authoring.handout.checker import check_pyz, python_needed
 from grader.authoring.handout.examples import examples_of, order_of_draws
+from grader.authoring.handout.links import linked_files, pictures_in, targets_in
+from grader.authoring.handout.markdown import headings_in, outside_code, title_in, without_comments
 from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
 from grader.authoring.handout.page import handout_html
-from grader.authoring.handout.pictures import CODE, pictures_in
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import signature, starter_files
 from grader.authoring.handout.untold import only_hidden
@@ -33,8 +34,7 @@ from grader.grading.source.files import Files, read_text
 from grader.grading.source.program import solution_of, supplied_names
 from grader.grading.text import counted, listed
 
-FIELD = re.compile(CODE + r"|\{\{\s*(?P<name>\w+)\s*\}\}")
-HEADING = re.compile(CODE + r"|^(?P<level>#+) +(?P<words>[^\n]*)")
+FIELD = r"\{\{\s*(\w+)\s*\}\}"
 ADDED = {
     "supplied": "Files that you are given",
     "example": "Example",
@@ -46,6 +46,7 @@ ADDED = {
 
 
 MOST_LINES = 40
+LABEL = re.compile(r"[A-Z]\w+:|:\w+")
 
 
 def in_code(names: Sequence[str], quote: str = "") -> str:
@@ -71,10 +72,14 @@ def span(code: str) -> str:
 
 def as_prose(text: str) -> str:
     """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
-    marks = re.compile(r"`[^`]*`|([*_\[\]<\\&]|^[#>=~])", re.MULTILINE)
-    text = marks.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
-    # An indented line, as under "Args:", keeps a line to itself.
-    return re.sub(r"\n\n +", "\n\n", re.sub(r"(?<=\S)\n +(?=\S)", "\\\\\n", text))
+    marks = re.compile(r"(?m)(`+)[^`]*\1|([*_\[\]<\\&]|^[#>=~])")
+    text = marks.sub(lambda found: f"\\{found[2]}" if found[2] else found[0], text)
+    # A label such as "Args:", an indented line, and what follows one each start a new line.
+    lines, prose = text.split("\n"), ""
+    for before, line in zip(["", *lines], lines):
+        apart = " " in (before[:1], line[:1]) or LABEL.match(line)
+        prose += ("\\\n" if apart and before.strip() and line.strip() else "\n") + line.strip()
+    return prose.strip()
 
 
 def example_case(assignment: Assignment) -> Case | None:
@@ -129,32 +134,37 @@ def fields_of(template: Path, **values: object) -> dict[str, str]:
     return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}
 
 
-def headings_in(template: str) -> list[re.Match[str]]:
-    return [found for found in HEADING.finditer(template) if found["level"]]
-
-
 def with_head(template: str, due: str) -> str:
     """The title in the settings heads the page, and the due time comes straight after."""
-    first = next((found for found in headings_in(template)[:1] if found["level"] == "#"), None)
-    head = first[0] if first and "{{" in first[0] else "# {{title}}"
-    head += "\n\n{{due}}" if due and not re.search(r"\{\{\s*due", template) else ""
-    if first:
-        return template[: first.start()] + head + template[first.end() :]
-    return f"{head}\n\n{template}"
+    head, placed = "# {{title}}", {found[1] for found in outside_code(FIELD, template)}
+    lines, first = template.split("\n"), title_in(template)
+    own = next(
+        (h for h in headings_in(template) if re.search(FIELD, h.words) and h.level == 1), None
+    )
+    when = ["", "{{due}}"] if due and "due" not in placed else []
+    if own:
+        return "\n".join(lines[: own.end] + when + lines[own.end :])
+    return "\n".join([head, *when, *(lines[first.end :] if first else ["", *lines])])
 
 
 def with_section(template: str, heading: str, text: str) -> str:
     """Where the instructor has such a section already, ours goes at its end."""
-    headings = headings_in(template)
-    for place, found in enumerate(headings):
-        if found["words"].strip(" #:*").casefold() in (
-            heading.casefold(),
-            f"{heading.casefold()}s",
-        ):
-            ends = [h.start() for h in headings[place + 1 :] if h["level"] <= found["level"]]
-            end = min(ends, default=len(template))
-            return f"{template[:end].rstrip()}\n\n{text}\n\n{template[end:]}"
+    headings, lines = headings_in(template), template.split("\n")
+    for place, own in enumerate(headings):
+        if own.words.strip(":*").casefold() in (heading.casefold(), f"{heading.casefold()}s"):
+            ends = [later.start for later in headings[place + 1 :] if later.level <= own.level]
+            end = min(ends, default=len(lines))
+            return "\n".join(["\n".join(lines[:end]).rstrip(), "", text, "", *lines[end:]])
     return f"{template}\n## {heading}\n\n{text}\n"
+
+
+def without_section(template: str, name: str) -> str:
+    """Drop a heading that has nothing under it but an empty part."""
+    headings, lines = headings_in(template), template.split("\n")
+    for own, end in zip(headings, [*(later.start for later in headings[1:]), len(lines)]):
+        if "".join(lines[own.end : end]).replace(" ", "") == f"{{{{{name}}}}}":
+            return "\n".join(lines[: own.start] + lines[end:])
+    return template
 
 
 def handout_markdown(author: Author, template: str) -> str:
@@ -166,13 +176,12 @@ def handout_markdown(author: Author, template: str) -> str:
     facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
     facts["uses_clock"] = bool(assignment.clock) and uses_clock(assignment)
     facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
-    facts["untold"] = [] if assignment.puzzle else list(only_hidden(assignment, template))
+    facts["untold"] = (
+        [] if assignment.puzzle else list(only_hidden(assignment, without_comments(template)))
+    )
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
-    # A comment is a note for staff. Inside code, it is an example like any other.
-    template = template.replace("\r\n", "\n")
-    template = re.sub(rf"{CODE}|<!--.*?-->", lambda found: found["code"] or "", template)
-    template = with_head(template, parts["due"])
-    used = {found["name"] for found in FIELD.finditer(template) if found["name"]}
+    template = with_head(without_comments(template.replace("\r\n", "\n")), parts["due"])
+    used = {found[1] for found in outside_code(FIELD, template)}
     for name in sorted(used):
         if name not in parts:
             known = ", ".join(sorted(parts))
@@ -180,9 +189,11 @@ def handout_markdown(author: Author, template: str) -> str:
     for name, heading in ADDED.items():
         if parts[name] and name not in used:
             template = with_section(template, heading, f"{{{{{name}}}}}")
-    for name in (name for name in ADDED if not parts[name]):  # A heading with nothing under it.
-        template = re.sub(rf"(?m)^#+ .*\n\s*\{{\{{{name}\}}\}}\n(?=\s*(#|\Z))", "", template)
-    return FIELD.sub(lambda found: found["code"] or parts[found["name"]], template)
+        elif not parts[name]:
+            template = without_section(template, name)
+    for found in reversed(outside_code(FIELD, template)):
+        template = template[: found.start()] + parts[found[1]] + template[found.end() :]
+    return template
 
 
 def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files:
@@ -190,9 +201,10 @@ def handout_zip(assignment: Assignment, folder: Folder, runner: Runner) -> Files
     files = {**public.given, "check.pyz": check_pyz(assignment), **starter_files(assignment)}
     author = author_for(assignment, runner)
     markdown = handout_markdown(author, read_text(folder.path / "handout.md"))
-    files |= pictures_in(markdown, folder.path)
+    files = linked_files(markdown, folder.path) | files | pictures_in(markdown, folder.path)
     files["handout.md"] = markdown.encode()
     files["handout.html"] = handout_html(assignment.title, markdown).encode()
-    return files | files_of(
-        c._replace(expected=c.expected.replace("\r\n", "\n")) for c in public.cases
-    )
+    files |= files_of(c._replace(expected=c.expected.replace("\r\n", "\n")) for c in public.cases)
+    for name in sorted(set(targets_in(markdown, pictures=False)) - files.keys()):
+        warn(f"handout.md links to {name}, which is missing or private, so is not in the zip")
+    return files

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from jinja2 import Template
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 from grader.authoring.folder import TEMPLATES, warn
 from grader.grading.source.files import read_text
 
-SHORT_CELL = 6
+SHORT_CELL, PAGE_WIDTH = 6, 80  # In letters.
 # Any other text in angle brackets, such as <name>, is meant to be read.
 KEPT_TAGS = re.compile(r"(?i)(</?(?:br|b|i|u|em|strong|sub|sup|kbd)\s*/?>|<img\s[^<>]*>)")
 OTHER_TAGS = re.compile(r"(?i)</(a|p|div|span|table|details|center|ul|ol|pre|code|h\d)>")
@@ -34,18 +35,26 @@ def with_tags(renderer: Any, tokens: Sequence[Any], index: int, *_: Any) -> str:
     )
 
 
-def with_class(table: re.Match[str]) -> str:
-    """A table of short cells is a picture, in which emphasis marks a cell."""
-    cells = re.findall(r"(?s)<td[^>]*>(.*?)</td>", table[0])
-    if len(cells) <= 8 or any(len(re.sub("<[^>]*>", "", cell)) > SHORT_CELL for cell in cells):
-        return table[0]
-    return table[0].replace("<table>", '<table class="picture">', 1)
+def table_start(renderer: Any, tokens: Sequence[Any], index: int, *_: Any) -> str:
+    """A table of short cells is a picture. One that is wider than paper is printed smaller."""
+    rows: list[list[str]] = []
+    for token in takewhile(lambda token: token.type != "table_close", tokens[index:]):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append("".join(child.content for child in token.children))
+    cells = [cell for row in rows[1:] for cell in row]
+    picture = len(cells) > 8 and max(map(len, cells)) <= SHORT_CELL
+    longest = (max(map(len, " ".join(column).split()), default=0) for column in zip(*rows))
+    fit = min(1, PAGE_WIDTH / sum(letters + 3 for letters in longest))
+    return f'<div class="wide"><table class="{"picture" * picture}" style="--fit: {fit:.2f}">\n'
 
 
 def handout_html(title: str, markdown: str) -> str:
     reader = MarkdownIt("commonmark", {"html": False}).enable("table")
     reader.add_render_rule("text", with_tags)
-    tables = re.compile(r"(?s)<table>.*?</table>")
-    body = tables.sub(lambda t: f'<div class="wide">{with_class(t)}</div>', reader.render(markdown))
+    reader.add_render_rule("table_open", table_start)
+    reader.add_render_rule("table_close", lambda *_: "</table></div>\n")
+    body = reader.render(markdown)
     page: Template = Template(read_text(TEMPLATES / "handout.html"), keep_trailing_newline=True)
     return page.render(title=html.escape(title), body=body)

@@ -13,7 +13,8 @@ from grader.authoring.cases import files_of
 from grader.authoring.descriptions import described
 from grader.authoring.folder import TEMPLATES, Folder, load_settings, read_code
 from grader.authoring.generate import case_files
-from grader.authoring.handout.pictures import pictures_in
+from grader.authoring.handout.links import linked_files, pictures_in
+from grader.authoring.handout.markdown import title_in, without_comments
 from grader.authoring.measuring import Measured, this_minute, with_fitting_limits, without_leftovers
 from grader.authoring.new.materials import Materials
 from grader.authoring.new.model_tests import traced_calls, with_model
@@ -66,14 +67,19 @@ def own_files(materials: Materials, usual_handout: Path) -> Files:
 
 
 def title_of(handout: str, materials: Materials) -> str:
-    heading = re.search(r"(?m)^# +([^{\s].*?)[\s#]*$", handout)
+    heading = title_in(without_comments(handout))
     name = module_name(materials.program).removesuffix(".__main__").rpartition(".")[2]
-    return heading[1] if heading else name.replace("_", " ").capitalize()
+    return (
+        heading.words
+        if heading and "{{" not in heading.words
+        else name.replace("_", " ").capitalize()
+    )
 
 
 def handout_files(page: Path) -> Files:
     text = read_text(page)
-    return {"handout.md": text.encode()} | pictures_in(text, page.parent)
+    files = linked_files(text, page.parent) | pictures_in(text, page.parent)
+    return files | {"handout.md": text.encode()}
 
 
 def with_points(assignment: Assignment, student_tests: bool) -> Assignment:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.folder import DATA, Pair, files_under, natural, read_code
-from grader.authoring.handout.pictures import pictures_in
+from grader.authoring.handout.links import pictures_in
 from grader.authoring.new.requirements import read_requirements
 from grader.authoring.new.solution import find_solution, tested_as
 from grader.authoring.settings import FILE

@@ -23,7 +23,8 @@ function change(changes, method = "replaceState") {
     if (value) view.set(key, value);
     else view.delete(key);
   }
-  history[method](method === "pushState" ? "opened here" : history.state, "", `#${view}`);
+  const pushed = changes.open ? "opened here" : null;
+  history[method](method === "pushState" ? pushed : history.state, "", `#${view}`);
   show();
 }
 
@@ -99,7 +100,7 @@ function closePanel(event) {
 }
 
 function listOnly(changes) {
-  change({ search: "", flag: "", mistake: "", ...changes });
+  change({ search: "", flag: "", mistake: "", ...changes }, "pushState");
   byId("students").scrollIntoView();
 }
 

@@ -558,6 +558,7 @@ REMARKS = {
     "lines left out": "We could not mend it, so we left it out and graded the rest.",
     "forfeited": "That skips the exercise, so there are no points for the calls to {functions}.",
     "cap": "Work that breaks a ban scores {cap:g} at most from the checks.",
+    "under the cap": "It costs nothing more while a ban caps your score.",
     "no asserts": "A function with no asserts also catches none of our bugs: that is {points} of"
     " these points.",
     "instructor": 'Our test says: "{message}"',

@@ -74,7 +74,7 @@ class Code(NamedTuple):
     rank: int  # Of two findings that cost the same, the lower rank comes first.
     habit: str  # Finishes "41 students ...". A * is the s of "1 student ...", and a + its es.
     wordings: dict[str, tuple[str, str]]  # By the finding's form.
-    habits: Mapping[str, str] = {}  # For a form that staff should count apart.
+    habits: Mapping[str, str] = {}  # For a form that staff should also see counted.
 
 
 def coded(

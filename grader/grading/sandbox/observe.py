@@ -13,7 +13,7 @@ from types import CodeType, FrameType, TracebackType
 from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
 from grader.grading.sandbox.loader import Loader, allow
 from grader.grading.sandbox.records import Called, Draws, Imported, Origins, Raised, Ran
-from grader.grading.sandbox.repeatable import dice, restart
+from grader.grading.sandbox.repeatable import clock, dice, restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.tracing import Tracer
 from grader.grading.sandbox.values import literal
@@ -68,7 +68,7 @@ def describe(error: BaseException, watchdog: Watchdog) -> Raised:
         watchdog.samples.append(stack)
         watchdog.stop("memory-limit")
     try:
-        detail = str.__str__(str(error))[:LONGEST_TEXT]
+        detail = str.__str__(str(error))[:LONGEST_TEXT].replace(clock.folder, "")
     except Exception:
         detail = ""
     return Raised(type(error).__name__, detail, stack)

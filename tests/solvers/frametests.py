@@ -1,4 +1,4 @@
-"""Tests for wordframe.py. Run them with:  python3 frametests.py"""
+"""Tests for wordframe.py. They are graded with it, as a student's would be."""
 
 import wordframe
 from wordframe import border, fills, find_frame, frozen_letters

@@ -1,4 +1,4 @@
-"""Tests for wordgrid.py. Run them with:  python3 gridtests.py"""
+"""Tests for wordgrid.py. They are graded with it, as a student's would be."""
 
 from array import array
 
