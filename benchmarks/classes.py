@@ -35,7 +35,9 @@ def megabytes_of(marker: bytes) -> float:
 
 def grade(kit: Path, folder: Path, jobs: int, *flags: str) -> tuple[float, float]:
     """Return the seconds that a fresh run takes, and the most memory seen."""
-    out, peak, done = folder.with_name("out"), 0.0, threading.Event()
+    out = folder.with_name("out")
+    peak = 0.0
+    done = threading.Event()
 
     def watch() -> None:
         nonlocal peak

@@ -49,10 +49,8 @@ def main() -> None:
     count = int(sys.argv[2]) if sys.argv[2:] else 100
     assignment = load("wordsearch")
     submission = read_submission(Path(folder), assignment)
-    text, grader = (
-        submission.files[assignment.program].decode(),
-        partial(score, assignment, submission),
-    )
+    text = submission.files[assignment.program].decode()
+    grader = partial(score, assignment, submission)
     clean = grader(text)
     with ProcessPoolExecutor() as pool:
         for way in WAYS:

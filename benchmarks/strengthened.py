@@ -66,10 +66,8 @@ def measure(file: Path, work: Path) -> None:
     for name, options in ways.items():
         folder = shutil.copytree(work / "weak", work / name)
         seconds = run("strengthen", "-a", folder, *options)
-        caught, kept = (
-            len(lucky) - len(with_full_marks(folder, lucky)),
-            with_full_marks(folder, right),
-        )
+        caught = len(lucky) - len(with_full_marks(folder, lucky))
+        kept = with_full_marks(folder, right)
         check = [sys.executable, "-m", "grader", "check", str(work / "own/lab.py"), "-a"]
         weak, strong = race(
             {p.name: Command([*check, p]) for p in (work / "weak", folder)}, 11

@@ -82,10 +82,8 @@ def new(options: Namespace, runner: Runner) -> int:
     from grader.authoring.new.command import new
     from grader.authoring.new.materials import read_materials
 
-    folder, named = (
-        options.materials,
-        (options.program, options.tests, options.given, options.starter),
-    )
+    folder = options.materials
+    named = (options.program, options.tests, options.given, options.starter)
     if (any(named) or options.student_tests) and not folder:
         raise GraderError(
             "--program, --tests, --given, --starter and --student-tests go with --from"
@@ -126,7 +124,9 @@ def strengthen(options: Namespace, runner: Runner) -> int:
     from grader.authoring.verify import require_sound
     from grader.grading.submission import locate
 
-    folder, assignment, submissions = Folder(options.assignment), load(options.assignment), None
+    folder = Folder(options.assignment)
+    assignment = load(options.assignment)
+    submissions = None
     require_own(folder, assignment)
     require_sound(options.assignment, assignment, runner)
     if options.download:

@@ -45,10 +45,8 @@ def undescribed(assignment: Assignment, handout: str) -> list[str]:
 
 def compares_floats(test: Test, assignment: Assignment) -> bool:
     """A half or a quarter is exact however it is worked out, and so is what has been rounded."""
-    function, code = (
-        solution_of(assignment).routines.get(test.function),
-        Source("", test.code.encode()),
-    )
+    function = solution_of(assignment).routines.get(test.function)
+    code = Source("", test.code.encode())
     if "round" in names_in([*code.nodes, *(ast.walk(function) if function else ())]):
         return False
     wanted = [

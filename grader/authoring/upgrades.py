@@ -35,7 +35,9 @@ def with_what_tests_say(assignment: Assignment, runner: Runner) -> Assignment:
 
 def unasked(assignment: Assignment, folder: Path, runner: Runner) -> set[str]:
     """Return the checks that `strengthen` once added, and would now ask about first."""
-    added, explorer, names = read_ledger(folder).added, Explorer(assignment, runner), set[str]()
+    added = read_ledger(folder).added
+    explorer = Explorer(assignment, runner)
+    names = set[str]()
     known = {"", *(function.name for function in assignment.functions)}
     for target in explorer.targets(sorted({one.scenario[-1].name for one in added} & known)):
         own = [one for one in added if one.scenario[-1].name == target.name]

@@ -97,10 +97,8 @@ def finishing_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
 
 def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
     for number, bug in enumerate(assignment.bugs, 1):
-        name, judgement = (
-            f"bug {number} ({bug.function}: {bug.hint})",
-            judged_with(bug, assignment, runner),
-        )
+        name = f"bug {number} ({bug.function}: {bug.hint})"
+        judgement = judged_with(bug, assignment, runner)
         errors = [ending.error for ending in judgement.endings]
         if errors and all(error in ("NameError", "TypeError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"

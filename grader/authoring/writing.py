@@ -163,7 +163,9 @@ def as_typed(document: tomlkit.TOMLDocument, text: str) -> str:
 def updated_settings(
     text: str, before: Assignment, after: Assignment, seed: int | None = None
 ) -> str:
-    document, old, new = tomlkit.parse(text.replace("\r\n", "\n")), written(before), written(after)
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    old = written(before)
+    new = written(after)
     tables = {key[:-1] for key in new}
     for gone in {key if key[:-1] in tables else key[:-1] for key in old.keys() - new.keys()}:
         remove(table_at(document, gone[:-1]), gone[-1])

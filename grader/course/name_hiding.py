@@ -23,6 +23,8 @@ CODE = re.compile(r"(you wrote  |we graded  )(.*)")
 OURS = re.compile(r"expected  |[- @]|\+\+\+ yours")
 QUOTED = re.compile(rf"((?<!\w){STRING}|(?<=Error: ).*)")
 HIDDEN = Markup('<span class="name"><span class="private">{}</span></span>')
+# What we put in the place of a student's output, or after it.
+OUR_REMARKS = "None True False no such line break at the end ends in a space nothing characters"
 LONGEST_LINE = 400
 
 
@@ -33,7 +35,7 @@ def words_in(text: str) -> set[str]:
 def own_words(assignment: Assignment) -> set[str]:
     """Capitals count: Max is somebody, though the solution calls max."""
     texts = [text.decode(errors="replace") for text in assignment.solution_files.values()]
-    texts += [*assignment.handed_in, *assignment.suites.values(), "None True False"]
+    texts += [*assignment.handed_in, *assignment.suites.values(), OUR_REMARKS]
     texts += [f"{case.input} {case.expected}" for case in assignment.cases]
     texts += [f"{call.code} {call.returns}" for call in assignment.graded_calls]
     return words_in("\n".join(texts))
@@ -51,10 +53,17 @@ class NameHider:
         self.written = words_in(" ".join(TEXT.findall("\n".join(map(readable, files.values())))))
         self.files = [name for name in files if not words_in(name) - {""} <= known]
 
+    def is_known(self, word: re.Match[str]) -> bool:
+        """A long value is shown by its two ends, which may cut a word."""
+        cut = "..." in word.string[max(0, word.start() - 3) : word.end() + 3]
+        return word[1] in self.known or (cut and any(word[1] in whole for whole in self.known))
+
     def hiding(self, text: str, is_secret: Callable[[str], bool]) -> Markup:
-        text, marked, done = visible(text), Markup(), 0
+        text = visible(text)
+        marked = Markup()
+        done = 0
         for word in WORD.finditer(text):
-            if word[1] and word[1] not in self.known and is_secret(word[1]):
+            if word[1] and not self.is_known(word) and is_secret(word[1]):
                 marked += text[done : word.start()] + HIDDEN.format(word[1])
                 done = word.end()
         return marked + text[done:]

@@ -112,10 +112,8 @@ class Pages:
         return page.render(assignment=self.assignment, row=row, section=section).encode()
 
     def side(self, place: int, row: Row, pair: SimilarPair) -> Side:
-        hider, files = (
-            NameHider(self.known, row.submission.files),
-            row.code(self.assignment).items(),
-        )
+        hider = NameHider(self.known, row.submission.files)
+        files = row.code(self.assignment).items()
         listings = [(listing(name, text, hider), shared_lines(text, pair)) for name, text in files]
         return Side(place, hider, listings)
 

@@ -218,7 +218,9 @@ def modules_among(
     in_folders = [
         n for n, e in below.items() if "/" in n and is_python(e) and e.size <= LARGEST_SOURCE
     ]
-    modules, texts, home = dict[str, Entry](), list(files.values()), dirname(assignment.program)
+    modules = dict[str, Entry]()
+    texts = list(files.values())
+    home = dirname(assignment.program)
     while len(modules) < MOST_MODULES:
         words = {
             *re.findall(r"\w+", f"{home} {b' '.join(texts).decode(errors='replace')}"),

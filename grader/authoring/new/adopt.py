@@ -199,10 +199,8 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
         text, added = from_annotations(suites.assignment, seed, runner)
         if text:
             print("With no tests, checks were made from the annotations. Read them in checks/.")
-            materials, extra = (
-                materials._replace(tests=materials.tests | {MADE_BY_US: text}),
-                encoded({ledger.NAME: added.text()}),
-            )
+            materials = materials._replace(tests=materials.tests | {MADE_BY_US: text})
+            extra = encoded({ledger.NAME: added.text()})
     measured = without_leftovers(assignment, materials.tests, runner)
     assignment, found = with_fitting_limits(measured.assignment, runner), measured.found
     require_same_answers(assignment.cases, materials)

@@ -214,10 +214,8 @@ def strengthen(
         }
         earlier = earlier._replace(added=[one for one in earlier.added if one.check in graded])
     programs = None if submissions is None else with_full_marks(assignment, submissions, runner)
-    before, found = (
-        holes_in(assignment, runner),
-        list(explored(assignment, programs, options.seed, runner)),
-    )
+    before = holes_in(assignment, runner)
+    found = list(explored(assignment, programs, options.seed, runner))
     questions = [question for own in found for question in own.questions]
     settled = {
         *earlier.declined,

@@ -97,7 +97,9 @@ def functions_of(
 def needed_names(
     assignment: Assignment, found: Recording, defined: list[str]
 ) -> dict[str, list[str]]:
-    solution, files, needed = solution_of(assignment), files_of(assignment), {}
+    solution = solution_of(assignment)
+    files = files_of(assignment)
+    needed = {}
     for file in dict.fromkeys(test.file for test in found.tests):
         trees = [cut(files[file], [test.id for test in found.tests if test.file == file])]
         trees += [files[name].tree for name in assignment.helpers if name in files]

@@ -44,10 +44,8 @@ def needing_hidden(assignment: Assignment, found: Recording, runner: Runner) -> 
     if not shown:
         return []
     cut, functions = shown_part(assignment), {test.id: test.id for test in shown}
-    suite, files = (
-        SuiteRun(solution_runner(cut, runner), functions, task_for(cut, functions)),
-        files_of(assignment),
-    )
+    suite = SuiteRun(solution_runner(cut, runner), functions, task_for(cut, functions))
+    files = files_of(assignment)
 
     def looks_back(test: Test) -> bool:
         """`assert data == [3, 1]` passes by itself, but is about the call in an earlier assert."""

@@ -63,10 +63,8 @@ def shadowed(body: list[ast.stmt], owner: str = "") -> Iterator[str]:
 def notes_on(file: TestFile, ran: Container[object]) -> Iterator[str]:
     for name in shadowed(file.tree.body):
         yield f"{name} is there twice, and Python runs only the last"
-    failing, used = (
-        functions_that(asserts, [file.tree]) | file.printing_functions,
-        set[str]().union(*map(mentions, file.tree.body)),
-    )
+    failing = functions_that(asserts, [file.tree]) | file.printing_functions
+    used = set[str]().union(*map(mentions, file.tree.body))
     for top in file.tree.body:
         if isinstance(top, ast.FunctionDef) and top.name in failing - used:
             found = is_called_for_itself(top) or is_test_function(top) or top in ran

@@ -102,10 +102,8 @@ def settle_assertless(suite: SuiteRun, found: Recording) -> None:
     for test in (test for test in speaking if FAILURE.search(test.says or "")):
         found.failing[test.id] = f"it says {clip(test.says or '')}"
     holder = Function("the tests", [], "", [], 0, tests=speaking)
-    probed, ids = (
-        assignment._replace(functions=[*assignment.functions, holder]),
-        {t.id: t.id for t in found.tests},
-    )
+    probed = assignment._replace(functions=[*assignment.functions, holder])
+    ids = {t.id: t.id for t in found.tests}
     for body in ("raise AssertionError", "return None"):
         if tests:
             run = SuiteRun(suite.runs.on(hollow(probed, body)), ids, task_for(probed, ids))
@@ -150,10 +148,8 @@ def trace(suite: SuiteRun, into: Recording) -> None:
 def record(suites: Suites, runner: Runner) -> tuple[Assignment, Recording]:
     """Return the assignment with what was learnt of its tests as a whole, and the rest."""
     learnt = {"recorded": suites.digest, "failing": [], "definitions_only": False}
-    assignment, found = (
-        suites.assignment.setting(checking=learnt),
-        Recording([], {}, {}, [], [], [], set()),
-    )
+    assignment = suites.assignment.setting(checking=learnt)
+    found = Recording([], {}, {}, [], [], [], set())
     for file, problem in suites.unreadable.items():
         if not assignment.checking.leaves_out(file):
             found.failing[file] = f"Python cannot read it: {problem}"

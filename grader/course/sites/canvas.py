@@ -119,7 +119,9 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
     sources = [file.read() for _, file in files if is_python(file) and file.size <= LARGEST_SOURCE]
     imported = {name.lower() for name in imported_files(sources)}
     entries: list[Entry] = []
-    attachments, ignored, later = dict[str, str](), list[str](), set[str]()
+    attachments = dict[str, str]()
+    ignored = list[str]()
+    later = set[str]()
     for upload, file in reversed(files):
         roles = roles_in(file, assignment, imported) if files[1:] else {}
         if later.isdisjoint(roles.values()):

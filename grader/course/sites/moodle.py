@@ -175,10 +175,8 @@ class MoodleRoster:
         return handin._replace(late=late, doubts=doubts, lateness=status if late or doubts else "")
 
     def rows_for(self, handin: Handin) -> Iterator[Handin]:
-        members, group = (
-            self.members(handin),
-            handin.student if self.groups_called(handin.student) else "",
-        )
+        members = self.members(handin)
+        group = handin.student if self.groups_called(handin.student) else ""
         if not members:  # Its number may be anyone's, so it gets no feedback.
             clashes = handin.id in self.participants
             yield handin._replace(id=f"folder {handin.id}" if clashes else handin.id, folder="")

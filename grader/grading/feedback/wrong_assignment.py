@@ -10,10 +10,8 @@ def is_for_another(submission: Submission, assignment: Assignment) -> bool:
     """It has neither the program's name nor any of its functions."""
     if assignment.program not in submission.renamed:
         return assignment.program not in submission.files
-    theirs, ours = (
-        simplified(submission.renamed[assignment.program]),
-        simplified(assignment.program),
-    )
+    theirs = simplified(submission.renamed[assignment.program])
+    ours = simplified(assignment.program)
     code = b"\n".join(submission.files.values())
     named = ours in theirs or get_close_matches(ours, [theirs], 1, 0.8)
     return not named and not any(f.name.encode() in code for f in assignment.functions)

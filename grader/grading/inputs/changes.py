@@ -92,11 +92,9 @@ class Changer:
         return self.ranges[path]
 
     def number(self, path: Path, value: Any) -> Any:
-        random, samples, (low, high, places) = (
-            self.random,
-            self.alike(path, value),
-            self.range_of(path),
-        )
+        random = self.random
+        samples = self.alike(path, value)
+        (low, high, places) = self.range_of(path)
         if self.is_closed(path, samples) and path[-1] == EACH:
             return random.choice(samples)
         if random.random() < UNUSUAL:

@@ -122,10 +122,8 @@ class Explorer:
         runs, whole = ProgramRunner(self.runner, program), self.whole(target, program)
         runs.other_seed = seed
         inputs = [self.trial(target, scenario) for scenario in scenarios]
-        task, pieces = (
-            Explore(inputs, trips, LONGEST, (-1) ** seed),
-            counted_pieces(program.parts, whole),
-        )
+        task = Explore(inputs, trips, LONGEST, (-1) ** seed)
+        pieces = counted_pieces(program.parts, whole)
         return runs.run(task, "", len(inputs), True, whole, pieces=pieces, room=16 << 20)
 
     def tried(

@@ -98,10 +98,8 @@ def target_of(function: Function, rows: list[list[Step]], assignment: Assignment
         examples.setdefault(repr(scenario), scenario)
     others = [step for row in rows for step in row if "." in step.name and "." in function.name]
     words = set(re.findall(r"\w+", " ".join(test.code for test in function.tests)))
-    observables, openings = (
-        observables_of(function, assignment),
-        [row[0].name for row in rows if row],
-    )
+    observables = observables_of(function, assignment)
+    openings = [row[0].name for row in rows if row]
     return Target(function.name, list(examples.values()), observables, others, openings, words)
 
 

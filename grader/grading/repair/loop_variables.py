@@ -23,7 +23,9 @@ def read_afterwards(scope: Scope, loop: ast.For) -> ast.stmt | None:
 
 def last_item_edits(scope: Scope, loop: ast.For) -> Iterator[Edit]:
     """The loop picks out an item, and then the last one is used in its place."""
-    name, items, user = name_of(loop.target), scope.text(loop.iter), read_afterwards(scope, loop)
+    name = name_of(loop.target)
+    items = scope.text(loop.iter)
+    user = read_afterwards(scope, loop)
     if user is None:
         return
     for step in own_nodes(loop.body):

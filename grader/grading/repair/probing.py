@@ -192,10 +192,8 @@ class Prober:
         run = self.run(jobs.Cover(self.probing, wanted), program, len(wanted))
         held = {variable for record in run.recorded(Held) for variable in record.variables}
         trips = {index: self.trips[index] for index in wanted}
-        baseline, records = (
-            Baseline(dict.fromkeys(wanted, ENDLESS), trips, {}, held),
-            run.recorded(Covered),
-        )
+        baseline = Baseline(dict.fromkeys(wanted, ENDLESS), trips, {}, held)
+        records = run.recorded(Covered)
         for index, (distance, steps, lines) in zip(wanted, records):
             baseline.distances[index], baseline.steps[index] = distance, steps
             baseline.ran[index] = set(lines)

@@ -44,7 +44,9 @@ class CaseRunner:
     """Skips the cases with one kind of line ending, if each so far has hit a limit."""
 
     def __init__(self, runs: ProgramRunner) -> None:
-        self.runs, self.stops, self.ended = runs, Counter[bool](), set[bool]()
+        self.runs = runs
+        self.stops = Counter[bool]()
+        self.ended = set[bool]()
 
     def may_run(self, case: Case) -> bool:
         crlf = "\r\n" in case.input

@@ -39,7 +39,9 @@ class Watcher:
         if not last:
             self.sides[place] = value
             return value
-        left, rights, seen = self.sides.get(place), [value], self.compared.setdefault(place, {})
+        left = self.sides.get(place)
+        rights = [value]
+        seen = self.compared.setdefault(place, {})
         if last == 2:
             searched = type(value) in (list, tuple, set, frozenset, dict, str, range)
             rights = sorted(value, key=repr) if searched and len(value) <= MOST_MEMBERS else []

@@ -55,10 +55,8 @@ class Clock:
 
     def install(self, start: str) -> None:
         moment = datetime.fromisoformat(start).replace(tzinfo=timezone.utc) if start else None
-        self.start, self.began = (
-            moment.timestamp() if moment else REAL["time"](),
-            REAL["monotonic"](),
-        )
+        self.start = moment.timestamp() if moment else REAL["time"]()
+        self.began = REAL["monotonic"]()
         local, text = time.gmtime, time.strftime  # The child's own zone is UTC.
         vars(time).update(
             sleep=self.sleep,

@@ -71,7 +71,9 @@ class WorkFolder:
     """Puts the folder back as it was when this was made."""
 
     def __init__(self, files: dict[str, bytes]) -> None:
-        self.files, self.path, self.state = files, os.getcwd(), scratch_state()
+        self.files = files
+        self.path = os.getcwd()
+        self.state = scratch_state()
 
     def restore(self, changed: dict[str, bytes] | None = None) -> None:
         """Any `changed` files take the place of those that it started with, from now on."""

@@ -118,10 +118,8 @@ if sys.platform == "linux":
 
 def offer_python() -> None:
     """Let a test start `python3` or `python`, and get this Python with the same packages."""
-    real, folder = (
-        os.path.realpath(getattr(sys, "_base_executable", sys.executable)),
-        os.path.abspath("../bin"),
-    )
+    real = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    folder = os.path.abspath("../bin")
     if not os.path.isdir(folder):
         os.mkdir(folder)
         for name, module in {"sitecustomize": startup, "wsgrade_repeatable": repeatable}.items():

@@ -88,7 +88,9 @@ class Recorder(Suite):
         if hasattr(error, "got") and hasattr(error, "example"):
             detail = str(error.got)[:LONGEST_TEXT]
             return Tested(name, "failed", lines=example_line(error), detail=detail)
-        raised, detail, outcome = describe(error, self.watchdog), missing_in(error), "raised"
+        raised = describe(error, self.watchdog)
+        detail = missing_in(error)
+        outcome = "raised"
         if reads_captured_input(error):
             raised = Raised("EOFError", "", raised.stack)
         if not raised.stack:

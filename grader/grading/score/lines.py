@@ -150,7 +150,9 @@ def align(expected: Sequence[Hashable], actual: Sequence[Hashable]) -> list[tupl
     for item in actual:
         matched = rows[-1] & columns.get(item, 0)
         rows.append((rows[-1] + matched | rows[-1] - matched) & every)
-    pairs, column, row = [], len(expected), len(actual)
+    pairs = []
+    column = len(expected)
+    row = len(actual)
     while column and row:
         if rows[row] >> column - 1 & 1:
             column -= 1

@@ -178,10 +178,8 @@ def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for one in judgement.cases for fault in one.verdict.faults}
     for function in program.assignment.functions:
-        own, placeholder = (
-            judgement.of(function.name),
-            is_placeholder(judgement.calls_to(function.name)),
-        )
+        own = judgement.of(function.name)
+        placeholder = is_placeholder(judgement.calls_to(function.name))
         if function.tests and not program.assignment.is_weighted:
             placeholder |= is_unwritten(function.name, own, program)
         for one in own:

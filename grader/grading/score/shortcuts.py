@@ -96,11 +96,9 @@ def copied(assignment: Assignment, program: Program, judgement: Judgement) -> li
     cases = judgement.cases if hidden_mostly_fail(judgement.cases) else []
     if not assignment.solution or not (suspects or cases):
         return []
-    theirs, ours, prompts = (
-        Literals(program),
-        Literals(solution_of(assignment)),
-        assignment.output.prompts,
-    )
+    theirs = Literals(program)
+    ours = Literals(solution_of(assignment))
+    prompts = assignment.output.prompts
     found = [check for name in suspects for check in copied_results(name, judgement, theirs, ours)]
     shown = [one.check for one in cases if one.verdict.credit and not one.check.hidden]
     return found + [case.name for case in shown if is_written_out(case, prompts, theirs, ours)]

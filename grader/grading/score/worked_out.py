@@ -135,7 +135,9 @@ def credit_for(
     template: Template, case: Case, expected: str, actual: str
 ) -> tuple[float, bool | None]:
     """Return the credit, and whether any value is right. That is None if the case has none."""
-    fixed, given, lines = set(template.lines), input_of(case), lines_in(expected)
+    fixed = set(template.lines)
+    given = input_of(case)
+    lines = lines_in(expected)
     wanted = values_in(lines, template)[template.echoes :]
     # Where the answer is one of the inputs, to print them all is to guess.
     counted = {*template.words, *(given if template.picks else ())}

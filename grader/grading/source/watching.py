@@ -34,7 +34,9 @@ def numbered(name: str, number: int, node: ast.expr, *more: int) -> ast.Call:
 
 class Watching(ast.NodeTransformer):
     def __init__(self) -> None:
-        self.file, self.branches, self.comparisons = "", list[Branch](), list[tuple[int, bool]]()
+        self.file = ""
+        self.branches = list[Branch]()
+        self.comparisons = list[tuple[int, bool]]()
 
     def fork(self, node: Any, taken: str, passed: str) -> int:
         self.branches += [Branch(self.file, node.lineno, missed) for missed in (taken, passed)]
