@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, built_in, section, submission, write
@@ -138,18 +139,29 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
 
 
-def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
-    first, *rest = (line for block in blocks("README.md", "sh") for line in block.splitlines())
-    # -S: the first command must work with nothing installed.
-    report = run(first.replace("python3", f"{sys.executable} -S"), clone, shell=True).stdout
-    assert report == blocks("README.md", "text")[0]
+RUN_PAGES = ["instructors", "word-search", "strengthen", "class", "findings", "puzzles", "safety"]
+
+
+def as_typed(commands, clone):
     # `check` exits with 1 when points are lost, as they are in the examples.
-    lines = [f"{line} || test $? = 1" if " check " in line else line for line in rest]
-    script = "\n".join(line for line in lines if not line.startswith("make "))
-    script = script.replace("python3", sys.executable)
-    brisk = os.environ | {"PIP_COMPILE": "no", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+    lines = [f"{c} || test $? = 1" if " check " in c else c for c in commands.splitlines()]
+    script = "\n".join(["test ! -d .venv || . .venv/bin/activate", *lines])
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    brisk = os.environ | {"PIP_COMPILE": "no", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PATH": path}
     done = run(["bash", "-e", "-o", "pipefail", "-c", script], clone, env=brisk)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, commands + done.stderr
+    return done.stdout
+
+
+def test_the_manuals_commands_work_and_what_it_shows_is_their_output(clone, tmp_path):
+    # -S: the first commands must work with nothing installed.
+    first = blocks("README.md", "sh")[0].replace("python3", "python3 -S")
+    assert as_typed(first, clone) == blocks("README.md", "text")[0]
+    for page in ["README.md", *(f"docs/{name}.md" for name in RUN_PAGES)]:
+        pattern = r"(?s)```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?"
+        for commands, shown in re.findall(pattern, (ROOT / page).read_text()):
+            printed = as_typed(commands, clone).splitlines()
+            assert [line for line in shown.splitlines() if line not in printed] == []
     made = ["handout.zip", "autograder.zip", "class-report/index.html"]
     assert all((clone / name).exists() for name in made)
 
@@ -164,7 +176,11 @@ def test_the_readmes_commands_work_and_its_report_is_real(clone, tmp_path):
 
 
 def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```", "", page.read_text())
-        for target in re.findall(r"\]\(([^)#:]+)[#)]", prose):
-            assert (page.parent / target).exists(), (page, target)
+        for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
+            target = page.parent / name if name else page
+            assert target.exists(), (page, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
