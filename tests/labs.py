@@ -196,7 +196,12 @@ LABS["arguments that change"] = lab(
         copy.sort()
         return copy
     """,
-    ("items[i], items[j] = items[j], items[i]", "pass", "changed-argument", "`row` is [1, 2, 3]"),
+    (
+        "items[i], items[j] = items[j], items[i]",
+        "items = items[::-1]",
+        "changed-argument",
+        "`row` is [1, 2, 3]",
+    ),
     (
         "return sorted(items)",
         "items.sort()\n    return items",

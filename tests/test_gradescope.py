@@ -144,4 +144,4 @@ def test_lateness_comes_from_the_metadata(image, term, tmp_path, own_due, score)
         image, source, tmp_path / "run", submission(), metadata=json.dumps(metadata)
     )
     assert results["score"] == round(sum(test["score"] for test in results["tests"]), 2) == score
-    assert f"late = {score} / 100" in results["output"]
+    assert f"late (10% of the total a day) = {score} / 100" in " ".join(results["output"].split())

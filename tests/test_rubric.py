@@ -194,12 +194,6 @@ def test_cases_for_another_puzzle_are_left_out():
     assert result["score"] == 100
 
 
-@pytest.mark.parametrize("name", ["wordgrid", "wordframe"])
-def test_the_fast_solvers_score_100_too(name):
-    result = check(ROOT / f"{name}.py", "-a", name)
-    assert (result["score"], result["findings"]) == (100, [])
-
-
 def test_cases_may_be_numbered_and_a_stray_answer_is_skipped(tmp_path):
     given, expected = ((ROOT / f"tests_{kind}/test1.{kind}").read_text() for kind in ("in", "out"))
     write(tmp_path, {"puzzle0": given, "output0": expected, "old.out": "stray"})

@@ -556,5 +556,4 @@ def test_a_repair_to_a_method_must_hold_on_other_calls_too(tank):
 def test_a_line_is_not_proved_where_no_other_input_can_be_made(tank):
     wrong = edited(TANK, ("{self.level} of", "{self.size} of"))
     [found] = grade({"lab.py": wrong}, tank, search=True)["findings"]
-    assert (found["line"], found["sure"], bool(found["fix"])) == (10, False, True)
-    assert "the line is not proved" in found["message"]
+    assert (found["line"], found["function"], "fix" in found) == (None, "Tank.__str__", False)

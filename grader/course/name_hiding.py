@@ -48,8 +48,9 @@ def with_code(text: str, mark: Callable[[str], Markup]) -> Markup:
 
 
 class NameHider:
-    def __init__(self, known: set[str], files: Mapping[str, bytes]) -> None:
-        self.known = known
+    def __init__(self, known: set[str], files: Mapping[str, bytes], staff: bool = True) -> None:
+        """A student's own page has nothing to hide."""
+        self.known, self.staff = known, staff
         self.written = words_in(" ".join(TEXT.findall("\n".join(map(readable, files.values())))))
         self.files = [name for name in files if not words_in(name) - {""} <= known]
 
@@ -62,7 +63,7 @@ class NameHider:
         text = visible(text)
         marked = Markup()
         done = 0
-        for word in WORD.finditer(text):
+        for word in WORD.finditer(text) if self.staff else ():
             if word[1] and not self.is_known(word) and is_secret(word[1]):
                 marked += text[done : word.start()] + HIDDEN.format(word[1])
                 done = word.end()

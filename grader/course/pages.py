@@ -100,7 +100,7 @@ class Pages:
         self.assignment, self.known = assignment, own_words(assignment)
 
     def section(self, row: Row, result: Result | None, staff: bool) -> Markup:
-        hider = NameHider(self.known, row.submission.files)
+        hider = NameHider(self.known, row.submission.files, staff)
         listings = [listing(name, text, hider) for name, text in row.submission.files.items()]
         template = templates().get_template("student.html")
         return Markup(template.render(student=Detail(row, result, listings, hider), staff=staff))

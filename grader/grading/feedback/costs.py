@@ -14,7 +14,7 @@ from grader.grading.score.marks import Losses, losses_in
 # Mistakes that cost a case only its points for exact output.
 LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}
 # While the program has one of these, nothing else that the student tries can work.
-FIX_FIRST = ("missing-file", "syntax-error")
+FIX_FIRST = ("missing-file", "syntax-error", "bad-import")
 CAN_WAIT = ("no-main-guard", "wrong-test", "too-few-tests", "weak-tests")
 
 

@@ -179,7 +179,7 @@ def symptoms(scored: Scored) -> list[Finding]:
     found += findings_of_tests(judgement, program)
     if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
-    found += unavailable_modules(judgement, program)
+    found += unavailable_modules(scored.judgement, program)
     found = root_causes(scored.pack.diagnose(judgement, program, found), program)
     return [with_users(finding, scored.judgement, program) for finding in found]
 

@@ -1,10 +1,11 @@
 """The changes that undo a plain slip. Any that leaves the line unreadable is dropped later."""
 
+import ast
 import keyword
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.grading.mend.reading import code_of, has_code, typing_errors
+from grader.grading.mend.reading import alone, code_of, has_code, typing_errors
 from grader.grading.source.edit import Edit, indent_of
 
 # What it costs to suppose that each character was left out, and the kind of slip that is.
@@ -123,11 +124,19 @@ def character_guesses(line: str) -> Iterator[tuple[str, str, float]]:
                 yield before + meant + after, LEFT_OUT[char][1], 1.4
 
 
+def adds_a_tuple(line: str, new: str) -> bool:
+    """That is seldom what was meant, and a student must not be charged for it under a ban."""
+    if new.count(",") <= line.count(",") and new.count("()") <= line.count("()"):
+        return False
+    tree = alone(new)
+    return bool(tree and any(isinstance(node, ast.Tuple) for node in ast.walk(tree)))
+
+
 def line_guesses(lines: Sequence[str], number: int, known: set[str]) -> Iterator[Edit]:
     line = lines[number - 1]
     changes = [*habit_guesses(line), *word_guesses(line, known), *character_guesses(line)]
     for new, kind, cost in changes:
-        if new != line:
+        if new != line and not adds_a_tuple(line, new):
             yield Edit(number, number, (new,), kind, cost)
 
 
