@@ -57,6 +57,7 @@ def globals_in(node: ast.stmt) -> frozenset[str]:
     return frozenset(names - {*variables_in(nodes), *parameters_in(nodes)} | shared)
 
 
+@lru_cache(maxsize=4096)
 def is_called_for_itself(node: ast.stmt) -> bool:
     """Return whether a test runner looks for this, though no test names it."""
     marks = getattr(node, "decorator_list", [])
