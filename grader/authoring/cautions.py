@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from grader.authoring.handout.outlines import is_abstract
 from grader.authoring.summary import some
-from grader.authoring.tests.attribution import PROGRAM
-from grader.grading.model.assignment import Assignment
+from grader.grading.model.assignment import PROGRAM, Assignment
 from grader.grading.model.check import Test
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner

@@ -268,10 +268,8 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     from grader.authoring.upgrades import upgraded
     from grader.grading.score.worked_out import with_templates
 
-    saved_on_windows = any(b"\r" in pair.input.read_bytes() for pair in pairs)
-    assignment = with_templates(
-        upgraded(assignment, folder.path, saved_on_windows, own_cases=not cases)
-    )
+    inputs = [pair.input for pair in pairs]
+    assignment = with_templates(upgraded(assignment, folder.path, inputs, own_cases=not cases))
     if assignment.checking.recorded and not assignment.starter:
         return assignment._replace(starter=starter_files(assignment))
     return assignment

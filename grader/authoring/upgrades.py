@@ -59,8 +59,14 @@ def without(names: set[str], assignment: Assignment) -> Assignment:
     )
 
 
+def recorded_again(assignment: Assignment, own_cases: bool, runner: Runner) -> Assignment:
+    cases = answered(assignment, assignment.cases, runner) if own_cases else assignment.cases
+    functions = [recorded(assignment, function, runner) for function in assignment.functions]
+    return assignment._replace(cases=cases, functions=functions)
+
+
 def upgraded(
-    assignment: Assignment, folder: Path, saved_on_windows: bool, own_cases: bool
+    assignment: Assignment, folder: Path, inputs: list[Path], own_cases: bool
 ) -> Assignment:
     """Only an earlier release's settings lack a clock."""
     asked = read_ledger(folder).format > 1
@@ -70,12 +76,7 @@ def upgraded(
         if not assignment.clock:
             assignment = with_fitting_limits(assignment._replace(clock=CLOCK), runner)
             assignment = with_what_tests_say(assignment, runner)
+            saved_on_windows = any(b"\r" in path.read_bytes() for path in inputs)
             if saved_on_windows or uses_clock(assignment) or solution_of(assignment).may_use_chance:
-                cases = (
-                    answered(assignment, assignment.cases, runner)
-                    if own_cases
-                    else assignment.cases
-                )
-                functions = [recorded(assignment, f, runner) for f in assignment.functions]
-                assignment = assignment._replace(cases=cases, functions=functions)
+                assignment = recorded_again(assignment, own_cases, runner)
         return assignment if asked else without(unasked(assignment, folder, runner), assignment)

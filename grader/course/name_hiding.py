@@ -14,7 +14,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.source.parsing import Source
 from grader.grading.text import visible
 
-# An escape such as \\n is no word, and a short number is nobody's ID.
+# An escape such as \n is no word, and a short number is nobody's ID.
 WORD = re.compile(r"\\[ntr]|(?<![\w.])\d{1,3}(?:\.\d+)?\b|(\w+)")
 FIELD = re.compile(r"(\{[^{}'\"]*\})")  # Of an f-string, which is code.
 # In a line of a report, what comes after each of these is the student's output, code or error.

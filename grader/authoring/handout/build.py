@@ -176,11 +176,10 @@ def handout_markdown(author: Author, template: str) -> str:
     facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
     facts["uses_clock"] = bool(assignment.clock) and uses_clock(assignment)
     facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
-    facts["untold"] = (
-        [] if assignment.puzzle else list(only_hidden(assignment, without_comments(template)))
-    )
+    template = without_comments(template.replace("\r\n", "\n"))
+    facts["untold"] = [] if assignment.puzzle else list(only_hidden(assignment, template))
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
-    template = with_head(without_comments(template.replace("\r\n", "\n")), parts["due"])
+    template = with_head(template, parts["due"])
     used = {found[1] for found in outside_code(FIELD, template)}
     for name in sorted(used):
         if name not in parts:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.authoring.handout.outlines import Outline
-from grader.authoring.tests.attribution import PROGRAM
-from grader.grading.model.assignment import Assignment, Function, module_name
+from grader.grading.model.assignment import PROGRAM, Assignment, Function, module_name
 from grader.grading.model.check import Call, call_text
 from grader.grading.source.files import Files, encoded
 from grader.grading.source.program import solution_of

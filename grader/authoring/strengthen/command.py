@@ -23,13 +23,12 @@ from grader.authoring.strengthen.choosing import shortlist
 from grader.authoring.strengthen.in_class import Differing, passes_all, who_differs
 from grader.authoring.strengthen.ledger import Ledger
 from grader.authoring.strengthen.questions import Question, answers_to, example_of, questions_for
-from grader.authoring.tests.attribution import PROGRAM
 from grader.authoring.tests.reading import read_suites
 from grader.authoring.writing import updated_settings
 from grader.grading.inputs.exploring import Explorer, Tried
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import MADE_BY_US
-from grader.grading.model.assignment import Assignment, sharing
+from grader.grading.model.assignment import PROGRAM, Assignment, sharing
 from grader.grading.model.check import Test
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
@@ -169,12 +168,13 @@ def explored(
             print(f"{target.name or 'The program'}: left as it is, since {reason}")
             continue
         pool = grown(explorer, target, seed)
-        asked = {question.kind for question in questions_for(pool, None)} | pool.accepted
+        questions = questions_for(pool, None)
+        asked = {question.kind for question in questions} | pool.accepted
         inputs = shortlist(pool, [one for one in pool.fair if not pool.open_kinds(one)])
         inputs += shortlist(
             pool, [one for one in pool.fair if set() < pool.open_kinds(one) <= asked]
         )
-        inputs += [q.smallest for q in questions_for(pool, None) if q.smallest not in inputs]
+        inputs += [q.smallest for q in questions if q.smallest not in inputs]
         inputs.sort(key=lambda one: one.size)
         differing = who_differs(pool, inputs, with_progress(programs or [], "Trying the class"))
         # Where most of a class differs, the input is outside the task or the solution is wrong.
@@ -188,9 +188,9 @@ def explored(
                 f"Not added, as most of the class differs: {example_of(one, pool)}. Is that right?"
             )
         inputs = [one for one in inputs if one not in doubtful]
-        yield Explored(
-            pool, inputs, differing, questions_for(pool, None if programs is None else differing)
-        )
+        if programs is not None:  # Each question can now say what a yes would cost.
+            questions = questions_for(pool, differing)
+        yield Explored(pool, inputs, differing, questions)
 
 
 class Options(NamedTuple):

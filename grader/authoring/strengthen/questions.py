@@ -1,13 +1,15 @@
 """Ask about each kind of input that the instructor's own examples do not show."""
 
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
+from grader.authoring.strengthen.in_class import Differing
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.layouts import case_of
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import script_of
+from grader.grading.model.assignment import PROGRAM
 from grader.grading.model.errors import GraderError
 from grader.grading.text import clip, counted
 
@@ -23,7 +25,7 @@ class Question(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{self.function or 'the program'}: {self.kind}"
+        return f"{self.function or PROGRAM}: {self.kind}"
 
     def text(self, number: int) -> str:
         cost = (
@@ -50,7 +52,7 @@ def example_of(one: Tried, pool: Pool) -> str:
     )
 
 
-def questions_for(pool: Pool, differing: Mapping[str, set[int]] | None) -> list[Question]:
+def questions_for(pool: Pool, differing: Differing | None) -> list[Question]:
     """An example is of no kind that has not been asked about."""
     inputs, questions = sorted(pool.fair, key=lambda one: one.size), dict[str, Question]()
     kinds = sorted({kind for one in inputs for kind in pool.unshown[one.key]}, key=lambda k: k.rank)

@@ -9,7 +9,7 @@ from grader.authoring.descriptions import described
 from grader.authoring.tests.hiding import hiding
 from grader.authoring.tests.recording import Recording
 from grader.grading.inputs.targets import MADE_BY_US
-from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.assignment import PROGRAM, Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.runner import Runner
 from grader.grading.sandbox.records import Traced
@@ -18,8 +18,6 @@ from grader.grading.source.program import Program, solution_of, supplied_names
 from grader.grading.suite.cutting import cut, mentions
 from grader.grading.suite.cutting import needed as needed_by
 from grader.grading.suite.files import IMPORTS, files_of
-
-PROGRAM = "the program"  # What a test is about, if it names nothing in the solution.
 
 
 def defined_in(solution: Program) -> list[str]:

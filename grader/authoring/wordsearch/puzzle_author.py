@@ -95,6 +95,10 @@ class WordSearchAuthor(Author):
         word = spelling(lookup.word, line)
         return possible and line == standard_line(lookup.expected, word, version)
 
+    def odd_lines(self, marks: Marks) -> list[str]:
+        """Return the result lines that the version does not describe."""
+        return [clip(one.expected_line) for one in marks.lookups if not self.describes(one)]
+
     def reading_problems(self) -> Iterator[str]:
         for case in self.assignment.cases:
             marks = self.marks_of(case)
@@ -103,10 +107,10 @@ class WordSearchAuthor(Author):
                 advice = f'set puzzle = "{other}"' if other else "correct `puzzle`, or leave it out"
                 yield f"{case.name} cannot be read as a {self.assignment.puzzle} case: {advice}"
                 continue
-            odd = [one.expected_line for one in marks.lookups if not self.describes(one)]
+            odd = self.odd_lines(marks)
             if odd and self.assignment.version:
                 advice = "correct it, or use --rewrite"
-                yield f'[version] does not describe "{clip(odd[0])}" in {case.name}: {advice}'
+                yield f'[version] does not describe "{odd[0]}" in {case.name}: {advice}'
 
     def position_problems(self) -> Iterator[str]:
         """Where the settings do not say, the answers show whether a diagonal counts."""
@@ -119,8 +123,7 @@ class WordSearchAuthor(Author):
 
     def unlearnt(self) -> Iterator[str]:
         for marks in filter(None, map(self.marks_of, self.assignment.cases)):
-            for one in (one for one in marks.lookups if not self.describes(one)):
-                line = clip(one.expected_line)
+            for line in self.odd_lines(marks):
                 yield f'result lines must have one form, with no padding: "{line}". {NO_PACK}'
 
     def conditions(self) -> dict[str, list[str]]:

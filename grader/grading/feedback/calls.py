@@ -17,6 +17,7 @@ from grader.grading.score.scoring import Scored
 from grader.grading.score.traces import run_alone
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, compiled, parsed
 from grader.grading.source.program import solution_of
+from grader.grading.source.watching import hook
 from grader.grading.text import abridged, clip
 
 MOST_SHOWN, MOST_COMPARED, LONGEST_RESULT = 5, 20, 44
@@ -45,8 +46,7 @@ class Noting(ast.NodeTransformer):
         elif isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
             test.operand = self.noted(test.operand)
         elif isinstance(test, (ast.Name, ast.Call)):
-            hook = ast.Name("__condition__", ast.Load())
-            return ast.copy_location(ast.Call(hook, [test], []), test)
+            return hook("__condition__", test, test)
         return test
 
     def visit_If(self, node: Any) -> Any:
@@ -123,7 +123,7 @@ def first_wrong(calls: list[Made], scored: Scored) -> Made | None:
     return None
 
 
-def in_words(made: Made) -> str:
+def call_in_words(made: Made) -> str:
     given = [abridged(text) for text in made.given]
     name = given.pop(0) + made.name if made.name.startswith(".") else clip(made.name)
     return f"{name}({', '.join(given)}) gave {abridged(made.result, LONGEST_RESULT)}"
@@ -135,7 +135,7 @@ def few_of(calls: list[Made], wrong: Made | None, one: Judged[Check]) -> list[Ma
     top = min((made.depth for made in calls), default=0)
     outer = [made for made in calls if made.depth == top][-MOST_SHOWN + 2 :]
     inner = [made for made in calls if made.depth == top + 1][::-1]
-    chosen = {in_words(made): made for made in filter(None, [wrong, *outer, *inner])}
+    chosen = {call_in_words(made): made for made in filter(None, [wrong, *outer, *inner])}
     kept = sorted(list(chosen.values())[:MOST_SHOWN], key=calls.index)
     return kept if kept[1:] or isinstance(one.check, Case) else []  # One only repeats the example.
 
@@ -174,7 +174,7 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if placed:
         return finding
     wrong, searches = first_wrong(calls, scored), facts.get("searches", [])
-    lines = [in_words(m) + "   <- wrong" * (m == wrong) for m in few_of(calls, wrong, one)]
+    lines = [call_in_words(m) + "   <- wrong" * (m == wrong) for m in few_of(calls, wrong, one)]
     finding = finding._replace(calls="\n".join(lines))
     own = [made for made in calls if made.name.startswith(".") and made.given[:2] in searches]
     if own and own[-1].result != "-1":

@@ -5,17 +5,17 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from grader.grading.model.assignment import PROGRAM
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import UNWRITTEN, WORKS, WRONG, WRONG_ON_HIDDEN
 from grader.grading.model.verdict import Judgement
 from grader.grading.source.parsing import called_name, constants_in, does_something
 from grader.grading.source.program import Program
 
-PROGRAM = "the program"
 NOT_STARTED = ("not-written", "no-input", "missing-function")
 
 
-def is_placeholder(name: str, program: Program) -> bool:
+def is_stub(name: str, program: Program) -> bool:
     """`return 0` is a placeholder only in a required function that is given something."""
     node, required = program.routines[name], [f.name for f in program.assignment.functions]
     if does_something(node):
@@ -40,7 +40,7 @@ def is_missed(name: str, judgement: Judgement, program: Program) -> bool:
 
 def unwritten_functions(judgement: Judgement, program: Program) -> Iterator[Finding]:
     for name, node in program.routines.items():
-        if is_placeholder(name, program) and is_missed(name, judgement, program):
+        if is_stub(name, program) and is_missed(name, judgement, program):
             finding = Finding("not-written", cause=name)
             finding = finding.within(program.file_of(name), name, node.lineno)
             yield finding.explaining([one.check.name for one in judgement.of(name)])

@@ -94,7 +94,7 @@ class Changer:
     def number(self, path: Path, value: Any) -> Any:
         random = self.random
         samples = self.alike(path, value)
-        (low, high, places) = self.range_of(path)
+        low, high, places = self.range_of(path)
         if self.is_closed(path, samples) and path[-1] == EACH:
             return random.choice(samples)
         if random.random() < UNUSUAL:

@@ -78,10 +78,8 @@ class Pool:
         self.unshown: dict[str, set[Kind]] = {}  # For each input, its kinds that no example is of.
         self.known = {repr(scenario) for scenario in target.examples}
         self.fair = self.sorted_out(self.examples) if target.imagined else []
-        self.count, self.share = (
-            0,
-            1.0,
-        )  # The inputs tried, and the share of those asked for to try.
+        self.count = 0  # The inputs tried.
+        self.share = 1.0  # Of those that are asked for, how many to try.
 
     def mostly(self, truths: list[bool]) -> bool:
         """One of the instructor's examples is enough. One that we imagined may be a fluke."""

@@ -158,29 +158,24 @@ def mend_guard(mending: Mending, program: Program) -> None:
     mending.change(blanking(first, last, call, "guard"))
 
 
-def mend_file_names(mending: Mending, source: Source, assignment: Assignment) -> None:
+def file_meant_by(text: str, names: list[str]) -> str:
     """Windows takes marks.txt and .\\Marks.txt for Marks.txt, so they worked for the student."""
+    path = "/" + text.replace("\\", "/").lower()
+    from_the_top = re.match(r"/([a-z]:)?/", path)  # Of the student's own disk.
+    for key, name in {name.lower(): name for name in names}.items():
+        if normpath(path) == f"/{key}" or (from_the_top and path.endswith(f"/{key}")):
+            return name
+    return ""
+
+
+def mend_file_names(mending: Mending, source: Source, assignment: Assignment) -> None:
     written = (name for case in assignment.cases for name in case.written)
-    real = {name.lower(): name for name in [*assignment.data(hidden=False), *written]}
-    for node in source.nodes:
-        name = node.value if isinstance(node, ast.Constant) else None
-        if (
-            isinstance(node, ast.Constant)
-            and isinstance(name, str)
-            and node.lineno == node.end_lineno
-        ):
-            path = "/" + name.replace("\\", "/").lower()
-            in_full = re.match(
-                r"/([a-z]:)?/", path
-            )  # It starts from the top of the student's disk.
-            same = [
-                own
-                for key, own in real.items()
-                if normpath(path) == f"/{key}" or (in_full and path.endswith(f"/{key}"))
-            ]
-            if same and normpath(name) != same[0] and "." in same[0]:
-                line = mending.draft.lines[node.lineno - 1]
-                text = line.replace(
-                    ast.get_source_segment(source.text, node) or name, f'"{same[0]}"'
-                )
-                mending.change(Edit(node.lineno, node.lineno, [text], "file name"))
+    names = [*assignment.data(hidden=False), *written]
+    for node in (node for node in source.nodes if isinstance(node, ast.Constant)):
+        if not isinstance(node.value, str) or node.lineno != node.end_lineno:
+            continue
+        meant = file_meant_by(node.value, names)
+        if "." in meant and normpath(node.value) != meant:
+            typed = ast.get_source_segment(source.text, node) or node.value
+            line = mending.draft.lines[node.lineno - 1].replace(typed, f'"{meant}"')
+            mending.change(Edit(node.lineno, node.lineno, [line], "file name"))

@@ -12,6 +12,9 @@ def module_name(file: str) -> str:
     return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
+PROGRAM = "the program"  # Stands for a function's name, in what is about the whole of it.
+
+
 class Limits(NamedTuple):
     cpu_seconds: float = 1
     wait_seconds: float = 2
@@ -201,9 +204,7 @@ class Assignment(NamedTuple):
     checking: Checking = Checking()
     packages: Sequence[str] = ()  # The lines of requirements.txt.
     libraries: Sequence[str] = ()  # In the students' copy: what the solution imports from those.
-    clock: str = (
-        ""  # The local date and time at which the answers were recorded, and every run starts.
-    )
+    clock: str = ""  # When the answers were recorded, in local time. Every run starts then.
     own_seed: bool = False  # In the students' copy: whether the solution seeds `random`.
     templates: Mapping[str, Template] = {}  # For what is printed, and for the files written.
     starter: Mapping[str, bytes] = {}  # The files that students start from, unless it is a puzzle.

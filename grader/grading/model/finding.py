@@ -30,7 +30,7 @@ class Finding(NamedTuple):
     points: float = 0  # What it cost.
     sure: bool = True  # Whether `line` is the mistake itself, and not only where a run stopped.
     nudge: str = ""  # What to look at on a line that was found by experiment.
-    remarks: Sequence[str] = ()  # More sentences, such as what else must be fixed first.
+    remarks: Sequence[str] = ()  # More sentences, such as the instructor's own message.
     mended: bool = False  # Whether it is a slip that we worked round, in a copy.
     fix: str = ""  # The edit that cures it, as a diff. It is for staff.
     costs: Mapping[str, float] = {}  # What it cost on each check, which another finding may share.

@@ -89,9 +89,7 @@ class Judgement(NamedTuple):
     calls: Sequence[Judged[Call]] = ()
     tests: Sequence[Judged[Test]] = ()
     never_called: bool = False  # Whether the program printed only once we called main for it.
-    near_limit: bool = (
-        False  # Whether a run took more than half of its time, and was in no endless loop.
-    )
+    near_limit: bool = False  # Whether a run that was not endless took over half of its time.
 
     @property
     def judged(self) -> list[Judged[Check]]:

@@ -147,7 +147,7 @@ class ProgramRunner:
             # The files that it wrote are among its records, in hexadecimal.
             room=MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
             seed=self.other_seed if program.may_use_chance else None,
-            own_seed=self.assignment.own_seed or sets_a_seed(self.assignment),
+            own_seed=program.may_use_chance and sets_a_seed(self.assignment),
             clock=self.assignment.clock,
             writes=self.writes,
             call_main=self.call_main,

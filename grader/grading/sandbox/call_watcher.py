@@ -10,11 +10,11 @@ from types import FrameType
 from typing import Any
 
 from grader.grading.sandbox.records import CallsMade, Made
+from grader.grading.sandbox.tracing import GENERATOR
 from grader.grading.sandbox.values import literal, shown
 from grader.grading.sandbox.watchdog import Watchdog
 
 MOST_KEPT, LONGEST = 500, 500
-GENERATOR = 0x20
 
 
 def text_of(value: Any) -> str:

@@ -198,7 +198,9 @@ def sets_a_seed(assignment: Assignment) -> bool:
     """Then the instructor's numbers are Python's own, and so must a student's be."""
     texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
     texts += [*assignment.suites.values(), *assignment.helpers.values()]
-    return any(re.search(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)", text) for text in texts)
+    return assignment.own_seed or any(
+        re.search(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)", text) for text in texts
+    )
 
 
 def definitions_in(program: Program) -> dict[str, list[object]]:
