@@ -164,7 +164,7 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if one is None or one.check.hidden or one.seen.ending.hit_limit or finding.code in UNCALLED:
         return finding
     placed = bool(finding.line and finding.sure)
-    if placed and not (finding.fix and "find" in program.called):
+    if placed and not finding.fix:
         return finding
     calls = calls_made(one, str(facts.get("given", "")).rstrip(), scored)
     mistaken = minus_one_taken_for_true(calls)
