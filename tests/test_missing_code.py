@@ -4,7 +4,7 @@ import pytest
 from helpers import edited, grade, new
 
 from grader.authoring.folder import load
-from grader.grading.feedback.catalogue import NUDGES
+from grader.grading.feedback.nudges import NUDGES
 
 LAB = """\
 def shout(text):

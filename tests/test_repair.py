@@ -7,7 +7,7 @@ from helpers import change, edited, files_in, finding, grade, new, submission, w
 from mistakes import FIND_AGAIN, FIND_LOOP, SOLUTIONS, SUBMISSIONS, THOROUGH
 
 from grader.authoring.folder import load
-from grader.grading.feedback.catalogue import NUDGES
+from grader.grading.feedback.nudges import NUDGES
 
 # The solution, the mistake, and the line to point at.
 MISTAKES = {

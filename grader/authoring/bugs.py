@@ -9,7 +9,7 @@ from grader.grading.model.verdict import Judgement
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
-from grader.grading.sandbox.probe import CRASHED, ENDLESS
+from grader.grading.sandbox.distances import CRASHED, ENDLESS
 from grader.grading.score.compare import judge
 from grader.grading.source.parsing import names_in
 from grader.grading.source.program import Program, solution_of

@@ -1,4 +1,4 @@
-"""Lay a case out as files, as `folder.py` reads them."""
+"""Lay a case out as files, as `pairs.py` reads them."""
 
 import shlex
 from collections.abc import Iterable

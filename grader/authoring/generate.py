@@ -5,8 +5,9 @@ from pathlib import Path
 
 from grader.authoring.author import Author, Order
 from grader.authoring.cases import files_of
-from grader.authoring.folder import Folder, Pair, load_settings
+from grader.authoring.folder import Folder, load_settings
 from grader.authoring.packs import author_for
+from grader.authoring.pairs import Pair
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError

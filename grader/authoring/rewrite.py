@@ -6,17 +6,12 @@ from grader.authoring.author import Order
 from grader.authoring.bugs import judged_with, make_bugs
 from grader.authoring.cases import answer_files
 from grader.authoring.descriptions import home_of
-from grader.authoring.folder import (
-    OURS,
-    Folder,
-    Pair,
-    beside,
-    files_under,
-    load_unchecked,
-)
+from grader.authoring.files import files_under
+from grader.authoring.folder import OURS, Folder, load_unchecked
 from grader.authoring.generate import generated_pairs
 from grader.authoring.measuring import this_minute, with_fitting_limits, with_tests
 from grader.authoring.packs import author_for
+from grader.authoring.pairs import Pair, beside
 from grader.authoring.summary import print_tests
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
 from grader.authoring.writing import updated_bugs, updated_settings, written

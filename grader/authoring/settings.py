@@ -1,15 +1,26 @@
-"""Read `assignment.toml` and `bugs.toml`, naming any key that is unknown, missing or wrong."""
+"""The settings of `assignment.toml` and `bugs.toml`, and what each must be."""
 
 from __future__ import annotations
 
 import ast
 import re
-import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from grader.authoring.tables import (
+    FLAG,
+    INTEGER,
+    TABLE,
+    TEXT,
+    Expectation,
+    Table,
+    list_of,
+    number,
+    one_of,
+    read_toml,
+)
 from grader.grading.model.assignment import (
     TABLES,
     Assignment,
@@ -20,100 +31,25 @@ from grader.grading.model.assignment import (
 from grader.grading.model.check import Call, Test
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, DEFAULT_TESTS, pack_for
-from grader.grading.run.jobs import read_literal
 from grader.grading.run.packages import PACKAGE
+from grader.grading.run.records import read_literal
 from grader.grading.run.trials import code_of_bug
 from grader.grading.saving import is_simple
 from grader.grading.score.rules import BANS
 from grader.grading.source.archives import PLAIN_PATH
-from grader.grading.source.files import read_text
 from grader.grading.source.parsing import UNREADABLE, Source
 from grader.grading.upgrades import upgrade_settings
-
-FORMAT = 1
-
-
-class Expectation(NamedTuple):
-    """What a setting's value must be."""
-
-    description: str
-    accepts: Callable[[Any], object]
-
 
 is_file_name = re.compile(r"(\w+/)*\w[\w-]*\.py").fullmatch
 
 
-def number(least: float, most: float, whole: bool = False) -> Expectation:
-    types = (int,) if whole else (int, float)
-    description = f"a {'whole ' if whole else ''}number from {least} to {most}"
-    return Expectation(description, lambda value: type(value) in types and least <= value <= most)
-
-
-def one_of(*choices: str) -> Expectation:
-    return Expectation("one of " + ", ".join(choices), lambda value: value in choices)
-
-
-def list_of(expected: Expectation) -> Expectation:
-    return Expectation(
-        f"a list in which each item is {expected.description}",
-        lambda value: isinstance(value, list) and all(map(expected.accepts, value)),
-    )
-
-
-TEXT = Expectation("text in quotes", lambda value: isinstance(value, str) and value.strip())
 NAME = Expectation("a Python name", lambda value: isinstance(value, str) and value.isidentifier())
 FILE = Expectation('a file name such as "program.py"', lambda value: is_file_name(str(value)))
 REQUIREMENT = Expectation(
     'a package, such as "numpy" or "numpy>=2"', lambda value: PACKAGE.fullmatch(str(value))
 )
-FLAG = Expectation("true or false", lambda value: isinstance(value, bool))
-INTEGER = Expectation("a whole number", lambda value: type(value) is int)
 POINTS = number(0, 10_000)
 VALUE = Expectation("text, a number, true, false or a list of them", is_simple)
-TABLE = Expectation("a table", lambda value: isinstance(value, dict))
-
-
-class Table:
-    def __init__(self, file: Path, values: dict[str, Any], prefix: str = "") -> None:
-        self.file, self.values, self.prefix = file, values, prefix
-
-    def error(self, key: str, problem: str) -> GraderError:
-        return GraderError(f"{self.file}: {self.prefix}{key} {problem}")
-
-    def read(self, keys: Mapping[str, Expectation], *required: str) -> dict[str, Any]:
-        """Return the values that are there, once each is as expected. No other key may be there."""
-        for key in self.values:
-            if key not in keys:
-                raise self.error(key, f"is not a setting. The settings here are {', '.join(keys)}")
-        present = [key for key in keys if key in self.values or key in required]
-        return {key: self.get(key, keys[key]) for key in present}
-
-    def get(self, key: str, expected: Expectation, default: Any = None) -> Any:
-        """With no default, the key is required."""
-        value = self.values.get(key, default)
-        if value is None:
-            raise self.error(key, f"is missing. It must be {expected.description}")
-        if key in self.values and not expected.accepts(value):
-            raise self.error(key, f"must be {expected.description}, not {value!r}")
-        return value
-
-    def table(self, key: str) -> Table:
-        return Table(self.file, self.get(key, TABLE, {}), f"{self.prefix}{key}.")
-
-    def tables(self, key: str) -> list[Table]:
-        rows = enumerate(self.get(key, list_of(TABLE), []), 1)
-        return [Table(self.file, row, f"{self.prefix}{key}[{number}].") for number, row in rows]
-
-
-def read_toml(file: Path, newest: int = FORMAT) -> Table:
-    try:
-        table = Table(file, tomllib.loads(read_text(file)))
-    except tomllib.TOMLDecodeError as error:
-        raise GraderError(f"{file} is not valid TOML: {error}") from None
-    if not 1 <= table.get("format", INTEGER) <= newest:
-        given = table.values["format"]
-        raise table.error("format", f"is {given}, and this kit reads format {newest}")
-    return table
 
 
 def is_moment(value: Any) -> bool:

@@ -12,8 +12,8 @@ from grader.course.sites.moodle import MOODLE, moodle
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Entry, Quota, Unreadable, folder_entries
+from grader.grading.source.file_names import is_python, simplified
 from grader.grading.source.zips import zip_entries
-from grader.grading.submission import is_python, simplified
 
 QUOTA = Quota(files=100_000, megabytes=2_000)
 LARGEST_SECTION = 200 << 20

@@ -5,9 +5,10 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 
 from grader.grading.feedback.calls import with_calls
-from grader.grading.feedback.catalogue import REMARKS, catalogue, worded
+from grader.grading.feedback.catalogue import catalogue, worded
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.costs import charged, in_cents, ranked, with_needs
+from grader.grading.feedback.nudges import REMARKS
 from grader.grading.feedback.progress import progress_of
 from grader.grading.feedback.slips import with_slips
 from grader.grading.feedback.symptoms import missing_file, other_findings, with_reason

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from posixpath import basename, dirname, join, splitext
+from posixpath import basename, dirname
 from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import (
-    PLAIN_PATH,
     Entry,
     Quota,
     Unreadable,
@@ -21,55 +20,29 @@ from grader.grading.source.archives import (
     is_clutter,
     walk,
 )
+from grader.grading.source.companions import (
+    LARGEST_SOURCE,
+    MOST_MODULES,
+    data_among,
+    files_below,
+    imported_files,
+    modules_among,
+)
+from grader.grading.source.file_names import (
+    is_python,
+    is_test_file,
+    simplified,
+    uncopied,
+)
+from grader.grading.source.not_python import (
+    by_content,
+    by_ending,
+)
 from grader.grading.text import clip, listed
 
-RESAVE = "Put the code in a .py file, with an editor made for programming, and hand that in."
-NOTEBOOK = "a notebook. Export it as a Python script, and hand in that .py file."
-DOCUMENT = f"a word processor's file. {RESAVE}"
-ARCHIVE = "an archive that we cannot open. Hand in the .py files themselves, or a .zip."
-PDF, PICTURE, PAGE = (f"{what}. {RESAVE}" for what in ("a PDF", "a picture", "a web page"))
-COMPILED = "compiled code. Hand in the .py file that it was made from."
-BY_ENDING = {
-    "ipynb": NOTEBOOK,
-    "doc|docx|odt|pages|rtf": DOCUMENT,
-    "pdf": PDF,
-    "png|jpg|jpeg|heic": PICTURE,
-    "html|htm": PAGE,
-    "rar|7z|tar|gz|tgz": ARCHIVE,
-    "pyc": COMPILED,
-    "txt": "a text file. If it holds your code, rename it so that it ends in .py.",
-}
-BY_CONTENT = {
-    rb'\s*\{\s*"(cells|metadata|nbformat)"\s*:': NOTEBOOK,
-    rb"\{\\rtf|\xd0\xcf\x11\xe0": DOCUMENT,
-    rb"PK\x03\x04": f"a zip or a word processor's file, under another name. {RESAVE}",
-    rb"%PDF": PDF,
-    rb"\x89PNG|\xff\xd8\xff": PICTURE,
-    rb"(?i)\s*<(!doctype html|html)": PAGE,
-    rb"(?s)..\r\n[\0-\3]\0\0\0": COMPILED,
-}
 QUOTA = Quota(files=2000, megabytes=50)
-LARGEST_SOURCE = 200_000
 DEEPEST_ZIP = 3
-MOST_MODULES = 50
-DATA = Quota(files=100, megabytes=20)
-OF_CASES = (".in", ".args", ".out")
 TRY_AGAIN = "Hand in just your .py files."
-# What a course site, a browser or a student adds to the name of a second copy.
-COPY_MARK = re.compile(
-    r"(?i)(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|[ _-]+(v\d+|copy|final|new))+"
-    r"(?=\.\w+$)"
-)
-
-
-def by_ending(name: str) -> str:
-    ending = name.rpartition(".")[2].lower()
-    return next((what for endings, what in BY_ENDING.items() if ending in endings.split("|")), "")
-
-
-def by_content(content: bytes) -> str:
-    """Renaming a file to .py does not make it Python."""
-    return next((what for start, what in BY_CONTENT.items() if re.match(start, content)), "")
 
 
 class Submission(NamedTuple):
@@ -107,22 +80,6 @@ def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[En
         except Unreadable as error:
             problems.append(str(error))
     return files
-
-
-def is_python(entry: Entry) -> bool:
-    return entry.name.lower().endswith((".py", ".py.txt"))
-
-
-def simplified(name: str) -> str:
-    return re.sub(r"[^a-z]", "", basename(name).lower().partition(".py")[0])
-
-
-def is_test_file(entry: Entry, assignment: Assignment) -> bool:
-    """A program may well be called greatest.py."""
-    name = simplified(entry.name)
-    for own in (simplified(file) for file in assignment.code_files if "test" in file.lower()):
-        name = name.replace(own, "", 1)
-    return bool(re.search(r"(?<!la)test", name))
 
 
 def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list[Entry]:
@@ -167,13 +124,6 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 
-def imported_files(texts: Iterable[bytes]) -> set[str]:
-    """Return the files that an import might name. The text is searched: it may not compile."""
-    text = b"\n".join(texts).decode(errors="replace")
-    lines = re.findall(r"(?m)^\W*(?:from +(\w+)|import +([^#\n]*))", text)
-    return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
-
-
 def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     """Return the files that are neither tests nor there to be imported by another."""
     code = [
@@ -186,84 +136,6 @@ def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
     helpers = {basename(name).lower() for name in [*imported, *assignment.files]}
     return [entry for entry in code if uncopied(entry.name) not in helpers] or code
-
-
-def uncopied(name: str) -> str:
-    """Windows hides a file's ending, so students add another: shapes.py.py."""
-    name = basename(name).lower().removesuffix(".txt")
-    while (shorter := COPY_MARK.sub("", name).replace(".py.py", ".py")) != name:
-        name = shorter
-    return name
-
-
-def files_below(
-    program: Entry | None, entries: list[Entry], assignment: Assignment
-) -> dict[str, Entry]:
-    """Return what was handed in with the program, by its path from where the program is run."""
-    if program is None:
-        return {}
-    top = program.name.removesuffix(assignment.program)
-    if not f"/{program.name}".endswith(f"/{assignment.program}"):
-        top = program.name.removesuffix(basename(program.name))
-    below = {e.name.removeprefix(top): e for e in entries if e.name.startswith(top)}
-    return {n: e for n, e in below.items() if PLAIN_PATH.fullmatch(n) and n not in assignment.given}
-
-
-def modules_among(
-    siblings: list[Entry], below: dict[str, Entry], files: dict[str, bytes], assignment: Assignment
-) -> dict[str, Entry]:
-    """Return the student's other files that are needed. A stray json.py is left behind."""
-    # `import math` means Python's own, even with a math.py lying about.
-    passed_over = {*files, *(f"{name}.py" for name in assignment.rules.allowed_imports)}
-    in_folders = [
-        n for n, e in below.items() if "/" in n and is_python(e) and e.size <= LARGEST_SOURCE
-    ]
-    modules = dict[str, Entry]()
-    texts = list(files.values())
-    home = dirname(assignment.program)
-    while len(modules) < MOST_MODULES:
-        words = {
-            *re.findall(r"\w+", f"{home} {b' '.join(texts).decode(errors='replace')}"),
-            "__init__",
-        }
-        wanted = {join(home, name) for name in imported_files(texts)} | set(assignment.files)
-        wanted |= {name for name in in_folders if words.issuperset(name[:-3].split("/"))}
-        wanted = {name for name in wanted - passed_over if name.endswith(".py")}
-        if not wanted:
-            break
-        name = min(wanted)
-        passed_over.add(name)
-        exact = [below[name]] if name in in_folders else []
-        exact = exact or [entry for entry in siblings if basename(entry.name) == basename(name)]
-        found = exact or [e for e in siblings if uncopied(e.name) == basename(name).lower()]
-        if len(found) == 1 and name not in assignment.given:
-            modules[name] = found[0]
-            texts.append(found[0].read())
-    return modules
-
-
-def data_among(below: dict[str, Entry], code: str, assignment: Assignment) -> dict[str, bytes]:
-    """Return the files that the code may open, going by their endings.
-
-    One that our checks name is left out, as it could pass for one that the program should write.
-    """
-    ours = " ".join(
-        [*assignment.suites.values(), *(n for c in assignment.cases for n in c.written)]
-    )
-    data: dict[str, Entry] = {}
-    for name, entry in sorted(below.items(), key=lambda pair: pair[1].size):
-        if (
-            COPY_MARK.sub("", name)
-            in {*re.findall(r"[\w./-]+", code), *assignment.files} - below.keys()
-        ):
-            name = COPY_MARK.sub("", name)
-        ending = splitext(name)[1].lower()
-        theirs = (ending or name) in code.lower() and name not in ours and ending not in OF_CASES
-        if (theirs or name in assignment.files) and not is_python(entry):
-            if len(data) == DATA.files or DATA.is_outweighed_by([*data.values(), entry]):
-                break
-            data[name] = entry
-    return {name: entry.read() for name, entry in data.items()}
 
 
 def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:

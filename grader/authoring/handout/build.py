@@ -1,38 +1,31 @@
 """`wsgrade handout`: what students download. It holds no solution, bug, hidden case or seed."""
 
 import re
-import shlex
-from collections.abc import Sequence
-from datetime import datetime
-from functools import cache, partial
-from pathlib import Path
-
-from jinja2 import Environment, Template
+from functools import partial
 
 from grader.authoring.author import Author
 from grader.authoring.cases import files_of
-from grader.authoring.folder import TEMPLATES, Folder, warn
+from grader.authoring.files import warn
+from grader.authoring.folder import TEMPLATES, Folder
 from grader.authoring.handout.checker import check_pyz, python_needed
-from grader.authoring.handout.examples import examples_of, order_of_draws
+from grader.authoring.handout.examples import order_of_draws
 from grader.authoring.handout.links import linked_files, pictures_in, targets_in
 from grader.authoring.handout.markdown import headings_in, outside_code, title_in, without_comments
-from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
 from grader.authoring.handout.page import handout_html
+from grader.authoring.handout.parts import (
+    example_case,
+    fields_of,
+)
 from grader.authoring.handout.public import public_part
-from grader.authoring.handout.starter import signature, starter_files
+from grader.authoring.handout.starter import starter_files
 from grader.authoring.handout.untold import only_hidden
 from grader.authoring.packs import author_for
 from grader.authoring.upgrades import uses_clock
-from grader.grading.feedback.failed_checks import case_command
-from grader.grading.model.assignment import Assignment, Function
-from grader.grading.model.check import Case
+from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
-from grader.grading.model.result import rounded
 from grader.grading.runner import Runner
-from grader.grading.sandbox.values import text_in
 from grader.grading.source.files import Files, read_text
-from grader.grading.source.program import solution_of, supplied_names
-from grader.grading.text import counted, listed
+from grader.grading.source.program import supplied_names
 
 FIELD = r"\{\{\s*(\w+)\s*\}\}"
 ADDED = {
@@ -43,95 +36,6 @@ ADDED = {
     "checking": "Checking your work",
     "rubric": "Grading",
 }
-
-
-MOST_LINES = 40
-LABEL = re.compile(r"[A-Z]\w+:|:\w+")
-
-
-def in_code(names: Sequence[str], quote: str = "") -> str:
-    return listed(f"`{quote}{name}{quote}`" for name in names)
-
-
-def as_shown(text: str) -> str:
-    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
-    rest = (
-        [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"] if lines[MOST_LINES:] else []
-    )
-    return "\n".join(lines[:MOST_LINES] + rest)
-
-
-def moment(text: str) -> str:
-    due = datetime.fromisoformat(text)
-    return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})".removesuffix(" ()")
-
-
-def span(code: str) -> str:
-    return f"`` {code} ``" if "`" in code else f"`{code}`"
-
-
-def as_prose(text: str) -> str:
-    """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
-    marks = re.compile(r"(?m)(`+)[^`]*\1|([*_\[\]<\\&]|^[#>=~])")
-    text = marks.sub(lambda found: f"\\{found[2]}" if found[2] else found[0], text)
-    # A label such as "Args:", an indented line, and what follows one each start a new line.
-    lines, prose = text.split("\n"), ""
-    for before, line in zip(["", *lines], lines):
-        apart = " " in (before[:1], line[:1]) or LABEL.match(line)
-        prose += ("\\\n" if apart and before.strip() and line.strip() else "\n") + line.strip()
-    return prose.strip()
-
-
-def example_case(assignment: Assignment) -> Case | None:
-    """Return the first public case that ends well and fits on a page, or else the shortest."""
-
-    def length(case: Case) -> tuple[bool, int]:
-        return bool(case.status), max(MOST_LINES, (case.input + case.expected).count("\n"))
-
-    cases = [case for case in assignment.cases if not case.hidden]
-    return cases[0] if cases and assignment.puzzle else min(cases, key=length, default=None)
-
-
-def heading_of(function: Function, assignment: Assignment) -> str:
-    owner, solution = function.name.rpartition(".")[0], solution_of(assignment)
-    node = (
-        solution.homes[function.name].classes.get(function.name)
-        if function.name in solution.homes
-        else None
-    )
-    if node:
-        return f"class {class_header(node)}"
-    return f"{owner}.{signature(function)}" if owner else signature(function)
-
-
-def attributes(function: Function, assignment: Assignment) -> list[str]:
-    classes = {
-        name: node for part in solution_of(assignment).parts for name, node in part.classes.items()
-    }
-    return (
-        attributes_of(classes[function.name], tested_words(assignment))
-        if function.name in classes
-        else []
-    )
-
-
-@cache
-def template_at(path: Path) -> Template:
-    jinja = Environment(trim_blocks=True)
-    jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
-    jinja.filters.update(
-        rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in, moment=moment
-    )
-    jinja.tests.update(is_method=lambda name: "." in name)
-    helpers = [example_case, case_command, heading_of, attributes, examples_of]
-    jinja.globals.update({helper.__name__: helper for helper in helpers})
-    return jinja.from_string(read_text(path))
-
-
-def fields_of(template: Path, **values: object) -> dict[str, str]:
-    """Return each text that a template sets, by its name."""
-    module = template_at(template).make_module(values)
-    return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}
 
 
 def with_head(template: str, due: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 from jinja2 import Template
 from markdown_it import MarkdownIt
 
-from grader.authoring.folder import TEMPLATES, warn
+from grader.authoring.files import warn
+from grader.authoring.folder import TEMPLATES
 from grader.grading.source.files import read_text
 
 SHORT_CELL, PAGE_WIDTH = 6, 80  # In letters.

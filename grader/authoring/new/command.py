@@ -11,7 +11,8 @@ from grader.authoring.author import Author, Order
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.holes import report_holes
-from grader.authoring.new.adopt import adopt, adopt_into_pack, handout_files
+from grader.authoring.new.adopt import adopt, handout_files
+from grader.authoring.new.into_pack import adopt_into_pack
 from grader.authoring.new.materials import Materials
 from grader.authoring.packs import author_for
 from grader.authoring.rewrite import with_fresh_calls

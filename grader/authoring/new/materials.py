@@ -1,37 +1,38 @@
 """Sort out what an instructor already has: the solution, its tests, cases, data and a handout."""
 
-import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.folder import DATA, Pair, files_under, natural, read_code
+from grader.authoring.files import DATA, files_under, natural, read_code
 from grader.authoring.handout.links import pictures_in
 from grader.authoring.new.requirements import read_requirements
 from grader.authoring.new.solution import find_solution, tested_as
+from grader.authoring.new.their_starter import read_starter, supplied_by
+from grader.authoring.new.their_tests import (
+    asked_for,
+    holds_doctests,
+    is_helper,
+    is_tests,
+    is_with_tests,
+    name_in_checks,
+    serves,
+    source_of,
+    with_helpers,
+)
+from grader.authoring.pairs import Pair
 from grader.authoring.settings import FILE
 from grader.authoring.tests.reading import FOUND_BY_PYTEST
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Quota, folder_entries
+from grader.grading.source.companions import OF_CASES, imported_files
 from grader.grading.source.files import Files, read_text
-from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import (
-    Source,
-    called_name,
-    code_in,
-    strings_in,
-)
-from grader.grading.submission import OF_CASES, imported_files
-from grader.grading.suite.files import is_test_class, tests_in
-from grader.grading.text import listed
 
 QUOTA = Quota(files=5000, megabytes=500)
 MARKDOWN = (".md", ".markdown")
 HARNESS = ("requirements.txt", "setup.sh", "run_autograder", "setup.py")
-TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")
-PYTESTS_NAME = re.compile(r"(?i)tests?([_-].*)?|.*[_-]tests?")
 
 
 class Materials(NamedTuple):
@@ -46,30 +47,6 @@ class Materials(NamedTuple):
     packages: list[str]
     starter: Files
     student_tests: bool = False
-
-
-def source_of(path: Path) -> Source:
-    return Source(path.name, read_code(path).encode())
-
-
-def is_tests(source: Source, others: set[str]) -> bool:
-    """A solution may have an assert too, but it has working functions and no telling name."""
-    stem = source.name.removesuffix(".py")
-    if source.error:
-        return bool(
-            PYTESTS_NAME.fullmatch(stem) or re.search(r"(?m)^(assert|def test)", source.text)
-        )
-    if not source.tree.body:
-        return bool(PYTESTS_NAME.fullmatch(stem))
-    imports_code = bool(source.imports & others - {stem})
-    has_tests = any(tests_in(source.tree.body)) or (imports_code and TEST_NAME.search(stem))
-    if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
-        return False
-    working = [name for name in source.functions if not re.match(r"(?i)_*test|main$", name)]
-    working += [name for name, node in source.classes.items() if not is_test_class(node)]
-    if TEST_NAME.search(stem) or not (working or "input" in map(called_name, source.calls)):
-        return True
-    return imports_code and any(tests_in(source.tree.body))
 
 
 def named_file(folder: Path, name: Path) -> Path:
@@ -105,11 +82,6 @@ def find_handout(paths: list[Path]) -> Path | None:
     return min(stems, key=lambda p: ("handout" not in stems[p], stems[p] == "readme"), default=None)
 
 
-def holds_doctests(path: Path) -> bool:
-    named = path.suffix.lower() in (".txt", ".rst", ".doctest")
-    return named and bool(re.search(rb"(?m)^ *>>> \w+[ (.]", path.read_bytes()))
-
-
 def find_data(paths: list[Path], homes: list[Path]) -> Files:
     """A file is named from the solution's folder, and from that of any tests that lie beside it."""
     if sum(path.stat().st_size for path in paths) > DATA.megabytes << 20 or len(paths) > DATA.files:
@@ -123,85 +95,6 @@ def find_data(paths: list[Path], homes: list[Path]) -> Files:
             inside = [*inside[:-1], homes[0]]
         data |= {path.relative_to(home).as_posix(): path.read_bytes() for home in inside}
     return data
-
-
-def serves(path: Path, tests: list[Path]) -> bool:
-    """Return whether pytest would read a file for these tests, because of its name and place."""
-    if path.name not in FOUND_BY_PYTEST or not any(t.is_relative_to(path.parent) for t in tests):
-        return False
-    return path.suffix == ".py" or "pytest" in path.name or b"pytest" in path.read_bytes()
-
-
-def with_helpers(tests: list[Path], others: list[Path], taken: set[str]) -> list[Path]:
-    """Add what pytest reads, and the modules that the tests import but for those `taken`."""
-    found = tests + [path for path in others if serves(path, tests)]
-    for path in found:
-        lines = re.findall(r"(?m)^\s*(?:from|import|pytest_plugins)\b[^#\n]*", read_code(path))
-        wanted = {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))} - taken
-        found += [other for other in others if other.name in wanted and other not in found]
-    return found
-
-
-def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
-    """pytest cannot import two files of one name, unless they are in packages."""
-    name = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
-    clash = path.name not in FOUND_BY_PYTEST and path.name in [Path(other).name for other in names]
-    if clash and not path.with_name("__init__.py").exists():
-        name = name.with_name(f"{path.parent.name}_{path.name}")
-    return name.as_posix()
-
-
-def is_helper(source: Source) -> bool:
-    """A module that the tests import is theirs, unless it looks like work for students."""
-    named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
-    only_data = not (source.functions or source.classes)
-    return bool(named or only_data or source.imports & {"unittest", "pytest"})
-
-
-def is_with_tests(path: Path, top: Path) -> bool:
-    """Return whether a file lies in a folder that is there for the tests."""
-    folders = [folder for folder in path.parents if PYTESTS_NAME.fullmatch(folder.name)]
-    return any(folder.is_relative_to(top) and folder != top for folder in folders)
-
-
-def read_starter(path: Path, solution: Mapping[str, str]) -> Files:
-    """A file by itself stands for the program."""
-    program = next(iter(solution))
-    files = files_under(path) if path.is_dir() else {program: path.read_bytes()}
-    if program not in files:
-        raise GraderError(f"the starter does not match the solution: {path} has no {program}")
-    ours, theirs = Source(program, solution[program].encode()), Source(program, files[program])
-    if ours.functions and theirs.functions and ours.top_names.isdisjoint(theirs.functions):
-        raise GraderError(
-            f"the starter does not match the solution: it has none of {listed(ours.functions)}"
-        )
-    return files
-
-
-def supplied_by(starter: Files, solution: dict[str, str]) -> Files:
-    """Return its data, and each module that the solution imports and leaves as it is."""
-    modules = list(solution)[1:]
-    imported = imported_files(text.encode() for text in solution.values())
-    supplied = {}
-    for name, content in starter.items():
-        same = name in modules and code_in(Source(name, content).tree) == code_in(
-            Source(name, solution[name].encode()).tree
-        )
-        if same or (name not in solution and (name in imported or not name.endswith(".py"))):
-            supplied[name] = content
-    return supplied
-
-
-def asked_for(tests: Iterable[str]) -> list[str]:
-    """Return the files other than code that a test requires students to hand in."""
-    calls = (call for text in tests for call in Source("", text.encode()).calls)
-    lists = (call for call in calls if called_name(call) == "check_submitted_files")
-    return [
-        name
-        for call in lists
-        for name in strings_in(ast.walk(call.args[0] if call.args else call))
-        if not name.endswith(".py")
-    ]
 
 
 class Sorter:

@@ -7,7 +7,8 @@ from grader.authoring.tests.recording import Recording
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call
 from grader.grading.packs import pack_for
-from grader.grading.run.jobs import ProgramRunner, read_literal
+from grader.grading.run.jobs import ProgramRunner
+from grader.grading.run.records import read_literal
 from grader.grading.runner import Runner
 from grader.grading.score.scoring import Scored, with_tests
 from grader.grading.score.student_tests import TestsVerdict

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from grader.authoring.folder import read_code
+from grader.authoring.files import read_code
 from grader.grading.model.errors import GraderError
 from grader.grading.source.parsing import Source, called_name, name_of, own_nodes
 from grader.grading.text import listed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.settings import INTEGER, TABLE, TEXT, list_of, read_toml
+from grader.authoring.tables import INTEGER, TABLE, TEXT, list_of, read_toml
 from grader.authoring.writing import as_rows
 from grader.grading.inputs.shapes import Scenario, Step, read_value
 

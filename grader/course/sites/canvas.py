@@ -13,14 +13,9 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
 from grader.grading.source.archives import Entry
-from grader.grading.submission import (
-    LARGEST_SOURCE,
-    imported_files,
-    is_python,
-    opened,
-    programs_among,
-    uncopied,
-)
+from grader.grading.source.companions import LARGEST_SOURCE, imported_files
+from grader.grading.source.file_names import is_python, uncopied
+from grader.grading.submission import opened, programs_among
 from grader.grading.text import clip
 
 ANONYMOUS = "anon"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from grader.grading.feedback.catalogue import NUDGES
+from grader.grading.feedback.nudges import NUDGES
 from grader.grading.model.check import Call, Case, Check, Observation
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Judged
-from grader.grading.run.jobs import read_literal
 from grader.grading.run.perform import run_calls
+from grader.grading.run.records import read_literal
 from grader.grading.sandbox.records import CallsMade, Made
 from grader.grading.score.lines import lines_of
 from grader.grading.score.scoring import Scored

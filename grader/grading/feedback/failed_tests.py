@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from grader.grading.feedback.catalogue import REMARKS, job_of
+from grader.grading.feedback.catalogue import job_of
 from grader.grading.feedback.endings import ending_finding
+from grader.grading.feedback.nudges import REMARKS
 from grader.grading.model.assignment import Function, module_name
 from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from grader.grading.feedback.catalogue import REMARKS
+from grader.grading.feedback.nudges import REMARKS
 from grader.grading.inputs.traits import traits_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check

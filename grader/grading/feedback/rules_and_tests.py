@@ -3,9 +3,9 @@
 import builtins
 from collections.abc import Iterator
 
-from grader.grading.feedback.catalogue import REMARKS
 from grader.grading.feedback.endings import ending_finding
 from grader.grading.feedback.failed_tests import missing_function
+from grader.grading.feedback.nudges import REMARKS
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import rounded

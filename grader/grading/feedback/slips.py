@@ -1,7 +1,7 @@
 """Findings for the slips that were mended, and the lines of the file as it was handed in."""
 
-from grader.grading.feedback.catalogue import REMARKS
 from grader.grading.feedback.endings import syntax_finding
+from grader.grading.feedback.nudges import REMARKS
 from grader.grading.mend.forgive import Mender, charge_name
 from grader.grading.mend.slip import NEWER, Slip
 from grader.grading.model.finding import Finding

@@ -6,7 +6,6 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.grading.feedback.catalogue import NUDGES
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.endings import syntax_finding, with_pace
 from grader.grading.feedback.failed_checks import (
@@ -17,6 +16,7 @@ from grader.grading.feedback.failed_checks import (
 )
 from grader.grading.feedback.failed_tests import findings_of_tests
 from grader.grading.feedback.hidden_inputs import with_kind_of_input
+from grader.grading.feedback.nudges import NUDGES
 from grader.grading.feedback.progress import unread_input, unwritten_functions, with_users
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
 from grader.grading.model.check import Case

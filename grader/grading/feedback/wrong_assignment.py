@@ -3,7 +3,8 @@
 from difflib import get_close_matches
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.submission import Submission, simplified
+from grader.grading.source.file_names import simplified
+from grader.grading.submission import Submission
 
 
 def is_for_another(submission: Submission, assignment: Assignment) -> bool:

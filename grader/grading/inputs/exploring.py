@@ -20,7 +20,8 @@ from grader.grading.inputs.targets import (
 )
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
-from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import, read_literal
+from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import
+from grader.grading.run.records import read_literal
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Explore
 from grader.grading.sandbox.records import Explored

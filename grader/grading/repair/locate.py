@@ -14,8 +14,9 @@ from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.repair.candidates import Clues
 from grader.grading.repair.probing import Baseline, Distances, Place, Prober
 from grader.grading.repair.search import CLOSE, AppliedEdit, Attempt, Search
-from grader.grading.run.jobs import ProgramRunner, read_literal
+from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.perform import run_case
+from grader.grading.run.records import read_literal
 from grader.grading.run.trials import run_test_file
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Asserted

@@ -14,8 +14,8 @@ from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.perform import compiled_call
 from grader.grading.run.trials import solution_pieces
 from grader.grading.sandbox import jobs
+from grader.grading.sandbox.distances import ENDLESS
 from grader.grading.sandbox.jobs import Candidate
-from grader.grading.sandbox.probe import ENDLESS
 from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.source.instrument import counting, with_marks
 from grader.grading.source.parsing import (

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
-from grader.grading.feedback.catalogue import NUDGES, catalogue
+from grader.grading.feedback.catalogue import catalogue
+from grader.grading.feedback.nudges import NUDGES
 from grader.grading.feedback.progress import NOT_STARTED
 from grader.grading.feedback.symptoms import symptoms
 from grader.grading.model.check import LIMITS

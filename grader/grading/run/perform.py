@@ -10,7 +10,8 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.grading.model.check import NOT_RUN, Call, Case, Ending, Observation
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, read_literal
+from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
+from grader.grading.run.records import read_literal
 from grader.grading.sandbox.jobs import RunCalls, RunProgram
 from grader.grading.sandbox.records import Called, Ran
 from grader.grading.sandbox.values import LONGEST_LITERAL

@@ -15,24 +15,26 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from grader.grading.sandbox import jobs
+from grader.grading.sandbox.distances import (
+    CRASHED,
+    ENDLESS,
+    file_distance,
+    output_distance,
+    value_distance,
+)
 from grader.grading.sandbox.loader import Loader, allow, load_apart, load_libraries
 from grader.grading.sandbox.observe import exit_status
-from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Attempted, Covered, Held
 from grader.grading.sandbox.repeatable import restart
+from grader.grading.sandbox.rerun import Rerun
 from grader.grading.sandbox.scratch import WorkFolder
-from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.values import (
-    compared_lines,
-    matches,
-    same_file,
-    same_output,
     with_floats_of,
 )
 from grader.grading.sandbox.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    import pytest
+    pass
 
 # A step is one trip round a loop. This is what other work costs, in steps.
 STEPS_TO_COMPILE_A_CHARACTER, STEPS_TO_START = 4, 120
@@ -41,90 +43,14 @@ CHARACTERS_IN_A_STEP = 4  # Of output.
 STEPS_TO_LOAD_A_TEST, STEPS_TO_OPEN_A_FILE = 1000, 500
 STEPS_TO_CONFIRM = 12_000
 MOST_HARM = 0.5  # In distance, over the checks that have been run so far.
-TRIPS_TO_COLLECT = 1_000_000
-CRASHED, ENDLESS = 0.9, 1.0  # As distances.
 OPEN = builtins.open
 CONTAINERS = (str, list, tuple, dict, set)
-
-
-def value_distance(value: Any, wanted: Any, tolerance: float, exact_types: bool) -> float:
-    if matches(value, wanted, tolerance, exact_types):
-        return 0
-    if type(value) is not type(wanted):
-        return 0.8
-    if type(wanted) in (list, tuple, str) and value == wanted[::-1]:
-        return 0.3
-    return 0.5 if hasattr(wanted, "__len__") and len(value) == len(wanted) else 0.6
-
-
-def output_distance(printed: str, expected: str, ignore_whitespace: bool) -> float:
-    if same_output(expected, printed, ignore_whitespace):
-        return 0
-    given, wanted = (compared_lines(text, ignore_whitespace) for text in (printed, expected))
-    missing = len(set(wanted) - set(given))
-    return 0.3 + 0.5 * (missing + min(abs(len(given) - len(wanted)), 3)) / (len(wanted) + 3)
-
-
-def file_distance(got: bytes | None, wanted: bytes, ignore_whitespace: bool) -> float:
-    if got is None:
-        return 0.85
-    if same_file(wanted, got, ignore_whitespace):
-        return 0
-    return max(0.3, output_distance(got.decode("latin-1"), wanted.decode("latin-1"), False))
 
 
 def refuse_processes(event: str, arguments: object) -> None:
     """Another Python would run the file on the disk, which has none of the edits."""
     if event in ("subprocess.Popen", "os.system"):
         raise OSError("an edited copy cannot be started")
-
-
-class Rerun(Suite):
-    """Runs one test again and again, each time with the program loaded afresh."""
-
-    def __init__(self, task: jobs.RunTests, loader: Loader) -> None:
-        super().__init__(task, loader)
-        self.plugin: Plugin | None = None
-        self.items: dict[str, list[pytest.Item]] = {}
-        self.modules: list[Any] = []
-        self.errors: list[BaseException] = []
-
-    def end(self, error: BaseException | None) -> None:
-        if error or self.missaid:
-            self.errors.append(error or AssertionError())
-        super().end(error)
-
-    def collect(self, then: Callable[[], None]) -> None:
-        def work(session: pytest.Session) -> None:
-            for name, item in named_items(session, self.task):
-                self.items.setdefault(name, []).append(item)
-            plugins = session.config.pluginmanager.get_plugins()
-            self.modules = sorted(filter(self.file_of, plugins), key=self.file_of)
-            then()
-
-        allow(TRIPS_TO_COLLECT)
-        self.plugin = Plugin(self.task.collected, work)
-        self.plugin.start(*self.task.options, "--capture=no")
-
-    def run(self, test: jobs.ProbedTest) -> list[BaseException]:
-        """pytest keeps a test's function, but running its module again gives that new globals."""
-        self.skipped, self.errors, self.asserts_passed = test.skipped, [], 0
-        self.loader.forget()
-        if not test.items or not self.plugin:
-            self.run_script(test.file)
-            return self.errors
-        items: list[Any] = [(name, item) for name in test.items for item in self.items[name]]
-        own = next(node.obj for node in items[0][1].listchain() if node.nodeid == test.file)
-        for module in [*self.modules, own]:
-            sys.modules[module.__name__] = module
-            self.exec_module(module)
-        for name, item in items:
-            self.begin(name)
-            self.plugin.run(item, None)
-            failed = any(report.failed for report in self.plugin.reports)
-            failed |= is_partial(decorators_of(item))
-            self.end([*self.plugin.errors, AssertionError()][0] if failed else None)
-        return self.errors
 
 
 class Probe:

@@ -7,7 +7,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Ending
 from grader.grading.model.result import Mark
 from grader.grading.model.verdict import Judgement
-from grader.grading.run.jobs import read_literal
+from grader.grading.run.records import read_literal
 from grader.grading.run.trials import Executed, Key, Trials
 from grader.grading.score.pack import Pack
 from grader.grading.source.parsing import called_name, constants_in, names_in, own_nodes

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Ending
 from grader.grading.model.errors import GraderError
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, read_literal
+from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
+from grader.grading.run.records import read_literal
 from grader.grading.sandbox.guards import TRICKS
 from grader.grading.sandbox.jobs import RunTests, is_check
 from grader.grading.sandbox.platforms import MEGABYTE

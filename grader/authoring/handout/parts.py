@@ -1,0 +1,110 @@
+"""Write the parts of a handout that follow from the assignment, from Jinja templates."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, Template
+
+from grader.authoring.handout.examples import examples_of
+from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
+from grader.authoring.handout.starter import signature
+from grader.grading.feedback.failed_checks import case_command
+from grader.grading.model.assignment import Assignment, Function
+from grader.grading.model.check import Case
+from grader.grading.model.result import rounded
+from grader.grading.sandbox.values import text_in
+from grader.grading.source.files import read_text
+from grader.grading.source.program import solution_of
+from grader.grading.text import counted, listed
+
+MOST_LINES = 40
+LABEL = re.compile(r"[A-Z]\w+:|:\w+")
+
+
+def in_code(names: Sequence[str], quote: str = "") -> str:
+    return listed(f"`{quote}{name}{quote}`" for name in names)
+
+
+def as_shown(text: str) -> str:
+    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
+    rest = (
+        [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"] if lines[MOST_LINES:] else []
+    )
+    return "\n".join(lines[:MOST_LINES] + rest)
+
+
+def moment(text: str) -> str:
+    due = datetime.fromisoformat(text)
+    return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})".removesuffix(" ()")
+
+
+def span(code: str) -> str:
+    return f"`` {code} ``" if "`" in code else f"`{code}`"
+
+
+def as_prose(text: str) -> str:
+    """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
+    marks = re.compile(r"(?m)(`+)[^`]*\1|([*_\[\]<\\&]|^[#>=~])")
+    text = marks.sub(lambda found: f"\\{found[2]}" if found[2] else found[0], text)
+    # A label such as "Args:", an indented line, and what follows one each start a new line.
+    lines, prose = text.split("\n"), ""
+    for before, line in zip(["", *lines], lines):
+        apart = " " in (before[:1], line[:1]) or LABEL.match(line)
+        prose += ("\\\n" if apart and before.strip() and line.strip() else "\n") + line.strip()
+    return prose.strip()
+
+
+def example_case(assignment: Assignment) -> Case | None:
+    """Return the first public case that ends well and fits on a page, or else the shortest."""
+
+    def length(case: Case) -> tuple[bool, int]:
+        return bool(case.status), max(MOST_LINES, (case.input + case.expected).count("\n"))
+
+    cases = [case for case in assignment.cases if not case.hidden]
+    return cases[0] if cases and assignment.puzzle else min(cases, key=length, default=None)
+
+
+def heading_of(function: Function, assignment: Assignment) -> str:
+    owner, solution = function.name.rpartition(".")[0], solution_of(assignment)
+    node = (
+        solution.homes[function.name].classes.get(function.name)
+        if function.name in solution.homes
+        else None
+    )
+    if node:
+        return f"class {class_header(node)}"
+    return f"{owner}.{signature(function)}" if owner else signature(function)
+
+
+def attributes(function: Function, assignment: Assignment) -> list[str]:
+    classes = {
+        name: node for part in solution_of(assignment).parts for name, node in part.classes.items()
+    }
+    return (
+        attributes_of(classes[function.name], tested_words(assignment))
+        if function.name in classes
+        else []
+    )
+
+
+@cache
+def template_at(path: Path) -> Template:
+    jinja = Environment(trim_blocks=True)
+    jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
+    jinja.filters.update(
+        rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in, moment=moment
+    )
+    jinja.tests.update(is_method=lambda name: "." in name)
+    helpers = [example_case, case_command, heading_of, attributes, examples_of]
+    jinja.globals.update({helper.__name__: helper for helper in helpers})
+    return jinja.from_string(read_text(path))
+
+
+def fields_of(template: Path, **values: object) -> dict[str, str]:
+    """Return each text that a template sets, by its name."""
+    module = template_at(template).make_module(values)
+    return {name: text.strip("\n") for name, text in vars(module).items() if name[0] != "_"}

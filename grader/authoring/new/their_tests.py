@@ -1,0 +1,99 @@
+"""Tell which of an instructor's files are tests, and which only help them."""
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from grader.authoring.files import read_code
+from grader.authoring.tests.reading import FOUND_BY_PYTEST
+from grader.grading.source.instrument import is_assert
+from grader.grading.source.parsing import (
+    Source,
+    called_name,
+    strings_in,
+)
+from grader.grading.suite.files import is_test_class, tests_in
+
+TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")
+PYTESTS_NAME = re.compile(r"(?i)tests?([_-].*)?|.*[_-]tests?")
+
+
+def source_of(path: Path) -> Source:
+    return Source(path.name, read_code(path).encode())
+
+
+def is_tests(source: Source, others: set[str]) -> bool:
+    """A solution may have an assert too, but it has working functions and no telling name."""
+    stem = source.name.removesuffix(".py")
+    if source.error:
+        return bool(
+            PYTESTS_NAME.fullmatch(stem) or re.search(r"(?m)^(assert|def test)", source.text)
+        )
+    if not source.tree.body:
+        return bool(PYTESTS_NAME.fullmatch(stem))
+    imports_code = bool(source.imports & others - {stem})
+    has_tests = any(tests_in(source.tree.body)) or (imports_code and TEST_NAME.search(stem))
+    if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
+        return False
+    working = [name for name in source.functions if not re.match(r"(?i)_*test|main$", name)]
+    working += [name for name, node in source.classes.items() if not is_test_class(node)]
+    if TEST_NAME.search(stem) or not (working or "input" in map(called_name, source.calls)):
+        return True
+    return imports_code and any(tests_in(source.tree.body))
+
+
+def holds_doctests(path: Path) -> bool:
+    named = path.suffix.lower() in (".txt", ".rst", ".doctest")
+    return named and bool(re.search(rb"(?m)^ *>>> \w+[ (.]", path.read_bytes()))
+
+
+def serves(path: Path, tests: list[Path]) -> bool:
+    """Return whether pytest would read a file for these tests, because of its name and place."""
+    if path.name not in FOUND_BY_PYTEST or not any(t.is_relative_to(path.parent) for t in tests):
+        return False
+    return path.suffix == ".py" or "pytest" in path.name or b"pytest" in path.read_bytes()
+
+
+def with_helpers(tests: list[Path], others: list[Path], taken: set[str]) -> list[Path]:
+    """Add what pytest reads, and the modules that the tests import but for those `taken`."""
+    found = tests + [path for path in others if serves(path, tests)]
+    for path in found:
+        lines = re.findall(r"(?m)^\s*(?:from|import|pytest_plugins)\b[^#\n]*", read_code(path))
+        wanted = {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))} - taken
+        found += [other for other in others if other.name in wanted and other not in found]
+    return found
+
+
+def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
+    """pytest cannot import two files of one name, unless they are in packages."""
+    name = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
+    clash = path.name not in FOUND_BY_PYTEST and path.name in [Path(other).name for other in names]
+    if clash and not path.with_name("__init__.py").exists():
+        name = name.with_name(f"{path.parent.name}_{path.name}")
+    return name.as_posix()
+
+
+def is_helper(source: Source) -> bool:
+    """A module that the tests import is theirs, unless it looks like work for students."""
+    named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
+    only_data = not (source.functions or source.classes)
+    return bool(named or only_data or source.imports & {"unittest", "pytest"})
+
+
+def is_with_tests(path: Path, top: Path) -> bool:
+    """Return whether a file lies in a folder that is there for the tests."""
+    folders = [folder for folder in path.parents if PYTESTS_NAME.fullmatch(folder.name)]
+    return any(folder.is_relative_to(top) and folder != top for folder in folders)
+
+
+def asked_for(tests: Iterable[str]) -> list[str]:
+    """Return the files other than code that a test requires students to hand in."""
+    calls = (call for text in tests for call in Source("", text.encode()).calls)
+    lists = (call for call in calls if called_name(call) == "check_submitted_files")
+    return [
+        name
+        for call in lists
+        for name in strings_in(ast.walk(call.args[0] if call.args else call))
+        if not name.endswith(".py")
+    ]
