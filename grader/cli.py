@@ -6,39 +6,26 @@ So each command imports what it needs only when it runs. That also lets most run
 
 from __future__ import annotations
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.grading.command import add_report_options, run_command
 from grader.grading.model.errors import GraderError
+from grader.grading.packs import BUILT_IN, DEFAULT
 from grader.grading.runner import Runner
 
 VERSION = "0.1.0"
-EXAMPLES = {
-    "check": "ana/lab3.py -a lab3",
-    "class": "submissions.zip -a lab3 --out report --adjust adjust.csv",
-    "new": "lab3 --from my-lab3",
-    "generate": "-a project2 --out extra --count 5",
-    "verify": "-a lab3",
-    "strengthen": "-a lab3 --class submissions.zip --dry-run",
-    "handout": "-a lab3 --out handout.zip",
-    "gradescope": "-a lab3 --out autograder.zip",
-}
 QUICK = "give the same scores, but do not search for the faulty line"
-MORE = {
-    "new": """
+MORE_ON_NEW = """
 
 With --from, it is made from a folder that has your solution and any of these:
 tests (asserts, unittest, pytest or doctests), NAME.in and NAME.args files for
 whole runs, data files, a requirements.txt, and a handout in Markdown. The
 answers are recorded from your solution, and every second check is hidden.
 Without --from, it is a copy of the assignment that -a names."""
-}
 
 
 def check(options: Namespace, runner: Runner) -> int:
@@ -62,35 +49,36 @@ def grade_class(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import load
     from grader.authoring.handout.starter import starter_files
     from grader.authoring.verify import require_sound
-    from grader.course.grade_class import Extras, grade_class
+    from grader.course.grade_class import Options, grade_class
 
     assignment = load(options.assignment)
     require_sound(options.assignment, assignment, runner)
-    extras = Extras(
-        options.adjust,
-        options.replace,
-        not options.quick,
-        starter_files(assignment),
-        options.by_default,
+    chosen = Options(
+        download=options.path,
+        out=options.out,
+        roster=options.roster,
+        column=options.column,
+        adjust=options.adjust,
+        jobs=options.jobs,
+        replace=options.replace,
+        search=not options.quick,
+        by_default=options.by_default,
     )
-    return grade_class(
-        assignment, options.path, options.out, options.jobs, options.roster, options.column, extras
-    )
+    return grade_class(assignment, starter_files(assignment), chosen)
 
 
 def new(options: Namespace, runner: Runner) -> int:
     from grader.authoring.new.command import new
     from grader.authoring.new.materials import read_materials
 
-    folder = options.materials
     named = (options.program, options.tests, options.given, options.starter)
-    if (any(named) or options.student_tests) and not folder:
-        raise GraderError(
-            "--program, --tests, --given, --starter and --student-tests go with --from"
-        )
-    materials = folder and read_materials(folder, *named)._replace(
-        student_tests=options.student_tests
-    )
+    materials = None
+    if options.materials:
+        materials = read_materials(options.materials, *named)
+        materials = materials._replace(student_tests=options.student_tests)
+    elif any(named) or options.student_tests:
+        flags = "--program, --tests, --given, --starter and --student-tests"
+        raise GraderError(f"{flags} go with --from")
     return new(options.assignment, options.dir, options.seed, runner, materials)
 
 
@@ -134,13 +122,8 @@ def strengthen(options: Namespace, runner: Runner) -> int:
 
         handins = read_download(options.download, assignment, [folder.path]).handins
         submissions = [locate(handin.entries, assignment) for handin in handins]
-    return strengthen(
-        folder,
-        assignment,
-        submissions,
-        Options(options.seed, options.accept, options.dry_run),
-        runner,
-    )
+    chosen = Options(options.seed, options.accept, options.dry_run)
+    return strengthen(folder, assignment, submissions, chosen, runner)
 
 
 def handout(options: Namespace, runner: Runner) -> int:
@@ -193,9 +176,7 @@ def new_options(sub: ArgumentParser) -> None:
     option(sub, "--program", "FILE", "which file there is the program")
     several: dict[str, Any] = {"action": "append", "default": []}
     option(sub, "--tests", "FILE", "a file there that has tests; may be repeated", **several)
-    option(
-        sub, "--given", "FILE", "a module that you supply to students; may be repeated", **several
-    )
+    option(sub, "--given", "FILE", "a module that students get; may be repeated", **several)
     option(sub, "--starter", "PATH", "your own file or folder for students to start from")
     option(sub, "--student-tests", "", "have students hand in tests too, and grade those")
     option(sub, "--seed", "N", "default: a random one", type=int)
@@ -215,9 +196,7 @@ def verify_options(sub: ArgumentParser) -> None:
 
 def strengthen_options(sub: ArgumentParser) -> None:
     option(sub, "--class", "PATH", "also look for mistakes in a class's download", dest="download")
-    option(
-        sub, "--seed", "N", "the same one gives the same checks (default: 0)", type=int, default=0
-    )
+    option(sub, "--seed", "N", "the same gives the same checks (default: 0)", type=int, default=0)
     option(sub, "--accept", "N,N", "say yes to these questions, or to all, or to none", type=str)
     option(sub, "--dry-run", "", "report, but change nothing")
 
@@ -226,73 +205,85 @@ def zip_options(sub: ArgumentParser) -> None:
     option(sub, "--out", "ZIP", "where to write", required=True)
 
 
+class Command(NamedTuple):
+    run: Callable[[Namespace, Runner], int]
+    add_options: Callable[[ArgumentParser], None]
+    about: str
+    example: str
+    more: str = ""
+
+
 COMMANDS = {
-    "check": (check, check_options, "grade one submission"),
-    "class": (grade_class, class_options, "grade a whole class"),
-    "new": (new, new_options, "make an editable assignment, from yours or from one of ours"),
-    "generate": (generate, generate_options, "write new cases and their answers"),
-    "verify": (verify, verify_options, "prove an assignment sound"),
-    "strengthen": (
+    "check": Command(check, check_options, "grade one submission", "ana/lab3.py -a lab3"),
+    "class": Command(
+        grade_class,
+        class_options,
+        "grade a whole class",
+        "submissions.zip -a lab3 --out report --adjust adjust.csv",
+    ),
+    "new": Command(
+        new,
+        new_options,
+        "make an editable assignment, from yours or from one of ours",
+        "lab3 --from my-lab3",
+        MORE_ON_NEW,
+    ),
+    "generate": Command(
+        generate,
+        generate_options,
+        "write new cases and their answers",
+        "-a project2 --out extra --count 5",
+    ),
+    "verify": Command(verify, verify_options, "prove an assignment sound", "-a lab3"),
+    "strengthen": Command(
         strengthen,
         strengthen_options,
         "add the hidden checks that you did not think of",
+        "-a lab3 --class submissions.zip --dry-run",
     ),
-    "handout": (handout, zip_options, "build the zip that students download"),
-    "gradescope": (gradescope, zip_options, "build the zip to upload to Gradescope"),
+    "handout": Command(
+        handout, zip_options, "build the zip that students download", "-a lab3 --out handout.zip"
+    ),
+    "gradescope": Command(
+        gradescope,
+        zip_options,
+        "build the zip to upload to Gradescope",
+        "-a lab3 --out autograder.zip",
+    ),
 }
 
 
-def make_parser(argv: Sequence[str] = ()) -> ArgumentParser:
-    """If `argv` starts with a command, no time is spent on the others."""
-    from grader.grading.packs import BUILT_IN, DEFAULT
-
-    # Asking the terminal for its width would import shutil, on every run.
-    plain = partial(RawDescriptionHelpFormatter, width=80)
-    about = "Set and grade small Python assignments."
-    parser = ArgumentParser(prog="wsgrade", description=about, formatter_class=plain)
+def make_parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="wsgrade", description="Set and grade small Python assignments.")
     parser.add_argument("--version", action="version", version=f"wsgrade {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     choices = f"an assignment folder, or one of {', '.join(BUILT_IN)} (default: {DEFAULT})"
-    named = [name for name in argv[:1] if name in COMMANDS]
-    for name in named or COMMANDS:
-        run, add_options, about = COMMANDS[name]
+    for name, command in COMMANDS.items():
         sub = commands.add_parser(
             name,
-            help=about,
-            description=about + MORE.get(name, ""),
-            epilog=f"example:\n  wsgrade {name} {EXAMPLES[name]}",
-            formatter_class=plain,
+            help=command.about,
+            description=command.about + command.more,
+            epilog=f"example:\n  wsgrade {name} {command.example}",
+            formatter_class=RawDescriptionHelpFormatter,
         )
-        sub.set_defaults(run=run)
+        sub.set_defaults(run=command.run)
         sub.add_argument("-a", "--assignment", metavar="A", help=choices)
-        add_options(sub)
+        command.add_options(sub)
     return parser
 
 
-def default_assignment() -> str:
-    from grader.grading.packs import DEFAULT
-
-    return DEFAULT
-
-
 def main(argv: list[str] | None = None) -> int:
-    """With no `argv`, this is the whole of the process, and takes its arguments."""
+    """Run one command, and return its exit status. With no `argv`, take the process's own."""
 
     def command() -> int:
         with Runner() as runner:
-            arguments = sys.argv[1:] if argv is None else argv
-            options = make_parser(arguments).parse_args(arguments)
+            options = make_parser().parse_args(argv)
             options.by_default = options.assignment is None
             if options.by_default and options.run is not new:
-                options.assignment = default_assignment()
+                options.assignment = DEFAULT
             return int(options.run(options, runner))
 
     if sys.version_info < (3, 11):
         print("wsgrade: needs Python 3.11 or newer", file=sys.stderr)
         return 2
-    if argv is None:
-        gc.set_threshold(100_000)  # Loading makes many objects and no garbage.
-    status = run_command("wsgrade", command)
-    if argv is None:
-        gc.freeze()  # The process is ending: searching it for garbage first would only take time.
-    return status
+    return run_command("wsgrade", command)

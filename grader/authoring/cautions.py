@@ -24,15 +24,12 @@ from grader.grading.text import listed
 def unexercised(assignment: Assignment, runner: Runner) -> list[str]:
     runs = solution_runner(assignment, runner)
     solution = runs.program
-    if any(
-        "subprocess" in text for text in [*assignment.suites.values(), *assignment.helpers.values()]
-    ):
+    if any("subprocess" in text for text in assignment.test_code):
         return []  # We cannot follow a test into another process.
     reached = {name for trace in traces_of(runs, assignment.checks) for name in trace.entered}
     reached |= supplied_names(assignment)
-    return [
-        n for n, node in solution.routines.items() if n not in reached and not is_abstract(node)
-    ]
+    written = [name for name, node in solution.routines.items() if not is_abstract(node)]
+    return [name for name in written if name not in reached]
 
 
 def undescribed(assignment: Assignment, handout: str) -> list[str]:
@@ -42,26 +39,26 @@ def undescribed(assignment: Assignment, handout: str) -> list[str]:
     return [name for name in names if not bare[name].startswith("__") and bare[name] not in handout]
 
 
+def values_expected_exactly(test: Source) -> Iterator[str]:
+    """Yield what its doctests show, and what its asserts compare with ==, short of any call."""
+    for example in examples_in(docstring_of(next(iter(test.tree.body), None))):
+        if "..." not in example.want:
+            yield example.want
+    for relation, sides in (one for node in test.nodes for one in assertions_in(node)):
+        for side in sides:
+            has_call = any(isinstance(node, ast.Call) for node in ast.walk(side))
+            if relation == "==" and not has_call and "approx" not in test.text:
+                yield ast.unparse(side)
+
+
 def compares_floats(test: Test, assignment: Assignment) -> bool:
     """A half or a quarter is exact however it is worked out, and so is what has been rounded."""
     function = solution_of(assignment).routines.get(test.function)
     code = Source("", test.code.encode())
     if "round" in names_in([*code.nodes, *(ast.walk(function) if function else ())]):
         return False
-    wanted = [
-        e.want
-        for e in examples_in(docstring_of(next(iter(code.tree.body), None)))
-        if "..." not in e.want
-    ]
-    for relation, sides in (one for node in code.nodes for one in assertions_in(node)):
-        if relation == "==" and "approx" not in test.code:
-            wanted += [
-                ast.unparse(s)
-                for s in sides
-                if not any(isinstance(n, ast.Call) for n in ast.walk(s))
-            ]
-    numbers = constants_in(Source("", "\n".join(wanted).encode()).nodes)
-    return any(isinstance(number, float) and number * 1024 % 1 for number in numbers)
+    expected = Source("", "\n".join(values_expected_exactly(code)).encode())
+    return any(type(value) is float and value * 1024 % 1 for value in constants_in(expected.nodes))
 
 
 def cautions(assignment: Assignment, handout: str, runner: Runner) -> Iterator[str]:
@@ -74,4 +71,5 @@ def cautions(assignment: Assignment, handout: str, runner: Runner) -> Iterator[s
         yield "every case has the same answer, so a program that only prints it passes them all"
     if names := [test.id for test in assignment.graded_tests if compares_floats(test, assignment)]:
         advice = "Another right formula may differ in the last digit: use pytest.approx or round"
-        yield f"{some(names)} compare{'s' * (len(names) == 1)} floats exactly. {advice}"
+        verb = "compares" if len(names) == 1 else "compare"
+        yield f"{some(names)} {verb} floats exactly. {advice}"

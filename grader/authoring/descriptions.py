@@ -24,13 +24,11 @@ class SpeltOut(ast.NodeTransformer):
     """Write out the solution's constants and type aliases, since students lack their names."""
 
     def __init__(self, source: Source) -> None:
-        assignments = [
-            top for top in source.tree.body if isinstance(top, (ast.Assign, ast.AnnAssign))
-        ]
-        self.values = {
-            ast.unparse(getattr(top, "target", None) or top.targets[0]): top.value  # type: ignore[union-attr]
-            for top in assignments
-        }
+        self.values: dict[str, ast.expr | None] = {}
+        for top in source.tree.body:
+            if isinstance(top, (ast.Assign, ast.AnnAssign)):
+                target = top.targets[0] if isinstance(top, ast.Assign) else top.target
+                self.values[ast.unparse(target)] = top.value
 
     def visit_Name(self, name: ast.Name) -> ast.AST:
         if name.id not in self.values:
@@ -62,9 +60,8 @@ def signature_of(node: ast.FunctionDef, source: Source) -> str:
     parts += map(parameter, taken.kwonlyargs, taken.kw_defaults)
     if taken.kwarg:
         parts.append(parameter(taken.kwarg, stars="**"))
-    return f"{node.name}({', '.join(parts)})" + (
-        f" -> {spelt(node.returns)}" if node.returns else ""
-    )
+    returns = f" -> {spelt(node.returns)}" if node.returns else ""
+    return f"{node.name}({', '.join(parts)}){returns}"
 
 
 def home_of(name: str, solution: Program) -> Source:

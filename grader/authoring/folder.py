@@ -102,8 +102,7 @@ def load_settings(folder: Folder) -> Assignment:
     if not same or files - suites.assignment.suites.keys():
         advice = f"run `wsgrade verify --rewrite -a {folder.path}`"
         raise GraderError(f"the tests have changed since they were listed: {advice}")
-    assignment = with_tests_as_written(suites.assignment)
-    return assignment
+    return with_tests_as_written(suites.assignment)
 
 
 def load(name: str, cases: Path | None = None) -> Assignment:

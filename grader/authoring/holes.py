@@ -48,9 +48,8 @@ class Holes(NamedTuple):
 
     @property
     def unreached(self) -> list[Branch]:
-        return [
-            b for number, b in enumerate(self.branches) if b.missed and number not in self.reached
-        ]
+        numbered = enumerate(self.branches)
+        return [branch for n, branch in numbered if branch.missed and n not in self.reached]
 
     @property
     def figures(self) -> tuple[str, str]:

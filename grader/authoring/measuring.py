@@ -33,9 +33,8 @@ class Measured(NamedTuple):
 def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
     suites = read_suites(assignment, checks)
     assignment, found = record(suites, runner)
-    functions = tested_functions(
-        assignment, found, bool(suites.assignment.checking.recorded), runner
-    )
+    listed_before = bool(suites.assignment.checking.recorded)
+    functions = tested_functions(assignment, found, listed_before, runner)
     homes = [function.file for function in functions if function.file]
     files = list(dict.fromkeys([*assignment.files, *homes]))
     return Measured(assignment._replace(functions=functions, files=files), found)
@@ -43,9 +42,8 @@ def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -
 
 def measure(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
     assignment, found = with_tests(assignment, checks, runner)
-    return Measured(
-        assignment._replace(cases=answered(assignment, assignment.cases, runner)), found
-    )
+    cases = answered(assignment, assignment.cases, runner)
+    return Measured(assignment._replace(cases=cases), found)
 
 
 def without_leftovers(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
@@ -85,11 +83,10 @@ def with_fitting_limits(assignment: Assignment, runner: Runner) -> Assignment:
         used += [run.tested.seconds for name, run in found.items() if name in ids]
     working, waiting = map(max, zip((0, 0), (0, 0), *used))
     sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
-    output_kb = min(
-        LARGEST_KB, max([limits.output_kb, *(LEAST_HEADROOM * size // 1024 for size in sizes)])
-    )
+    needed_kb = LEAST_HEADROOM * max(sizes, default=0) // 1024
     fitting = {
         "cpu_seconds": seconds_for(working, limits.cpu_seconds),
         "wait_seconds": seconds_for(waiting, limits.wait_seconds),
+        "output_kb": min(LARGEST_KB, max(limits.output_kb, needed_kb)),
     }
-    return assignment.setting(limits=fitting | {"output_kb": output_kb})
+    return assignment.setting(limits=fitting)

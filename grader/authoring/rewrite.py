@@ -70,9 +70,9 @@ def follow(
     files = list(dict.fromkeys([*assignment.files, *(f.file for f in functions if f.file)]))
     functions = sharing(functions, before.points["functions"])
     assignment = assignment._replace(functions=functions, files=files)
-    return (
-        with_bugs(assignment, earlier or before, runner) if before.tests.bug_points else assignment
-    )
+    if not before.tests.bug_points:
+        return assignment
+    return with_bugs(assignment, earlier or before, runner)
 
 
 def with_fresh_calls(
@@ -129,9 +129,10 @@ def new_answers(
     pairs |= {pair.input: pair for pair in folder.pairs()}
     files: dict[Path, bytes | None] = {}
     for path, pair in pairs.items():
-        question = (
-            Case("", inputs[path], "", True) if path in inputs else pair.question(after.puzzle)
-        )
+        if path in inputs:
+            question = Case("", inputs[path], "", True)
+        else:
+            question = pair.question(after.puzzle)
         [case] = answered(after, [question._replace(name=str(path))], runner)
         if after.checking.recorded:
             files |= dict.fromkeys(p for p in pair.paths[2:] if p != beside(path, ".args"))
@@ -144,9 +145,9 @@ def new_answers(
 def differs(path: Path, content: bytes | None) -> bool:
     if content is None or not path.exists():
         return True
-    return content != (
-        read_text(path).encode() if path.suffix.lower() in TEXTS else path.read_bytes()
-    )
+    if path.suffix.lower() in TEXTS:
+        return content != read_text(path).encode()
+    return content != path.read_bytes()
 
 
 def rewrite(name: str, runner: Runner) -> None:
@@ -155,9 +156,8 @@ def rewrite(name: str, runner: Runner) -> None:
     before, tested = with_new_tests(folder, runner)
     after = follow(tested, folder.seed, runner, earlier=before)
     if not before.clock and not before.puzzle:
-        after = with_fitting_limits(
-            after._replace(cases=[pair.question() for pair in folder.pairs()]), runner
-        )
+        questions = [pair.question() for pair in folder.pairs()]
+        after = with_fitting_limits(after._replace(cases=questions), runner)
     texts = renewed_inputs(folder, before, after, runner)
     answers = new_answers(folder, after, texts, runner)
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):

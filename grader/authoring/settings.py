@@ -60,15 +60,12 @@ def is_moment(value: Any) -> bool:
     return isinstance(moment, datetime) and moment.tzinfo is not None
 
 
+def is_expression(value: Any) -> bool:
+    return bool(TEXT.accepts(value)) and not Source("rule", f"({value}\n)".encode()).error
+
+
 MOMENT = Expectation("a date and time with its zone, such as 2027-01-15T23:59:00-08:00", is_moment)
-RULE = Expectation(
-    "a Python expression in quotes",
-    lambda value: (
-        isinstance(value, str)
-        and not Source("rule", f"({value}\n)".encode()).error
-        and value.strip()
-    ),
-)
+RULE = Expectation("a Python expression in quotes", is_expression)
 ACCEPTED = list_of(
     Expectation(
         'a table such as { kind = "n is zero", example = "f(0) gives 1" }',
@@ -192,9 +189,8 @@ def read_functions(table: Table, tolerance: float) -> list[Function]:
         own = sum(f.points for f in functions)
         spent = function.sharers and function.points <= function.points_of_tests
         if spent and function.own_points:
-            raise table.error(
-                f"{key}.points", "must be more than its tests' own, or the others get none"
-            )
+            problem = "must be more than its tests' own, or the others get none"
+            raise table.error(f"{key}.points", problem)
         if spent and function.own_points is None and own:
             raise table.error("points", f"must be more than {own:g}, or none are left for {key}")
     return functions

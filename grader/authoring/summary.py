@@ -18,10 +18,6 @@ def some(names: Iterable[str]) -> str:
     return visible(listed(every[:MOST_NAMES] + more))
 
 
-def whole_tests(ids: Iterable[str]) -> set[str]:
-    return {whole_of(test) for test in ids}
-
-
 def print_failing(found: Recording) -> None:
     """Tests that stop for one reason, such as an import, are given together."""
     for why in dict.fromkeys(found.failing.values()):
@@ -40,9 +36,8 @@ def print_tests(found: Recording) -> None:
         print(f"Graded by what they print or return, as they have no assert: {some(speaking)}")
     for note in found.notes:
         print(f"Note: {visible(note)}.")
-    every = whole_tests(
-        [*(test.id for test in found.tests), *found.failing, *found.skipped, *found.idle]
-    )
+    graded = [test.id for test in found.tests]
+    every = set(map(whole_of, [*graded, *found.failing, *found.skipped, *found.idle]))
     if every:
         parts = [f"{counted(len(found.tests), 'check')} made"]
         parts += [f"{len(found.failing)} failing"] if found.failing else []
@@ -59,19 +54,15 @@ def print_points(assignment: Assignment) -> None:
     points, cases = assignment.points, assignment.cases
     rows = [("output", points["output"], tally(cases, "case"))]
     rows += [(f.name, f.points, tally(f.checks, "check")) for f in assignment.functions]
-    rows.append(
-        ("students' tests", points["tests"], counted(len(assignment.bugs), "bug") + " to catch")
-    )
+    bugs = counted(len(assignment.bugs), "bug")
+    rows.append(("students' tests", points["tests"], f"{bugs} to catch"))
     rows.append(("rules", points["rules"], "bans, imports and the main guard"))
     graded = {f.name for f in assignment.functions if f.checks} | ({"output"} if cases else set())
     rows = [row for row in rows if row[1] or row[0] in graded]
     rows.append(("total", assignment.max_score, ""))
     width = max(len(name) for name, _, _ in rows)
     for name, worth, contents in rows:
-        print(
-            f"  {name:{width}} {counted(rounded(worth), 'point'):>13}: {contents}".removesuffix(
-                ": "
-            )
-        )
+        line = f"  {name:{width}} {counted(rounded(worth), 'point'):>13}"
+        print(f"{line}: {contents}" if contents else line)
     if others := [function.name for function in assignment.functions if not function.checks]:
         print(f"  Needed by those checks, with no points of their own: {some(others)}")

@@ -43,7 +43,7 @@ def unasked(assignment: Assignment, folder: Path, runner: Runner) -> set[str]:
         own = [one for one in added if one.scenario[-1].name == target.name]
         pool = Pool(explorer, target, seed=0)
         tried = explorer.tried(target, explorer.watched.program, [one.scenario for one in own])
-        graded = {one.key for one in pool.sorted_out(tried) if pool.is_graded(one)}
+        graded = {one.key for one in pool.dependable(tried) if pool.is_graded(one)}
         names |= {one.check for one in own if repr(one.scenario) not in graded}
     return names
 

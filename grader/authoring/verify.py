@@ -35,9 +35,8 @@ def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner)
 
 def with_tests(assignment: Assignment, tests: bytes, runner: Runner) -> Result:
     """Nobody need write tests for a helper of the solution's, which students do not have."""
-    result = grade_files(
-        assignment, assignment.solution_files | {assignment.tests.file: tests}, runner
-    )
+    files = assignment.solution_files | {assignment.tests.file: tests}
+    result = grade_files(assignment, files, runner)
     own = solution_of(assignment).functions.keys()
     helpers = set(map(count_check, own - {function.name for function in assignment.functions}))
     return result._replace(
@@ -115,11 +114,8 @@ def place_problems(folder: Folder) -> Iterator[str]:
     graded = {path for pair in folder.pairs() for path in pair.paths}
     for place in ("public", "hidden"):
         for path in sorted((folder.path / place).rglob("*")):
-            if (
-                path.suffix.lower() in (".in", ".args")
-                and path not in graded
-                and not is_clutter(path.name)
-            ):
+            is_case = path.suffix.lower() in (".in", ".args") and not is_clutter(path.name)
+            if is_case and path not in graded:
                 yield f"{path} is in a subfolder, and is not graded: move it up into {place}/"
 
 
@@ -158,9 +154,8 @@ def verify(name: str, runner: Runner) -> bool:
         say("note", note)
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]
     if solved and assignment.starter:
-        results.append(
-            passes("the starter can be finished", finishing_problems(assignment, runner))
-        )
+        problems = finishing_problems(assignment, runner)
+        results.append(passes("the starter can be finished", problems))
     if assignment.suites or assignment.checking.failing:
         results.append(passes("every test is graded or left out", failing_problems(assignment)))
     if assignment.checking.left_out:

@@ -129,12 +129,10 @@ def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
 
 def written(assignment: Assignment) -> dict[Key, Any]:
     """Return each setting that `new` and `verify --rewrite` may change."""
+    top = ("title", "program", "files", "packages", "clock")
     sections = ("output", "tests", "rules", "limits", "checking", "mending")
     tables: dict[Key, Mapping[str, Any]] = {
-        (): {
-            key: getattr(assignment, key)
-            for key in ("title", "program", "files", "packages", "clock")
-        },
+        (): {key: getattr(assignment, key) for key in top},
         **{(name,): getattr(assignment, name)._asdict() for name in sections},
         ("version",): assignment.version,
         ("functions",): {"points": rounded(assignment.points["functions"])},

@@ -59,13 +59,12 @@ def visibility_of(check: Mark, usual: str) -> str:
 
 def title_of(check: Mark) -> str:
     """A test that we chose to hide keeps its name to itself."""
-    if check.gradescope.keys() & {"visibility", "hide_errors"} or (
-        check.gradescope and not check.hidden
-    ):
+    instructor_chose = check.gradescope.keys() & {"visibility", "hide_errors"}
+    if instructor_chose or (check.gradescope and not check.hidden):
         return str(check.gradescope["name"])
-    return (
-        f"{check.group}: {check.name} (hidden)" if check.hidden else f"{check.group}: {check.title}"
-    )
+    if check.hidden:
+        return f"{check.group}: {check.name} (hidden)"
+    return f"{check.group}: {check.title}"
 
 
 def replay(check: Mark, number: str, visibility: str) -> unittest.TestCase:
@@ -158,16 +157,8 @@ def held_back(result: Result, usual: str) -> tuple[Result, list[Mark]]:
     text = as_text(findings_lines(result._replace(findings=waiting), ROOM)).strip()
     latest = max((visibility_of(check, usual) for check in result.checks), key=SOONEST_FIRST.index)
     name = "what the hidden checks found"
-    summary = Mark(
-        name,
-        "output",
-        False,
-        True,
-        0,
-        0,
-        text,
-        gradescope={"name": f"{name} (hidden)", "visibility": latest},
-    )
+    decorators = {"name": f"{name} (hidden)", "visibility": latest}
+    summary = Mark(name, "output", False, True, 0, 0, text, gradescope=decorators)
     return shown, [summary] if text else []
 
 
@@ -202,13 +193,11 @@ def stored_assignment() -> Assignment:
 
 def prove() -> int:
     """Grade the solution, as setup.sh does last. Return 1 unless it gets full marks."""
-    assignment = stored_assignment().setting(
-        tests={"count_points": 0, "bug_points": 0}, mending={"enabled": False}
-    )
+    assignment = stored_assignment().setting(tests={"count_points": 0, "bug_points": 0})
+    assignment = assignment.setting(mending={"enabled": False})
+    solution = Submission(assignment.solution_files, {}, {})
     with Runner() as runner:
-        result = grade(
-            assignment, Submission(assignment.solution_files, {}, {}), runner, search=False
-        )
+        result = grade(assignment, solution, runner, search=False)
     print(f"The solution, on Python {platform.python_version()}:")
     print(as_text(report_lines(result, ROOM)))
     for name, detail in result.hidden_details.items():

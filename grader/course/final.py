@@ -52,6 +52,29 @@ def rate_of(policy: Late) -> str:
     return f"{policy.percent_per_day:g}% of the total a day{limit}"
 
 
+def working(
+    assignment: Assignment, adjustment: Adjustment, score: float, penalty: float, points: float
+) -> str:
+    """Return the sum as a student reads it."""
+    terms, afterwards = [f"{score} from the checks"], ""
+    if assignment.manual_points:
+        given = "" if adjustment.manual is not None else " (not given yet)"
+        terms.append(f"+ {rounded(adjustment.manual or 0)} graded by hand{given}")
+    extension = (
+        adjustment.extension_days and f"an extension of {in_days(adjustment.extension_days)}"
+    )
+    if adjustment.days_late and assignment.late.percent_per_day:
+        late = f"{in_days(adjustment.days_late)} late" + (
+            f", with {extension}" if extension else ""
+        )
+        terms.append(f"- {penalty} for {late} ({rate_of(assignment.late)})")
+    elif extension:
+        afterwards = f" You had {extension}."
+    steps = f"{' '.join(terms)} = " if len(terms) > 1 else ""
+    floor = " (never under 0)" if points < 0 else ""
+    return f"Final grade: {steps}{max(0, points)} / {assignment.total}{floor}.{afterwards}"
+
+
 def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustment) -> Final:
     days, total = adjustment.days_late or 0, assignment.total
     if adjustment.excused:
@@ -61,24 +84,10 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
         return Final(points, days, 0, f"Final grade: {points} / {total}, set by staff.")
     if score is None:
         return Final(None, days)
-    policy, terms = assignment.late, [f"{score} from the checks"]
-    if assignment.manual_points:
-        given = "" if adjustment.manual is not None else " (not given yet)"
-        terms.append(f"+ {rounded(adjustment.manual or 0)} graded by hand{given}")
-    charged = max(0, math.ceil(round(days - (adjustment.extension_days or 0), 6)))
+    policy, extension = assignment.late, adjustment.extension_days or 0
+    charged = max(0, math.ceil(round(days - extension, 6)))
     penalty = rounded(total * min(policy.max_percent, policy.percent_per_day * charged) / 100)
-    if days and policy.percent_per_day:
-        terms.append(f"- {penalty} for {in_days(days)} late")
-        if adjustment.extension_days:
-            terms[-1] += f", with an extension of {in_days(adjustment.extension_days)}"
-        terms[-1] += f" ({rate_of(policy)})"
-    extension = f" You had an extension of {in_days(adjustment.extension_days or 0)}."
-    if not adjustment.extension_days or (days and policy.percent_per_day):
-        extension = ""
     points = rounded(score + (adjustment.manual or 0) - penalty)
-    floor = " (never under 0)" if points < 0 else ""
-    points = max(0, points)
-    working = f"{' '.join(terms)} = " if terms[1:] else ""
     return Final(
-        points, days, penalty, f"Final grade: {working}{points} / {total}{floor}.{extension}"
+        max(0, points), days, penalty, working(assignment, adjustment, score, penalty, points)
     )

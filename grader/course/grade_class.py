@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
 from grader.course.feedback import FILES, Feedback, for_group
 from grader.course.final import Adjustment
-from grader.course.gradebook import Handin, Roster, Row
+from grader.course.gradebook import ABSENT, FAULT, SIMILAR, Handin, Roster, Row
 from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
 from grader.course.pages import Pages, aliases
@@ -27,20 +27,21 @@ from grader.grading.feedback.wrong_assignment import is_for_another, which_assig
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import pack_for
-from grader.grading.source.files import read_text
+from grader.grading.source.files import Files, read_text
 from grader.grading.submission import locate
 from grader.grading.text import clip, counted
 
 
-class Extras(NamedTuple):
-    adjust: Path | None = None
-    replace: bool = False  # Whether an earlier run's files that this one does not make may go.
-    search: bool = True
-    starter: Mapping[str, bytes] = {}
-    by_default: bool = False  # Whether nobody said which assignment it is.
-
-
-NO_EXTRAS = Extras()
+class Options(NamedTuple):
+    download: Path
+    out: Path
+    roster: Path | None
+    column: str | None
+    adjust: Path | None
+    jobs: int | None
+    replace: bool  # Whether an earlier run's files that this one does not make may go.
+    search: bool
+    by_default: bool  # Whether nobody said which assignment it is.
 
 
 def cores() -> int:
@@ -77,11 +78,9 @@ def report_names(handins: list[Handin]) -> list[str]:
 
 
 class ClassRun:
-    def __init__(
-        self, assignment: Assignment, handins: list[Handin], out: Path, extras: Extras
-    ) -> None:
-        self.assignment, self.handins, self.extras = assignment, handins, extras
-        self.outputs, self.pages = Outputs(out), Pages(assignment)
+    def __init__(self, assignment: Assignment, handins: list[Handin], options: Options) -> None:
+        self.assignment, self.handins, self.options = assignment, handins, options
+        self.outputs, self.pages = Outputs(options.out), Pages(assignment)
         self.overview = Overview(assignment.max_score, catalogue(pack_for(assignment).codes()))
         self.reports = report_names(handins)
         self.rows: list[Row] = []
@@ -89,7 +88,7 @@ class ClassRun:
 
     def refuse_to_lose_students(self) -> None:
         lost = [n for n in self.outputs.left_over(self.reports) if n.startswith("reports/")]
-        if lost and not self.extras.replace:
+        if lost and not self.options.replace:
             raise GraderError(
                 f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} "
                 f"missing from this download, such as {clip(Path(lost[0]).stem)}. Add late work "
@@ -98,15 +97,10 @@ class ClassRun:
 
     def refuse_to_lose_decisions(self, site: str) -> None:
         records = gradebook.records_in(self.outputs.earlier_grades())
-        decided = [
-            record for record in records if gradebook.has_decision(record, site == "Gradescope")
-        ]
-        if decided and not self.extras.replace:
-            cause = (
-                f"{self.extras.adjust} is not there"
-                if self.extras.adjust
-                else "--adjust was left out"
-            )
+        true_times, adjust = site == "Gradescope", self.options.adjust
+        decided = [record for record in records if gradebook.has_decision(record, true_times)]
+        if decided and not self.options.replace:
+            cause = f"{adjust} is not there" if adjust else "--adjust was left out"
             raise GraderError(
                 f"{self.outputs.folder} has your decisions for {counted(len(decided), 'student')}, "
                 f"and {cause}. Give --adjust the same file, or pass --replace to drop them"
@@ -115,7 +109,7 @@ class ClassRun:
     def refuse_another_assignment(self) -> None:
         results = sorted((self.outputs.folder / OWN_FOLDER / "results").glob("*.json"))
         earlier = next(filter(None, map(stored, results)), None) if self.outputs.written else None
-        if earlier and earlier.title != self.assignment.title and not self.extras.replace:
+        if earlier and earlier.title != self.assignment.title and not self.options.replace:
             raise GraderError(
                 f'{self.outputs.folder} has grades for "{clip(earlier.title)}", and not for '
                 f'"{clip(self.assignment.title)}". Name the assignment with -a, choose '
@@ -124,7 +118,7 @@ class ClassRun:
 
     def grade(self, jobs: int) -> int:
         """Make a row for each student. Return how many results were already there."""
-        assignment, search = self.assignment, self.extras.search
+        assignment, search = self.assignment, self.options.search
         store = Store(self.outputs.folder / OWN_FOLDER / "results", assignment, search)
         present = [handin for handin in self.handins if not handin.absent]
         submissions = [locate(handin.entries, assignment) for handin in present]
@@ -134,20 +128,13 @@ class ClassRun:
         store.keep_only(set(paths))
         for handin, submission, path in zip(present, submissions, paths):
             if result := stored(path):
-                self.rows.append(
-                    gradebook.graded_row(handin, path, result, submission, self.assignment)
-                )
-                self.overview.add(self.rows[-1], result)
+                row = gradebook.graded_row(handin, path, result, submission, assignment)
+                self.overview.add(row, result)
             else:
                 why = f"not graded, through a fault of the grader: {faults.get(path)}"
-                self.rows.append(
-                    Row(handin, path, why, None, flags=[gradebook.FAULT], submission=submission)
-                )
-        self.rows += [
-            Row(h, None, gradebook.ABSENT, None, flags=[gradebook.ABSENT])
-            for h in self.handins
-            if h.absent
-        ]
+                row = Row(handin, path, why, None, flags=[FAULT], submission=submission)
+            self.rows.append(row)
+        self.rows += [Row(h, None, ABSENT, None, flags=[ABSENT]) for h in self.handins if h.absent]
         return sum(path not in work for path in paths)
 
     def adjust(self, adjustments: dict[str, Adjustment]) -> None:
@@ -155,7 +142,7 @@ class ClassRun:
             own = adjustments.get(row.handin.id, Adjustment())
             self.rows[place] = gradebook.adjusted(row, own, self.assignment)
 
-    def find_similar(self) -> list[SimilarPair]:
+    def find_similar(self, starter: Files) -> list[SimilarPair]:
         """A group is compared once, under its first member."""
         groups: dict[tuple[int, ...], int] = {}
         for place, row in enumerate(self.rows):
@@ -163,13 +150,12 @@ class ClassRun:
                 groups.setdefault(row.handin.files, place)
         firsts = list(groups.values())
         prints = [fingerprint(self.rows[place].code(self.assignment)) for place in firsts]
-        found = similar_pairs(prints, fingerprint(self.extras.starter))
+        found = similar_pairs(prints, fingerprint(starter))
         pairs = [pair._replace(one=firsts[pair.one], other=firsts[pair.other]) for pair in found]
         self.outputs.stage("similar.csv", [similar_csv(pairs, self.rows)])
         for place in {place for pair in pairs if pair.share >= FLAGGED_FROM for place in pair[:2]}:
-            self.rows[place] = self.rows[place]._replace(
-                flags=[*self.rows[place].flags, gradebook.SIMILAR]
-            )
+            row = self.rows[place]
+            self.rows[place] = row._replace(flags=[*row.flags, SIMILAR])
         return pairs
 
     def sections(self, returned: Feedback | None) -> Iterator[Markup]:
@@ -184,8 +170,9 @@ class ClassRun:
                     returned.add(row, result.for_students(self.assignment.detail), page)
             yield self.pages.section(row, result, staff=True)
 
-    def stage_all(self, site: str, roster: Roster | None) -> None:
-        pairs, returned, stage = self.find_similar(), None, self.outputs.stage
+    def stage_all(self, site: str, roster: Roster | None, starter: Files) -> None:
+        pairs = self.find_similar(starter)
+        returned, stage = None, self.outputs.stage
         for name in (GRADES, GRADES_COPY):
             stage(name, [gradebook.grades_csv(self.rows, self.assignment)])
         if roster:
@@ -204,48 +191,48 @@ class ClassRun:
         if roster:
             stage("roster-notes.txt", [f"{remark}\n".encode() for remark in self.remarks])
 
+    def stage_changes(self) -> list[str]:
+        """Return a line for each grade that has moved since the last run."""
+        earlier = self.outputs.earlier_grades()
+        moved = list(gradebook.moves(earlier, self.rows))
+        if earlier:
+            lines = moved or ["No grade moved since the run before this one."]
+            self.outputs.stage("changes.txt", [f"{clip(line, 200)}\n".encode() for line in lines])
+        return moved
 
-def grade_class(
-    assignment: Assignment,
-    path: Path,
-    out: Path,
-    jobs: int | None,
-    roster_file: Path | None,
-    column: str | None,
-    extras: Extras = NO_EXTRAS,
-) -> int:
-    if out.resolve() == path.resolve() or out.is_file():
+    def is_for_another_assignment(self) -> bool:
+        handed_in = [row.submission for row in self.rows if row.submission.files]
+        strangers = [own for own in handed_in if is_for_another(own, self.assignment)]
+        return 2 * len(strangers) > len(handed_in)
+
+
+def grade_class(assignment: Assignment, starter: Files, options: Options) -> int:
+    out, adjust = options.out, options.adjust
+    if out.resolve() == options.download.resolve() or out.is_file():
         raise GraderError("--out must be a folder, and not the folder of submissions itself")
-    roster = read_roster(roster_file, assignment, column) if roster_file else None
-    ours = [out, roster_file or out, extras.adjust or out]
-    download = read_download(path, assignment, ours, roster.ids if roster else ())
+    roster = read_roster(options.roster, assignment, options.column) if options.roster else None
+    ours = [path for path in (out, options.roster, adjust) if path]
+    download = read_download(options.download, assignment, ours, roster.ids if roster else ())
     handins = roster.matched(download) if roster else download.handins
-    template, adjustments = extras.adjust, {}
-    if extras.adjust and extras.adjust.exists():
-        template, adjustments = None, read_adjustments(extras.adjust, assignment, handins)
+    template = adjust if adjust and not adjust.exists() else None
+    adjustments = read_adjustments(adjust, assignment, handins) if adjust and not template else {}
 
     with locked(out):
-        run = ClassRun(assignment, handins, out, extras)
+        run = ClassRun(assignment, handins, options)
         run.outputs.refuse_to_overwrite([GRADES, "index.html"])
         run.refuse_another_assignment()
         run.refuse_to_lose_students()
-        if template or not extras.adjust:
+        if template or not adjust:
             run.refuse_to_lose_decisions(download.site)
-        kept = run.grade(jobs or cores())
+        kept = run.grade(options.jobs or cores())
         run.adjust(adjustments)
-        run.stage_all(download.site, roster)
-        earlier = run.outputs.earlier_grades()
-        moved = list(gradebook.moves(earlier, run.rows))
-        if earlier:
-            lines = moved or ["No grade moved since the run before this one."]
-            run.outputs.stage("changes.txt", [f"{clip(line, 200)}\n".encode() for line in lines])
-        aside = run.outputs.commit(extras.replace)
+        run.stage_all(download.site, roster, starter)
+        moved = run.stage_changes()
+        aside = run.outputs.commit(options.replace)
     if template:
         write_template(template, handins)
-    handed_in = [row.submission for row in run.rows if row.submission.files]
-    if extras.by_default and 2 * sum(is_for_another(s, assignment) for s in handed_in) > len(
-        handed_in
-    ):
+
+    if options.by_default and run.is_for_another_assignment():
         print(which_assignment(assignment))
     overview.print_class(run.rows, run.overview, download.site, kept)
     overview.print_lateness(run.rows, assignment)

@@ -118,7 +118,8 @@ def graded_row(
         flags.append(RENAMED)
     if assignment.has_tests and tests in submission.files:
         source = Source(tests, submission.files[tests])
-        flags += [NO_TESTS] * (not source.error and not source.calls)
+        if not source.error and not source.calls:
+            flags.append(NO_TESTS)
     if result.one_edit_gain >= MUCH_HIGHER * most > 0:
         flags.append(ONE_EDIT)
     groups = [result.total(group)[0] for group in GROUPS]

@@ -21,7 +21,8 @@ FIELD = re.compile(r"(\{[^{}'\"]*\})")  # Of an f-string, which is code.
 OUTPUT = re.compile(r"(you gave  |\+(?!\+\+ yours))(.*)")
 CODE = re.compile(r"(you wrote  |we graded  )(.*)")
 OURS = re.compile(r"expected  |[- @]|\+\+\+ yours")
-QUOTED = re.compile(rf"((?<!\w){STRING}|(?<=Error: ).*)")
+# A string, the start of one that was cut short, or an error's message.
+QUOTED = re.compile(rf"""((?<!\w)(?:{STRING}|['"].*)|(?<=Error: ).*)""")
 HIDDEN = Markup('<span class="name"><span class="private">{}</span></span>')
 # What we put in the place of a student's output, or after it.
 OUR_REMARKS = "None True False no such line break at the end ends in a space nothing characters"
@@ -82,18 +83,20 @@ class NameHider:
 
         return with_code(text, marked)
 
+    def may_be_a_name(self, word: str) -> bool:
+        """For a word outside quotes, where ours and those by which an object shows itself mix."""
+        return word in self.written and len(word) > 2 and not word.islower()
+
     def sentence(self, text: str) -> Markup:
-        """We quote what a student's code gave. An object may also show itself, in its own words."""
+        """We quote what a student's code gave."""
         marked = Markup()
         for index, part in enumerate(QUOTED.split(text)):
-            if index % 2 and part[:1] in "'\"":
+            if index % 2 == 0:
+                marked += self.hiding(part, self.may_be_a_name)
+            elif part[:1] in "'\"":
                 marked += self.theirs(part)
-            elif index % 2:  # An error's message is Python's, but for what the student wrote.
-                marked += self.hiding(part, self.written.__contains__)
-            else:
-                marked += self.hiding(
-                    part, lambda w: w in self.written and w[2:] != "" and not w.islower()
-                )
+            else:  # An error's message is Python's, but for what the student wrote.
+                marked += self.hiding(part, lambda word: word in self.written)
         return marked
 
     def report_line(self, line: str) -> Markup:
@@ -110,13 +113,18 @@ class NameHider:
         lines, marked = text.split("\n"), [Markup()]
         parts = re.split(f"({TEXT.pattern})", text)
         for index, part in enumerate(parts):
-            has_fields = index % 2 and parts[index - 1][-1:] in ("f", "F")
+            in_quotes = index % 2 == 1  # Or in a comment.
+            has_fields = in_quotes and parts[index - 1][-1:] in ("f", "F")
             for number, piece in enumerate(part.split("\n")):
-                marked += [Markup()] * bool(number)
+                if number:
+                    marked.append(Markup())
                 # A line that is not Python may be a name that has lost its #.
-                is_text = index % 2 or (broken and not alone(lines[len(marked) - 1]))
-                for n, own in enumerate(FIELD.split(piece) if has_fields else [piece]):
-                    marked[-1] += (
-                        self.theirs(own) if is_text and not n % 2 else escape(visible(own))
-                    )
+                if in_quotes or (broken and not alone(lines[len(marked) - 1])):
+                    marked[-1] += self.f_string(piece) if has_fields else self.theirs(piece)
+                else:
+                    marked[-1] += escape(visible(piece))
         return marked
+
+    def f_string(self, text: str) -> Markup:
+        pieces = enumerate(FIELD.split(text))
+        return Markup().join(escape(visible(p)) if n % 2 else self.theirs(p) for n, p in pieces)

@@ -72,7 +72,9 @@ def aliases(rows: list[Row], known: dict[str, int]) -> list[int]:
 
 def tags_of(row: Row) -> list[str]:
     """Return each status by which the table can be filtered to this student."""
-    looks = [f"needs a look: {flag}" for flag in row.looks] + ["needs a look"] * bool(row.looks)
+    looks = [f"needs a look: {flag}" for flag in row.looks]
+    if looks:
+        looks.append("needs a look")
     return [*row.flags, *dict(row.adjustment.tags), *looks]
 
 
@@ -134,16 +136,23 @@ class Pages:
         for pair in (pair for pair in pairs if pair.share >= FLAGGED_FROM):
             for place, other in permutations(pair[:2]):
                 alike.setdefault(place, []).append((other, pair))
-        shown = [(p, [self.side(n, rows[n], p) for n in p[:2]]) for p in pairs]
-        namesakes = Counter(row.handin.name for row in rows)
-        values = {"rows": rows, "overview": overview, "sections": sections, "pairs": shown}
-        tags = sorted({tag for row in rows for tag in tags_of(row)})
-        groups = [(n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]]
-        values |= {
-            "assignment": self.assignment,
-            "groups": groups,
-            "tags": tags,
-            "namesakes": namesakes,
-        }
-        page = templates().get_template("index.html")
-        return map(str.encode, page.generate(values, looks=looks, aliases=numbers, alike=alike))
+        page = (
+            templates()
+            .get_template("index.html")
+            .generate(
+                assignment=self.assignment,
+                rows=rows,
+                overview=overview,
+                sections=sections,
+                pairs=[(pair, [self.side(n, rows[n], pair) for n in pair[:2]]) for pair in pairs],
+                groups=[
+                    (n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]
+                ],
+                tags=sorted({tag for row in rows for tag in tags_of(row)}),
+                namesakes=Counter(row.handin.name for row in rows),
+                looks=looks,
+                aliases=numbers,
+                alike=alike,
+            )
+        )
+        return map(str.encode, page)

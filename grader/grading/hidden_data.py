@@ -20,7 +20,7 @@ def shown_words(assignment: Assignment) -> str:
     texts = strings_in(walk((part.tree for part in solution_of(assignment).parts), is_docstring))
     texts += assignment.given_code
     tests = shown_part(assignment)
-    texts += [*tests.suites.values(), *tests.helpers.values()]
+    texts += tests.test_code
     return "\n".join([*texts, words_of_checks(assignment, False)])
 
 

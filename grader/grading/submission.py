@@ -73,10 +73,10 @@ def opened(entries: list[Entry], problems: list[str], depth: int = 0) -> list[En
     files: list[Entry] = []
     for entry in entries:
         try:
-            zipped = entry.name.lower().endswith(".zip")
-            files += (
-                opened(unzipped(entry, files, depth), problems, depth + 1) if zipped else [entry]
-            )
+            if entry.name.lower().endswith(".zip"):
+                files += opened(unzipped(entry, files, depth), problems, depth + 1)
+            else:
+                files.append(entry)
         except Unreadable as error:
             problems.append(str(error))
     return files
@@ -126,11 +126,8 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
 
 def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     """Return the files that are neither tests nor there to be imported by another."""
-    code = [
-        e
-        for e in python
-        if not is_test_file(e, assignment) and basename(e.name) != assignment.tests.file
-    ]
+    code = [entry for entry in python if not is_test_file(entry, assignment)]
+    code = [entry for entry in code if basename(entry.name) != assignment.tests.file]
     if len(code) < 2 or len(code) > MOST_MODULES:
         return code
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
@@ -143,9 +140,8 @@ def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
 
 
 def tests_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
-    return candidates(
-        entries, assignment.tests.file, [e for e in entries if is_test_file(e, assignment)]
-    )
+    likely = [entry for entry in entries if is_test_file(entry, assignment)]
+    return candidates(entries, assignment.tests.file, likely)
 
 
 def are_swapped(chosen: dict[str, Entry], assignment: Assignment) -> bool:
@@ -186,18 +182,16 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
     below = files_below(chosen.get(assignment.program), everything, assignment)
     chosen |= modules_among(siblings[:MOST_MODULES], below, files, assignment)
     files = {name: entry.read() for name, entry in chosen.items()}
-    spare = [
-        e
-        for e in siblings[:MOST_MODULES]
-        if e not in chosen.values() and not is_test_file(e, assignment)
-    ]
+    spare = [entry for entry in siblings[:MOST_MODULES] if entry not in chosen.values()]
+    spare = [entry for entry in spare if not is_test_file(entry, assignment)]
+    code = b"\n".join(files.values()).decode(errors="replace")
     return Submission(
         files,
-        {name: why for name, why in reasons.items() if why},
-        {name: e.name for name, e in chosen.items() if basename(e.name) != basename(name)},
-        {basename(entry.name): entry.read() for entry in spare[:2]},
-        [name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
-        data_among(below, b"\n".join(files.values()).decode(errors="replace"), assignment),
+        problems={name: why for name, why in reasons.items() if why},
+        renamed={name: e.name for name, e in chosen.items() if basename(e.name) != basename(name)},
+        spare={basename(entry.name): entry.read() for entry in spare[:2]},
+        unusable=[name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
+        data=data_among(below, code, assignment),
     )
 
 
@@ -225,6 +219,10 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
             return locate(folder_entries(path, QUOTA), assignment)
         except Unreadable as error:
             return unreadable(error, assignment)
+    return read_file(path, assignment)
+
+
+def read_file(path: Path, assignment: Assignment) -> Submission:
     entry = file_entry(path, path.name)
     if not is_python(entry):
         return locate([entry], assignment)
@@ -235,19 +233,14 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
         return locate([entry, *beside], assignment)
     # A folder of loose files may hold other people's tests, so only a likely name is taken.
     beside = [e for e in beside if not is_test_file(e, assignment) or simplified(e.name) == tests]
-    top = (
-        path.parents[assignment.program.count("/")]
-        if path.match(assignment.program)
-        else path.parent
-    )
+    top = path.parent
+    if path.match(assignment.program):  # It may be in a package, as in shop/cart.py.
+        top = path.parents[assignment.program.count("/")]
     inside = path.parent.relative_to(top)
     entry, *beside = (e.called((inside / e.name).as_posix()) for e in [entry, *beside])
-    names, rest = {e.name for e in [entry, *beside]}, islice(walk(top), QUOTA.files)
-    beside += [
-        e
-        for e in rest
-        if e.name not in names
-        and not is_test_file(e, assignment)
-        and not e.name.lower().endswith(".zip")
-    ]
+    taken = {e.name for e in [entry, *beside]}
+    for other in islice(walk(top), QUOTA.files):
+        is_zip = other.name.lower().endswith(".zip")
+        if not (other.name in taken or is_zip or is_test_file(other, assignment)):
+            beside.append(other)
     return locate([entry, *beside], assignment, entry)

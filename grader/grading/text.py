@@ -24,8 +24,8 @@ def abridged(text: str, longest: int = 24) -> str:
     return visible(text if len(text) <= longest else f"{text[: longest - 9]}...{text[-6:]}")
 
 
-def shared_start(*texts: str) -> int:
-    """Return how many characters the texts start with in common."""
+def shared_start(*texts: Sequence[str]) -> int:
+    """Return how many characters, or words, the texts start with in common."""
     differing = (index for index, column in enumerate(zip(*texts)) if len(set(column)) > 1)
     return next(differing, min(map(len, texts)))
 

@@ -42,9 +42,8 @@ def with_head(template: str, due: str) -> str:
     """The title in the settings heads the page, and the due time comes straight after."""
     head, placed = "# {{title}}", {found[1] for found in outside_code(FIELD, template)}
     lines, first = template.split("\n"), title_in(template)
-    own = next(
-        (h for h in headings_in(template) if re.search(FIELD, h.words) and h.level == 1), None
-    )
+    titles = (h for h in headings_in(template) if h.level == 1 and re.search(FIELD, h.words))
+    own = next(titles, None)
     when = ["", "{{due}}"] if due and "due" not in placed else []
     if own:
         return "\n".join(lines[: own.end] + when + lines[own.end :])

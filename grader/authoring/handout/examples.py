@@ -11,7 +11,7 @@ from grader.grading.model.check import Case, Test, call_text
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
 from grader.grading.score.draws import draws_of
-from grader.grading.source.parsing import Source, called_name, lines_of_node, parameters_in
+from grader.grading.source.parsing import Source, lines_of_node, parameters_in
 from grader.grading.suite.assertions import calls_in, expected_error
 from grader.grading.suite.excerpts import excerpt
 from grader.grading.suite.files import FUNCTIONS, files_of
@@ -48,19 +48,17 @@ def examples_of(function: Function, assignment: Assignment) -> tuple[list[tuple[
     return short[:1], "\n\n".join(usual[:1] + errors[:1])
 
 
+def is_draw(call: ast.Call) -> bool:
+    return ast.unparse(call.func).removeprefix("random.") in random.__all__
+
+
 def order_of_draws(assignment: Assignment, case: Case | None, runner: Runner) -> list[str]:
     """Return the solution's calls to `random`, in the order in which a case first makes them."""
     runs = solution_runner(assignment, runner)
-    calls = [
-        c for part in runs.program.parts for c in part.calls if called_name(c) in random.__all__
-    ]
-    calls = [c for c in calls if ast.unparse(c.func).removeprefix("random.") == called_name(c)]
-    calls.sort(key=lambda call: (call.lineno, call.col_offset))
-    if case and calls and (lines := {place: line for place, line, _ in draws_of(runs, case)}):
-        in_turn = [
-            [c for c in calls if line in lines_of_node(c)] for line, _ in groupby(lines.values())
-        ]
-        calls = [call for own in in_turn for call in own] + [
-            c for c in calls if c.lineno not in lines.values()
-        ]
-    return [ast.unparse(call) for call in calls]
+    written = [call for part in runs.program.parts for call in part.calls if is_draw(call)]
+    written.sort(key=lambda call: (call.lineno, call.col_offset))
+    draws = draws_of(runs, case) if case and written else []
+    lines = {place: line for place, line, _ in draws}.values()  # A loop draws often at one place.
+    made = [call for line, _ in groupby(lines) for call in written if line in lines_of_node(call)]
+    never_made = [call for call in written if call.lineno not in lines]
+    return list(map(ast.unparse, made + never_made))

@@ -10,6 +10,10 @@ from grader.grading.source.program import solution_of
 from grader.grading.suite.files import DEFINITIONS, FUNCTIONS, IMPORTS
 
 
+def parameters(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.arg]:
+    return [node for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+
+
 def filled(ours: ast.stmt, begun: list[ast.stmt]) -> ast.stmt:
     """Give a function of the solution's the parameters that the starter has for it."""
     name = getattr(ours, "name", "")
@@ -17,10 +21,7 @@ def filled(ours: ast.stmt, begun: list[ast.stmt]) -> ast.stmt:
     if isinstance(ours, ast.ClassDef) and same:
         ours.body = [filled(member, getattr(same[0], "body", [])) for member in ours.body]
     elif isinstance(ours, FUNCTIONS) and len(same) == 1 and isinstance(same[0], FUNCTIONS):
-        theirs = [node for node in ast.walk(same[0].args) if isinstance(node, ast.arg)]
-        for parameter, own in zip(
-            theirs, (n for n in ast.walk(ours.args) if isinstance(n, ast.arg))
-        ):
+        for parameter, own in zip(parameters(same[0]), parameters(ours)):
             parameter.arg = own.arg
         ours.args.args = same[0].args.args
     return ours
@@ -31,14 +32,12 @@ def finished_file(
 ) -> list[ast.stmt]:
     """A student writes what the handout asks for and what that needs, and nothing else."""
     body = ast.parse(solution.text).body
-    constants = {
-        name: top for top in begun if isinstance(top, ast.Assign) for name in bound_names([top])
-    }
+    assignments = [top for top in begun if isinstance(top, ast.Assign)]
+    constants = {name: top for top in assignments for name in bound_names([top])}
     steps = list(filter(is_future, body))
     for top in begun:
-        if isinstance(top, (*IMPORTS, *DEFINITIONS)) and solution.top_names.isdisjoint(
-            bound_names([top])
-        ):
+        only_in_starter = solution.top_names.isdisjoint(bound_names([top]))
+        if only_in_starter and isinstance(top, (*IMPORTS, *DEFINITIONS)):
             steps.append(top)
     for top in body:
         name = next(bound_names([top]), "")
@@ -57,7 +56,6 @@ def finished(assignment: Assignment, starter: Files) -> Files:
         needed |= names_in(part.nodes) | {n.name for n in part.nodes if isinstance(n, ast.alias)}
     for part in (part for part in parts if part.name in starter):
         begun = Source(part.name, starter[part.name]).tree.body
-        files[part.name] = ast.unparse(
-            ast.Module(finished_file(part, begun, needed, graded), [])
-        ).encode()
+        body = finished_file(part, begun, needed, graded)
+        files[part.name] = ast.unparse(ast.Module(body, [])).encode()
     return files

@@ -14,6 +14,7 @@ from grader.grading.source.parsing import (
     Source,
     bound_names,
     called_name,
+    constants_in,
     imported_modules,
     name_of,
     names_in,
@@ -40,12 +41,7 @@ def docstring(text: str) -> list[str]:
 def tested_words(assignment: Assignment) -> set[str]:
     trees = (file.tree for file in files_of(assignment).values())
     nodes = [node for tree in trees for node in ast.walk(tree) if not is_test_function(node)]
-    words = {
-        word
-        for node in nodes
-        if isinstance(node, ast.Constant)
-        for word in attributes_in(node.value)
-    }
+    words = {word for value in constants_in(nodes) for word in attributes_in(value)}
     return words | {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
@@ -58,10 +54,9 @@ def attributes_of(node: ast.ClassDef, tested: set[str]) -> list[str]:
     """Return its fields, and what else it keeps that the tests look at."""
     fields = [ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign)]
     kept = list(bound_names([member for member in node.body if isinstance(member, ast.Assign)]))
-    for part in ast.walk(node):
-        stored = isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)
-        if stored and name_of(part.value) == "self":  # type: ignore[attr-defined]
-            kept.append(name_of(part))
+    for part in (part for part in ast.walk(node) if isinstance(part, ast.Attribute)):
+        if isinstance(part.ctx, ast.Store) and name_of(part.value) == "self":
+            kept.append(part.attr)
     return fields + [name for name in dict.fromkeys(kept) if name in tested]
 
 
@@ -93,11 +88,8 @@ def kept_whole(assignment: Assignment, source: Source) -> set[ast.stmt]:
     A variable of a script is no constant, and nor is what a student's own function works out.
     """
     required = {function.name for function in assignment.functions}
-    tops = [
-        top
-        for top in source.tree.body
-        if isinstance(top, (*DEFINITIONS, ast.Assign, ast.AnnAssign))
-    ]
+    defining = (*DEFINITIONS, ast.Assign, ast.AnnAssign)
+    tops = [top for top in source.tree.body if isinstance(top, defining)]
     homes = {name: top for top in tops for name in bound_names([top])}
     imported = set(bound_names(top for top in source.tree.body if isinstance(top, IMPORTS)))
     out_of_reach = (source.top_names - homes.keys() - imported) | READING
@@ -111,12 +103,8 @@ def kept_whole(assignment: Assignment, source: Source) -> set[ast.stmt]:
         reads_input = not READING.isdisjoint(words_in(found))
         return set() if names & out_of_reach or reads_input else set(found)
 
-    definitions = [
-        top
-        for part in solution_of(assignment).parts
-        for top in part.tree.body
-        if isinstance(top, DEFINITIONS)
-    ]
+    every_top = (top for part in solution_of(assignment).parts for top in part.tree.body)
+    definitions = [top for top in every_top if isinstance(top, DEFINITIONS)]
     doctested, called = names_in_doctests(assignment)
     used = words_in(definitions) | required | doctested
     constants = {n for n in homes if not isinstance(homes[n], DEFINITIONS)}
@@ -151,12 +139,11 @@ class Outline:
         lines = [*self.decorators(node), f"class {class_header(node)}:", *docstring(about)]
         if attributes := attributes_of(node, tested_words(self.assignment)):
             lines.append(f"{BODY}# Attributes: {', '.join(attributes)}")
-        own = [
-            (name, m)
-            for name, m in self.source.methods
-            if m in node.body and (name in self.required or is_abstract(m))
+        methods = [
+            indent(self.function(name, method), BODY)
+            for name, method in self.source.methods
+            if method in node.body and (name in self.required or is_abstract(method))
         ]
-        methods = [indent(self.function(name, method), BODY) for name, method in own]
         return "\n".join([*lines, "", *methods] if methods else [*lines, f"{BODY}pass\n"])
 
     def definitions(self) -> Iterator[str]:
@@ -171,9 +158,8 @@ class Outline:
                 if top.name in self.required:
                     yield self.function(top.name, top)  # type: ignore[arg-type]
             elif isinstance(top, (ast.Assign, ast.AnnAssign)):
-                yield from (
-                    f"{name} = None\n" for name in bound_names([top]) if name in self.required
-                )
+                names = [name for name in bound_names([top]) if name in self.required]
+                yield from (f"{name} = None\n" for name in names)
 
     def imports(self) -> Iterator[str]:
         """From the solution's other files, it takes only what their starters have."""
@@ -189,10 +175,8 @@ class Outline:
 
     def parts(self) -> list[str]:
         """Constants that follow one another stay together."""
-        parts = ["".join(self.imports())]
-        for is_block, own in groupby(
-            dict.fromkeys(self.definitions()), lambda text: bool(BLOCK.match(text))
-        ):
+        parts, definitions = ["".join(self.imports())], dict.fromkeys(self.definitions())
+        for is_block, own in groupby(definitions, lambda text: bool(BLOCK.match(text))):
             parts.append(("\n\n" if is_block else "").join(own))
         return parts
 
@@ -203,9 +187,7 @@ class Outline:
         if ">>>" not in text:
             return f"{text}\n"
         top = deepcopy(top)
-        for node in ast.walk(top):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                node.value = (
-                    EXAMPLES.sub("", node.value).rstrip() if ">>>" in node.value else node.value
-                )
+        for node in (node for node in ast.walk(top) if isinstance(node, ast.Constant)):
+            if isinstance(node.value, str) and ">>>" in node.value:
+                node.value = EXAMPLES.sub("", node.value).rstrip()
         return f"{ast.unparse(top)}\n"

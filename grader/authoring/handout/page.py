@@ -48,7 +48,8 @@ def table_start(renderer: Any, tokens: Sequence[Any], index: int, *_: Any) -> st
     picture = len(cells) > 8 and max(map(len, cells)) <= SHORT_CELL
     longest = (max(map(len, " ".join(column).split()), default=0) for column in zip(*rows))
     fit = min(1, PAGE_WIDTH / sum(letters + 3 for letters in longest))
-    return f'<div class="wide"><table class="{"picture" * picture}" style="--fit: {fit:.2f}">\n'
+    kind = "picture" if picture else ""
+    return f'<div class="wide"><table class="{kind}" style="--fit: {fit:.2f}">\n'
 
 
 def handout_html(title: str, markdown: str) -> str:

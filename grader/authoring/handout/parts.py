@@ -1,5 +1,6 @@
 """Write the parts of a handout that follow from the assignment, from Jinja templates."""
 
+import ast
 import re
 import shlex
 from collections.abc import Sequence
@@ -31,10 +32,9 @@ def in_code(names: Sequence[str], quote: str = "") -> str:
 
 def as_shown(text: str) -> str:
     lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
-    rest = (
-        [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"] if lines[MOST_LINES:] else []
-    )
-    return "\n".join(lines[:MOST_LINES] + rest)
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"]
+    return "\n".join(lines)
 
 
 def moment(text: str) -> str:
@@ -68,27 +68,21 @@ def example_case(assignment: Assignment) -> Case | None:
     return cases[0] if cases and assignment.puzzle else min(cases, key=length, default=None)
 
 
+def class_of(function: Function, assignment: Assignment) -> ast.ClassDef | None:
+    home = solution_of(assignment).homes.get(function.name)
+    return home.classes.get(function.name) if home else None
+
+
 def heading_of(function: Function, assignment: Assignment) -> str:
-    owner, solution = function.name.rpartition(".")[0], solution_of(assignment)
-    node = (
-        solution.homes[function.name].classes.get(function.name)
-        if function.name in solution.homes
-        else None
-    )
-    if node:
+    if node := class_of(function, assignment):
         return f"class {class_header(node)}"
+    owner = function.name.rpartition(".")[0]
     return f"{owner}.{signature(function)}" if owner else signature(function)
 
 
 def attributes(function: Function, assignment: Assignment) -> list[str]:
-    classes = {
-        name: node for part in solution_of(assignment).parts for name, node in part.classes.items()
-    }
-    return (
-        attributes_of(classes[function.name], tested_words(assignment))
-        if function.name in classes
-        else []
-    )
+    node = class_of(function, assignment)
+    return attributes_of(node, tested_words(assignment)) if node else []
 
 
 @cache

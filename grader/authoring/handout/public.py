@@ -54,22 +54,19 @@ def public_part(assignment: Assignment) -> Assignment:
     share, output = len(cases) / (len(assignment.cases) or 1), assignment.output._asdict()
     scaled = {key: output[key] * share for key in ("answer_points", "exact_points")}
     checking = Checking(definitions_only=assignment.checking.definitions_only)
-    public = (
-        shown_part(assignment)
-        ._replace(
-            cases=cases,
-            functions=functions,
-            bugs=[],
-            solution="",
-            modules={},
-            given=assignment.data(hidden=False),
-            hidden_data=[],
-            own_seed=sets_a_seed(assignment),
-            templates=public_templates(assignment, cases),
-            libraries=libraries_of(assignment),
-            checking=checking,
-        )
-        .setting(output=scaled, tests={"bug_points": 0})
+    public = shown_part(assignment)._replace(
+        cases=cases,
+        functions=functions,
+        bugs=[],
+        solution="",
+        modules={},
+        given=assignment.data(hidden=False),
+        hidden_data=[],
+        own_seed=sets_a_seed(assignment),
+        templates=public_templates(assignment, cases),
+        libraries=libraries_of(assignment),
+        checking=checking,
     )
+    public = public.setting(output=scaled, tests={"bug_points": 0})
     points = rounded(assignment.max_score - public.max_score)
     return public._replace(server_only=left_to_server(assignment, points))

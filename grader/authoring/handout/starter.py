@@ -69,10 +69,8 @@ def job_of_main(assignment: Assignment) -> str:
 
 def starts_it(assignment: Assignment) -> bool:
     """Return whether a test runs the program, as `python3 lab.py` does."""
-    return (
-        any(function.name == PROGRAM for function in assignment.functions)
-        and solution_of(assignment).main.guarded
-    )
+    is_tested = any(function.name == PROGRAM for function in assignment.functions)
+    return is_tested and solution_of(assignment).main.guarded
 
 
 def code_starter(assignment: Assignment, file: str) -> str:
@@ -105,9 +103,7 @@ def tests_starter(assignment: Assignment) -> str:
 
 def starter_files(assignment: Assignment) -> Files:
     """Return the instructor's own, or else make them."""
-    own = [
-        file for file in assignment.code_files if file.endswith(".py") and not assignment.starter
-    ]
+    own = [] if assignment.starter else [n for n in assignment.code_files if n.endswith(".py")]
     files = {file: code_starter(assignment, file) for file in own}
     if assignment.has_tests:
         files[assignment.tests.file] = tests_starter(assignment)

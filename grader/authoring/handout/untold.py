@@ -9,25 +9,21 @@ from grader.grading.source.parsing import (
     Source,
     called_name,
     name_of,
+    parameters_in,
     strings_in,
 )
 from grader.grading.source.program import Program, solution_of
 from grader.grading.suite.cutting import shown_part
 
 SHORTEST_LINE = 4
+SAYING = ("print", "write", "exit")
 
 
 def fixed_texts(solution: Program) -> Iterator[str]:
     """Yield each piece of fixed text that the solution prints, writes, returns or raises."""
     for node in (node for part in solution.parts for node in part.nodes):
-        if isinstance(node, (ast.Return, ast.Raise)) or called_name(node) in (
-            "print",
-            "write",
-            "exit",
-        ):
-            lines = (
-                line.strip() for text in strings_in(ast.walk(node)) for line in text.split("\n")
-            )
+        if isinstance(node, (ast.Return, ast.Raise)) or called_name(node) in SAYING:
+            lines = map(str.strip, "\n".join(strings_in(ast.walk(node))).split("\n"))
             yield from (line for line in lines if len(line) >= SHORTEST_LINE)
 
 
@@ -47,9 +43,8 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
     node, used = solution.routines.get(function.name), set[str]()
     if node is None:
         return used
-    in_order = [
-        p.arg for p in node.args.posonlyargs + node.args.args if p.arg not in ("self", "cls")
-    ]
+    in_order = parameters_in(node.args.posonlyargs + node.args.args)
+    in_order = [name for name in in_order if name not in ("self", "cls")]
     optional = set(in_order[len(in_order) - len(node.args.defaults) :])
     optional |= {p.arg for p, value in zip(node.args.kwonlyargs, node.args.kw_defaults) if value}
     for call in Source("steps", steps.encode()).nodes if optional else ():
@@ -59,22 +54,22 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
     return used
 
 
+def words_with_files(assignment: Assignment, hidden: bool) -> str:
+    """Return the text of those checks, and of the files that they expect to be written."""
+    cases = [case for case in assignment.cases if case.hidden == hidden]
+    files = [data.decode(errors="replace") for case in cases for data in case.written.values()]
+    return "\n".join([words_of_checks(assignment, hidden), *files])
+
+
 def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
     solution, suites = solution_of(assignment), shown_part(assignment).suites
     shown_calls = [call.code for call in assignment.graded_calls if not call.hidden]
     shown_steps = "\n".join([*suites.values(), *shown_calls])
     hidden_steps = "\n".join(check.code for check in assignment.checks if check.hidden)
-    files = [
-        (case.hidden, data.decode(errors="replace"))
-        for case in assignment.cases
-        for data in case.written.values()
-    ]
-    told = [handout, shown_steps, words_of_checks(assignment, False), *assignment.output.prompts]
+    told = [handout, shown_steps, *assignment.output.prompts]
     told += [function.about for function in assignment.functions]
-    shown = "\n".join(told + [text for hidden, text in files if not hidden])
-    graded = "\n".join(
-        [words_of_checks(assignment, True), *(text for hidden, text in files if hidden)]
-    )
+    shown = "\n".join([*told, words_with_files(assignment, hidden=False)])
+    graded = words_with_files(assignment, hidden=True)
     for text in dict.fromkeys(fixed_texts(solution)):
         if text in graded and text not in shown:
             yield f"the text `{text}`"

@@ -63,12 +63,10 @@ def own_files(materials: Materials, usual_handout: Path) -> Files:
 
 def title_of(handout: str, materials: Materials) -> str:
     heading = title_in(without_comments(handout))
+    if heading and "{{" not in heading.words:
+        return heading.words
     name = module_name(materials.program).removesuffix(".__main__").rpartition(".")[2]
-    return (
-        heading.words
-        if heading and "{{" not in heading.words
-        else name.replace("_", " ").capitalize()
-    )
+    return name.replace("_", " ").capitalize()
 
 
 def handout_files(page: Path) -> Files:
@@ -135,9 +133,8 @@ def require_same_answers(cases: list[Case], materials: Materials) -> None:
         if not same_output(theirs, case.expected, False):
             if same_output(without_typing(theirs, case), case.expected, False):
                 problem = f"{path} holds the typed input too, as a terminal shows it"
-                raise GraderError(
-                    f"{problem}. Remove the file, and it will be recorded from the solution"
-                )
+                advice = "Remove the file, and it will be recorded from the solution"
+                raise GraderError(f"{problem}. {advice}")
             diff = labelled_diff(theirs, case.expected, (path.name, "the solution"))
             advice = f"Correct one, or remove the file. Any arguments go in {case.name}.args"
             raise GraderError(f"the solution does not print what {path} has. {advice}.\n{diff}")
@@ -208,9 +205,8 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     files = own_files(materials, TEMPLATES / "handout.md") | {"hidden/.keep": b""}
     files |= in_folder("checks", encoded(materials.tests)) | in_places(assignment.cases)
     files |= in_folder("given", dict(assignment.given)) | extra
-    assignment = with_prompts(assignment)._replace(
-        title=title_of(files["handout.md"].decode(), materials)
-    )
+    title = title_of(files["handout.md"].decode(), materials)
+    assignment = with_prompts(assignment)._replace(title=title)
     assignment, model = with_student_tests(Measured(assignment, found), materials, runner)
     assignment = with_points(assignment, materials.student_tests)
     if not assignment.max_score:

@@ -52,14 +52,12 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
             place += "kept-"
         for path in pair.paths:
             inside = path.parent not in (pair.input.parent, pair.output.parent)
-            originals[
-                place + (path.relative_to(pair.output.parent).as_posix() if inside else path.name)
-            ] = path
+            name = path.relative_to(pair.output.parent).as_posix() if inside else path.name
+            originals[place + name] = path
     files = {file: path.read_bytes() for file, path in originals.items() if path.exists()}
     if assignment.checking.recorded:
-        files |= in_folder("checks", encoded(folder.checks())) | in_folder(
-            "given", dict(assignment.given)
-        )
+        files |= in_folder("checks", encoded(folder.checks()))
+        files |= in_folder("given", dict(assignment.given))
     files |= in_folder("starter", dict(assignment.starter))
     if (folder.path / "handout.md").exists():
         files |= handout_files(folder.path / "handout.md")

@@ -40,32 +40,25 @@ def called_functions(
     assignment: Assignment, materials: Materials, runner: Runner
 ) -> list[Function]:
     """A pack makes its own calls. The tests show which functions there are, and what they take."""
-    assignment, found = record(
-        read_suites(assignment._replace(functions=[]), materials.tests), runner
-    )
+    suites = read_suites(assignment._replace(functions=[]), materials.tests)
+    assignment, found = record(suites, runner)
     print_failing(found)
     solution, functions = solution_of(assignment), []
     for name, calls in traced_calls(found).items():
         if name in solution.functions and name != "main":
             calls = [call._replace(hidden=number % 2 == 1) for number, call in enumerate(calls)]
-            functions.append(
-                described(Function(name, [], "", calls, 0), solution)._replace(signature="")
-            )
+            function = described(Function(name, [], "", calls, 0), solution)
+            functions.append(function._replace(signature=""))
     return functions
 
 
 def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Runner) -> Files:
     """Return an assignment's files: the instructor's solution, and the rest from `folder`."""
     base = load_settings(folder)
-    if (
-        base.checking.recorded
-        or materials.starter
-        or materials.packages
-        or any(name.endswith(".py") for name in materials.given)
-    ):
-        raise GraderError(
-            "-a with --from fits a puzzle to your solution: for this one, leave out -a"
-        )
+    has_modules = any(name.endswith(".py") for name in materials.given)
+    if base.checking.recorded or materials.starter or materials.packages or has_modules:
+        advice = "for this one, leave out -a"
+        raise GraderError(f"-a with --from fits a puzzle to your solution: {advice}")
     assignment = with_solution(base, materials)
     asserted = called_functions(assignment, materials, runner)
     assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)

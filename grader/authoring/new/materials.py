@@ -59,9 +59,7 @@ def named_file(folder: Path, name: Path) -> Path:
 def find_cases(paths: list[Path], folder: Path) -> Iterator[tuple[Case, Path | None]]:
     """Yield each case, and its .out file. That lies beside it, or is the only one of its name."""
     questions: dict[Path, Path] = {}
-    for path in sorted(
-        paths, key=lambda path: (natural(path.with_suffix("")), path.suffix.lower())
-    ):
+    for path in sorted(paths, key=lambda p: (natural(p.with_suffix("")), p.suffix.lower())):
         if path.suffix.lower() in (".in", ".args"):
             questions[path.with_suffix("")] = path
     outputs, names = [path for path in paths if path.suffix.lower() == ".out"], set()
@@ -69,9 +67,8 @@ def find_cases(paths: list[Path], folder: Path) -> Iterator[tuple[Case, Path | N
         name = f"{path.parent.name}-{path.stem}" if path.stem in names else path.stem
         names.add(name)
         own = [output for output in outputs if output.stem.lower() == path.stem.lower()]
-        own = [o for o in own if o.parent == path.parent] or [
-            o for o in own if o.with_suffix("") not in questions
-        ]
+        beside = [output for output in own if output.parent == path.parent]
+        own = beside or [output for output in own if output.with_suffix("") not in questions]
         case = Pair(path, path, "hidden" in path.relative_to(folder).parts).question()
         yield case._replace(name=name), own[0] if len(own) == 1 else None
 
@@ -120,48 +117,46 @@ class Sorter:
 
     def tests(self, program: Path | None) -> list[Path]:
         stems = {path.stem for path in self.python}
-        others = [
-            path for path in self.python if path != program and path.name not in FOUND_BY_PYTEST
-        ]
+        others = [p for p in self.python if p != program and p.name not in FOUND_BY_PYTEST]
         found = [path for path in others if is_tests(source_of(path), stems)]
         return found + list(filter(holds_doctests, self.left))
 
     def harness(self) -> list[Path]:
         """What ran the tests on Gradescope. The zip that we make takes its place."""
         runners = [p for p in self.python if re.search(r"JSONTestRunner\(", read_code(p))]
-        return self.take(
-            [p for p in self.left if p.name in HARNESS]
-            + [p for p in runners if not is_tests(source_of(p), set())]
-        )
+        runners = [path for path in runners if not is_tests(source_of(path), set())]
+        return self.take([path for path in self.left if path.name in HARNESS] + runners)
+
+    def given(self, places: Iterable[Path]) -> Files:
+        return {
+            path.relative_to(place.parent).as_posix(): path.read_bytes()
+            for place in places
+            for path in self.take(self.under(place))
+        }
+
+    def unused(self) -> list[str]:
+        paths = [path for path in self.left if path.suffix.lower() in (".py", ".out")]
+        return [p.relative_to(self.top).as_posix() for p in paths if p.name != "__init__.py"]
 
     def solution(
         self, program: Path | None, tests: list[Path], has_cases: bool
     ) -> tuple[Path, dict[str, str]]:
         """Return its folder and its files, the program first."""
         tested = imported_files(path.read_bytes() for path in tests)
-        code = [
-            p for p in self.python if p.name != "conftest.py" and not is_tests(source_of(p), set())
-        ]
-        theirs = [
-            p
-            for p in code
-            if (p.name in tested and is_helper(source_of(p))) or is_with_tests(p, self.top)
-        ]
-        code = [p for p in code if p not in theirs and p != self.top / "__init__.py"] or code
-        texts = [read_code(path) for path in [*tests, *(p for p in self.left if serves(p, tests))]]
-        root, paths = find_solution(
-            [program, *code] if program else code,
-            program,
-            texts,
-            has_cases,
-            self.top,
-        )
-        used = imported_files(path.read_bytes() for path in paths)
-        paths += [
+        code = [path for path in self.python if path.name != "conftest.py"]
+        code = [path for path in code if not is_tests(source_of(path), set())]
+        helpers = [
             path
-            for path in theirs
-            if path.name in used and path.parent == root and path not in paths
+            for path in code
+            if (path.name in tested and is_helper(source_of(path))) or is_with_tests(path, self.top)
         ]
+        code = [p for p in code if p not in helpers and p != self.top / "__init__.py"] or code
+        texts = [read_code(path) for path in [*tests, *(p for p in self.left if serves(p, tests))]]
+        choices = [program, *code] if program else code
+        root, paths = find_solution(choices, program, texts, has_cases, self.top)
+        # What looked like a helper of the tests is the solution's, if that imports it.
+        used = imported_files(path.read_bytes() for path in paths)
+        paths += [p for p in helpers if p.name in used and p.parent == root and p not in paths]
         files = {path.relative_to(root).as_posix(): read_code(path) for path in self.take(paths)}
         main = next(iter(files))
         name = tested_as(main, files, list(map(source_of, tests)))
@@ -209,12 +204,7 @@ def read_materials(
     sorter.take(sorter.under(starter) if starter else [])
     lists = [path for path in sorter.harness() if path.name == "requirements.txt"]
     packages = list(dict.fromkeys(line for path in lists for line in read_requirements(path)))
-    supplied: Files = {}
-    for place in (named_file(folder, name) for name in given):
-        supplied |= {
-            p.relative_to(place.parent).as_posix(): p.read_bytes()
-            for p in sorter.take(sorter.under(place))
-        }
+    supplied = sorter.given(named_file(folder, name) for name in given)
     chosen = [path for name in tests for path in sorter.under(named_file(folder, name))]
     test_files = sorter.take(path for path in chosen or sorter.tests(program) if path != program)
     found = list(find_cases(sorter.left, sorter.top))
@@ -225,32 +215,22 @@ def read_materials(
     solution = {name: text for name, text in solution.items() if name not in supplied}
     checks = sorter.checks(test_files, [*solution, *supplied])
     solution |= dict.fromkeys(asked_for(checks.values()), "")
-    code = "\n".join(
-        [*solution.values(), *checks.values(), *(f"{c.argv} {c.input}" for c in cases)]
-    )
+    inputs = [f"{case.argv} {case.input}" for case in cases]
+    code = "\n".join([*solution.values(), *checks.values(), *inputs])
     handout = sorter.handout(code)
     folders = [home, *(path.parent for path in test_files if path.parent != sorter.top)]
-    data = {
-        name: own
-        for name, own in (sorter.data(folders, code) | supplied).items()
-        if name not in solution and name not in checks
-    }
+    data = sorter.data(folders, code) | supplied
+    data = {name: own for name, own in data.items() if name not in solution and name not in checks}
     sorter.take(outputs.values())
-    unused = [
-        p.relative_to(sorter.top).as_posix()
-        for p in sorter.left
-        if p.suffix.lower() in (".py", ".out") and p.name != "__init__.py"
-    ]
-    begun = {name: content for name, content in begun.items() if name not in data}
     return Materials(
-        next(iter(solution)),
-        solution,
-        checks,
-        cases,
-        outputs,
-        data,
-        handout,
-        unused,
-        packages,
-        begun,
+        program=next(iter(solution)),
+        solution=solution,
+        tests=checks,
+        cases=cases,
+        outputs=outputs,
+        given=data,
+        handout=handout,
+        unused=sorter.unused(),
+        packages=packages,
+        starter={name: content for name, content in begun.items() if name not in data},
     )

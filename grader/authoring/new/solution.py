@@ -21,10 +21,8 @@ def root_of(path: Path, top: Path, tests: list[str]) -> Path:
     """Return the folder from which students' paths start. A package, or a src, stays in them."""
     folder, imported = path.parent, words_imported(tests)
     while folder != top and folder.is_relative_to(top):
-        named = folder.name in imported or (
-            folder.name == "src" and re.search(r"\bsrc\b", " ".join(tests))
-        )
-        if not (named or (folder / "__init__.py").exists()):
+        is_src = folder.name == "src" and re.search(r"\bsrc\b", " ".join(tests))
+        if not (is_src or folder.name in imported or (folder / "__init__.py").exists()):
             break
         folder = folder.parent
     return folder
@@ -90,10 +88,9 @@ def find_solution(
     below = {path.relative_to(root).as_posix(): path for path in code if path.is_relative_to(root)}
     sources = {name: Source(name, read_code(path).encode()) for name, path in below.items()}
     own = [sources[name] for name, path in below.items() if root_of(path, top, tests) == root]
-    main = (
-        program.relative_to(root).as_posix()
-        if program
-        else find_program(own, tested, has_cases, top)
-    )
+    if program:
+        main = program.relative_to(root).as_posix()
+    else:
+        main = find_program(own, tested, has_cases, top)
     others = [s.name for s in own if is_tested(s.name, words_imported(tests)) and s.name != main]
     return root, [below[name] for name in with_imported([main, *others], sources)]

@@ -34,9 +34,10 @@ def supplied_by(starter: Files, solution: dict[str, str]) -> Files:
     imported = imported_files(text.encode() for text in solution.values())
     supplied = {}
     for name, content in starter.items():
-        same = name in modules and code_in(Source(name, content).tree) == code_in(
-            Source(name, solution[name].encode()).tree
-        )
+        same = False
+        if name in modules:
+            theirs, ours = Source(name, content), Source(name, solution[name].encode())
+            same = code_in(theirs.tree) == code_in(ours.tree)
         if same or (name not in solution and (name in imported or not name.endswith(".py"))):
             supplied[name] = content
     return supplied

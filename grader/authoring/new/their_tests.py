@@ -27,9 +27,8 @@ def is_tests(source: Source, others: set[str]) -> bool:
     """A solution may have an assert too, but it has working functions and no telling name."""
     stem = source.name.removesuffix(".py")
     if source.error:
-        return bool(
-            PYTESTS_NAME.fullmatch(stem) or re.search(r"(?m)^(assert|def test)", source.text)
-        )
+        looks_like_tests = re.search(r"(?m)^(assert|def test)", source.text)
+        return bool(looks_like_tests or PYTESTS_NAME.fullmatch(stem))
     if not source.tree.body:
         return bool(PYTESTS_NAME.fullmatch(stem))
     imports_code = bool(source.imports & others - {stem})

@@ -105,18 +105,16 @@ class Strengthener:
 
 def new_tests(additions: list[Addition], text: str, assignment: Assignment) -> str:
     tests = [
-        test_text(name, kept, g.target, assignment)
-        for g in additions
-        if g.target.name
-        for name, kept in g.kept.items()
+        test_text(name, one, target, assignment)
+        for target, kept in additions
+        for name, one in kept.items()
+        if target.name
     ]
     return with_tests_added(text, tests, assignment) if tests else text
 
 
 def new_cases(additions: list[Addition]) -> list[Case]:
-    kept = (
-        pair for addition in additions if not addition.target.name for pair in addition.kept.items()
-    )
+    kept = (pair for target, own in additions if not target.name for pair in own.items())
     return [case_of(one.tried.scenario[0])._replace(name=name) for name, one in kept]
 
 

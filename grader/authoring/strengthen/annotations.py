@@ -14,6 +14,7 @@ from grader.grading.source.program import Program
 
 WORDS = ["level", "pear", "Quiz", "a", "banana", "sky", "noon", "Echo", "jump"]
 SEQUENCES = {"list": list, "sequence": list, "iterable": list, "set": set, "tuple": tuple}
+LAZY = ("Iterator", "Generator", "Iterable")
 EXAMPLES = 12
 
 
@@ -43,11 +44,8 @@ def value_for(annotation: ast.expr | None, solution: Program, random: Random) ->
     if kind in ("dict", "mapping") and inner[1:]:
         return {of(inner[0]): of(inner[1]) for _ in size}
     node = next((part.classes[name] for part in solution.parts if name in part.classes), None)
-    if fields := [
-        m.annotation
-        for m in getattr(node, "body", [])
-        if isinstance(m, ast.AnnAssign) and name not in ast.unparse(m)
-    ]:
+    members = [m for m in getattr(node, "body", []) if isinstance(m, ast.AnnAssign)]
+    if fields := [member.annotation for member in members if name not in ast.unparse(member)]:
         return made(name, map(of, fields))
     plain = {
         "int": random.randint(1, 20),
@@ -71,26 +69,18 @@ def imagined_target(function: Function, solution: Program, random: Random) -> Ta
         return None
     observables, returns = ["result"], solution.routines[function.name].returns
     if returns and ast.unparse(returns) == "None":
-        observables = [
-            *(name for name, v in examples[0].items() if isinstance(v, (list, dict, set))),
-            "printed()",
-        ]
-    elif returns and name_of(getattr(returns, "value", returns)) in (
-        "Iterator",
-        "Generator",
-        "Iterable",
-    ):
+        changeable = [name for name, v in examples[0].items() if isinstance(v, (list, dict, set))]
+        observables = [*changeable, "printed()"]
+    elif returns and name_of(getattr(returns, "value", returns)) in LAZY:
         observables = ["list(result)"]
     scenarios = {repr(args): (Step(function.name, args),) for args in examples}
     return Target(function.name, list(scenarios.values()), Observables(observables), imagined=True)
 
 
 def annotated_functions(solution: Program) -> list[Function]:
-    names = [name for name in solution.functions if name != "main" and not name.startswith("_")]
-    typed = [
-        n
-        for n in names
-        if solution.functions[n].returns
-        or any(p.annotation for p in solution.functions[n].args.args)
-    ]
-    return [described(Function(name, [], "", [], 0), solution) for name in typed]
+    functions = []
+    for name, node in solution.functions.items():
+        annotated = node.returns or any(parameter.annotation for parameter in node.args.args)
+        if annotated and name != "main" and not name.startswith("_"):
+            functions.append(described(Function(name, [], "", [], 0), solution))
+    return functions

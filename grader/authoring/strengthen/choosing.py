@@ -34,7 +34,7 @@ def boundaries_met(one: Tried, pool: Pool) -> Iterator[str]:
                 break
 
 
-def marks_of(one: Tried, pool: Pool) -> Iterator[str]:
+def traits_met(one: Tried, pool: Pool) -> Iterator[str]:
     *earlier, last = one.scenario
     if pool.target.name:
         labels = pool.changers[last.name].known  # How a label is spelt makes no kind of input.
@@ -56,8 +56,12 @@ def shortlist(pool: Pool, inputs: list[Tried]) -> list[Tried]:
     """Return the smallest input for each way through the solution, and others at random."""
     smallest: dict[object, Tried] = {}
     for one in sorted(inputs, key=lambda one: one.size):
-        marks = [*marks_of(one, pool), *boundaries_met(one, pool), *sorted(pool.open_kinds(one))]
-        for key in [(tuple(one.branches), frozenset(marks)), *marks]:
+        features = [
+            *traits_met(one, pool),
+            *boundaries_met(one, pool),
+            *sorted(pool.open_kinds(one)),
+        ]
+        for key in [(tuple(one.branches), frozenset(features)), *features]:
             smallest.setdefault(key, one)
     single = {one.key: one for key, one in smallest.items() if isinstance(key, str)}
     mixed = [*smallest.values()]
@@ -95,7 +99,9 @@ class Chooser:
 
         while (best := max(self.inputs, key=gain, default=None)) and gain(best):
             own = differing[best.key]
-            if not self.keep(best, f"{counted(len(own), 'program')} with full marks got it wrong"):
+            if not self.keep(
+                best, f"{counted(len(own), 'program')} with full features got it wrong"
+            ):
                 return
             done |= own
 
@@ -139,10 +145,10 @@ class Chooser:
         """A student's program is not the solution, and has mistakes that no mutant of that has."""
         pool = self.pool
         shown = self.taken + ([] if pool.target.imagined else pool.examples)
-        for marking in (boundaries_met, marks_of):
-            known = {mark for one in shown + self.taken for mark in marking(one, pool)}
+        for features_of in (boundaries_met, traits_met):
+            known = {feature for one in shown + self.taken for feature in features_of(one, pool)}
             for one in list(self.inputs):
-                new = [mark for mark in marking(one, pool) if mark not in known]
+                new = [feature for feature in features_of(one, pool) if feature not in known]
                 if new and self.keep(one, f"the only check {new[0]}"):
                     known.update(new)
         if pool.target.name and not self.earlier:

@@ -11,7 +11,7 @@ from grader.authoring.strengthen.additions import (
     new_tests,
     with_progress,
 )
-from grader.authoring.strengthen.exploring import explored
+from grader.authoring.strengthen.exploring import Explored, explore_all
 from grader.authoring.strengthen.in_class import passes_all
 from grader.authoring.strengthen.ledger import Ledger
 from grader.authoring.strengthen.questions import answers_to
@@ -44,9 +44,8 @@ def print_list(heading: str, lines: list[str]) -> None:
 
 
 def print_report(before: Holes, after: Holes, harmless: list[str], assignment: Assignment) -> None:
-    for name, old, new in zip(
-        ("Branches reached", "Mutants caught"), before.figures, after.figures
-    ):
+    names = ["Branches reached", "Mutants caught"]
+    for name, old, new in zip(names, before.figures, after.figures):
         print(f"{name}: {old} before, {new} now")
     unreached = list(unreached_lines(after, assignment))
     print_list("Still not reached. Add a test, or accept a question:", unreached)
@@ -64,6 +63,25 @@ def require_own(folder: Folder, assignment: Assignment) -> None:
             raise GraderError(f"{folder.path / name} would come to be graded: rename it first")
 
 
+def earlier_runs(folder: Folder, assignment: Assignment) -> Ledger:
+    earlier = ledger.read_ledger(folder.path)
+    if earlier.format > 1:
+        return earlier
+    # What format 1 added without a question has been dropped on loading, and may be asked.
+    graded = {test.id.partition("::")[2] for test in assignment.graded_tests}
+    graded |= {case.name for case in assignment.cases}
+    return earlier._replace(added=[one for one in earlier.added if one.check in graded])
+
+
+def print_losers(
+    stronger: Assignment, programs: list[Program], found: list[Explored], runner: Runner
+) -> None:
+    suspects = {n for own in found for numbers in own.differing.values() for n in numbers}
+    again = with_progress([programs[number] for number in sorted(suspects)], "Grading again")
+    losing = sum(not passes_all(stronger, program.files, runner) for program in again)
+    print(f"{losing} of the {len(programs)} who passed every check would now lose points.")
+
+
 class Options(NamedTuple):
     seed: int
     accept: str | None
@@ -77,21 +95,13 @@ def strengthen(
     options: Options,
     runner: Runner,
 ) -> int:
-    earlier = ledger.read_ledger(folder.path)
-    if earlier.format == 1:  # What it added without a question has been dropped, and may be asked.
-        graded = {
-            *(t.id.partition("::")[2] for t in assignment.graded_tests),
-            *(c.name for c in assignment.cases),
-        }
-        earlier = earlier._replace(added=[one for one in earlier.added if one.check in graded])
+    earlier = earlier_runs(folder, assignment)
     programs = None if submissions is None else with_full_marks(assignment, submissions, runner)
     before = holes_in(assignment, runner)
-    found = list(explored(assignment, programs, options.seed, runner))
+    found = list(explore_all(assignment, programs, options.seed, runner))
     questions = [question for own in found for question in own.questions]
-    settled = {
-        *earlier.declined,
-        *(q.key for own in found for q in own.questions if q.kind in own.pool.accepted),
-    }
+    settled = {q.key for own in found for q in own.questions if q.kind in own.pool.accepted}
+    settled.update(earlier.declined)
     answers = answers_to(questions, settled, options.accept)
     strengthener, additions = Strengthener(assignment, before, earlier), []
     for pool, inputs, differing, asked in found:
@@ -99,22 +109,15 @@ def strengthen(
         pool.accepted |= {question.kind for question in accepted}
         additions.append(strengthener.addition_for(pool, inputs, accepted, differing))
         assignment = with_accepted(assignment, accepted)
-        print(
-            f"{pool.target.name or 'The program'}: {counted(len(additions[-1].kept), 'new check')}"
-        )
+        new = counted(len(additions[-1].kept), "new check")
+        print(f"{pool.target.name or 'The program'}: {new}")
+
     text = new_tests(additions, folder.checks().get(MADE_BY_US, ""), assignment)
     stronger = with_additions(assignment, folder, additions, text, runner)
     harmless = [change.key for change in strengthener.missed]
     print_report(before, holes_in(stronger, runner, before), harmless, assignment)
     if programs is not None:
-        suspects = sorted(
-            {n for own in found for numbers in own.differing.values() for n in numbers}
-        )
-        losing = sum(
-            not passes_all(stronger, programs[n].files, runner)
-            for n in with_progress(suspects, "Grading again")
-        )
-        print(f"{losing} of the {len(programs)} who passed every check would now lose points.")
+        print_losers(stronger, programs, found, runner)
     if waiting := sum(q.key not in settled and q.key not in answers for q in questions):
         print(f"{counted(waiting, 'question')} open, so not graded. To answer: --accept 1,3 or all")
     added = entries_for(additions)
@@ -122,9 +125,8 @@ def strengthen(
         print(f"Nothing was written. This would add {counted(len(added), 'hidden check')}.")
         return 0
     declined = [key for key in dict.fromkeys([*earlier.declined, *answers]) if not answers.get(key)]
-    write_together(
-        changed_files(folder, stronger, text, Ledger([*earlier.added, *added], harmless, declined))
-    )
+    record = Ledger([*earlier.added, *added], harmless, declined)
+    write_together(changed_files(folder, stronger, text, record))
     print(f"Added {counted(len(added), 'hidden check')}. {ledger.NAME} gives the reason for each.")
     print("Make the two zips again.")
     return 0

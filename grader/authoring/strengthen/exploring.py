@@ -25,7 +25,33 @@ class Explored(NamedTuple):
     questions: list[Question]
 
 
-def explored(
+def worth_trying(pool: Pool, questions: list[Question]) -> list[Tried]:
+    """Return inputs like the examples, and of the kinds that are asked about. Smallest first."""
+    asked = {question.kind for question in questions} | pool.accepted
+    like_examples = [one for one in pool.fair if not pool.open_kinds(one)]
+    asked_about = [one for one in pool.fair if set() < pool.open_kinds(one) <= asked]
+    inputs = shortlist(pool, like_examples) + shortlist(pool, asked_about)
+    inputs += [question.smallest for question in questions if question.smallest not in inputs]
+    return sorted(inputs, key=lambda one: one.size)
+
+
+def explore(pool: Pool, programs: list[Program] | None) -> Explored:
+    """`programs` are those of a class that have full marks, if there is a class."""
+    questions = questions_for(pool, None)
+    inputs = worth_trying(pool, questions)
+    if programs is None:
+        return Explored(pool, inputs, {}, questions)
+    differing = who_differs(pool, inputs, with_progress(programs, "Trying the class"))
+    # Where most of a class differs, the input is outside the task or the solution is wrong.
+    unasked = [one for one in inputs if not pool.open_kinds(one)]
+    doubtful = [one for one in unasked if 2 * len(differing[one.key]) > len(programs)]
+    for one in doubtful[:1]:
+        print(f"Not added, as most of the class differs: {example_of(one, pool)}. Is that right?")
+    inputs = [one for one in inputs if one not in doubtful]
+    return Explored(pool, inputs, differing, questions_for(pool, differing))
+
+
+def explore_all(
     assignment: Assignment, programs: list[Program] | None, seed: int, runner: Runner
 ) -> Iterator[Explored]:
     explorer = Explorer(assignment, runner)
@@ -33,28 +59,5 @@ def explored(
     for target in explorer.targets([*names, ""] if assignment.cases else names):
         if reason := why_not(target):
             print(f"{target.name or 'The program'}: left as it is, since {reason}")
-            continue
-        pool = grown(explorer, target, seed)
-        questions = questions_for(pool, None)
-        asked = {question.kind for question in questions} | pool.accepted
-        inputs = shortlist(pool, [one for one in pool.fair if not pool.open_kinds(one)])
-        inputs += shortlist(
-            pool, [one for one in pool.fair if set() < pool.open_kinds(one) <= asked]
-        )
-        inputs += [q.smallest for q in questions if q.smallest not in inputs]
-        inputs.sort(key=lambda one: one.size)
-        differing = who_differs(pool, inputs, with_progress(programs or [], "Trying the class"))
-        # Where most of a class differs, the input is outside the task or the solution is wrong.
-        doubtful = [
-            o
-            for o in inputs
-            if not pool.open_kinds(o) and 2 * len(differing[o.key]) > len(programs or [])
-        ]
-        for one in doubtful[:1]:
-            print(
-                f"Not added, as most of the class differs: {example_of(one, pool)}. Is that right?"
-            )
-        inputs = [one for one in inputs if one not in doubtful]
-        if programs is not None:  # Each question can now say what a yes would cost.
-            questions = questions_for(pool, differing)
-        yield Explored(pool, inputs, differing, questions)
+        else:
+            yield explore(grown(explorer, target, seed), programs)

@@ -25,16 +25,15 @@ def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) 
 
 
 def differs(ours: Tried, theirs: Tried, target: Target, assignment: Assignment) -> bool:
-    if theirs.outcome.kind == "unknown" or agree(
-        ours.outcome, theirs.outcome, max(target.observables.tolerance, 1e-6)
-    ):
+    tolerance = max(target.observables.tolerance, 1e-6)
+    if theirs.outcome.kind == "unknown" or agree(ours.outcome, theirs.outcome, tolerance):
         return False
     wanted, given = ours.seen, theirs.seen
     if target.name or len(given) != len(wanted) or not isinstance(given[0], str):
         return True
-    return wanted[1:3] != given[1:3] or not same_output(
-        wanted[0], given[0], assignment.output.ignore_whitespace
-    )
+    # A run gives what it printed, its status, and the files that it wrote.
+    prints_the_same = same_output(wanted[0], given[0], assignment.output.ignore_whitespace)
+    return not prints_the_same or wanted[1:3] != given[1:3]
 
 
 def who_differs(pool: Pool, inputs: list[Tried], programs: Iterable[Program]) -> Differing:

@@ -10,8 +10,8 @@ from grader.authoring.tests.attribution import words_of
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.targets import Target, script_of
 from grader.grading.model.assignment import Assignment, module_name
-from grader.grading.source.parsing import Source, constants_in, variables_in
-from grader.grading.source.program import solution_of
+from grader.grading.source.parsing import constants_in, variables_in
+from grader.grading.source.program import solution_of, source_of
 
 HEAD = """\
 # Hidden checks from `wsgrade strengthen`, with the solution's answers. Delete any that is unfair,
@@ -56,28 +56,23 @@ def test_name(target: Target, number: int) -> str:
     return f"test{words_of(target.name)}{number}"
 
 
+def file_defining(name: str, assignment: Assignment) -> str:
+    """Return nothing for a built-in name, or a variable of the test's own."""
+    solution = solution_of(assignment)
+    if name in solution.homes:
+        return solution.homes[name].name
+    for file, content in assignment.given.items():
+        if file.endswith(".py") and name in source_of(file, content).top_names:
+            return file
+    is_constant = name[0].isupper() and any(name in part.top_names for part in solution.parts)
+    return home_of(name, solution).name if is_constant else ""
+
+
 def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
-    solution, modules = solution_of(assignment), dict[str, list[str]]()
-    used = dict.fromkeys(variables_in(ast.walk(ast.parse("\n".join(tests))), ast.Load))
-    defined = {name for part in solution.parts for name in [*part.functions, *part.classes]}
-    supplied = {
-        name: module
-        for file, module in zip(assignment.given, map(module_name, assignment.given))
-        if file.endswith(".py")
-        for name in Source(file, assignment.given[file]).top_names
-    }
-    for name in used:
-        if (
-            name in defined
-            or (name[0].isupper() and any(name in part.top_names for part in solution.parts))
-            or name in supplied
-        ):
-            own = (
-                supplied[name]
-                if name in supplied and name not in defined
-                else module_name(home_of(name, solution).name)
-            )
-            modules.setdefault(own, []).append(name)
+    modules: dict[str, list[str]] = {}
+    for name in dict.fromkeys(variables_in(ast.walk(ast.parse("\n".join(tests))), ast.Load)):
+        if file := file_defining(name, assignment):
+            modules.setdefault(module_name(file), []).append(name)
     for module, names in modules.items():
         yield f"from {module} import {', '.join(sorted(names))}\n"
 
@@ -85,5 +80,7 @@ def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
 def with_tests_added(text: str, tests: list[str], assignment: Assignment) -> str:
     """What is there stays as the instructor left it."""
     imports = "".join(line for line in imports_for(tests, assignment) if line not in text)
-    start = (text.rstrip("\n") + "\n\n\n" * bool(imports) + "\n" * (not imports)) if text else HEAD
+    start = HEAD
+    if text:
+        start = text.rstrip("\n") + ("\n\n\n" if imports else "\n")
     return start + imports + "".join(f"\n\n{test}\n" for test in tests)

@@ -28,10 +28,10 @@ class Question(NamedTuple):
         return f"{self.function or PROGRAM}: {self.kind}"
 
     def text(self, number: int) -> str:
-        cost = (
-            "" if self.losing is None else f" {counted(self.losing, 'student')} would lose points."
-        )
-        return f"{number}. When {self.kind}: {self.example}. Must students give that too?{cost}"
+        text = f"{number}. When {self.kind}: {self.example}. Must students give that too?"
+        if self.losing is None:
+            return text
+        return f"{text} {counted(self.losing, 'student')} would lose points."
 
 
 def example_of(one: Tried, pool: Pool) -> str:
@@ -43,13 +43,12 @@ def example_of(one: Tried, pool: Pool) -> str:
     steps = f"`{clip('; '.join([*lines, call]), 200)}`"
     if one.outcome.kind == "raises":
         return f"{steps} raises {one.outcome.text}"
-    answers = [f"`{clip(repr(value))}`" for value in one.seen] or [
-        f"`{clip(one.outcome.text[1:-1])}`"
+    values = list(map(repr, one.seen)) or [one.outcome.text[1:-1]]
+    answers = [
+        f"`{clip(value)}`" if observable == "result" else f"`{clip(value)}` for `{observable}`"
+        for observable, value in zip(pool.target.observables.texts, values)
     ]
-    pairs = zip(pool.target.observables.texts, answers)
-    return f"{steps} gives " + " and ".join(
-        answer if seen == "result" else f"{answer} for `{seen}`" for seen, answer in pairs
-    )
+    return f"{steps} gives {' and '.join(answers)}"
 
 
 def questions_for(pool: Pool, differing: Differing | None) -> list[Question]:
@@ -60,14 +59,11 @@ def questions_for(pool: Pool, differing: Differing | None) -> list[Question]:
         own = [one for one in inputs if pool.open_kinds(one) - questions.keys() == {words}]
         own = [one for one in own if pool.open_kinds(one) == {words}] or own
         if own and len(questions) < MOST_QUESTIONS:
-            losing = (
-                None
-                if differing is None
-                else len(set[int]().union(*(differing.get(one.key, ()) for one in own)))
-            )
-            questions[words] = Question(
-                pool.target.name, words, own[0], example_of(own[0], pool), losing
-            )
+            question = Question(pool.target.name, words, own[0], example_of(own[0], pool))
+            if differing is not None:
+                losers = {student for one in own for student in differing.get(one.key, ())}
+                question = question._replace(losing=len(losers))
+            questions[words] = question
     return list(questions.values())
 
 

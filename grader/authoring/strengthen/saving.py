@@ -34,12 +34,11 @@ def with_additions(
     """Return the assignment as it will load once the new checks are written."""
     stored, after = load_unchecked(folder), assignment
     if not stored.checking.recorded:  # Tests inside its solution have never been graded.
-        stored = stored.setting(
-            checking={"left_out": list(read_suites(stored, {}).assignment.suites)}
-        )
+        inside = list(read_suites(stored, {}).assignment.suites)
+        stored = stored.setting(checking={"left_out": inside})
     new = {
-        one.target.name: [Test(f"{MADE_BY_US}::{name}", True) for name in one.kept]
-        for one in additions
+        target.name: [Test(f"{MADE_BY_US}::{name}", hidden=True) for name in kept]
+        for target, kept in additions
     }
     functions = [
         own._replace(tests=[*f.tests, *new.get(f.name, [])], calls=f.calls, accepted=f.accepted)
@@ -63,15 +62,13 @@ def with_additions(
 
 def with_accepted(assignment: Assignment, questions: list[Question]) -> Assignment:
     def rows(name: str, earlier: Sequence[Mapping[str, str]]) -> list[Mapping[str, str]]:
-        own = [
-            q for q in questions if q.function == name and all(q.kind != r["kind"] for r in earlier)
-        ]
-        return [*earlier, *({"kind": q.kind, "example": q.example} for q in own)]
+        kinds = {row["kind"] for row in earlier}
+        new = [q for q in questions if q.function == name and q.kind not in kinds]
+        return [*earlier, *({"kind": q.kind, "example": q.example} for q in new)]
 
     functions = [f._replace(accepted=rows(f.name, f.accepted)) for f in assignment.functions]
-    return assignment._replace(functions=functions).setting(
-        output={"accepted": rows("", assignment.output.accepted)}
-    )
+    output = {"accepted": rows("", assignment.output.accepted)}
+    return assignment._replace(functions=functions).setting(output=output)
 
 
 def changed_files(
@@ -91,9 +88,8 @@ def changed_files(
         files[folder.path / "checks" / MADE_BY_US] = text.encode()
     stored = load_settings(folder)  # Its clock and its limits are for `verify --rewrite` to change.
     typed = read_text(folder.settings)
-    settings = updated_settings(
-        typed, stored, stronger._replace(clock=stored.clock, limits=stored.limits)
-    )
+    stronger = stronger._replace(clock=stored.clock, limits=stored.limits)
+    settings = updated_settings(typed, stored, stronger)
     if settings != typed:
         files |= old_copies([folder.settings]) | {folder.settings: settings.encode()}
     return files | {folder.path / ledger.NAME: record.text().encode()}

@@ -17,7 +17,7 @@ from grader.grading.source.parsing import Source, bound_names, name_of
 from grader.grading.source.program import Program, solution_of, supplied_names
 from grader.grading.suite.cutting import cut, mentions
 from grader.grading.suite.cutting import needed as needed_by
-from grader.grading.suite.files import IMPORTS, files_of
+from grader.grading.suite.files import DEFINITIONS, IMPORTS, files_of
 
 
 def defined_in(solution: Program) -> list[str]:
@@ -25,10 +25,7 @@ def defined_in(solution: Program) -> list[str]:
     names: list[str] = []
     for part in solution.parts:
         for top in (top for top in part.tree.body if not isinstance(top, IMPORTS)):
-            if isinstance(
-                top,
-                (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign),
-            ):
+            if isinstance(top, (*DEFINITIONS, ast.Assign, ast.AnnAssign)):
                 names += bound_names([top])
             names += [name for name, node in part.methods if node in getattr(top, "body", [])]
     return list(dict.fromkeys(names))
@@ -123,40 +120,32 @@ def tested_functions(
     defined = defined_in(solution)
     if listed_before:  # One of ours whose row is gone was meant to go.
         ours = {test.id for function in earlier.values() for test in function.tests}
-        found.tests[:] = [
-            test for test in found.tests if test.file != MADE_BY_US or test.id in ours
-        ]
+        found.tests[:] = [t for t in found.tests if t.file != MADE_BY_US or t.id in ours]
     needed = needed_names(assignment, found, defined)
     # A test keeps the function that the settings give it.
     listed = {test.id: f.name for f in earlier.values() if f.name in defined for test in f.tests}
-    about = [
-        listed.get(t.id, own)
-        for t, own in zip(found.tests, functions_of(assignment, found, needed))
-    ]
+    likeliest = functions_of(assignment, found, needed)
+    about = [listed.get(test.id, own) for test, own in zip(found.tests, likeliest)]
     points = {test.id: test.points for f in earlier.values() for test in f.tests}
     found.tests[:] = [test._replace(points=points.get(test.id)) for test in found.tests]
     wanted = {*about, *(name for own in needed.values() for name in own)}
     # A function that the solution hands back may call a helper, which no test names.
-    words = set(
-        re.findall(r"\w+", " ".join([*assignment.suites.values(), *assignment.helpers.values()]))
-    )
+    words = set(re.findall(r"\w+", " ".join(assignment.test_code)))
     called = (name for trace in found.traces.values() for name in trace.called)
     wanted |= {name for name in called if "." in name or name in words}
-    wanted |= {name.partition(".")[0] for name in wanted} | {
-        f.name for f in earlier.values() if f.calls
-    }
+    wanted |= {name.partition(".")[0] for name in wanted}
+    wanted |= {function.name for function in earlier.values() if function.calls}
     functions, supplied = [], supplied_names(assignment)
     wanted -= supplied - set(about)
     for name in dict.fromkeys(name for name in [*defined, *earlier, PROGRAM] if name in wanted):
         own = [test for test, own_name in zip(found.tests, about) if own_name == name]
         asserts = bool(own) and can_be_asserted(name, found, solution)
-        function = earlier.get(name, Function(name, [], "", [], 0, asserts=asserts))._replace(
-            tests=own
-        )
+        function = earlier.get(name, Function(name, [], "", [], 0, asserts=asserts))
+        function = function._replace(tests=own)
         if name in supplied and name not in earlier:
             function = function._replace(asserts=False, own_points=0 if function.sharers else None)
-        functions.append(
-            function if function.calls and not function.signature else described(function, solution)
-        )
+        if function.signature or not function.calls:
+            function = described(function, solution)
+        functions.append(function)
     hidden = {test.id: test.hidden for function in earlier.values() for test in function.tests}
     return hiding(assignment._replace(functions=functions), hidden, found, runner).functions

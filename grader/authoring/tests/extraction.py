@@ -35,9 +35,8 @@ def mentions(node: ast.AST) -> set[str]:
 
 def docstrings(source: Source) -> Iterator[tuple[str, str]]:
     holders: list[tuple[str, Any]] = [("", source.tree), *source.classes.items()]
-    for name, node in sorted(
-        [*holders, *source.functions.items(), *source.methods], key=lambda p: p[0]
-    ):
+    holders += [*source.functions.items(), *source.methods]
+    for name, node in sorted(holders, key=lambda holder: holder[0]):
         if ">>>" in (text := ast.get_docstring(node) or ""):
             yield name or "module", text
 
@@ -108,10 +107,11 @@ def loose_tests(source: Source, steps: list[ast.stmt]) -> list[ast.stmt]:
 def tests_inside(source: Source) -> list[ast.stmt]:
     """Return the statements of a solution that only test it."""
     tests = list(filter(is_test, source.tree.body))
-    steps = [s for top in source.tree.body for s in (top.body if is_main_guard(top) else [top])]  # type: ignore[attr-defined]
-    steps = [
-        s for s in steps if not isinstance(s, (*DEFINITIONS, *IMPORTS)) and not is_docstring(s)
-    ]
+    steps: list[ast.stmt] = []
+    for top in source.tree.body:
+        steps += top.body if isinstance(top, ast.If) and is_main_guard(top) else [top]
+    steps = [step for step in steps if not isinstance(step, (*DEFINITIONS, *IMPORTS))]
+    steps = [step for step in steps if not is_docstring(step)]
     names = {getattr(test, "name", "") for test in tests}
     calls = [step for step in steps if called_name(getattr(step, "value", step)) in names]
     calls += [step for step in steps if tests and ast.unparse(step).startswith("unittest.main")]
@@ -133,7 +133,6 @@ def without(source: Source, statements: list[ast.stmt]) -> str:
         for line in (line for node in [*marks, statement] for line in lines_of_node(node)):
             lines[line - 1] = ""
         if statement.col_offset:
-            lines[statement.lineno - 1] = (
-                source.lines[statement.lineno - 1][: statement.col_offset] + "pass"
-            )
+            before = source.lines[statement.lineno - 1][: statement.col_offset]
+            lines[statement.lineno - 1] = f"{before}pass"
     return "\n".join(lines)

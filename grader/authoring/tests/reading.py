@@ -86,24 +86,17 @@ def importable(source: Source, homes: Mapping[str, str]) -> str:
     """Return the file as it is, unless pytest could not even import it like that."""
     text = re.sub(r"(?m)^(unittest|pytest)\.main\(.*\) *(#.*)?$", "pass", source.text)
     lines, body = text.split("\n"), source.tree.body
-    leading = [
-        top.end_lineno or 0
-        for top in body
-        if is_future(top) or (top in body[:1] and is_docstring(top))
-    ]
-    start = max(leading, default=0)
+    leading = [*filter(is_docstring, body[:1]), *filter(is_future, body)]
+    start = max((top.end_lineno or 0 for top in leading), default=0)
     return "\n".join([*lines[:start], *missing_imports(source, homes), *lines[start:]])
 
 
 def is_helper(name: str, texts: Mapping[str, str]) -> bool:
     if basename(name) in FOUND_BY_PYTEST:
         return True
-    imported = re.compile(
-        rf"(?m)^\s*(from|import|pytest_plugins)\b[^#\n]*\b{re.escape(basename(name)[:-3])}\b"
-    )
-    others = (
-        text for other, text in texts.items() if other != name and not other.endswith(DOCTESTS)
-    )
+    module = re.escape(basename(name)[:-3])
+    imported = re.compile(rf"(?m)^\s*(from|import|pytest_plugins)\b[^#\n]*\b{module}\b")
+    others = (texts[other] for other in texts if other != name and not other.endswith(DOCTESTS))
     file = TestFile(name, texts[name])
     return not (file.functions or file.checks) and any(map(imported.search, others))
 

@@ -81,13 +81,13 @@ def role_of(file: Entry, assignment: Assignment, imported: set[str]) -> str:
     name = uncopied(file.name)
     if name in imported or not is_python(file):
         return name
+
+    def is_version_of(own: str) -> bool:
+        alike = name.startswith(own[:-3]) or name.endswith(f"_{own}")
+        return alike and ("test" in name) == ("test" in own)
+
     ours = [own.lower() for own in assignment.handed_in]
-    fits = [
-        o
-        for o in ours
-        if (name.startswith(o[:-3]) or name.endswith(f"_{o}")) and ("test" in name) == ("test" in o)
-    ]
-    return max(fits, key=len, default=name)
+    return max(filter(is_version_of, ours), key=len, default=name)
 
 
 def roles_in(file: Entry, assignment: Assignment, imported: set[str]) -> dict[str, str]:
@@ -237,14 +237,11 @@ class CanvasRoster:
         names = {self.identifier(student): name_of(student) for student in students}
         exact = {handin.id for handin in download.handins} & names.keys()
         for handin in download.handins:
-            keys = sorted(
-                matching(handin.id, exact if handin.id in exact else names.keys() - exact)
-            )
-            if keys[1:]:
-                either = clip(" or ".join(keys))
-                raise GraderError(
-                    f"{clip(handin.id)} in the download could be {either} on the roster"
-                )
+            among = exact if handin.id in exact else names.keys() - exact
+            keys = sorted(matching(handin.id, among))
+            if len(keys) > 1:
+                own, either = clip(handin.id), clip(" or ".join(keys))
+                raise GraderError(f"{own} in the download could be {either} on the roster")
             self.keys[handin.id] = "".join(keys)
         handins = [h._replace(listed_as=names.get(self.keys[h.id], "")) for h in download.handins]
         absent = sorted(names.keys() - set(self.keys.values()), key=list(names).index)

@@ -138,10 +138,10 @@ class MoodleRoster:
         if groups := self.groups_called(handin.student):
             return [] if groups[1:] else self.groups[groups[0]]
         row, words = self.participants.get(handin.id), words_of(handin.student)
-        blind = row and words == words_of(row[self.identifier])[:-1]
-        return (
-            [handin.id] if row and (blind or same_person(handin.student, self.name_in(row))) else []
-        )
+        if row is None:
+            return []
+        is_anonymous = words == words_of(row[self.identifier])[:-1]
+        return [handin.id] if is_anonymous or same_person(handin.student, self.name_in(row)) else []
 
     def listed_as(self, number: str) -> str:
         row = self.participants[number]
@@ -150,15 +150,15 @@ class MoodleRoster:
     @cached_property
     def status(self) -> int | None:
         """Under a title that we do not know, it is the first column of words after the name."""
-        named = [column for title in STATUS if (column := self.named(title))]
-        wordy = (
-            n
-            for n in range(2, self.grade)
-            if all(re.fullmatch(r"[^@\d][^@]*", c) for c in self.columns[n])
-        )
-        return next(iter(named), None) or (
-            None if self.named("Identifier") is not None else next(wordy, None)
-        )
+        for title in STATUS:
+            if column := self.named(title):
+                return column
+        if self.named("Identifier") is not None:  # It is in English, and has none.
+            return None
+        for column in range(2, self.grade):
+            if all(re.fullmatch(r"[^@\d][^@]*", cell) for cell in self.columns[column]):
+                return column
+        return None
 
     def status_in(self, row: list[str]) -> str:
         return "" if self.status is None else row[self.status]

@@ -15,7 +15,7 @@ from grader.grading.sandbox.records import CallsMade, Made
 from grader.grading.score.lines import lines_of
 from grader.grading.score.scoring import Scored
 from grader.grading.score.traces import run_alone
-from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, compiled, parsed
+from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, called_name, compiled, parsed
 from grader.grading.source.program import solution_of
 from grader.grading.source.watching import hook
 from grader.grading.text import abridged, clip
@@ -31,11 +31,8 @@ class Noting(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
         self.generic_visit(node)
-        if (
-            isinstance(node.func, ast.Attribute)
-            and node.func.attr in SEARCHES
-            and not node.keywords
-        ):
+        is_search = called_name(node) in SEARCHES and not node.keywords
+        if is_search and isinstance(node.func, ast.Attribute):
             node.args[:0] = [node.func.value, ast.Constant(node.func.attr)]
             node.func = ast.Name("__search__", ast.Load())
         return node
@@ -174,7 +171,8 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if placed:
         return finding
     wrong, searches = first_wrong(calls, scored), facts.get("searches", [])
-    lines = [call_in_words(m) + "   <- wrong" * (m == wrong) for m in few_of(calls, wrong, one)]
+    shown = few_of(calls, wrong, one)
+    lines = [call_in_words(made) + ("   <- wrong" if made == wrong else "") for made in shown]
     finding = finding._replace(calls="\n".join(lines))
     own = [made for made in calls if made.name.startswith(".") and made.given[:2] in searches]
     if own and own[-1].result != "-1":

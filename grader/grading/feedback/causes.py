@@ -46,11 +46,8 @@ def follows_unwritten(finding: Finding, cause: Finding, program: Program) -> boo
         users = (finding.function, "", *(f.name for f in program.assignment.functions))
         used = any(program.relies_on(user, cause.function) for user in users)
         return used and finding.error in ("TypeError", "AttributeError")
-    unanswered = finding.code in ("wrong-answer", "wrong-type", "no-output")
-    unanswered |= (finding.code, finding.form) in (
-        ("extra-output", "none"),
-        ("blank-line", "extra"),
-    )
+    stray = (finding.code, finding.form) in (("extra-output", "none"), ("blank-line", "extra"))
+    unanswered = stray or finding.code in ("wrong-answer", "wrong-type", "no-output")
     return unanswered and program.relies_on(finding.function, cause.function)
 
 

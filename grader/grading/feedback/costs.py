@@ -72,9 +72,8 @@ def charged(findings: list[Finding], checks: list[Mark], assignment: Assignment)
     for name, lost in losses_in(checks).items():
         indexes = claimants(named[name], findings, groups, assignment.tests.file)
         owners = {index: findings[index] for index in indexes}
-        for index, share in shares_of(
-            lost, exact * (groups[name] == "output"), name, owners
-        ).items():
+        for_layout = exact if groups[name] == "output" else 0
+        for index, share in shares_of(lost, for_layout, name, owners).items():
             costs[index][name] = share
     return [
         finding._replace(points=sum(own.values()), checks=list(own), costs=own)
@@ -91,13 +90,17 @@ def in_cents(findings: list[Finding], total: float) -> list[Finding]:
     return [finding._replace(points=cost) for finding, cost in zip(findings, costs)]
 
 
+def has_points_from(finding: Finding, checks: Sequence[str]) -> bool:
+    return any(finding.costs.get(name, 0) > TINY for name in checks)
+
+
 def depends(index: int, other: int, findings: Sequence[Finding]) -> bool:
     """Return whether some of one finding's points come back only with another fixed as well.
 
     Proved findings are in the order of their edits, each tried with only the earlier ones made.
     """
     one, two = findings[index], findings[other]
-    if index == other or not any(one.costs.get(name, 0) > TINY for name in two.checks):
+    if index == other or not has_points_from(one, two.checks):
         return False
     if is_layout(one) or is_layout(two):
         return is_layout(one)
@@ -146,11 +149,9 @@ def ranked(findings: list[Finding], codes: dict[str, Code], tests_file: str) -> 
 def with_needs(findings: list[Finding], order: list[int]) -> Iterator[Finding]:
     """Yield them in that order. One with no points of its own says which finding has them."""
     for index in order:
-        finding, others = findings[index], list(enumerate(order, 1))
-        needs = [number for number, other in others if depends(index, other, findings)]
-        if not finding.points:
-            costs = ((number, findings[other].costs) for number, other in others)
-            needs = [
-                n for n, own in costs if any(own.get(name, 0) > TINY for name in finding.checks)
-            ]
+        finding, numbered = findings[index], enumerate(order, 1)
+        if finding.points:
+            needs = [number for number, other in numbered if depends(index, other, findings)]
+        else:
+            needs = [n for n, other in numbered if has_points_from(findings[other], finding.checks)]
         yield finding._replace(needs=needs)

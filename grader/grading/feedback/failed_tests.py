@@ -62,11 +62,8 @@ def missing_function(name: str, program: Program) -> Finding:
         return missing_function(owner, program)
     facts = {"kind": kind_of(name), "name": bare, "owner": owner}
     tested = {function.name for function in program.assignment.functions if function.signature}
-    beside = [
-        n.rpartition(".")[2]
-        for n in program.homes
-        if n.rpartition(".")[0] == owner and n not in tested
-    ]
+    spare = [other.rpartition(".") for other in program.homes if other not in tested]
+    beside = [own_name for own_owner, _, own_name in spare if own_owner == owner]
     alike = get_close_matches(bare, beside, 1, 0.7)
     if not alike:
         form = "method" if owner else ""

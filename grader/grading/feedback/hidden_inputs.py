@@ -41,6 +41,6 @@ def with_kind_of_input(finding: Finding, judgement: Judgement, assignment: Assig
         elif one.check.name in finding.checks:
             failing.update(traits)
     telling = [trait for trait, _ in failing.most_common() if trait not in passing]
-    return (
-        finding.remarking(REMARKS["hidden input"].format(kind=telling[0])) if telling else finding
-    )
+    if not telling:
+        return finding
+    return finding.remarking(REMARKS["hidden input"].format(kind=telling[0]))

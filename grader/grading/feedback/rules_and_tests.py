@@ -39,6 +39,7 @@ def banned_finding(kind: Use, lines: list[int], scored: Scored) -> Finding:
         facts["allowed"] = listed(rules.allowed_imports)
     elif form == "import":
         form = "any import"
+    remarks = [REMARKS["forfeited"].format(functions=listed(lost))] if lost else []
     return Finding(
         "banned-construct",
         file=kind.file,
@@ -48,8 +49,7 @@ def banned_finding(kind: Use, lines: list[int], scored: Scored) -> Finding:
         form=form,
         facts=facts,
         checks=[rule_names(rules)[kind.rule], CAP, *forfeited_checks(lost, scored)],
-        remarks=[REMARKS["forfeited"].format(functions=listed(lost or [""]))] * bool(lost)
-        + cap_remarks(scored),
+        remarks=remarks + cap_remarks(scored),
     )
 
 

@@ -43,9 +43,8 @@ class Piece(NamedTuple):
 
 
 def trace(runs: ProgramRunner, check: Case) -> list[Piece]:
-    run = runs.run(
-        FindOrigins(list(check.argv)), check.input.replace("\r\n", "\n"), 1, check.hidden
-    )
+    given = check.input.replace("\r\n", "\n")
+    run = runs.run(FindOrigins(list(check.argv)), given, hidden=check.hidden)
     pieces = [Piece(*piece) for [recorded] in run.recorded(Origins) for piece in recorded]
     return [piece for piece in pieces if runs.program.has_line(piece.file, piece.line)]
 
@@ -154,9 +153,8 @@ def unavailable_modules(judgement: Judgement, program: Program) -> Iterator[Find
         for file, line, _ in ending.frames[-1:] if ending.error == "ModuleNotFoundError" else ():
             statements = [s for s in program.sources[file].nodes if getattr(s, "lineno", 0) == line]
             names = [name for node in statements for name in imported_modules(node)]
-            name = next(
-                (name for name in names if f"'{name}" in ending.detail), "".join(names[-1:])
-            )
+            missing = [name for name in names if f"'{name}" in ending.detail]
+            name = missing[0] if missing else "".join(names[-1:])
             if name and f"{name}.py" not in program.assignment.files:
                 facts = {"name": clip(name), "available": ", ".join(packages)}
                 finding = Finding("bad-import", form="unavailable", cause=name, facts=facts)

@@ -32,7 +32,7 @@ def cost_of(finding: Finding) -> str:
     if not finding.needs:
         return f"-{finding.points:g}" if finding.points else "no points lost"
     several = len(finding.needs) > 1
-    others = f"finding{'s' * several} {listed(finding.needs)}"
+    others = f"{'findings' if several else 'finding'} {listed(finding.needs)}"
     if not finding.points:
         return f"its points are counted under {others}"
     return f"-{finding.points:g}, back once {others} {'are' if several else 'is'} fixed too"
@@ -76,10 +76,8 @@ def finding_lines(
             style = {"expected": "wanted", "you gave": "added"}.get(text[:8], "")
             lines.append((style, f"     {text}"))
         if finding.calls:
-            lines += [
-                ("faint", f"   {CALLS}"),
-                *(("", f"     {t}") for t in finding.calls.split("\n")),
-            ]
+            lines.append(("faint", f"   {CALLS}"))
+            lines += [("", f"     {text}") for text in finding.calls.split("\n")]
     guidance = f"{finding.guidance} {HIDDEN}" if finding.hidden else finding.guidance
     lines += [("", text) for text in wrapped(guidance.strip())]
     if brief:

@@ -56,31 +56,27 @@ class Changer:
         """`shown` are the kinds of input that the examples are of."""
         self.shapes, self.shown, self.random = shapes, shown, random
         self.compared: set[Path] = set()  # What the solution compares: its thresholds matter.
-        self.known: dict[Path, list[str]] = {
-            path: [] for path in shapes.labels
-        }  # And with which words.
+        # For what is one of a few words, such as "abroad": those that the solution knows.
+        self.known: dict[Path, list[str]] = {path: [] for path in shapes.labels}
         self.fixed_lengths = False
         self.ranges: dict[Path, tuple[Any, Any, int]] = {}
 
+    def samples(self, path: Path) -> list[Any]:
+        return self.shapes.samples.get(path, [])
+
     def alike(self, path: Path, value: Any) -> list[Any]:
-        samples = [
-            sample for sample in self.shapes.samples.get(path, []) if type(sample) is type(value)
-        ]
-        return samples or [value]
+        return [sample for sample in self.samples(path) if type(sample) is type(value)] or [value]
 
     def is_closed(self, path: Path, samples: list[Any]) -> bool:
         """Values that keep coming back, such as "M" and "F", are all that there are."""
-        few = 3 * len(set(samples)) <= len(samples) and (
-            path[-1] != EACH or Kind("repeats", phrase(path[:-1])) in self.shown
-        )
+        may_repeat = path[-1] != EACH or Kind("repeats", phrase(path[:-1])) in self.shown
+        few = may_repeat and 3 * len(set(samples)) <= len(samples)
         return few and (len(set(samples)) <= 3 or isinstance(samples[0], str))
 
     def range_of(self, path: Path) -> tuple[Any, Any, int]:
         """Return its least and largest value, and its decimal places. An hour is not 45."""
         if path not in self.ranges:
-            samples = [
-                value for value in self.shapes.samples.get(path, []) if type(value) in NUMBERS
-            ] or [1]
+            samples = [value for value in self.samples(path) if type(value) in NUMBERS] or [1]
             low, high = min(samples), max(samples)
             if low > 1 and all(isinstance(value, int) for value in samples):
                 low = 1
@@ -120,28 +116,25 @@ class Changer:
         letters = [c for c in "".join([*others, *others, alphabet(others)]) if c.isalpha()]
         at = random.randrange(len(word))
         same_case = [letter for letter in letters if letter.isupper() == word[at].isupper()]
-        new, mirrored = random.choice(same_case or word), word + word[::-1][random.randrange(2) :]
-        return random.choice(
-            [
-                random.choice(others),
-                word[:at] + new + word[at + 1 :],
-                word[: at + 1]
-                + random.choice([new, word[at]]).lower() * word[-1].islower()
-                + word[at + 1 :],
-                word[: at + 1] + new * word.isupper() + word[at + 1 :],
-                word[: at + 1],
-                mirrored if len(word) < 4 and not word.istitle() else word[: len(word) - 1 or 1],
-            ]
-        )
+        new = random.choice(same_case or word)
+        mirrored = word + word[::-1][random.randrange(2) :]
+        other, added = random.choice(others), random.choice([new, word[at]]).lower()
+        start, rest = word[: at + 1], word[at + 1 :]
+        ways = [
+            other,
+            word[:at] + new + rest,
+            start + added + rest if word[-1].islower() else word,
+            start + new + rest if word.isupper() else word,
+            start,
+            mirrored if len(word) < 4 and not word.istitle() else word[:-1] or word,
+        ]
+        return random.choice(ways)
 
     def text(self, path: Path, value: str) -> str:
         random, samples = self.random, self.alike(path, value)
         words = WORD.findall(value)
-        if (
-            path in self.known
-            or (self.is_closed(path, samples) and not value.isdecimal())
-            or not words
-        ):
+        is_label = path in self.known or (self.is_closed(path, samples) and not value.isdecimal())
+        if is_label or not words:
             return str(random.choice([*samples, *self.known.get(path, [])]))
         patterns = {pattern_of(sample) for sample in samples if sample}
         free = len(patterns) > 1 or patterns == {"a"}  # Otherwise it has a format, as a date does.
@@ -150,27 +143,22 @@ class Changer:
         at = random.randrange(len(words))
         if len(patterns) > 1 and random.random() < 0.4:
             if " " in value:
-                return " ".join(
-                    self.reshaped(value.split(" "), random.choice(samples).split()) or words[:1]
-                )
+                spare = random.choice(samples).split()
+                return " ".join(self.reshaped(value.split(" "), spare) or words[:1])
             if not any(map(str.isalnum, value)):  # As in a string of brackets.
                 return "".join(self.reshaped(words, list(random.choice(samples))))
         if words[at].isalnum():
-            own = [
-                w
-                for s in samples
-                for w in WORD.findall(s)[slice(None) if free else slice(at, at + 1)]
-            ]
-            others = [w for w in own if pattern_of(w) == pattern_of(words[at])]
+            places = slice(None) if free else slice(at, at + 1)
+            others = [word for sample in samples for word in WORD.findall(sample)[places]]
+            others = [word for word in others if pattern_of(word) == pattern_of(words[at])]
             words[at] = self.word(path, words[at], others or [words[at]])
         return "".join(words)
 
     def reshaped(self, items: list[Any], spare: list[Any]) -> list[Any]:
         random, spare = self.random, spare or items
         at, end = sorted(random.choices(range(len(items) + 1), k=2))
-        added = (
-            random.choices(spare, k=random.randint(1, 3)) if spare and len(items) < LONGEST else []
-        )
+        may_grow = spare and len(items) < LONGEST
+        added = random.choices(spare, k=random.randint(1, 3)) if may_grow else []
         ways = [
             items[:at] + items[at + 1 :],
             items[at:end],
@@ -183,31 +171,25 @@ class Changer:
         ]
         return random.choice(ways)
 
+    def dictionary(self, path: Path, value: dict[Any, Any]) -> dict[Any, Any]:
+        pairs = zip(self.samples((*path, KEY)), self.samples((*path, VALUE)))
+        spare = [(self.changed((*path, KEY), key), item) for key, item in pairs]
+        return dict(self.reshaped(list(value.items()), spare[:20]))
+
     def container(self, path: Path, value: Any) -> Any:
-        random, samples = self.random, self.shapes.samples
         if isinstance(value, dict):
-            spare = [
-                (self.changed((*path, KEY), k), v)
-                for k, v in zip(samples.get((*path, KEY), []), samples.get((*path, VALUE), []))
-            ][:20]
-            return dict(self.reshaped(list(value.items()), spare))
+            return self.dictionary(path, value)
+        random, each = self.random, (*path, EACH)
         items = [item for _, item in self.shapes.parts(path, value)]
-        if (
-            items
-            and all(map(is_sequence, items))
-            and (*path, EACH) not in self.shapes.records
-            and random.random() < 0.5
-        ):
+        is_table = items and all(map(is_sequence, items)) and each not in self.shapes.records
+        if is_table and random.random() < 0.5:
             rows = random.randint(1, len(items))
             columns = random.choice([rows, random.randint(1, len(items[0]) or 1)])
             return rebuilt(value, [row[:columns] for row in items[:rows]])
-        kinds = set(map(type, items or samples.get((*path, EACH), [])[:1]))
-        spare = [item for item in samples.get((*path, EACH), []) if type(item) in kinds]
-        spare = (
-            [self.changed((*path, EACH), item) for item in random.choices(spare, k=3)]
-            if spare
-            else []
-        )
+        kinds = set(map(type, items or self.samples(each)[:1]))
+        spare = [item for item in self.samples(each) if type(item) in kinds]
+        if spare:
+            spare = [self.changed(each, item) for item in random.choices(spare, k=3)]
         return rebuilt(value, self.reshaped(items, spare))
 
     def tidied(self, path: Path, value: Any) -> Any:
@@ -217,11 +199,8 @@ class Changer:
         for part, _ in list(columns_of(path, value, self.shapes)):
             for what in ("repeats", "not up", "not down"):
                 column = dict(columns_of(path, value, self.shapes)).get(part)
-                if (
-                    not column
-                    or Kind(what, phrase(path), part) in self.shown
-                    or self.random.random() < UNUSUAL
-                ):
+                is_shown = Kind(what, phrase(path), part) in self.shown
+                if not column or is_shown or self.random.random() < UNUSUAL:
                     continue
                 pairs = list(zip(column, value))
                 if what == "repeats":
@@ -240,20 +219,15 @@ class Changer:
         if isinstance(value, bool):
             return not value
         rigid = path in self.shapes.records or isinstance(value, Made) or self.fixed_lengths
-        if (
-            isinstance(value, (list, tuple, set, dict))
-            and not rigid
-            and (not parts or random.random() < 0.5)
-        ):
+        may_reshape = isinstance(value, (list, tuple, set, dict)) and not rigid
+        if may_reshape and (not parts or random.random() < 0.5):
             new = self.tidied(path, self.container(path, value))
             # An empty list is an edge of most tasks. An empty row is seldom a part of one.
-            return (
-                new if new or not path[1:] or not all(self.shapes.samples.get(path, [])) else value
-            )
+            may_be_empty = len(path) == 1 or not all(self.samples(path))
+            return new if new or may_be_empty else value
         if not parts:
-            return random.choice(
-                [part for one in self.shapes.samples.get(path, [value]) for part in pieces_of(one)]
-            )
+            samples = self.samples(path) or [value]
+            return random.choice([part for sample in samples for part in pieces_of(sample)])
         items = [part for _, part in parts]
         for at in random.sample(range(len(parts)), random.choice([1, 1, len(parts)])):
             items[at] = self.changed(*parts[at])

@@ -94,9 +94,8 @@ class Explorer:
     def constants(self) -> set[Any]:
         """What the solution may compare its input with. An index is none of those."""
         trees = [part.tree for part in self.solution.parts]
-        values = constants_in(
-            walk(trees, lambda n: isinstance(n, ast.Subscript) or is_docstring(n))
-        )
+        nodes = walk(trees, lambda node: isinstance(node, ast.Subscript) or is_docstring(node))
+        values = constants_in(nodes)
         return {*values, *(-value for value in values if isinstance(value, (int, float)))}
 
     @cached_property
@@ -151,11 +150,8 @@ class Explorer:
         cases = [case for case in self.assignment.cases if not case.name.startswith(OUR_CASES)]
         whole = [(Step("", {}, (case,)),) for case in cases if len(case.input) <= LONGEST]
         runs = self.tried(Target("", []), self.solution, whole)
-        steps = steps_of(
-            [one.scenario[0].layout[0] for one in runs],
-            [one.reads for one in runs],
-            self.solution.main,
-        )
+        tried_cases = [one.scenario[0].layout[0] for one in runs]
+        steps = steps_of(tried_cases, [one.reads for one in runs], self.solution.main)
         return Target("", [(step,) for step in steps if step.args])
 
     def targets(self, names: Sequence[str]) -> list[Target]:
@@ -163,19 +159,13 @@ class Explorer:
         assignment, functions = self.assignment, []
         for function in assignment.functions:
             own = [test for test in function.tests if test.file != MADE_BY_US]
-            functions.append(
-                function._replace(tests=own if own or function.calls else function.tests)
-            )
+            tests = own if own or function.calls else function.tests
+            functions.append(function._replace(tests=tests))
         wanted = [f for f in functions if f.name in names or "." in f.name]
         checks: list[Check] = [test for function in wanted for test in function.tests]
         runs = ProgramRunner(self.runner, self.solution, cpu_seconds=30)
         rows = [row for trace in traces_of(runs, checks) for row in steps_in(trace, assignment)]
-        plain = [
-            [step for step in row if is_plain(step.name, self.solution.routines)] for row in rows
-        ]
-        targets = [
-            target_of(function, plain, assignment)
-            for function in functions
-            if function.name in names
-        ]
+        routines = self.solution.routines
+        plain = [[step for step in row if is_plain(step.name, routines)] for row in rows]
+        targets = [target_of(f, plain, assignment) for f in functions if f.name in names]
         return [*targets, self.program_target()] if "" in names else targets

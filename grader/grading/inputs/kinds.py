@@ -71,9 +71,8 @@ def columns_of(path: Path, value: Any, shapes: Shapes) -> Iterator[tuple[str, li
     else:
         named = [("", items)]
     for words, column in named:
-        if all(type(item) in NUMBERS for item in column) or all(
-            type(item) is str for item in column
-        ):
+        types = set(map(type, column))
+        if types <= set(NUMBERS) or types == {str}:
             yield words, column
 
 
@@ -150,7 +149,6 @@ def of_two(names: Sequence[str], one: Any, other: Any, shapes: Shapes) -> Iterat
 def kinds_of(args: dict[str, Any], shapes: Shapes) -> set[Kind]:
     kinds = {kind for name, value in args.items() for kind in of_one((name,), value, shapes)}
     for names in permutations(args, 2):
-        kinds |= {
-            Kind(what, *names) for what in of_two(names, args[names[0]], args[names[1]], shapes)
-        }
+        one, other = (args[name] for name in names)
+        kinds |= {Kind(what, *names) for what in of_two(names, one, other, shapes)}
     return kinds

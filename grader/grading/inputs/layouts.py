@@ -13,6 +13,7 @@ from grader.grading.model.check import Case
 from grader.grading.source.parsing import Source, strings_in
 
 TOKEN = re.compile(r"(?<![^\s,])-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?![^\s,])|[^\s,]+")
+RESERVED = {*keyword.kwlist, "len", "set", "all", "list"}  # A `valid` rule may need these.
 Reads = Sequence[tuple[int, str]]  # The line of the solution, and the prompt, for each input().
 Line = tuple[str, str]  # The name of what it is for, and its text.
 
@@ -35,20 +36,11 @@ def named_lines(cases: list[Case], reads: list[Reads], worded: set[int]) -> Iter
         for number, text in enumerate(case.input.replace("\r\n", "\n").splitlines()):
             place, prompt = own[number] if own[number:] else (0, "")
             words = re.findall(r"[a-z]{2,}", re.sub(r"\(.*?\)", "", prompt.lower()))
-            key = (
-                (place, *words * (place not in worded))
-                if place
-                else number
-                if len(counts) == 1
-                else min(number, 1)
-            )
+            key: object = number if len(counts) == 1 else min(number, 1)
+            if place:
+                key = (place,) if place in worded else (place, *words)
             name = "".join(words[-1:])
-            if (
-                not name
-                or name in names.values()
-                or keyword.iskeyword(name)
-                or name in ("len", "set", "all", "list")
-            ):
+            if not name or name in names.values() or name in RESERVED:
                 name = f"input_{len(names) + 1}"
             lines.append((names.setdefault(key, name), text))
         yield lines
@@ -95,12 +87,11 @@ def steps_of(cases: list[Case], reads: list[Reads], solution: Source) -> list[St
             layout.append((text, tuple(slots)))
         values.pop("", None)
         steps.append(Step("", values, (len(case.argv), case.has_input, tuple(layout))))
-    single = {slot for s in steps for slot in s.args} - {
-        k for s in steps for k, v in s.args.items() if v[1:]
-    }
-    return [
-        s._replace(args={k: v[0] if k in single else v for k, v in s.args.items()}) for s in steps
-    ]
+    # What no case has two of is a value, and not a list of one.
+    several = {slot for step in steps for slot, own in step.args.items() if len(own) > 1}
+    for step in steps:
+        step.args.update({slot: own[0] for slot, own in step.args.items() if slot not in several})
+    return steps
 
 
 def case_of(step: Step) -> Case:

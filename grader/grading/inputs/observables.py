@@ -42,6 +42,19 @@ class Observables(NamedTuple):
     tolerance: float = USUAL_TOLERANCE
 
 
+def without_approx(operand: ast.expr) -> ast.expr:
+    if isinstance(operand, ast.Call) and called_name(operand) == "approx" and operand.args:
+        return operand.args[0]
+    return operand
+
+
+def passes_values_to_it(node: ast.AST) -> bool:
+    """As `it.count("a")` does, where "a" may mean nothing for another input."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)):
+        return False
+    return bool(node.args) and name_of(node.func.value) == "it"
+
+
 def closeness(assertion: Assertion, statement: ast.AST) -> tuple[Assertion, float]:
     """Read an assert that two values are close as one about those two, with its tolerance.
 
@@ -50,9 +63,9 @@ def closeness(assertion: Assertion, statement: ast.AST) -> tuple[Assertion, floa
     relation, operands = assertion
     first, calls = operands[0], [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
     settings = {k.arg: k.value for call in calls for k in call.keywords if k.arg in CLOSENESS}
-    numbers = (
-        [10.0**-n for n in constants_in([settings.pop("places")])] if "places" in settings else []
-    )
+    numbers = []
+    if "places" in settings:
+        numbers = [10.0**-n for n in constants_in([settings.pop("places")])]
     numbers += constants_in(settings.values())
     if isinstance(first, ast.Call) and first.args:
         gap, name = first.args[0], called_name(first)
@@ -65,11 +78,8 @@ def closeness(assertion: Assertion, statement: ast.AST) -> tuple[Assertion, floa
             relation, operands = "about", first.args[:2]
     for call in (call for call in calls if called_name(call) == "assertAlmostEqual"):
         numbers += [10.0**-n for n in constants_in(call.args[2:3]) if type(n) is int]
-    operands = [
-        o.args[0] if isinstance(o, ast.Call) and called_name(o) == "approx" and o.args else o
-        for o in operands
-    ]
-    return Assertion(relation, operands), float(max([1e-6, *numbers])) if relation == "about" else 0
+    tolerance = float(max([1e-6, *numbers])) if relation == "about" else 0
+    return Assertion(relation, list(map(without_approx, operands))), tolerance
 
 
 class Rewriter(ast.NodeTransformer):
@@ -77,20 +87,17 @@ class Rewriter(ast.NodeTransformer):
 
     def __init__(self, function: Function, scope: list[ast.AST]) -> None:
         self.name, self.depth = function.name.rpartition(".")[2], 0
-        self.assigned = {
-            ast.unparse(n.targets[0]): n.value for n in scope if isinstance(n, ast.Assign)
-        }
-        calls = [
-            node for node in scope if isinstance(node, ast.Call) and called_name(node) == self.name
-        ]
-        parameters = function.parameters["." in function.name :]
-        self.known = {
-            ast.unparse(a): p for c in calls for a, p in zip(c.args, parameters) if name_of(a)
-        }
-        if "." in function.name:
-            self.known |= {
-                ast.unparse(c.func.value): "it" for c in calls if isinstance(c.func, ast.Attribute)
-            }
+        assignments = [node for node in scope if isinstance(node, ast.Assign)]
+        self.assigned = {ast.unparse(node.targets[0]): node.value for node in assignments}
+        self.known: dict[str, str] = {}  # What an observable calls each of the test's variables.
+        is_method = "." in function.name
+        parameters = function.parameters[1:] if is_method else function.parameters
+        calls = [n for n in scope if isinstance(n, ast.Call) and called_name(n) == self.name]
+        for call in calls:
+            self.known |= {ast.unparse(a): p for a, p in zip(call.args, parameters) if name_of(a)}
+        for call in calls:
+            if is_method and isinstance(call.func, ast.Attribute):
+                self.known[ast.unparse(call.func.value)] = "it"
 
     def visit(self, node: ast.AST) -> ast.AST:
         text = ast.unparse(node)
@@ -111,22 +118,12 @@ class Rewriter(ast.NodeTransformer):
         self.depth = 0
         tree = self.visit(deepcopy(operand))
         names = set(variables_in(ast.walk(tree), ast.Load)) - TOOLS
-        bare = name_of(operand) if isinstance(operand, ast.Name) else ""
-        ours = {"result", "it", "printed"} | (
-            set(self.known.values()) if bare in self.known else set()
-        )
-        with_values = any(
-            isinstance(n, ast.Call)
-            and isinstance(n.func, ast.Attribute)
-            and n.args
-            and name_of(n.func.value) == "it"
-            for n in ast.walk(tree)
-        )
-        return (
-            ast.unparse(tree)
-            if names and names <= ours and not with_values and ast.unparse(tree) != "it"
-            else ""
-        )
+        ours, text = {"result", "it", "printed"}, ast.unparse(tree)
+        if isinstance(operand, ast.Name) and operand.id in self.known:
+            ours.update(self.known.values())
+        if not names or not names <= ours or text == "it":
+            return ""
+        return "" if any(map(passes_values_to_it, ast.walk(tree))) else text
 
 
 def asserted_by(nodes: list[ast.AST], files: list[TestFile]) -> Iterator[tuple[Assertion, float]]:
@@ -172,6 +169,5 @@ def observables_of(function: Function, assignment: Assignment) -> Observables:
         texts = [text for text in texts if text != "result"]
     if "result" in texts:
         texts = [text for text in texts if text == "result" or "result" not in text]
-    return Observables(
-        texts[:MOST_OBSERVABLES], max([USUAL_TOLERANCE, *(tolerance for _, tolerance in found)])
-    )
+    tolerance = max([USUAL_TOLERANCE, *(own for _, own in found)])
+    return Observables(texts[:MOST_OBSERVABLES], tolerance)

@@ -56,28 +56,24 @@ class Pool:
         # An example may also raise for want of a mock, or of a step that we cannot repeat.
         raising = [one for one in examples if one.outcome.kind == "raises"]
         self.errors = {one.outcome for one in raising if one.outcome.text in target.errors}
-        self.examples = [
-            one for one in examples if one not in raising or one.outcome in self.errors
-        ]
+        self.examples = [o for o in examples if o not in raising or o.outcome in self.errors]
         self.openings = {scenario[0].name for scenario in target.examples} | set(target.openings)
         self.changers: dict[str, Changer] = {}
         steps = [*(scenario[-1] for scenario in target.examples), *map(bare, target.others)]
         for name in dict.fromkeys(step.name for step in steps):
             own = [step.args for step in steps if step.name == name]
             shapes = Shapes(own)
-            self.changers[name] = Changer(
-                shapes, {k for args in own for k in kinds_of(args, shapes)}, self.random
-            )
+            shown = {kind for args in own for kind in kinds_of(args, shapes)}
+            self.changers[name] = Changer(shapes, shown, self.random)
             self.changers[name].fixed_lengths = not name
         self.note_comparisons()
         self.order_matters = self.mostly(self.depends_on_order(self.examples))
-        settings = (
-            explorer.assignment.function(target.name) if target.name else explorer.assignment.output
-        )
+        assignment = explorer.assignment
+        settings = assignment.function(target.name) if target.name else assignment.output
         self.accepted = {row["kind"] for row in settings.accepted}
         self.unshown: dict[str, set[Kind]] = {}  # For each input, its kinds that no example is of.
         self.known = {repr(scenario) for scenario in target.examples}
-        self.fair = self.sorted_out(self.examples) if target.imagined else []
+        self.fair = self.dependable(self.examples) if target.imagined else []
         self.count = 0  # The inputs tried.
         self.share = 1.0  # Of those that are asked for, how many to try.
 
@@ -96,16 +92,11 @@ class Pool:
     def may_tie(self) -> bool:
         """Only a solution that picks among its values can meet a tie."""
         solution, name = self.explorer.solution, self.target.name
-        roots: list[ast.AST] = [
-            solution.routines[n]
-            for n in {name, *solution.reached_from(name)} & solution.routines.keys()
-        ]
+        reached = {name, *solution.reached_from(name)} & solution.routines.keys()
+        roots: list[ast.AST] = [solution.routines[own] for own in reached]
         nodes = [node for root in roots or [solution.main.tree] for node in ast.walk(root)]
-        compared = [
-            n
-            for n in nodes
-            if isinstance(n, ast.Compare) and not constants_in([n.left, *n.comparators])
-        ]
+        sides = [[n.left, *n.comparators] for n in nodes if isinstance(n, ast.Compare)]
+        compared = [own for own in sides if not constants_in(own)]
         return bool(compared) or not PICKING.isdisjoint(names_in(nodes))
 
     def kinds_not_shown(self, one: Tried, depends_on_order: bool) -> set[Kind]:
@@ -147,11 +138,11 @@ class Pool:
                         changer.known[path] = sorted({*changer.known.get(path, []), *words})
 
     def is_valid(self, scenario: Scenario) -> bool:
-        assignment = self.explorer.assignment
-        rules = [
-            (assignment.function(step.name).valid, step.args) for step in scenario if step.name
-        ]
-        return scenario[0].name in self.openings and all(holds(*pair) for pair in rules if pair[0])
+        if scenario[0].name not in self.openings:
+            return False
+        function = self.explorer.assignment.function
+        rules = [(function(step.name).valid, step.args) for step in scenario if step.name]
+        return all(holds(rule, args) for rule, args in rules if rule)
 
     def is_new(self, scenario: Scenario) -> bool:
         return repr(scenario) not in self.known and self.is_valid(scenario)
@@ -161,16 +152,13 @@ class Pool:
         for name in random.sample(list(args), min(len(args), random.choice([1, 1, 2, len(args)]))):
             args[name] = changer.changed((name,), args[name])
         numbers = [name for name, value in args.items() if type(value) is int]
-        sized = [
-            name for name, value in args.items() if is_sequence(value) or isinstance(value, str)
-        ]
+        sized = [name for name, value in args.items() if type(value) in (list, tuple, str)]
         if step.name and sized and random.random() < 0.3:  # Lengths and indexes go together.
             length = len(args[random.choice(sized)])
             shown = {kind.what for kind in changer.shown}
             if numbers and not {"no index", "too many", "not the length"} <= shown:
-                args[random.choice(numbers)] = random.choice(
-                    [length, length - 1, random.randint(0, length)]
-                )
+                number = random.choice([length, length - 1, random.randint(0, length)])
+                args[random.choice(numbers)] = number
             elif "uneven" not in shown:
                 args |= {name: args[name][: min(len(args[own]) for own in sized)] for name in sized}
         return step._replace(args=args)
@@ -198,28 +186,21 @@ class Pool:
         seen, usual = one.seen, self.usual
         if not self.target.name:  # Its status, and any input that it left unread.
             return any(seen[1::2] == [own[1], ""] for own in usual)
-        return all(
-            v is not None or any(own[at : at + 1] == [None] for own in usual)
-            for at, v in enumerate(seen)
-        )
+        nones = [at for at, value in enumerate(seen) if value is None]
+        return all(any(own[at : at + 1] == [None] for own in usual) for at in nones)
 
-    def sorted_out(self, pool: list[Tried]) -> list[Tried]:
+    def dependable(self, pool: list[Tried]) -> list[Tried]:
         """Drop what depends on chance, on the order of a set or of calls, or on rounding.
 
         Note the kinds of the rest.
         """
         pool = [one for one in pool if all(step.name in self.changers for step in one.scenario)]
-        explorer, tolerance = self.explorer, self.target.observables.tolerance
+        explorer, tolerance = self.explorer, max(self.target.observables.tolerance, 1e-6)
         for seed in (1, 2):
             pool = pool[::-1]
-            again = explorer.tried(
-                self.target, explorer.perturbed, [one.scenario for one in pool], seed
-            )
-            pool = [
-                one
-                for one, other in zip(pool, again)
-                if agree(one.outcome, other.outcome, max(tolerance, 1e-6))
-            ]
+            scenarios = [one.scenario for one in pool]
+            pairs = zip(pool, explorer.tried(self.target, explorer.perturbed, scenarios, seed))
+            pool = [one for one, again in pairs if agree(one.outcome, again.outcome, tolerance)]
         turning = [False] * len(pool) if self.order_matters else self.depends_on_order(pool)
         for one, depends in zip(pool, turning):
             self.unshown[one.key] = self.kinds_not_shown(one, depends)
@@ -250,4 +231,4 @@ class Pool:
             on_target = not aims or any(hits(one, aim) for aim in aims)
             if on_target and self.is_like_the_examples(one):
                 kept.append(one)
-        self.fair += self.sorted_out(kept)
+        self.fair += self.dependable(kept)

@@ -6,14 +6,13 @@ import ast
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from grader.grading.inputs.observables import Observables, observables_of
 from grader.grading.inputs.shapes import Made, Scenario, Step, read_value, text_of
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.sandbox.records import Traced
-from grader.grading.source.parsing import Source
+from grader.grading.source.parsing import Source, parameters_in
 
 MADE_BY_US = "strengthened.py"
 OBJECT = "self"
@@ -32,11 +31,11 @@ class Target(NamedTuple):
 
 
 def definition_of(function: Function) -> ast.arguments:
-    return parameters_of(function.signature or f"f({', '.join(function.parameters)})")
+    return arguments_in(function.signature or f"f({', '.join(function.parameters)})")
 
 
 @lru_cache(maxsize=256)
-def parameters_of(header: str) -> ast.arguments:
+def arguments_in(header: str) -> ast.arguments:
     [node] = Source("signature", f"def {header}: pass".encode()).functions.values()
     return node.args
 
@@ -58,15 +57,13 @@ def without_defaults(args: dict[str, Any], function: Function) -> dict[str, Any]
 def steps_in(trace: Traced, assignment: Assignment) -> Iterator[list[Step]]:
     """Yield the calls that a check makes on each object, and then each call to a function alone."""
     known = {function.name: function for function in assignment.functions}
-    examples = [
-        one for one in trace.examples if one[0] in known and not one[0].endswith("__init__")
-    ]
-    for _, own in groupby(sorted(examples, key=lambda one: one[3]), lambda one: one[3]):
+    by_object: dict[int, list[tuple[str, str]]] = {}
+    for name, given, _, owner in trace.examples:
+        if name in known and not name.endswith("__init__"):
+            by_object.setdefault(owner, []).append((name, given))
+    for _, calls in sorted(by_object.items()):
         try:
-            steps = [
-                Step(name, without_defaults(read_value(given), known[name]))
-                for name, given, *_ in own
-            ]
+            steps = [Step(n, without_defaults(read_value(given), known[n])) for n, given in calls]
         except (ValueError, SyntaxError, TypeError):  # Such as a dictionary with objects for keys.
             continue
         yield [step for step in steps if isinstance(step.args.get(OBJECT), Made)]
@@ -80,9 +77,9 @@ def bare(step: Step) -> Step:
 def is_plain(name: str, solution_routines: dict[str, ast.FunctionDef]) -> bool:
     """A property or a special method is not called by its name."""
     node = solution_routines.get(name)
-    return bool(node) and not (
-        "." in name and (solution_routines[name].decorator_list or "__" in name)
-    )
+    if node is None:
+        return False
+    return "." not in name or not (node.decorator_list or "__" in name)
 
 
 def target_of(function: Function, rows: list[list[Step]], assignment: Assignment) -> Target:
@@ -103,14 +100,13 @@ def target_of(function: Function, rows: list[list[Step]], assignment: Assignment
     return Target(function.name, list(examples.values()), observables, others, openings, words)
 
 
-def call_text(step: Step, assignment: Assignment, variables: Sequence[str] = ()) -> str:
-    by_name = {
-        parameter.arg for parameter in definition_of(assignment.function(step.name)).kwonlyargs
-    }
-    texts = [
-        f"{name}=" * (name in by_name) + (name if name in variables else text_of(value))
-        for name, value in bare(step).args.items()
-    ]
+def call_in(step: Step, assignment: Assignment, variables: Sequence[str] = ()) -> str:
+    """Return it as Python. An argument that is among the `variables` goes by its name."""
+    by_name = parameters_in(definition_of(assignment.function(step.name)).kwonlyargs)
+    texts = []
+    for name, value in bare(step).args.items():
+        text = name if name in variables else text_of(value)
+        texts.append(f"{name}={text}" if name in by_name else text)
     return f"{re.sub(r'.*[.]', 'it.', step.name)}({', '.join(texts)})"
 
 
@@ -119,12 +115,9 @@ def script_of(
 ) -> tuple[list[str], str]:
     """Return the lines that prepare for a scenario's last call, and that call."""
     *earlier, last = scenario
-    variables = [
-        name
-        for name in last.args
-        if any(re.search(rf"(?<![\w.]){name}\b", v) for v in observables.texts)
-    ]
+    observed = " ".join(observables.texts)
+    variables = [name for name in last.args if re.search(rf"(?<![\w.]){name}\b", observed)]
     lines = [f"it = {last.args[OBJECT]!r}"] if "." in last.name else []
-    lines += [call_text(step, assignment) for step in earlier]
+    lines += [call_in(step, assignment) for step in earlier]
     lines += [f"{name} = {text_of(last.args[name])}" for name in variables]
-    return lines, call_text(last, assignment, variables)
+    return lines, call_in(last, assignment, variables)

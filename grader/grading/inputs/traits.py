@@ -46,9 +46,8 @@ def of_one(value: Any) -> Iterator[str]:
         return
     noun, item = NOUNS[type(value)], "character" if isinstance(value, str) else "item"
     if len(value) < 3:
-        yield [f"an empty {noun}", f"a {noun} of one {item}", f"a {noun} of two {item}s"][
-            len(value)
-        ]
+        short = [f"an empty {noun}", f"a {noun} of one {item}", f"a {noun} of two {item}s"]
+        yield short[len(value)]
     if len(value) >= LONG:
         yield f"a long {noun}, of {'odd' if len(value) % 2 else 'even'} length"
     if not (is_sequence(value) or isinstance(value, str)) or len(value) < 2:

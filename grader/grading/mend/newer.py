@@ -82,9 +82,8 @@ def with_older_f_strings(line: str) -> str:
 
 def is_one_string(text: str) -> bool:
     tree = alone(text)
-    return bool(tree) and isinstance(
-        getattr(tree and tree.body[0], "value", None), (ast.JoinedStr, ast.Call)
-    )
+    value = getattr(tree.body[0], "value", None) if tree else None
+    return isinstance(value, (ast.JoinedStr, ast.Call))
 
 
 def respelled(line: str) -> str:

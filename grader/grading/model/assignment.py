@@ -255,6 +255,10 @@ class Assignment(NamedTuple):
         return [self.given[n].decode(errors="replace") for n in self.given if n.endswith(".py")]
 
     @property
+    def test_code(self) -> list[str]:
+        return [*self.suites.values(), *self.helpers.values()]
+
+    @property
     def command(self) -> list[str]:
         """What runs the program."""
         if f"{self.program.rpartition('/')[0]}/__init__.py" in [*self.files, *self.given]:

@@ -29,11 +29,8 @@ def checked_results(solution: Program) -> Iterator[tuple[ast.Assign, ast.stmt]]:
             if not (isinstance(step, ast.Assign) and isinstance(check, (ast.If, ast.While))):
                 continue
             about_it = name_of(step.targets[0]) in read_in(check.test)
-            if (
-                about_it
-                and called_name(step.value)
-                and ast.unparse(check).count("\n") < LONGEST_CHECK
-            ):
+            is_short = ast.unparse(check).count("\n") < LONGEST_CHECK
+            if about_it and is_short and called_name(step.value):
                 yield step, check
 
 
@@ -50,9 +47,8 @@ def check_edits(scope: Scope, statements: list[ast.stmt], solution: Program) -> 
     own = [s for s in statements if isinstance(s, ast.Assign) and scope.has_own_lines(s)]
     for model, check in checked_results(solution):
         ours = ast.unparse(check)
-        names = {n.id for n in ast.walk(check) if isinstance(n, ast.Name)} - set(
-            map(called_name, ast.walk(check))
-        )
+        names = {node.id for node in ast.walk(check) if isinstance(node, ast.Name)}
+        names -= set(map(called_name, ast.walk(check)))
         for step in (step for step in own if called_name(step.value) == called_name(model.value)):
             known = dict(zip(roles_in(model), roles_in(step)))
             unknown = sorted(names - known.keys())

@@ -206,10 +206,8 @@ class Prober:
         self, program: Program, baseline: Baseline, candidates: list[Candidate], budget: int
     ) -> list[Distances]:
         """Return what each candidate changes, for as many as the budget allows: at least one."""
-        before = {
-            i: baseline.distances[i]
-            for i in sorted(baseline.distances, key=baseline.steps.__getitem__)
-        }
+        quickest_first = sorted(baseline.distances, key=baseline.steps.__getitem__)
+        before = {index: baseline.distances[index] for index in quickest_first}
         swaps = any(candidate.piece < 0 for candidate in candidates)
         solution = solution_pieces(self.assignment) if swaps else {}
         task = jobs.TryRepairs(
@@ -232,9 +230,8 @@ class Prober:
         results: list[Distances | None] = []
         while waiting := candidates[len(results) :]:
             task = jobs.TryMutants(self.tightened(baseline), counted(waiting), every_check)
-            records = self.run(task, self.runs.program, len(waiting) * len(self.checks)).recorded(
-                Attempted
-            )
+            run = self.run(task, self.runs.program, len(waiting) * len(self.checks))
+            records = run.recorded(Attempted)
             results += [dict(one.distances) if one.compiles else None for one in records]
             for lost in waiting[len(records) :][:1]:
                 results.append(dict.fromkeys(lost.targets[:1], ENDLESS))

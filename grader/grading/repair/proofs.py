@@ -174,7 +174,9 @@ def by_search(scored: Scored, found: list[Finding]) -> Proofs:
     for step in located.steps:
         if not prover.take(step, located.complete):
             break
-        gain, drafts = gain if drafts else prover.proved[0].points, step.after
+        if not drafts:
+            gain = prover.proved[0].points
+        drafts = step.after
     still = set(map(identity, prover.current))
     unproved = [finding for finding in found if identity(finding) in still]
     if prover.current and not unproved:

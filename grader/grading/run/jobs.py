@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import signal
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from posixpath import basename
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
@@ -64,10 +64,8 @@ class ProgramRunner:
         self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
         self.other_seed = 0  # To find out what depends on chance.
         # Looking for files takes time, and most assignments have none.
-        cases, output = self.assignment.cases, self.assignment.output
-        self.writes = output.files_written and any(
-            self.assignment.given or c.written for c in cases
-        )
+        has_files = bool(self.assignment.given) or any(c.written for c in self.assignment.cases)
+        self.writes = self.assignment.output.files_written and has_files
 
     @property
     def bytes_to_write(self) -> int:
@@ -89,15 +87,7 @@ class ProgramRunner:
     ) -> Run:
         """Only a `hidden` run gets hidden data. Any `changes` are to fields of the job."""
         program, limits = self.program, self.limits._asdict()
-        files = program.files
-        if tests:  # A student's conftest.py or test file must not pass for the instructor's.
-            unwanted = {
-                *tests,
-                *(s.name for s in program.sources.values() if s not in program.parts),
-            }
-            files = {
-                n: files[n] for n in files if n not in unwanted and basename(n) != "conftest.py"
-            }
+        files = files_beside(tests, program) if tests else program.files
         job = Job(
             task,
             pieces_for(program, whole),
@@ -117,9 +107,8 @@ class ProgramRunner:
             call_main=self.call_main,
             stuck_lines=self.stuck_lines if self.limits.repeat_seconds else set(),
         )._replace(**changes)
-        status, printed, lines = self.runner.run(
-            job, stdin, packages_for(self.assignment, with_pytest)
-        )
+        packages = packages_for(self.assignment, with_pytest)
+        status, printed, lines = self.runner.run(job, stdin, packages)
         records = list(map(read_record, lines))
         run = Run(printed.decode(errors="backslashreplace"), records, Ending())
         if self.protections is None:  # Student code could write over a record, so check each word.
@@ -135,9 +124,9 @@ class ProgramRunner:
             return self.stopped(*stops[0])
         if killed_for_time(status, lines):
             return Ending("timeout")
-        return (
-            Ending("crash", "signal", signal.strsignal(-status) or "") if status < 0 else Ending()
-        )
+        if status < 0:
+            return Ending("crash", "signal", signal.strsignal(-status) or "")
+        return Ending()
 
     def run_imported(self, task: Task, steps: int, **job: Any) -> Run:
         """Run a task that imports the program. If that fails, import its definitions alone."""
@@ -201,6 +190,16 @@ class ProgramRunner:
         node = self.program.sources[loop.file].loops_at(loop.line)[-1]
         self.stuck_lines |= {(loop.file, line) for line in lines_of_node(node)}
         return "stuck"
+
+
+def files_beside(tests: Container[str], program: Program) -> dict[str, bytes]:
+    """A student's conftest.py or test file must not pass for the instructor's."""
+    unused = {source.name for source in program.sources.values() if source not in program.parts}
+    return {
+        name: content
+        for name, content in program.files.items()
+        if name not in tests and name not in unused and basename(name) != "conftest.py"
+    }
 
 
 def pieces_for(program: Program, whole: bool) -> Pieces:

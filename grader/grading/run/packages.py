@@ -38,7 +38,7 @@ def path_of(package: str) -> str:
 
 def tools_for(assignment: Assignment) -> list[str]:
     """Return the paths of pytest and, if the instructor's tests use it, of gradescope-utils."""
-    texts = [*assignment.suites.values(), *assignment.helpers.values()]
+    texts = assignment.test_code
     others = [DECORATORS] if any(DECORATORS in text for text in texts) else []
     for name in ["pytest", *others]:
         if not path_of(name):
@@ -90,7 +90,7 @@ def libraries_of(assignment: Assignment) -> list[str]:
     paths = paths_of(tuple(assignment.packages))
     tops = {os.path.basename(path).partition(".")[0] for path in paths}
     texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
-    texts += [*assignment.suites.values(), *assignment.helpers.values()]
+    texts += assignment.test_code
     names = libraries_in([source_of("", text.encode()).tree for text in texts], ())
     return sorted({*assignment.libraries, *(n for n in names if n.partition(".")[0] in tops)})
 

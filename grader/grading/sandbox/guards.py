@@ -83,9 +83,10 @@ class Guards:
             return PATCHES
         now = vars(builtins)
         # A test may replace a built-in too, for reasons of its own.
-        if any(
-            now.get(n) is not v and self.is_theirs(now.get(n)) for n, v in self.built_in.items()
-        ):
+        replaced = [
+            now.get(name) for name, was in self.built_in.items() if now.get(name) is not was
+        ]
+        if any(map(self.is_theirs, replaced)):
             return PATCHES
         return EQUALS if self.equals_everything else ""
 
@@ -106,9 +107,8 @@ class Guards:
         if (event in LOOKING or event == "open") and not self.auditing:
             self.auditing = True  # Looking at the stack is itself an event.
             try:
-                self.peeked |= (
-                    self.reads_a_test(arguments[0]) if event == "open" else self.looks(event)
-                )
+                peeks = self.reads_a_test(arguments[0]) if event == "open" else self.looks(event)
+                self.peeked |= peeks
             finally:
                 self.auditing = False
 

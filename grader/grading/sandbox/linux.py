@@ -96,6 +96,9 @@ if sys.platform == "linux":
         version = call("syscall", CREATE_RULESET, 0, 0, 1)
         return min(version, int(os.environ.get("WSGRADE_LANDLOCK", version)))
 
+    def is_old_kernel() -> bool:
+        return landlock_version() < REFUSES_TRUNCATION
+
     def landlock_rules(version: int, packages: list[str]) -> int:
         """Return a Landlock ruleset for the current folder, or -1 where there is no Landlock."""
         if version < 1:

@@ -143,12 +143,9 @@ def memory_held() -> int:
     if sys.platform == "win32":
         import ctypes
 
-        counters = (
-            ctypes.c_size_t * 10
-        )()  # PROCESS_MEMORY_COUNTERS. Its last two are what is committed.
-        ctypes.windll.psapi.GetProcessMemoryInfo(
-            ctypes.c_void_p(-1), counters, ctypes.sizeof(counters)
-        )
+        # PROCESS_MEMORY_COUNTERS. Its last two are what is committed.
+        counters, process = (ctypes.c_size_t * 10)(), ctypes.c_void_p(-1)
+        ctypes.windll.psapi.GetProcessMemoryInfo(process, counters, ctypes.sizeof(counters))
         return int(counters[8])
     return peak_memory()
 

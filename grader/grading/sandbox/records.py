@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-Stack = Sequence[
-    tuple[str, int, str]
-]  # Files, lines and functions of the student's, outermost first.
+# The files, lines and functions of the student's that were running, outermost first.
+Stack = Sequence[tuple[str, int, str]]
 
 
 class Started(NamedTuple):
@@ -61,9 +60,7 @@ class Tested(NamedTuple):
     """How a test went, or a step of a file of tests, or the import or the run of a whole file."""
 
     name: str
-    outcome: (
-        str  # One of passed, failed (on an assert), raised, skipped, or how else it fell short.
-    )
+    outcome: str  # passed, failed (on an assert), raised, skipped, or how else it fell short.
     raised: Raised = Raised()
     lines: Sequence[tuple[str, int]] = ()  # Those of the tests that were running, outermost first.
     values: Sequence[tuple[str, str]] = ()  # Each expression and variable there, with its value.

@@ -109,11 +109,9 @@ class Dice:
             usual_seed(own, f"{a} {seed}" if seed else a, version)
 
         def below(own: Any, count: int) -> int:
-            return (
-                int(self.draw() * count)
-                if count < 2**53
-                else int(own._randbelow_with_getrandbits(count))
-            )
+            if count < 2**53:  # A float has that many bits.
+                return int(self.draw() * count)
+            return int(own._randbelow_with_getrandbits(count))
 
         changes: dict[str, Any] = {"seed": seeded}
         if not own_seed:

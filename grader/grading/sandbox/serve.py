@@ -144,17 +144,9 @@ def main() -> None:
     sys.path = ["", *sys.path[:-1]]
     sys.dont_write_bytecode = True
     offer_python()
-    os.environ.update(
-        {
-            startup.PATHS: os.pathsep.join(packages.paths),
-            "MPLCONFIGDIR": os.path.abspath("../matplotlib"),
-        }
-    )
-    if (
-        sys.platform == "linux"
-        and platforms.LINUX
-        and linux.landlock_version() < linux.REFUSES_TRUNCATION
-    ):
+    os.environ[startup.PATHS] = os.pathsep.join(packages.paths)
+    os.environ["MPLCONFIGDIR"] = os.path.abspath("../matplotlib")
+    if sys.platform == "linux" and platforms.LINUX and linux.is_old_kernel():
         os.environ[startup.OLD_KERNEL] = "1"
     startup.start()
     if packages.pytest:

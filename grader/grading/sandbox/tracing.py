@@ -71,11 +71,8 @@ class Tracer:
         values = [frame.f_locals[name] for name in names]
         try:
             if code.co_name == "__init__" and not code.co_flags & SPREAD:
-                texts = [*map(self.text_of, values[1 : code.co_argcount])]
-                self.made[id(values[0])] = (
-                    values[0],
-                    f"{type(values[0]).__name__}({', '.join(texts)})",
-                )
+                new, given = values[0], map(self.text_of, values[1 : code.co_argcount])
+                self.made[id(new)] = new, f"{type(new).__name__}({', '.join(given)})"
             text = ", ".join(f"{name!r}: {self.text_of(v)}" for name, v in zip(names, values))
         except (ValueError, RecursionError, AttributeError):
             return ""

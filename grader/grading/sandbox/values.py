@@ -98,9 +98,8 @@ def with_floats_of(expected: str, actual: str, tolerance: float) -> str:
         ours, theirs = next(wanted, found[0]), found[0]
         unformatted = all(repr(float(text)) == text for text in (ours, theirs))
         same_form = unformatted or len(ours.partition(".")[2]) == len(theirs.partition(".")[2])
-        near = isclose(
-            float(ours), float(theirs), rel_tol=NOISE, abs_tol=tolerance * 1.000001 + NOISE
-        )
+        allowed = tolerance * 1.000001 + NOISE
+        near = isclose(float(ours), float(theirs), rel_tol=NOISE, abs_tol=allowed)
         return ours if same_form and near else theirs
 
     return FLOAT.sub(respelt, actual)

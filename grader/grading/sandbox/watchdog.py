@@ -34,9 +34,8 @@ class Watchdog:
         self.cpu, self.wait = job.cpu_seconds, job.wait_seconds
         self.memory, self.output = job.memory_mb * platforms.MEGABYTE, job.output_kb * 1024
         # What a function prints on the way is seldom looked at, so only a flood is stopped.
-        self.printable = (
-            self.output if isinstance(job.task, RunProgram) else max(self.output, FLOOD)
-        )
+        is_case = isinstance(job.task, RunProgram)
+        self.printable = self.output if is_case else max(self.output, FLOOD)
         self.files = job.given | job.files | job.given  # Ours are placed first.
         self.own_bytes = sum(map(len, self.files.values()))
         self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in self.files)

@@ -223,11 +223,9 @@ def judge_lines(expected: str, actual: str, finished: bool, ignore_whitespace: b
 
     flaws = [flaw for i, j in pairs for flaw in line_flaws(want[i][1], got[j][1])]
     marks = [(-1, -1), *pairs, (len(want), len(got))]
-    usual = (
-        {re.sub(NUMBER, "0", line) for _, line in want}
-        if len(got) > len(want) or not finished
-        else None
-    )
+    usual = None
+    if len(got) > len(want) or not finished:
+        usual = {re.sub(NUMBER, "0", line) for _, line in want}
     for (i, j), (next_i, next_j) in zip(marks, marks[1:]):
         flaws += unpaired_flaws(want[i + 1 : next_i], got[j + 1 : next_j], finished, usual)
     if finished:

@@ -184,9 +184,8 @@ def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
             placeholder |= is_unwritten(function.name, own, program)
         for one in own:
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
-            mark = mark_of(
-                one, judgement, program.assignment, passed, passed * function.worth(one.check)
-            )
+            score = function.worth(one.check) if passed else 0.0
+            mark = mark_of(one, judgement, program.assignment, passed, score)
             if isinstance(one.check, Test) and one.check.gradescope:
                 mark = as_decorated(mark, one.check, one.verdict)
             yield mark

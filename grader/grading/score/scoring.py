@@ -59,7 +59,9 @@ class Scored(NamedTuple):
     def flags(self) -> list[str]:
         """Why this score might be another with a little more luck."""
         flags = ["near the time limit"] if self.judgement.near_limit else []
-        return flags + ["order of random draws"] * only_draws_differ(self.runs, self.judgement)
+        if only_draws_differ(self.runs, self.judgement):
+            flags.append("order of random draws")
+        return flags
 
     def instead(self, program: Program) -> Scored:
         """Score an edited copy, without its tests. Every mend and every repair is tried so."""

@@ -11,6 +11,7 @@ from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.perform import start_calls, start_case
 from grader.grading.sandbox.jobs import is_check
 from grader.grading.sandbox.records import Traced
+from grader.grading.source.parsing import whole_lines
 from grader.grading.source.program import Program
 from grader.grading.suite.cutting import shown_part
 from grader.grading.suite.running import start_tests
@@ -19,12 +20,11 @@ from grader.grading.suite.tasks import alone, task_for
 
 def traced_names(solution: Program) -> dict[tuple[str, int], str]:
     """Python knows a function by its first line, which may be that of a decorator."""
-    names = {}
-    for part in solution.parts:
-        for name, node in [*part.functions.items(), *part.methods]:
-            first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
-            names[part.name, first] = name
-    return names
+    return {
+        (part.name, whole_lines(node).start): name
+        for part in solution.parts
+        for name, node in [*part.functions.items(), *part.methods]
+    }
 
 
 def by_test(traces: Sequence[Traced]) -> dict[str, Traced]:
@@ -63,8 +63,7 @@ def run_alone(runs: ProgramRunner, check: Check, **job: Any) -> Run:
     if isinstance(check, Call):
         return start_calls(runs, [check], **job)
     shown = shown_part(runs.assignment)
-    task = alone(
-        shown, task_for(shown, [t.id for t in shown.graded_tests if not t.hidden]), check.id
-    )
+    ids = [test.id for test in shown.graded_tests if not test.hidden]
+    task = alone(shown, task_for(shown, ids), check.id)
     whole = runs.importable and not shown.checking.definitions_only
     return start_tests(runs, shown, task, False, whole=whole, **job)

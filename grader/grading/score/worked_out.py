@@ -13,6 +13,7 @@ from grader.grading.model.assignment import Assignment, Template
 from grader.grading.model.check import Case
 from grader.grading.sandbox.values import text_in
 from grader.grading.score.lines import NUMBER, WORD, align, lines_of, meaning, peel_prompts
+from grader.grading.text import shared_start
 
 TOKEN = re.compile(rf"({NUMBER})|([^\W\d]+|[^\s:,.;!?])")
 PRINTED, WRITTEN = "printed", "written"
@@ -58,6 +59,11 @@ def places_of(line: Line, index: int) -> set[str]:
     return {" ".join(side) for side in sides if not all(map(is_number, side))}
 
 
+def numbers_in_place(lines: list[Line]) -> Counter[str]:
+    numbers = [(line, at) for line in lines for at, token in enumerate(line) if is_number(token)]
+    return Counter(place for line, at in numbers for place in places_of(line, at))
+
+
 def labels_in(outputs: list[list[Line]]) -> set[str]:
     """Return the words that come as often in every output, or on every line that comes and goes."""
     shapes = [
@@ -93,24 +99,10 @@ def input_of(case: Case) -> list[str]:
 def learnt(outputs: list[list[Line]], inputs: list[list[str]]) -> Template:
     fixed = alike_in_all([Counter(map(" ".join, own)) for own in outputs])
     rest = [[line for line in own if " ".join(line) not in fixed] for own in outputs]
-    numbers = [
-        Counter(
-            p
-            for line in own
-            for i, t in enumerate(line)
-            if is_number(t)
-            for p in places_of(line, i)
-        )
-        for own in rest
-    ]
+    numbers = list(map(numbers_in_place, rest))
     template = Template(sorted(fixed), sorted(labels_in(rest) | alike_in_all(numbers)))
     values = [values_in(own, template) for own in outputs]
-    echoes = 0
-    while all(
-        own[echoes:] and own[: echoes + 1] == given[: echoes + 1]
-        for own, given in zip(values, inputs)
-    ):
-        echoes += 1
+    echoes = min(shared_start(own, given) for own, given in zip(values, inputs))
     if not any(own[echoes:] for own in values):  # Then to repeat the input is all that is asked.
         echoes = 0
     words = {value for own in values for value in own[echoes:] if not is_number(value)}

@@ -50,17 +50,14 @@ def modules_among(
     """Return the student's other files that are needed. A stray json.py is left behind."""
     # `import math` means Python's own, even with a math.py lying about.
     passed_over = {*files, *(f"{name}.py" for name in assignment.rules.allowed_imports)}
-    in_folders = [
-        n for n, e in below.items() if "/" in n and is_python(e) and e.size <= LARGEST_SOURCE
-    ]
+    small = [n for n, entry in below.items() if is_python(entry) and entry.size <= LARGEST_SOURCE]
+    in_folders = [name for name in small if "/" in name]
     modules = dict[str, Entry]()
     texts = list(files.values())
     home = dirname(assignment.program)
     while len(modules) < MOST_MODULES:
-        words = {
-            *re.findall(r"\w+", f"{home} {b' '.join(texts).decode(errors='replace')}"),
-            "__init__",
-        }
+        code = b" ".join(texts).decode(errors="replace")
+        words = set(re.findall(r"\w+", f"{home} {code} __init__"))
         wanted = {join(home, name) for name in imported_files(texts)} | set(assignment.files)
         wanted |= {name for name in in_folders if words.issuperset(name[:-3].split("/"))}
         wanted = {name for name in wanted - passed_over if name.endswith(".py")}
@@ -82,15 +79,12 @@ def data_among(below: dict[str, Entry], code: str, assignment: Assignment) -> di
 
     One that our checks name is left out, as it could pass for one that the program should write.
     """
-    ours = " ".join(
-        [*assignment.suites.values(), *(n for c in assignment.cases for n in c.written)]
-    )
+    written = [name for case in assignment.cases for name in case.written]
+    ours = " ".join([*assignment.suites.values(), *written])
+    lacking = {*re.findall(r"[\w./-]+", code), *assignment.files} - below.keys()
     data: dict[str, Entry] = {}
     for name, entry in sorted(below.items(), key=lambda pair: pair[1].size):
-        if (
-            COPY_MARK.sub("", name)
-            in {*re.findall(r"[\w./-]+", code), *assignment.files} - below.keys()
-        ):
+        if COPY_MARK.sub("", name) in lacking:  # As marks-1.txt, from a course site.
             name = COPY_MARK.sub("", name)
         ending = splitext(name)[1].lower()
         theirs = (ending or name) in code.lower() and name not in ours and ending not in OF_CASES

@@ -7,6 +7,7 @@ search does that to thousands of copies, and parsing each would take longer than
 import ast
 import re
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -50,14 +51,12 @@ def is_assert(node: ast.stmt) -> bool:
 
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     """Split an import, so that one missing name does not lose the others."""
-    if isinstance(node, ast.ImportFrom):
-        return [
-            ast.copy_location(ast.ImportFrom(node.module, [n], node.level), node)
-            for n in node.names
-        ]
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
-    return [node]
+    if not isinstance(node, (ast.Import, ast.ImportFrom)):
+        return [node]
+    parts = [copy(node) for _ in node.names]
+    for part, name in zip(parts, node.names):
+        part.names = [name]
+    return [*parts]
 
 
 Wrap = Callable[[ast.stmt], list[ast.stmt]]

@@ -142,12 +142,8 @@ def code_in(node: ast.AST) -> list[object]:
     code: list[object] = []
     for own in walk([node], is_docstring):
         children = [child for child in ast.iter_child_nodes(own) if not is_docstring(child)]
-        fields = (value for _, value in ast.iter_fields(own))
-        code += [
-            type(own),
-            len(children),
-            *(repr(v) for v in fields if not isinstance(v, (ast.AST, list))),
-        ]
+        values = [v for _, v in ast.iter_fields(own) if not isinstance(v, (ast.AST, list))]
+        code += [type(own), len(children), *map(repr, values)]
     return code
 
 

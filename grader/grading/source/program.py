@@ -91,17 +91,15 @@ class Program:
             kept = self.sources[part.name].top_names if part.name in self.sources else set()
             lost = [f for name, f in part.functions.items() if name not in kept | graded]
             if lost := list(filter(does_something, lost)):
-                restored[part.name] = compiled(
-                    ast.Module([*lost], []), "<starter>", LAZY_ANNOTATIONS
-                )
+                tree = ast.Module([*lost], [])
+                restored[part.name] = compiled(tree, "<starter>", LAZY_ANNOTATIONS)
         return restored
 
     @cached_property
     def attempted(self) -> bool:
         """Where there are tests, they say whether `return 42` is right."""
-        begun = (
-            {part.name: code_in(part.tree) for part in self.starter.parts} if self.starter else {}
-        )
+        starter = self.starter.parts if self.starter else []
+        begun = {part.name: code_in(part.tree) for part in starter}
         if not self.broken and all(code_in(p.tree) == begun.get(p.name) for p in self.parts):
             return False
         if self.assignment.suites:
@@ -111,7 +109,7 @@ class Program:
     @cached_property
     def may_use_chance(self) -> bool:
         ours = self.assignment
-        texts = [*ours.suites.values(), *ours.helpers.values(), *ours.given_code]
+        texts = [*ours.test_code, *ours.given_code]
         theirs = any({"random", "secrets"} & source.imports for source in self.sources.values())
         return theirs or any("random" in text for text in texts)
 
@@ -145,14 +143,13 @@ class Program:
     def is_unwritten(self, function: str) -> bool:
         """Return whether a function is there, but empty or just as the starter has it."""
         node = self.routines.get(function)
+        if node is None:
+            return False
         begun = self.starter.routines.get(function) if self.starter else None
-        if node and begun and code_in(node) == code_in(begun):
+        if begun and code_in(node) == code_in(begun):
             return True
-        return bool(
-            node
-            and not does_something(node)
-            and not any(isinstance(s, ast.Raise) for s in node.body)
-        )
+        raises = any(isinstance(step, ast.Raise) for step in node.body)
+        return not raises and not does_something(node)
 
     def has_line(self, file: str, line: int) -> bool:
         return file in self.sources and 0 < line <= len(self.sources[file].lines)
@@ -197,10 +194,9 @@ def solution_of(assignment: Assignment) -> Program:
 def sets_a_seed(assignment: Assignment) -> bool:
     """Then the instructor's numbers are Python's own, and so must a student's be."""
     texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
-    texts += [*assignment.suites.values(), *assignment.helpers.values()]
-    return assignment.own_seed or any(
-        re.search(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)", text) for text in texts
-    )
+    texts += assignment.test_code
+    fixed_seed = re.compile(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)")
+    return assignment.own_seed or any(map(fixed_seed.search, texts))
 
 
 def definitions_in(program: Program) -> dict[str, list[object]]:

@@ -42,7 +42,6 @@ METHODS = {
     "assertNotIn": "not in",
 }
 OF_NONE = {"assertIsNone": "is", "assertIsNotNone": "is not"}
-OF_TRUTH = {"assertTrue": "true", "assertFalse": "false"}
 
 
 class Assertion(NamedTuple):
@@ -80,11 +79,11 @@ def assertions_in(statement: ast.AST) -> list[Assertion]:
         return [Assertion(OF_NONE[method], [call.args[0], ast.Constant(None)])]
     if method == "assertTrue":
         return of_condition(call.args[0])
-    if method in OF_TRUTH:
-        return [Assertion(OF_TRUTH[method], call.args[:1])]
-    return (
-        [Assertion(METHODS[method], call.args[:2])] if method in METHODS and call.args[1:] else []
-    )
+    if method == "assertFalse":
+        return [Assertion("false", call.args[:1])]
+    if method in METHODS and len(call.args) > 1:
+        return [Assertion(METHODS[method], call.args[:2])]
+    return []
 
 
 def message_of(statement: ast.stmt) -> str:

@@ -12,20 +12,20 @@ from grader.grading.suite.doctests import docstring_of
 from grader.grading.suite.files import FUNCTIONS, TestFile, parameters_of, whole_of
 
 SET_UP = ("setUpClass", "setup_class", "setUp", "setup_method", "setup_function")
-TRUTH = {"true": "{}", "false": "not ({})"}
+AS_PYTHON = {sign: f"({{}}) {sign} ({{}})" for sign in SIGNS.values()}
+AS_PYTHON |= {"true": "{}", "false": "not ({})"}
 
 
 class Plainly(ast.NodeTransformer):
     def visit_Expr(self, statement: ast.Expr) -> ast.AST:
         """Write unittest's methods as the asserts that they stand for."""
         found = assertions_in(statement)
-        for relation, operands in found if len(found) == 1 else ():
-            form = (
-                f"({{}}) {relation} ({{}})" if relation in SIGNS.values() else TRUTH.get(relation)
-            )
-            if form:
-                return ast.parse(f"assert {form.format(*map(ast.unparse, operands))}").body[0]
-        return statement
+        if len(found) != 1 or found[0].relation not in AS_PYTHON:
+            return statement
+        relation, operands = found[0]
+        return ast.parse("assert " + AS_PYTHON[relation].format(*map(ast.unparse, operands))).body[
+            0
+        ]
 
     def visit_With(self, block: ast.With) -> ast.AST | list[ast.stmt]:
         self.generic_visit(block)
@@ -62,13 +62,13 @@ def set_up_steps(file: TestFile, test: str) -> Iterator[ast.stmt]:
     node = file.node_of(test)
     fixtures = [p.arg for p in node.args.args] if isinstance(node, FUNCTIONS) else []
     table = file.table_of(node) if isinstance(node, FUNCTIONS) else None
-    rows = table[1] if table else None  # The other rows may be hidden.
     for step in sorted(needed(file, [test]) - {node}, key=lambda step: step.lineno):
+        is_fixture = isinstance(step, FUNCTIONS) and step.name in fixtures
+        # The test's other rows may be hidden.
+        holds_rows = table and getattr(getattr(step, "value", None), "elts", None) is table[1]
         if isinstance(step, FUNCTIONS) and step.name in SET_UP:
             yield from step.body
-        elif (isinstance(step, FUNCTIONS) and step.name in fixtures) or (
-            not is_definition(step) and getattr(getattr(step, "value", 0), "elts", 0) is not rows
-        ):
+        elif is_fixture or not (is_definition(step) or holds_rows):
             yield step
 
 

@@ -170,9 +170,8 @@ class FailedTest:
 
 def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
     if run.tested.outcome == "missaid" and run.tested.said:
-        pairs = zip_longest(
-            (test.says or "").split("\n"), run.tested.said.split("\n"), fillvalue=""
-        )
+        expected, said = (test.says or "").split("\n"), run.tested.said.split("\n")
+        pairs = zip_longest(expected, said, fillvalue="")
         differing = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
         wanted, got = (f"`{line}`" if line else "no more" for line in differing)
         return Failure("said", "", wanted, got)

@@ -191,9 +191,8 @@ class TestFile:
         for step in self.steps:
             if isinstance(step, (*IMPORTS, ast.ClassDef)) or step in tests:
                 continue
-            if not isinstance(step, ast.Assert) and (
-                starts_a_runner(step) or starting & read_in(step)
-            ):
+            starts_tests = starts_a_runner(step) or starting & read_in(step)
+            if starts_tests and not isinstance(step, ast.Assert):
                 self.starters.add(step)
                 starting.update(bound_names([step]))
             elif kind := kind_of_check(step, helpers) or self.kind_of_print(step, has_asserts):

@@ -15,9 +15,8 @@ def comparison_in_words(found: Failure) -> str:
         verb = "shows"
     if verb != "is" and relation in ("be", "be about"):
         relation = relation.replace("be", verb.removesuffix("s"))
-    hard_to_see = max(len(found.got), len(found.wanted)) > SHORT or look_alike(
-        found.got, found.wanted
-    )
+    is_long = max(len(found.got), len(found.wanted)) > SHORT
+    hard_to_see = is_long or look_alike(found.got, found.wanted)
     if hard_to_see and found.relation == "be":
         return f"{looked_at} is not what it should be:\n{contrast(found.wanted, found.got)}"
     return f"{looked_at} {verb} {clip(found.got)}, and should {relation} {clip(found.wanted)}"

@@ -65,9 +65,9 @@ class SuiteRun:
     def run(self, task: RunTests, shown: Assignment | None = None) -> TestRuns:
         """With `shown`, the child gets those files of tests and no hidden data."""
         assignment = shown or self.assignment
-        return run_tests(self.runs, assignment, task, not shown, self.functions, whole=self.whole)[
-            0
-        ]
+        hidden = shown is None
+        found, _ = run_tests(self.runs, assignment, task, hidden, self.functions, whole=self.whole)
+        return found
 
     def run_unchanged(self, ids: Collection[str]) -> None:
         """A file in which something never ends has failed already, and would only stop again."""
@@ -130,6 +130,11 @@ class Judge:
         self.suite.run_unchanged(functions)
         self.outcomes = {test.id: run for test in tests if (run := self.suite.outcome(test.id))}
 
+    def price(self, test: Test) -> tuple[bool, float, bool]:
+        """One that is worth nothing comes last, as losing it would cost nothing."""
+        worth = self.assignment.worth(test)
+        return not worth, worth, test.hidden
+
     def charges(self) -> dict[str, TestRun]:
         """A file that fails as a whole, though none of its tests does, costs its cheapest test."""
         charges = {}
@@ -138,11 +143,7 @@ class Judge:
             passing = [t for t in own if t.id in self.outcomes and self.outcomes[t.id].passed]
             failure = self.suite.failure_of_file(name)
             if failure and passing and (passing == own or self.suite.import_failures):
-                worth = self.assignment.worth
-                cheapest = min(
-                    passing, key=lambda test: (not worth(test), worth(test), test.hidden)
-                )
-                charges[cheapest.id] = failure
+                charges[min(passing, key=self.price).id] = failure
         return charges
 
     @cached_property

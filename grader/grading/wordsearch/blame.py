@@ -143,10 +143,8 @@ def spoiled_by_helpers(
         own = judgement.calls_to(name) if name in program.called else []
         affected = [lookup for lookup in seen if lookup.expected.direction in ways]
         wrong = bool(own) and not longest(own).verdict.same
-        wrong |= name in program.called and any(
-            f.code == "not-written" and f.cause == name for f in found
-        )
-        if wrong and not all(s.right for s in affected):
+        unwritten = any(f.code == "not-written" and f.cause == name for f in found)
+        if name in program.called and (wrong or unwritten) and not all(s.right for s in affected):
             spoiled[name] = affected
     return spoiled
 

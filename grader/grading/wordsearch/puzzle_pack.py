@@ -93,7 +93,7 @@ class WordSearch(Pack):
     def diagnose(
         self, judgement: Judgement, program: Program, found: list[Finding]
     ) -> list[Finding]:
-        from grader.grading.wordsearch.blame import with_symptoms  # It loads all of explain/.
+        from grader.grading.wordsearch.blame import with_symptoms  # It loads all of feedback/.
 
         return with_symptoms(judgement, program, found, self.version)
 
