@@ -10,6 +10,7 @@ from mistakes import THOROUGH
 from playwright.sync_api import sync_playwright
 
 from grader.authoring.folder import load
+from grader.course.name_hiding import NameHider
 
 SCRIPT = "<script>alert(1)</script></template><img src=x onerror=alert(2)>"
 NAME = "<img src=x onerror=alert(3)>=1+1"
@@ -509,6 +510,41 @@ def test_an_empty_file_of_tests_and_swapped_files_are_flagged(awkward):
 def test_a_late_penalty_gives_its_rate_and_its_limit(awkward):
     report = next((awkward[0] / "reports").glob("*-2.html")).read_text()
     assert "- 30 for 5 days late (10% of the total a day, up to 30%)" in report
+
+
+@pytest.fixture(scope="module")
+def copiers(tmp_path_factory):
+    """Eight students share one wrong program, and nine others each have their own."""
+    home = tmp_path_factory.mktemp("copiers")
+    tests = "from lab import *\nassert greet(1) == 'hi'\nassert greet(2) == 'hihi'\n"
+    new(home / "lab", {"lab.py": "def greet(n):\n    return 'hi' * n\n", "t.py": tests})
+    shared = "def greet(n):\n    text = ''\n    for i in range(n + 1):\n        if i >= 0:\n"
+    shared += "            text = text + 'hi'[0] + 'hi'[1]\n    return text.lower().strip()\n"
+    programs = [shared] * 8 + [f"def greet(n):\n    return {n}\n" for n in range(9)]
+    write(home / "class", {f"s{n:02}/lab.py": text for n, text in enumerate(programs)})
+    grade_class(home / "class", home / "out", "-a", home / "lab", "--quick")
+    return home / "out"
+
+
+def test_every_similar_pair_can_be_compared(page, copiers):
+    page.goto((copiers / "index.html").as_uri())
+    buttons = page.locator("#similar").get_by_role("button")
+    assert buttons.count() == 28
+    buttons.last.click()
+    assert page.get_by_role("dialog").inner_text().count("text.lower().strip()") == 2
+
+
+def test_code_in_a_sentence_is_shown_as_code(page, copiers):
+    page.goto((copiers / "reports/s00.html").as_uri())
+    assert "greet(1)" in page.locator("code").all_inner_texts()
+    assert "`" not in page.inner_text("body")
+
+
+def test_hiding_names_hides_a_value_that_is_cut_short():
+    hider = NameHider(set(), {"lab.py": b"login = 'jmcd42'"})
+    marked = hider.report_line("`greet(1)` returns 'jmcd42 jmcd42 jm... (280 characters)")
+    assert "jmcd42" not in re.sub('<span class="private">.*?</span>', "", marked)
+    assert " returns " in marked
 
 
 AWKWARD_HANDOUT = """\

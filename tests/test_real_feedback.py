@@ -126,6 +126,21 @@ def test_a_name_that_a_test_patches_is_named(tmp_path):
     assert "does not have the name date" in found["message"]
 
 
+def test_a_finding_that_is_renamed_drops_the_picture_of_its_first_cause():
+    first = draft("flat-03", in_check_pyz())["findings"][0]
+    assert (first["form"], first["line"], first["picture"]) == ("minus one", 25, "")
+
+
+def test_a_function_that_an_edit_to_another_cures_is_not_called_wrong(tmp_path):
+    library = ROOT / "examples/library"
+    assert wsgrade("new", tmp_path / "a", "--from", library / "solution").returncode == 0
+    files = files_under(library / "student")
+    progress = grade(files, tmp_path / "a", search=True)["progress"]
+    assert progress["Item.lend"] == "wrong"
+    assert progress["on_shelf"] == "fails through another function"
+    assert grade(files, tmp_path / "a", search=False)["progress"]["on_shelf"] == "wrong"
+
+
 def test_a_prompt_has_its_own_points_and_says_what_they_wait_for():
     first, prompt = draft("flat-10")["findings"][:2]
     assert (first["line"], first["needs"]) == (47, [])

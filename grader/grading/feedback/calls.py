@@ -167,6 +167,7 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     mistaken = minus_one_taken_for_true(calls)
     if mistaken and (not placed or mistaken.line in finding.lines):
         named = finding._replace(code="wrong-answer", form="minus one", cause="minus one")
+        named = named._replace(picture="")  # It drew what the first diagnosis took for the cause.
         return at_call(named, mistaken, "minus one", scored)
     if placed:
         return finding

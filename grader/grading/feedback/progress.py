@@ -6,8 +6,9 @@ import ast
 from collections.abc import Iterator
 
 from grader.grading.model.assignment import PROGRAM
+from grader.grading.model.check import Check
 from grader.grading.model.finding import Finding
-from grader.grading.model.result import UNWRITTEN, WORKS, WRONG, WRONG_ON_HIDDEN
+from grader.grading.model.result import UNWRITTEN, WORKS, WRONG, WRONG_ELSEWHERE, WRONG_ON_HIDDEN
 from grader.grading.model.verdict import Judgement
 from grader.grading.source.parsing import called_name, constants_in, does_something
 from grader.grading.source.program import Program
@@ -71,6 +72,13 @@ def with_users(finding: Finding, judgement: Judgement, program: Program) -> Find
     return finding.explaining([check.name for check in wrong if check.function in users])
 
 
+def is_cured_elsewhere(check: Check, findings: list[Finding], program: Program) -> bool:
+    """Return whether it passed after edits to other required functions alone."""
+    others = {function.name for function in program.assignment.functions} - {check.function}
+    own = [finding for finding in findings if check.name in finding.checks]
+    return bool(check.function and own) and all(f.fix and f.function in others for f in own)
+
+
 def progress_of(judgement: Judgement, findings: list[Finding], program: Program) -> dict[str, str]:
     lacking = {f.cause for f in findings if f.code in NOT_STARTED and f.form != "misnamed"}
     if "main" in lacking and not any(one.verdict.credit for one in judgement.cases):
@@ -85,8 +93,11 @@ def progress_of(judgement: Judgement, findings: list[Finding], program: Program)
             progress[name] = UNWRITTEN
         elif name == PROGRAM and judgement.never_called:
             progress[name] = WRONG
+        elif failed and all(one.check.hidden for one in failed):
+            progress[name] = WRONG_ON_HIDDEN
         elif failed:
-            progress[name] = WRONG_ON_HIDDEN if all(one.check.hidden for one in failed) else WRONG
+            elsewhere = all(is_cured_elsewhere(one.check, findings, program) for one in failed)
+            progress[name] = WRONG_ELSEWHERE if elsewhere else WRONG
         elif own:
             progress[name] = WORKS
     return progress

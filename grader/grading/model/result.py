@@ -8,7 +8,7 @@ from grader.grading.model.finding import Finding
 FORMAT = 1
 TINY = 1e-9  # Of a point: what adding up floats can lose.
 WORKS, WRONG, UNWRITTEN = "works", "wrong", "not written yet"
-WRONG_ON_HIDDEN = "wrong on a hidden check"
+WRONG_ON_HIDDEN, WRONG_ELSEWHERE = "wrong on a hidden check", "fails through another function"
 GROUPS = ["output", "functions", "tests", "rules"]
 
 
