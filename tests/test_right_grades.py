@@ -210,15 +210,30 @@ def test_a_stored_case_from_windows_is_recorded_again(tmp_path):
     assert check(CASES / "windows-case/student", "-a", folder)["score"] == 100
 
 
-def test_a_loop_that_is_endless_on_some_inputs_costs_only_those(tmp_path):
+@pytest.mark.parametrize(
+    "values", [[3, -1, -2, -4, 5, 6], [-1, -2, 3, -4, 5, 6], [-1, 2, -3, 4, -5, 6]]
+)
+@pytest.mark.parametrize(
+    "form", ["assert size({0}) == {1}", "def test_{1}(): assert size({0}) == {1}"]
+)
+def test_a_loop_that_is_endless_on_some_inputs_costs_only_those(values, form, tmp_path):
     solution = "def size(n):\n    return abs(n)\n"
     main = "if __name__ == '__main__':\n    print(size(int(input())))\n"
-    values = [3, -1, -2, -4, 5, 6]
     files = {f"{place}.in": f"{value}\n" for place, value in enumerate(values)}
-    files["tests.py"] = "".join(f"assert size({value}) == {abs(value)}\n" for value in values)
+    files["tests.py"] = "".join(form.format(value, abs(value)) + "\n" for value in values)
     new(tmp_path / "a", files | {"lab.py": solution + main})
     looping = "def size(n):\n    while n < 0:\n        pass\n    return n\n"
     assert grade({"lab.py": looping + main}, tmp_path / "a")["score"] == 50
+
+
+def test_calls_after_two_endless_ones_are_still_graded(tmp_path):
+    files = {"lab.py": "def size(n):\n    return abs(n)\n", "t.py": "assert size(7) == 7\n"}
+    new(tmp_path / "a", files)
+    settings = tmp_path / "a/assignment.toml"
+    rows = ", ".join(f"{{ args = [{n}], returns = {abs(n)} }}" for n in (-1, -2, 3, -4, 5, 6, 8))
+    settings.write_text(f"{settings.read_text()}calls = [{rows}]\n")
+    looping = "def size(n):\n    while n < 0:\n        pass\n    return n\n"
+    assert grade({"lab.py": looping}, tmp_path / "a")["score"] == 62.5
 
 
 def test_a_helper_with_its_ending_twice_is_found_and_our_folder_is_never_shown(tmp_path):

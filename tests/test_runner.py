@@ -150,11 +150,11 @@ def test_a_misbehaving_function_leaves_the_others_their_marks(graded, name, port
     assert codes(result)[0] == expected
 
 
-def test_after_two_time_outs_the_rest_is_skipped_and_the_report_says_so(graded):
+def test_after_three_time_outs_the_rest_is_skipped_and_the_report_says_so(graded):
     result = graded(("    size = int(", "    while word:\n        word = word\n    size = int("))
     skipped = [c for c in result["checks"] if "skipped" in c["detail"]]
-    assert len(skipped) == (3 - 2) + (10 - 2)
-    assert "9 checks skipped" in result["notes"][0]
+    assert len(skipped) == (3 - 3) + (10 - 3)
+    assert "7 checks skipped" in result["notes"][0]
     assert (codes(result), finding(result, "timeout")["line"]) == (["timeout"], 32)
 
 

@@ -27,10 +27,10 @@ from grader.grading.sandbox.records import (
 from grader.grading.source.parsing import Source, lines_of_node
 from grader.grading.source.program import Program, sets_a_seed
 
-# If the first runs of a function or a program all hit a limit, the rest are skipped.
+# If the first two checks of a function or a program hit a limit, its last is tried next, as the
+# first are often the edge cases. If that hits one too, the rest are skipped.
 MOST_STOPS = 2
-SKIPPED = "skipped, as the first two runs were both stopped at a limit"
-
+SKIPPED = "skipped, as the first two runs and the last were all stopped at a limit"
 
 Record = TypeVar("Record")
 

@@ -51,7 +51,7 @@ class CaseRunner:
 
     def may_run(self, case: Case) -> bool:
         crlf = "\r\n" in case.input
-        return crlf in self.ended or self.stops[crlf] < MOST_STOPS
+        return crlf in self.ended or self.stops[crlf] <= MOST_STOPS
 
     def once(self, case: Case) -> Observation:
         if not self.may_run(case):
@@ -90,8 +90,11 @@ class CaseRunner:
 
 
 def run_cases(runs: ProgramRunner, cases: Sequence[Case]) -> list[CaseRun]:
-    runner = CaseRunner(runs)
-    return [*map(runner.first, cases[:1]), *map(runner.run, cases[1:])]
+    runner, places = CaseRunner(runs), range(len(cases))
+    done: dict[int, CaseRun] = {}
+    for place in dict.fromkeys([*places[:MOST_STOPS], *places[-1:], *places]):
+        done[place] = runner.run(cases[place]) if done else runner.first(cases[place])
+    return [done[place] for place in places]
 
 
 @lru_cache(maxsize=1024)
@@ -126,16 +129,17 @@ def observation_of(called: Called, runs: ProgramRunner) -> Observation:
 def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> list[Observation]:
     """The shown calls share a child, and the hidden ones another. If a call ends it, start anew."""
     seen: dict[int, Observation] = {}
+    last_calls = {call.function: index for index, call in enumerate(calls)}
 
-    def never_ends(function: str) -> bool:
+    def is_due(index: int) -> bool:
+        function = calls[index].function
         stops = [seen[i].ending.hit_limit for i in seen if calls[i].function == function]
-        return len(stops) >= MOST_STOPS and all(stops)
+        never_ends = len(stops) >= MOST_STOPS and all(stops)
+        return index not in seen and (index == last_calls[function] or not never_ends)
 
-    for hidden in (False, True):
-        waiting = [index for index, call in enumerate(calls) if call.hidden == hidden]
-        while waiting := [i for i in waiting if not never_ends(calls[i].function)]:
-            run = start_calls(runs, [calls[index] for index in waiting])
-            done = [observation_of(called, runs) for called in run.recorded(Called)]
-            seen.update(zip(waiting, [*done, Observation(ending=run.early_ending)]))
-            waiting = waiting[len(done) + 1 :]
+    while due := list(filter(is_due, range(len(calls)))):
+        together = [index for index in due if not calls[index].hidden] or due
+        run = start_calls(runs, [calls[index] for index in together])
+        done = [observation_of(called, runs) for called in run.recorded(Called)]
+        seen.update(zip(together, [*done, Observation(ending=run.early_ending)]))
     return [seen.get(index, NOT_RUN) for index in range(len(calls))]

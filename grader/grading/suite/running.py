@@ -97,27 +97,38 @@ def run_tests(
     task: RunTests,
     hidden: bool,
     functions: Mapping[str, str],
+    whole: bool,
     **job: Any,
 ) -> tuple[TestRuns, Run]:
     """When a test ends its child, start again without it.
 
-    `functions` has what each test is about. If its first two do so, the rest are skipped.
+    `functions` has what each test is about. If its first two and its last do so, skip the rest.
     """
     stopped: TestRuns = {}
+    ended: set[str | None] = set()  # The functions of which some test has come to its end.
+    last_tests = {function: test for test, function in functions.items()}
+    skipped = set[str]()
     while True:
-        run = start_tests(runs, assignment, task, hidden, **job)
+        rest = without(task, {*stopped, *skipped})
+        run = start_tests(runs, assignment, rest, hidden, whole=whole, **job)
         found, last = runs_in(run, runs)
-        if not last or last in stopped or len(stopped) >= MOST_RESTARTS:
+        if last:
+            on_import = found[last].ending.on_import and not is_check(last)
+            if last in stopped or len(stopped) >= MOST_RESTARTS or (on_import and whole):
+                return found | stopped, run
+            stopped[last] = found[last]
+        ended |= {functions.get(t) for t, one in found.items() if one.tested.outcome not in UNENDED}
+        if not last and ended.isdisjoint(functions[test] for test in skipped):
             return found | stopped, run
-        if found[last].ending.on_import and not is_check(last) and job.get("whole", True):
-            return found | stopped, run
-        stopped[last] = found[last]
         stops = Counter(functions.get(test) for test in stopped)
-        ended = {functions.get(t) for t, one in found.items() if one.tested.outcome not in UNENDED}
         endless = {own for own in stops if stops[own] >= MOST_STOPS} - ended
-        spent = {test for test, own in functions.items() if own in endless and test not in found}
-        task = task._replace(
-            skipped=task.skipped | spent | {last},
-            collected=[name for name in task.collected if name != last],
-            scripts=[name for name in task.scripts if script_of(name) != last],
-        )
+        skipped = {t for t, own in functions.items() if own in endless and t != last_tests[own]}
+
+
+def without(task: RunTests, names: set[str]) -> RunTests:
+    """Each name is that of a test, a step, a file or a file's run as a script."""
+    return task._replace(
+        skipped=task.skipped | names,
+        collected=[file for file in task.collected if file not in names],
+        scripts=[file for file in task.scripts if script_of(file) not in names],
+    )
