@@ -206,6 +206,18 @@ def test_a_moodle_group_is_matched_by_name_in_any_language(lab, tmp_path):
     assert grades == {"0": "50.00", "1": "50.00", "3": "100.00"}
 
 
+def test_an_odd_status_is_flagged_in_a_language_that_we_do_not_know(lab, tmp_path):
+    statuses = ["Inlämnad", "Inlämnad", "Inlämnad - 2 dagar sent"]
+    files = {f"Made Up_{n}_assignsubmission_file/lab.py": RIGHT for n in (1, 2, 3)}
+    roster = "Identifierare;Namn;Läge;Betyg;Högsta betyg;Senast ändrad\n" + "".join(
+        f"Deltagare {n};Made Up;{status};;100,00;-\n" for n, status in enumerate(statuses, 1)
+    )
+    write(tmp_path, {"d.zip": zip_of(files), "roster.csv": roster})
+    run(lab, tmp_path, "--roster", tmp_path / "roster.csv")
+    rows = read_csv(tmp_path / "out/grades.csv")
+    assert [row["id"] for row in rows if "status not understood" in row["needs_a_look"]] == ["3"]
+
+
 def test_an_anonymous_download_says_why_it_matches_no_roster(lab, tmp_path):
     write(tmp_path, {"d/anon_a1B2c_5001_lab.py": RIGHT, "roster.csv": canvas_roster()})
     assert "anonymous" in refusal(

@@ -557,3 +557,16 @@ def test_a_line_is_not_proved_where_no_other_input_can_be_made(tank):
     wrong = edited(TANK, ("{self.level} of", "{self.size} of"))
     [found] = grade({"lab.py": wrong}, tank, search=True)["findings"]
     assert (found["line"], found["function"], "fix" in found) == (None, "Tank.__str__", False)
+
+
+def test_dictionaries_are_varied_and_a_tests_tolerance_is_kept(tmp_path):
+    solution = "def mean(marks):\n    return sum(marks.values()) / len(marks)\n"
+    tests = "assert abs(mean({'a': 1, 'b': 2, 'c': 4}) - 2.33) < 0.01\n"
+    tests += "assert abs(mean({'d': 5, 'e': 8, 'f': 9}) - 7.33) < 0.01\n"
+    new(tmp_path / "a", {"lab.py": solution, "tests.py": tests})
+    rounding = {"lab.py": "def mean(m):\n    return round(sum(m.values()) / len(m), 2)\n"}
+    always_three = {"lab.py": "def mean(m):\n    return sum(m.values()) / 3\n"}
+    assert grade(always_three, tmp_path / "a")["score"] == 100
+    assert wsgrade("strengthen", "-a", tmp_path / "a", "--accept", "all").returncode == 0
+    assert grade(rounding, tmp_path / "a")["score"] == 100
+    assert grade(always_three, tmp_path / "a")["score"] < 100

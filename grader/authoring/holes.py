@@ -12,7 +12,7 @@ from grader.grading.score.compare import judge
 from grader.grading.score.traces import traces_of
 from grader.grading.source.program import solution_of
 from grader.grading.source.watching import Branch, watched
-from grader.grading.text import clip, counted
+from grader.grading.text import at_most, clip, counted
 
 EVERYDAY = 1.2  # Dearer edits, such as a swap of two operands, too often change nothing.
 MOST_LISTED = 10
@@ -71,10 +71,8 @@ def holes_in(assignment: Assignment, runner: Runner, before: Holes | None = None
 
 def unreached_lines(holes: Holes, assignment: Assignment) -> Iterator[str]:
     sources = solution_of(assignment).sources
-    for file, line, missed in holes.unreached[:MOST_LISTED]:
+    for file, line, missed in holes.unreached:
         yield f"{file}, line {line} {missed}:  {clip(sources[file].line(line), 80)}"
-    if holes.unreached[MOST_LISTED:]:
-        yield f"and {len(holes.unreached) - MOST_LISTED} more"
 
 
 def report_holes(
@@ -90,9 +88,10 @@ def report_holes(
     if aside:
         lines.append(f"{counted(aside, 'other')} seemed harmless to `wsgrade strengthen`.")
     if listing:
-        lines += unreached_lines(holes, assignment)
+        lines += at_most(unreached_lines(holes, assignment), MOST_LISTED)
     if listing and missed:
-        lines += ["Nothing catches these:", *(change.shown for change in missed[:MOST_LISTED])]
+        lines.append("Nothing catches these:")
+        lines += at_most((change.shown for change in missed), MOST_LISTED)
     if (missed or (holes.unreached and not harmless)) and not assignment.puzzle:
         lines.append(f"To add checks that close the holes:  wsgrade strengthen -a {name}")
     print("note    " + "\n        ".join(lines) if listing else "\n".join(lines))

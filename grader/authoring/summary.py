@@ -7,15 +7,13 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.model.result import rounded
 from grader.grading.suite.files import whole_of
-from grader.grading.text import counted, listed, visible
+from grader.grading.text import at_most, counted, listed, visible
 
 MOST_NAMES = 12
 
 
 def some(names: Iterable[str]) -> str:
-    every = list(names)
-    more = [f"{len(every) - MOST_NAMES} more"] if every[MOST_NAMES:] else []
-    return visible(listed(every[:MOST_NAMES] + more))
+    return visible(listed(at_most(names, MOST_NAMES)))
 
 
 def print_failing(found: Recording) -> None:

@@ -38,7 +38,7 @@ from grader.grading.source.not_python import (
     by_content,
     by_ending,
 )
-from grader.grading.text import clip, listed
+from grader.grading.text import at_most, clip, listed
 
 QUOTA = Quota(files=2000, megabytes=50)
 DEEPEST_ZIP = 3
@@ -102,8 +102,7 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
     """Return why the candidates give no file to grade, or nothing if they do."""
 
     def names(entries: list[Entry]) -> str:
-        more = [f"{len(entries) - 6} more"] if entries[6:] else []
-        return listed([clip(entry.name, 80) for entry in entries[:6]] + more)
+        return listed(at_most((clip(entry.name, 80) for entry in entries), 6))
 
     if len(found) > 1:
         return f"More than one file could be {wanted}: {names(found)}. Hand in only one."

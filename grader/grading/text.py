@@ -56,6 +56,12 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
+def at_most(items: Iterable[str], most: int) -> list[str]:
+    """Return the first few, and "7 more". One more would take no less room than it does itself."""
+    every = list(items)
+    return [*every[:most], f"{len(every) - most} more"] if len(every) > most + 1 else every
+
+
 def line_numbers(lines: Sequence[int]) -> str:
     """Return "line 4" or "lines 4, 7 and 9"."""
     shown = [*lines[:12], "more"] if lines[12:] else lines

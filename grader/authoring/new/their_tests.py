@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.authoring.files import read_code
 from grader.authoring.tests.reading import FOUND_BY_PYTEST
+from grader.grading.source.companions import words_on_import_lines
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import (
     Source,
@@ -58,8 +59,7 @@ def with_helpers(tests: list[Path], others: list[Path], taken: set[str]) -> list
     """Add what pytest reads, and the modules that the tests import but for those `taken`."""
     found = tests + [path for path in others if serves(path, tests)]
     for path in found:
-        lines = re.findall(r"(?m)^\s*(?:from|import|pytest_plugins)\b[^#\n]*", read_code(path))
-        wanted = {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))} - taken
+        wanted = {f"{word}.py" for word in words_on_import_lines(read_code(path))} - taken
         found += [other for other in others if other.name in wanted and other not in found]
     return found
 

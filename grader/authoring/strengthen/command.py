@@ -25,7 +25,7 @@ from grader.grading.source.files import (
 )
 from grader.grading.source.program import Program, program_in
 from grader.grading.submission import Submission
-from grader.grading.text import counted
+from grader.grading.text import at_most, counted
 
 
 def with_full_marks(
@@ -37,10 +37,8 @@ def with_full_marks(
 
 
 def print_list(heading: str, lines: list[str]) -> None:
-    if lines[MOST_LISTED + 1 :]:
-        lines = [*lines[:MOST_LISTED], f"and {len(lines) - MOST_LISTED} more"]
     if lines:
-        print("\n  ".join([heading, *lines]))
+        print("\n  ".join([heading, *at_most(lines, MOST_LISTED)]))
 
 
 def print_report(before: Holes, after: Holes, harmless: list[str], assignment: Assignment) -> None:

@@ -11,6 +11,7 @@ from grader.authoring.descriptions import described
 from grader.authoring.tests import extraction
 from grader.grading.model.assignment import Assignment, module_name, sharing
 from grader.grading.model.check import Test
+from grader.grading.source.companions import words_on_import_lines
 from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
     Source,
@@ -94,11 +95,10 @@ def importable(source: Source, homes: Mapping[str, str]) -> str:
 def is_helper(name: str, texts: Mapping[str, str]) -> bool:
     if basename(name) in FOUND_BY_PYTEST:
         return True
-    module = re.escape(basename(name)[:-3])
-    imported = re.compile(rf"(?m)^\s*(from|import|pytest_plugins)\b[^#\n]*\b{module}\b")
     others = (texts[other] for other in texts if other != name and not other.endswith(DOCTESTS))
+    imported = basename(name).removesuffix(".py") in words_on_import_lines("\n".join(others))
     file = TestFile(name, texts[name])
-    return not (file.functions or file.checks) and any(map(imported.search, others))
+    return imported and not (file.functions or file.checks)
 
 
 def read_suites(assignment: Assignment, files: dict[str, str]) -> Suites:

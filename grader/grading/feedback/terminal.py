@@ -8,7 +8,7 @@ import textwrap
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import WORKS, Result, rounded, to_dict
 from grader.grading.sandbox.platforms import enable_colour
-from grader.grading.text import counted, listed, visible
+from grader.grading.text import at_most, counted, listed, visible
 
 WIDTH = 80
 SCREEN = 48
@@ -41,9 +41,7 @@ def cost_of(finding: Finding) -> str:
 def lost_checks(result: Result, finding: Finding, most: int) -> str:
     """Name the checks that a finding cost. Past `most`, the rest are only counted."""
     checks = result.checks_of(finding)
-    titles = list(dict.fromkeys(check.title for check in checks if not check.unchecked))
-    if len(titles) > most + 1:
-        titles[most:] = [f"{len(titles) - most} more"]
+    titles = at_most(dict.fromkeys(check.title for check in checks if not check.unchecked), most)
     if unchecked := sum(check.unchecked for check in checks):
         titles.append(f"{counted(unchecked, 'check')} that could not be made")
     return f"Lost on: {listed(titles)}" if titles else ""

@@ -106,7 +106,7 @@ class Changer:
         new = random.choice([anywhere, random.choice(near)])
         return type(value)(round(new, places)) if low <= new <= high else value
 
-    def word(self, path: Path, word: str, others: list[str]) -> str:
+    def word(self, word: str, others: list[str]) -> str:
         """`others` are the words of the same kind that stand there in the examples."""
         random = self.random
         if word.isdecimal():
@@ -151,7 +151,7 @@ class Changer:
             places = slice(None) if free else slice(at, at + 1)
             others = [word for sample in samples for word in WORD.findall(sample)[places]]
             others = [word for word in others if pattern_of(word) == pattern_of(words[at])]
-            words[at] = self.word(path, words[at], others or [words[at]])
+            words[at] = self.word(words[at], others or [words[at]])
         return "".join(words)
 
     def reshaped(self, items: list[Any], spare: list[Any]) -> list[Any]:

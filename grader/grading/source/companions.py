@@ -31,6 +31,12 @@ def imported_files(texts: Iterable[bytes]) -> set[str]:
     return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
 
 
+def words_on_import_lines(text: str) -> set[str]:
+    """Any might name a module, as util does in `from tests import util`."""
+    lines = re.findall(r"(?m)^\s*(?:from|import|pytest_plugins)\b[^#\n]*", text)
+    return set(re.findall(r"\w+", " ".join(lines)))
+
+
 def files_below(
     program: Entry | None, entries: list[Entry], assignment: Assignment
 ) -> dict[str, Entry]:
