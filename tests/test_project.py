@@ -12,6 +12,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+import tomlkit
 from helpers import ROOT, built_in, section, submission, write
 
 from grader.authoring.publish import grader_files
@@ -140,6 +141,7 @@ def blocks(page, language):
 
 
 RUN_PAGES = ["instructors", "word-search", "strengthen", "class", "findings", "puzzles", "safety"]
+RUN_PAGES += ["scoring", "settings"]
 
 
 def as_typed(commands, clone):
@@ -153,11 +155,28 @@ def as_typed(commands, clone):
     return done.stdout
 
 
+def change_keys(path, changes):
+    """Do what the manual asks its reader to do in an editor."""
+
+    def update(table, keys):
+        for key, value in keys.items():
+            if isinstance(value, dict):
+                update(table[key], value)
+            else:
+                table[key] = value
+
+    settings = tomlkit.parse(path.read_text())
+    update(settings, changes.unwrap())
+    path.write_text(settings.as_string())
+
+
 def test_the_manuals_commands_work_and_what_it_shows_is_their_output(clone, tmp_path):
     # -S: the first commands must work with nothing installed.
     first = blocks("README.md", "sh")[0].replace("python3", "python3 -S")
     assert as_typed(first, clone) == blocks("README.md", "text")[0]
     for page in ["README.md", *(f"docs/{name}.md" for name in RUN_PAGES)]:
+        if page == "docs/settings.md":
+            change_keys(clone / "lab4/assignment.toml", tomlkit.parse(blocks(page, "toml")[0]))
         pattern = r"(?s)```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?"
         for commands, shown in re.findall(pattern, (ROOT / page).read_text()):
             printed = as_typed(commands, clone).splitlines()
