@@ -365,6 +365,7 @@ def test_a_class_shows_its_own_mistakes_and_what_each_question_would_cost(search
     said = strengthen(search, "--class", tmp_path / "class")
     assert re.search(r"items is empty: .* 3 students would lose points", said)
     assert "1 of the 5 who passed every check would now lose points" in said
+    assert "1 program with full marks got it wrong" in (search / "strengthen.toml").read_text()
     assert [score(program, search) == 100 for program in (odd, refusing)] == [False, True]
 
 

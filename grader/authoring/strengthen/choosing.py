@@ -99,9 +99,7 @@ class Chooser:
 
         while (best := max(self.inputs, key=gain, default=None)) and gain(best):
             own = differing[best.key]
-            if not self.keep(
-                best, f"{counted(len(own), 'program')} with full features got it wrong"
-            ):
+            if not self.keep(best, f"{counted(len(own), 'program')} with full marks got it wrong"):
                 return
             done |= own
 
