@@ -211,7 +211,8 @@ def test_a_stored_case_from_windows_is_recorded_again(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "values", [[3, -1, -2, -4, 5, 6], [-1, -2, 3, -4, 5, 6], [-1, 2, -3, 4, -5, 6]]
+    "values",
+    [[3, -1, -2, -4, 5, 6], [-1, -2, 3, -4, 5, 6], [-1, 2, -3, 4, -5, 6], [-1, -2, 3, 4, 5, -6]],
 )
 @pytest.mark.parametrize(
     "form", ["assert size({0}) == {1}", "def test_{1}(): assert size({0}) == {1}"]
@@ -234,6 +235,26 @@ def test_calls_after_two_endless_ones_are_still_graded(tmp_path):
     settings.write_text(f"{settings.read_text()}calls = [{rows}]\n")
     looping = "def size(n):\n    while n < 0:\n        pass\n    return n\n"
     assert grade({"lab.py": looping}, tmp_path / "a")["score"] == 62.5
+
+
+@pytest.mark.parametrize("kind", ["cases", "calls", "tests"])
+def test_after_fifty_stops_the_rest_is_skipped_and_the_report_says_so(kind, tmp_path):
+    solution = "def size(n):\n    return abs(n)\n"
+    main = "if __name__ == '__main__':\n    print(size(int(input())))\n"
+    files = {"t.py": "".join(f"assert size({n}) == {n}\n" for n in range(52))}
+    if kind == "cases":
+        files = {f"{n}.in": f"{n}\n" for n in range(52)}
+    elif kind == "calls":
+        files = {"t.py": "assert size(7) == 7\n"}
+    new(tmp_path / "a", files | {"lab.py": solution + main})
+    if kind == "calls":
+        settings = tmp_path / "a/assignment.toml"
+        rows = ", ".join(f"{{ args = [{n}], returns = {n} }}" for n in range(52))
+        settings.write_text(f"{settings.read_text()}calls = [{rows}]\n")
+    greedy = "def size(n):\n    return len('x' * 10**11)\n"  # It is stopped at once.
+    result = grade({"lab.py": greedy + main}, tmp_path / "a")
+    assert sum(check["skipped"] for check in result["checks"]) == 2
+    assert "2 checks skipped" in result["notes"][0]
 
 
 def test_a_helper_with_its_ending_twice_is_found_and_our_folder_is_never_shown(tmp_path):

@@ -150,11 +150,9 @@ def test_a_misbehaving_function_leaves_the_others_their_marks(graded, name, port
     assert codes(result)[0] == expected
 
 
-def test_after_three_time_outs_the_rest_is_skipped_and_the_report_says_so(graded):
+def test_an_endless_loop_is_one_finding_and_every_check_is_run(graded):
     result = graded(("    size = int(", "    while word:\n        word = word\n    size = int("))
-    skipped = [c for c in result["checks"] if "skipped" in c["detail"]]
-    assert len(skipped) == (3 - 3) + (10 - 3)
-    assert "7 checks skipped" in result["notes"][0]
+    assert not any(check["skipped"] for check in result["checks"])
     assert (codes(result), finding(result, "timeout")["line"]) == (["timeout"], 32)
 
 

@@ -140,7 +140,7 @@ def trace(suite: SuiteRun, into: Recording) -> None:
     """Tracing is slow, and decides no score. So a test that it holds up goes without."""
     runs, ids = suite.runs, [test.id for test in into.tests]
     task, traced = task_for(runs.assignment, ids), traced_names(runs.program)
-    _, run = run_tests(runs, runs.assignment, task, True, {}, whole=suite.whole, traced=traced)
+    _, run = run_tests(runs, runs.assignment, task, True, whole=suite.whole, traced=traced)
     into.traces.update(by_test(run.recorded(Traced)))
     into.written.update(name for wrote in run.recorded(Wrote) for name in wrote.names)
 

@@ -27,10 +27,9 @@ from grader.grading.sandbox.records import (
 from grader.grading.source.parsing import Source, lines_of_node
 from grader.grading.source.program import Program, sets_a_seed
 
-# If the first two checks of a function or a program hit a limit, its last is tried next, as the
-# first are often the edge cases. If that hits one too, the rest are skipped.
-MOST_STOPS = 2
-SKIPPED = "skipped, as the first two runs and the last were all stopped at a limit"
+# Once this many cases have hit a limit, the other cases are skipped. So it is for calls and tests.
+MOST_STOPS = 50
+SKIPPED = f"skipped, as {MOST_STOPS} others had already been stopped at a limit"
 
 Record = TypeVar("Record")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from types import CodeType
@@ -42,36 +41,25 @@ def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
 
 
 class CaseRunner:
-    """Skips the cases with one kind of line ending, if each so far has hit a limit."""
-
     def __init__(self, runs: ProgramRunner) -> None:
-        self.runs = runs
-        self.stops = Counter[bool]()
-        self.ended = set[bool]()
-
-    def may_run(self, case: Case) -> bool:
-        crlf = "\r\n" in case.input
-        return crlf in self.ended or self.stops[crlf] <= MOST_STOPS
+        self.runs, self.stops = runs, 0
 
     def once(self, case: Case) -> Observation:
-        if not self.may_run(case):
+        if self.stops >= MOST_STOPS:
             return NOT_RUN
         seen = run_case(self.runs, case)
         if not seen.ending.hit_limit:
-            self.ended.add("\r\n" in case.input)
             return seen
-        self.stops["\r\n" in case.input] += 1
+        self.stops += 1
         # Endless output says nothing more after its first part.
         start = seen.printed[: 2 * len(case.expected) + 2000]
         return Observation(start.rpartition("\n")[0], seen.ending)
 
     def run(self, case: Case) -> CaseRun:
         with_lf = case._replace(input=case.input.replace("\r\n", "\n"))
-        if with_lf == case or not self.may_run(with_lf):
-            return CaseRun(case, self.once(with_lf))
         seen = self.once(case)
         right = seen.ending.finished and case.answered(seen) == case
-        return CaseRun(case, seen, None if right else self.once(with_lf))
+        return CaseRun(case, seen, None if right or with_lf == case else self.once(with_lf))
 
     def first(self, case: Case) -> CaseRun:
         """If the program is silent, find out whether calling main makes it speak."""
@@ -90,11 +78,8 @@ class CaseRunner:
 
 
 def run_cases(runs: ProgramRunner, cases: Sequence[Case]) -> list[CaseRun]:
-    runner, places = CaseRunner(runs), range(len(cases))
-    done: dict[int, CaseRun] = {}
-    for place in dict.fromkeys([*places[:MOST_STOPS], *places[-1:], *places]):
-        done[place] = runner.run(cases[place]) if done else runner.first(cases[place])
-    return [done[place] for place in places]
+    runner = CaseRunner(runs)
+    return [*map(runner.first, cases[:1]), *map(runner.run, cases[1:])]
 
 
 @lru_cache(maxsize=1024)
@@ -129,17 +114,11 @@ def observation_of(called: Called, runs: ProgramRunner) -> Observation:
 def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> list[Observation]:
     """The shown calls share a child, and the hidden ones another. If a call ends it, start anew."""
     seen: dict[int, Observation] = {}
-    last_calls = {call.function: index for index, call in enumerate(calls)}
-
-    def is_due(index: int) -> bool:
-        function = calls[index].function
-        stops = [seen[i].ending.hit_limit for i in seen if calls[i].function == function]
-        never_ends = len(stops) >= MOST_STOPS and all(stops)
-        return index not in seen and (index == last_calls[function] or not never_ends)
-
-    while due := list(filter(is_due, range(len(calls)))):
-        together = [index for index in due if not calls[index].hidden] or due
-        run = start_calls(runs, [calls[index] for index in together])
-        done = [observation_of(called, runs) for called in run.recorded(Called)]
-        seen.update(zip(together, [*done, Observation(ending=run.early_ending)]))
+    for hidden in (False, True):
+        waiting = [index for index, call in enumerate(calls) if call.hidden == hidden]
+        while waiting and sum(one.ending.hit_limit for one in seen.values()) < MOST_STOPS:
+            run = start_calls(runs, [calls[index] for index in waiting])
+            done = [observation_of(called, runs) for called in run.recorded(Called)]
+            seen.update(zip(waiting, [*done, Observation(ending=run.early_ending)]))
+            waiting = waiting[len(done) + 1 :]
     return [seen.get(index, NOT_RUN) for index in range(len(calls))]

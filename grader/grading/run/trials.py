@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import Assignment, Bug
 from grader.grading.model.check import Ending
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run, pieces_to_import
+from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import
 from grader.grading.sandbox.jobs import Pieces, RunAsserts
 from grader.grading.sandbox.records import Asserted
 from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
@@ -83,7 +83,7 @@ def stalls(node: ast.stmt, stops: list[Ending], tests: Source) -> bool:
         return isinstance(node, (ast.While, ast.For)) and node.lineno in lines
     if any(line in lines_of_node(node) for line in lines):
         return True
-    return any(functions[name] >= MOST_STOPS for name in names_in(own_nodes([node])))
+    return any(functions[name] >= 2 for name in names_in(own_nodes([node])))
 
 
 def needs_pytest(tests: Source) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import Assignment
@@ -20,8 +18,6 @@ from grader.grading.suite.tasks import files_for
 from grader.grading.text import clip
 
 ROOM = 8 * MEGABYTE
-MOST_RESTARTS = 50
-UNENDED = ("stopped", "skipped")
 RANKS = {"skipped": 0, "passed": 1}  # Any other outcome is a failure, which outranks these.
 
 
@@ -96,39 +92,21 @@ def run_tests(
     assignment: Assignment,
     task: RunTests,
     hidden: bool,
-    functions: Mapping[str, str],
     whole: bool,
     **job: Any,
 ) -> tuple[TestRuns, Run]:
-    """When a test ends its child, start again without it.
-
-    `functions` has what each test is about. If its first two and its last do so, skip the rest.
-    """
+    """When a test ends its child, start again without it."""
     stopped: TestRuns = {}
-    ended: set[str | None] = set()  # The functions of which some test has come to its end.
-    last_tests = {function: test for test, function in functions.items()}
-    skipped = set[str]()
     while True:
-        rest = without(task, {*stopped, *skipped})
-        run = start_tests(runs, assignment, rest, hidden, whole=whole, **job)
+        run = start_tests(runs, assignment, task, hidden, whole=whole, **job)
         found, last = runs_in(run, runs)
-        if last:
-            on_import = found[last].ending.on_import and not is_check(last)
-            if last in stopped or len(stopped) >= MOST_RESTARTS or (on_import and whole):
-                return found | stopped, run
-            stopped[last] = found[last]
-        ended |= {functions.get(t) for t, one in found.items() if one.tested.outcome not in UNENDED}
-        if not last and ended.isdisjoint(functions[test] for test in skipped):
+        if not last or last in stopped or len(stopped) + 1 >= MOST_STOPS:
             return found | stopped, run
-        stops = Counter(functions.get(test) for test in stopped)
-        endless = {own for own in stops if stops[own] >= MOST_STOPS} - ended
-        skipped = {t for t, own in functions.items() if own in endless and t != last_tests[own]}
-
-
-def without(task: RunTests, names: set[str]) -> RunTests:
-    """Each name is that of a test, a step, a file or a file's run as a script."""
-    return task._replace(
-        skipped=task.skipped | names,
-        collected=[file for file in task.collected if file not in names],
-        scripts=[file for file in task.scripts if script_of(file) not in names],
-    )
+        if whole and found[last].ending.on_import and not is_check(last):
+            return found | stopped, run
+        stopped[last] = found[last]
+        task = task._replace(
+            skipped=task.skipped | {last},
+            collected=[name for name in task.collected if name != last],
+            scripts=[name for name in task.scripts if script_of(name) != last],
+        )

@@ -65,8 +65,7 @@ class SuiteRun:
     def run(self, task: RunTests, shown: Assignment | None = None) -> TestRuns:
         """With `shown`, the child gets those files of tests and no hidden data."""
         assignment = shown or self.assignment
-        hidden = shown is None
-        found, _ = run_tests(self.runs, assignment, task, hidden, self.functions, whole=self.whole)
+        found, _ = run_tests(self.runs, assignment, task, hidden=shown is None, whole=self.whole)
         return found
 
     def run_unchanged(self, ids: Collection[str]) -> None:
