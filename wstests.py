@@ -46,7 +46,7 @@ def test_find_word() -> None:
     assert find_word(PUZZLE, "NOT") == "NOT: (UP) row: 2 column: 2"
     assert find_word(PUZZLE, "GEM") == "GEM: (DOWN) row: 1 column: 3"
 
-    # Words at the edges. The first ON runs past the end of row 0.
+    # Words at the edges.
     assert find_word(PUZZLE, "CATS") == "CATS: (FORWARD) row: 0 column: 0"
     assert find_word(PUZZLE, "COW") == "COW: (DOWN) row: 0 column: 0"
     assert find_word("XXONXXXON", "ON") == "ON: (FORWARD) row: 2 column: 1"

@@ -60,15 +60,13 @@ def working(
     if assignment.manual_points:
         given = "" if adjustment.manual is not None else " (not given yet)"
         terms.append(f"+ {rounded(adjustment.manual or 0)} graded by hand{given}")
-    extension = (
-        adjustment.extension_days and f"an extension of {in_days(adjustment.extension_days)}"
-    )
+    extension = f"an extension of {in_days(adjustment.extension_days or 0)}"
     if adjustment.days_late and assignment.late.percent_per_day:
-        late = f"{in_days(adjustment.days_late)} late" + (
-            f", with {extension}" if extension else ""
-        )
+        late = f"{in_days(adjustment.days_late)} late"
+        if adjustment.extension_days:
+            late += f", with {extension}"
         terms.append(f"- {penalty} for {late} ({rate_of(assignment.late)})")
-    elif extension:
+    elif adjustment.extension_days:
         afterwards = f" You had {extension}."
     steps = f"{' '.join(terms)} = " if len(terms) > 1 else ""
     floor = " (never under 0)" if points < 0 else ""
@@ -88,6 +86,5 @@ def final_grade(assignment: Assignment, score: float | None, adjustment: Adjustm
     charged = max(0, math.ceil(round(days - extension, 6)))
     penalty = rounded(total * min(policy.max_percent, policy.percent_per_day * charged) / 100)
     points = rounded(score + (adjustment.manual or 0) - penalty)
-    return Final(
-        max(0, points), days, penalty, working(assignment, adjustment, score, penalty, points)
-    )
+    text = working(assignment, adjustment, score, penalty, points)
+    return Final(max(0, points), days, penalty, text)

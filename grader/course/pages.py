@@ -136,23 +136,19 @@ class Pages:
         for pair in (pair for pair in pairs if pair.share >= FLAGGED_FROM):
             for place, other in permutations(pair[:2]):
                 alike.setdefault(place, []).append((other, pair))
-        page = (
-            templates()
-            .get_template("index.html")
-            .generate(
-                assignment=self.assignment,
-                rows=rows,
-                overview=overview,
-                sections=sections,
-                pairs=[(pair, [self.side(n, rows[n], pair) for n in pair[:2]]) for pair in pairs],
-                groups=[
-                    (n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]
-                ],
-                tags=sorted({tag for row in rows for tag in tags_of(row)}),
-                namesakes=Counter(row.handin.name for row in rows),
-                looks=looks,
-                aliases=numbers,
-                alike=alike,
-            )
+        groups = [(n, group) for n, group in enumerate(GROUPS) if self.assignment.points[group]]
+        template = templates().get_template("index.html")
+        page = template.generate(
+            assignment=self.assignment,
+            rows=rows,
+            overview=overview,
+            sections=sections,
+            pairs=[(pair, [self.side(n, rows[n], pair) for n in pair[:2]]) for pair in pairs],
+            groups=groups,
+            tags=sorted({tag for row in rows for tag in tags_of(row)}),
+            namesakes=Counter(row.handin.name for row in rows),
+            looks=looks,
+            aliases=numbers,
+            alike=alike,
         )
         return map(str.encode, page)

@@ -25,7 +25,7 @@ def passes_all(assignment: Assignment, files: dict[str, bytes], runner: Runner) 
 
 
 def differs(ours: Tried, theirs: Tried, target: Target, assignment: Assignment) -> bool:
-    tolerance = max(target.observables.tolerance, 1e-6)
+    tolerance = target.observables.loose_tolerance
     if theirs.outcome.kind == "unknown" or agree(ours.outcome, theirs.outcome, tolerance):
         return False
     wanted, given = ours.seen, theirs.seen

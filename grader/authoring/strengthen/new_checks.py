@@ -11,7 +11,7 @@ from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.targets import Target, script_of
 from grader.grading.model.assignment import Assignment, module_name
 from grader.grading.source.parsing import constants_in, variables_in
-from grader.grading.source.program import solution_of, source_of
+from grader.grading.source.program import Program, solution_of, source_of
 
 HEAD = """\
 # Hidden checks from `wsgrade strengthen`, with the solution's answers. Delete any that is unfair,
@@ -56,12 +56,11 @@ def test_name(target: Target, number: int) -> str:
     return f"test{words_of(target.name)}{number}"
 
 
-def file_defining(name: str, assignment: Assignment) -> str:
+def file_defining(name: str, solution: Program) -> str:
     """Return nothing for a built-in name, or a variable of the test's own."""
-    solution = solution_of(assignment)
     if name in solution.homes:
         return solution.homes[name].name
-    for file, content in assignment.given.items():
+    for file, content in solution.assignment.given.items():
         if file.endswith(".py") and name in source_of(file, content).top_names:
             return file
     is_constant = name[0].isupper() and any(name in part.top_names for part in solution.parts)
@@ -69,9 +68,9 @@ def file_defining(name: str, assignment: Assignment) -> str:
 
 
 def imports_for(tests: list[str], assignment: Assignment) -> Iterator[str]:
-    modules: dict[str, list[str]] = {}
+    solution, modules = solution_of(assignment), dict[str, list[str]]()
     for name in dict.fromkeys(variables_in(ast.walk(ast.parse("\n".join(tests))), ast.Load)):
-        if file := file_defining(name, assignment):
+        if file := file_defining(name, solution):
             modules.setdefault(module_name(file), []).append(name)
     for module, names in modules.items():
         yield f"from {module} import {', '.join(sorted(names))}\n"

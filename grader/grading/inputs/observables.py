@@ -41,6 +41,11 @@ class Observables(NamedTuple):
     texts: list[str]
     tolerance: float = USUAL_TOLERANCE
 
+    @property
+    def loose_tolerance(self) -> float:
+        """For comparing two programs, which may round differently on the way."""
+        return max(self.tolerance, 1e-6)
+
 
 def without_approx(operand: ast.expr) -> ast.expr:
     if isinstance(operand, ast.Call) and called_name(operand) == "approx" and operand.args:

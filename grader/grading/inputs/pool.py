@@ -195,7 +195,7 @@ class Pool:
         Note the kinds of the rest.
         """
         pool = [one for one in pool if all(step.name in self.changers for step in one.scenario)]
-        explorer, tolerance = self.explorer, max(self.target.observables.tolerance, 1e-6)
+        explorer, tolerance = self.explorer, self.target.observables.loose_tolerance
         for seed in (1, 2):
             pool = pool[::-1]
             scenarios = [one.scenario for one in pool]

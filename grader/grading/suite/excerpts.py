@@ -23,9 +23,8 @@ class Plainly(ast.NodeTransformer):
         if len(found) != 1 or found[0].relation not in AS_PYTHON:
             return statement
         relation, operands = found[0]
-        return ast.parse("assert " + AS_PYTHON[relation].format(*map(ast.unparse, operands))).body[
-            0
-        ]
+        condition = AS_PYTHON[relation].format(*map(ast.unparse, operands))
+        return ast.parse(f"assert {condition}").body[0]
 
     def visit_With(self, block: ast.With) -> ast.AST | list[ast.stmt]:
         self.generic_visit(block)
