@@ -17,7 +17,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.timing import ROOT
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 
 EACH = 20
 TOKEN = re.compile(r'"[^"]*"|#.*|(?<![\w.])(\w+\b(?![(.])|//|[<>=!]=|[-+*%<>](?![=*>]))')

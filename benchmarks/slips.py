@@ -21,7 +21,7 @@ from grader.authoring.folder import load
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment
 from grader.grading.runner import Runner
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 from grader.grading.submission import Submission, read_submission
 
 KEYS = string.ascii_lowercase + string.digits + string.punctuation + " "

@@ -10,12 +10,9 @@ from grader.grading.model.check import Test
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
 from grader.grading.score.traces import traces_of
-from grader.grading.source.parsing import (
-    Source,
-    constants_in,
-    names_in,
-)
+from grader.grading.source.parsing import constants_in, names_in
 from grader.grading.source.program import solution_of, supplied_names
+from grader.grading.source.source import Source
 from grader.grading.suite.assertions import assertions_in
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.text import listed

@@ -5,8 +5,9 @@ import re
 from copy import deepcopy
 
 from grader.grading.model.assignment import Function
-from grader.grading.source.parsing import Source, parameters_in
+from grader.grading.source.parsing import parameters_in
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 # An example runs from its prompt to the next blank line.
 EXAMPLES = re.compile(

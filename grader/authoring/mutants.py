@@ -16,8 +16,9 @@ from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.values import same_output
 from grader.grading.source.edit import Edit
-from grader.grading.source.parsing import Source, is_main_guard, whole_lines
+from grader.grading.source.parsing import is_main_guard, whole_lines
 from grader.grading.source.program import Program, solution_of, supplied_names
+from grader.grading.source.source import Source
 from grader.grading.text import clip
 
 MOST_IN_A_PLACE = 60

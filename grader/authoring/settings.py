@@ -37,7 +37,8 @@ from grader.grading.run.trials import code_of_bug
 from grader.grading.saving import is_simple
 from grader.grading.score.rules import BANS
 from grader.grading.source.archives import PLAIN_PATH
-from grader.grading.source.parsing import UNREADABLE, Source
+from grader.grading.source.parsing import UNREADABLE
+from grader.grading.source.source import Source
 from grader.grading.upgrades import upgrade_settings
 
 is_file_name = re.compile(r"(\w+/)*\w[\w-]*\.py").fullmatch

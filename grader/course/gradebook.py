@@ -15,7 +15,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import GROUPS, Result
 from grader.grading.source.archives import Entry
 from grader.grading.source.files import Files
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 from grader.grading.submission import Submission
 from grader.grading.text import clip
 

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from grader.grading.mend.characters import readable
 from grader.grading.mend.reading import STRING, TEXT, alone
 from grader.grading.model.assignment import Assignment
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 from grader.grading.text import visible
 
 # An escape such as \n is no word, and a short number is nobody's ID.

@@ -11,7 +11,8 @@ from grader.grading.model.check import Case, Test, call_text
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
 from grader.grading.score.draws import draws_of
-from grader.grading.source.parsing import Source, lines_of_node, parameters_in
+from grader.grading.source.parsing import lines_of_node, parameters_in
+from grader.grading.source.source import Source
 from grader.grading.suite.assertions import calls_in, expected_error
 from grader.grading.suite.excerpts import excerpt
 from grader.grading.suite.files import FUNCTIONS, files_of

@@ -5,8 +5,9 @@ import ast
 from grader.grading.model.assignment import Assignment
 from grader.grading.source.files import Files
 from grader.grading.source.instrument import is_future
-from grader.grading.source.parsing import Source, bound_names, names_in
+from grader.grading.source.parsing import bound_names, names_in
 from grader.grading.source.program import solution_of
+from grader.grading.source.source import Source
 from grader.grading.suite.files import DEFINITIONS, FUNCTIONS, IMPORTS
 
 

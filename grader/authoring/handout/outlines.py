@@ -11,7 +11,6 @@ from grader.authoring.descriptions import EXAMPLES, description, signature_of
 from grader.authoring.tests.extraction import READING
 from grader.grading.model.assignment import Assignment
 from grader.grading.source.parsing import (
-    Source,
     bound_names,
     called_name,
     constants_in,
@@ -22,6 +21,7 @@ from grader.grading.source.parsing import (
     whole_lines,
 )
 from grader.grading.source.program import solution_of
+from grader.grading.source.source import Source
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.suite.files import DEFINITIONS, IMPORTS, files_of, is_test_function
 

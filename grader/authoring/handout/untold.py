@@ -5,14 +5,9 @@ from collections.abc import Iterator
 
 from grader.grading.hidden_data import words_of_checks
 from grader.grading.model.assignment import Assignment, Function
-from grader.grading.source.parsing import (
-    Source,
-    called_name,
-    name_of,
-    parameters_in,
-    strings_in,
-)
+from grader.grading.source.parsing import called_name, name_of, parameters_in, strings_in
 from grader.grading.source.program import Program, solution_of
+from grader.grading.source.source import Source
 from grader.grading.suite.cutting import shown_part
 
 SHORTEST_LINE = 4

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from grader.authoring.files import read_code
 from grader.grading.model.errors import GraderError
-from grader.grading.source.parsing import Source, called_name, name_of, own_nodes
+from grader.grading.source.parsing import called_name, name_of, own_nodes
+from grader.grading.source.source import Source
 from grader.grading.text import listed
 
 

@@ -7,10 +7,8 @@ from grader.authoring.files import files_under
 from grader.grading.model.errors import GraderError
 from grader.grading.source.companions import imported_files
 from grader.grading.source.files import Files
-from grader.grading.source.parsing import (
-    Source,
-    code_in,
-)
+from grader.grading.source.parsing import code_in
+from grader.grading.source.source import Source
 from grader.grading.text import listed
 
 

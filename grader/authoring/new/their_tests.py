@@ -9,11 +9,8 @@ from grader.authoring.files import read_code
 from grader.authoring.tests.reading import FOUND_BY_PYTEST
 from grader.grading.source.companions import words_on_import_lines
 from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import (
-    Source,
-    called_name,
-    strings_in,
-)
+from grader.grading.source.parsing import called_name, strings_in
+from grader.grading.source.source import Source
 from grader.grading.suite.files import is_test_class, tests_in
 
 TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")

@@ -13,8 +13,9 @@ from grader.grading.model.assignment import PROGRAM, Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.runner import Runner
 from grader.grading.sandbox.records import Traced
-from grader.grading.source.parsing import Source, bound_names, name_of
+from grader.grading.source.parsing import bound_names, name_of
 from grader.grading.source.program import Program, solution_of, supplied_names
+from grader.grading.source.source import Source
 from grader.grading.suite.cutting import cut, mentions
 from grader.grading.suite.cutting import needed as needed_by
 from grader.grading.suite.files import DEFINITIONS, IMPORTS, files_of

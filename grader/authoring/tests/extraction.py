@@ -10,7 +10,6 @@ from grader.grading.model.errors import GraderError
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import (
     DEFINITIONS,
-    Source,
     bound_names,
     called_name,
     is_docstring,
@@ -20,6 +19,7 @@ from grader.grading.source.parsing import (
     own_nodes,
     parameters_in,
 )
+from grader.grading.source.source import Source
 from grader.grading.suite.doctests import doctest_file, example_text, examples_in
 from grader.grading.suite.files import IMPORTS, is_test_class, is_test_function
 

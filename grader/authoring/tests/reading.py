@@ -14,7 +14,6 @@ from grader.grading.model.check import Test
 from grader.grading.source.companions import words_on_import_lines
 from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
-    Source,
     bound_names,
     called_name,
     is_docstring,
@@ -22,6 +21,7 @@ from grader.grading.source.parsing import (
     variables_in,
 )
 from grader.grading.source.program import solution_of
+from grader.grading.source.source import Source
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.suite.excerpts import own_steps
 from grader.grading.suite.files import DOCTESTS, TestFile, files_of, whole_of

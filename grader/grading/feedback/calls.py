@@ -15,8 +15,9 @@ from grader.grading.sandbox.records import CallsMade, Made
 from grader.grading.score.lines import lines_of
 from grader.grading.score.scoring import Scored
 from grader.grading.score.traces import run_alone
-from grader.grading.source.parsing import LAZY_ANNOTATIONS, Source, called_name, compiled, parsed
+from grader.grading.source.parsing import LAZY_ANNOTATIONS, called_name, compiled, parsed
 from grader.grading.source.program import solution_of
+from grader.grading.source.source import Source
 from grader.grading.source.watching import hook
 from grader.grading.text import abridged, clip
 

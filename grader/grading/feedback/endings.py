@@ -16,7 +16,7 @@ from grader.grading.sandbox.scratch import MOST_FILES
 from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Edit, draft_of
 from grader.grading.source.instrument import counting_whiles
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 from grader.grading.text import clip
 
 DEEP = 90  # Python gives up at about this many open brackets, or more.

@@ -14,8 +14,8 @@ from grader.grading.model.assignment import Function, module_name
 from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Failure, Judged, Judgement
-from grader.grading.source.parsing import Source
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 from grader.grading.suite.assertions import calls_in
 from grader.grading.suite.failures import ABSENT
 from grader.grading.suite.sentences import in_words

@@ -13,7 +13,8 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Judgement
-from grader.grading.source.parsing import Source, called_name, name_of
+from grader.grading.source.parsing import called_name, name_of
+from grader.grading.source.source import Source
 
 
 def arguments_of(check: Check, assignment: Assignment) -> dict[str, Any] | None:

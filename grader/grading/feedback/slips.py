@@ -5,7 +5,8 @@ from grader.grading.feedback.nudges import REMARKS
 from grader.grading.mend.forgive import Mender, charge_name
 from grader.grading.mend.slip import NEWER, Slip
 from grader.grading.model.finding import Finding
-from grader.grading.source.parsing import Source, lines_of_node
+from grader.grading.source.parsing import lines_of_node
+from grader.grading.source.source import Source
 from grader.grading.text import clip
 
 CODE_AND_FORM = {

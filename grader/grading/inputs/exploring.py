@@ -27,8 +27,9 @@ from grader.grading.sandbox.jobs import Explore
 from grader.grading.sandbox.records import Explored
 from grader.grading.score.traces import traces_of
 from grader.grading.source.instrument import counting
-from grader.grading.source.parsing import Source, compiled, constants_in, is_docstring, walk
+from grader.grading.source.parsing import compiled, constants_in, is_docstring, walk
 from grader.grading.source.program import Program, solution_of
+from grader.grading.source.source import Source
 from grader.grading.source.watching import perturbed, watched
 
 TRIPS, LONGEST = 20_000, 4000  # Round loops; and characters in an answer.

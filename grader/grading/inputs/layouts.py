@@ -10,7 +10,8 @@ from typing import Any
 
 from grader.grading.inputs.shapes import Step
 from grader.grading.model.check import Case
-from grader.grading.source.parsing import Source, strings_in
+from grader.grading.source.parsing import strings_in
+from grader.grading.source.source import Source
 
 TOKEN = re.compile(r"(?<![^\s,])-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?![^\s,])|[^\s,]+")
 RESERVED = {*keyword.kwlist, "len", "set", "all", "list"}  # A `valid` rule may need these.

@@ -15,14 +15,8 @@ from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Test
-from grader.grading.source.parsing import (
-    Source,
-    called_name,
-    constants_in,
-    name_of,
-    read_in,
-    variables_in,
-)
+from grader.grading.source.parsing import called_name, constants_in, name_of, read_in, variables_in
+from grader.grading.source.source import Source
 from grader.grading.suite.assertions import Assertion, arguments_by_name, assertions_in
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.suite.excerpts import own_steps, set_up_steps

@@ -12,7 +12,8 @@ from grader.grading.inputs.observables import Observables, observables_of
 from grader.grading.inputs.shapes import Made, Scenario, Step, read_value, text_of
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.sandbox.records import Traced
-from grader.grading.source.parsing import Source, parameters_in
+from grader.grading.source.parsing import parameters_in
+from grader.grading.source.source import Source
 
 MADE_BY_US = "strengthened.py"
 OBJECT = "self"

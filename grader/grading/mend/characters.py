@@ -11,7 +11,7 @@ from functools import partial
 from grader.grading.mend.reading import TEXT, blocks, error_line, has_code
 from grader.grading.mend.slip import Mending, Slip
 from grader.grading.source.edit import draft_of, indent_of
-from grader.grading.source.parsing import Source
+from grader.grading.source.source import Source
 
 Lines = list[str]
 QUOTES = str.maketrans("\u2018\u2019\u201a\u2032\u00b4\u201c\u201d\u201e\u2033", "'" * 5 + '"' * 4)

@@ -16,8 +16,8 @@ from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
 from grader.grading.score.scoring import Scored, marked, with_tests
 from grader.grading.score.student_tests import TestsVerdict
 from grader.grading.source.edit import Draft
-from grader.grading.source.parsing import Source
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 MOST_SLIPS = 3
 MOST_TEST_SLIPS = 10

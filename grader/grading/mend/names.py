@@ -14,7 +14,6 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.score.student_tests import input_readers
 from grader.grading.source.edit import Edit, indent_of
 from grader.grading.source.parsing import (
-    Source,
     called_name,
     does_something,
     is_main_guard,
@@ -23,6 +22,7 @@ from grader.grading.source.parsing import (
     variables_in,
 )
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 EVERYDAY = {name for name in vars(builtins) if name.islower() and name[0] != "_"}
 EVERYDAY |= {"True", "False", "None", "__name__", "ValueError", "EOFError", "Exception"}

@@ -22,8 +22,9 @@ from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Asserted
 from grader.grading.score.scoring import Scored
 from grader.grading.source.instrument import Instrumented
-from grader.grading.source.parsing import Source, parsed, read_in, variables_in
+from grader.grading.source.parsing import parsed, read_in, variables_in
 from grader.grading.source.program import Program, solution_of
+from grader.grading.source.source import Source
 
 ALL_STEPS = 500_000
 MOST_RIVALS = 4

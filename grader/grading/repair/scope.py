@@ -9,7 +9,6 @@ from typing import Union
 
 from grader.grading.source.edit import Edit, indent_of
 from grader.grading.source.parsing import (
-    Source,
     called_name,
     constants_in,
     is_docstring,
@@ -17,6 +16,7 @@ from grader.grading.source.parsing import (
     parameters_in,
     variables_in,
 )
+from grader.grading.source.source import Source
 
 Node = Union[ast.stmt, ast.expr, ast.keyword]
 LOOPS = (ast.For, ast.While)

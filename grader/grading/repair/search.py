@@ -23,8 +23,9 @@ from grader.grading.repair.scope import Scope, pieces_and_scopes
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.score.rules import find_breaches
 from grader.grading.source.edit import Draft, Edit, draft_of
-from grader.grading.source.parsing import Source, whole_lines
+from grader.grading.source.parsing import whole_lines
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 8_000_000, 12_000, 10_000_000
 BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.

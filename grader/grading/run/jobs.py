@@ -24,8 +24,9 @@ from grader.grading.sandbox.records import (
     Started,
     Stopped,
 )
-from grader.grading.source.parsing import Source, lines_of_node
+from grader.grading.source.parsing import lines_of_node
 from grader.grading.source.program import Program, sets_a_seed
+from grader.grading.source.source import Source
 
 # Once this many cases have hit a limit, the other cases are skipped. So it is for calls and tests.
 MOST_STOPS = 50

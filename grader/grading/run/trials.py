@@ -15,7 +15,6 @@ from grader.grading.sandbox.jobs import Pieces, RunAsserts
 from grader.grading.sandbox.records import Asserted
 from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
 from grader.grading.source.parsing import (
-    Source,
     compiled,
     libraries_in,
     lines_of_node,
@@ -24,6 +23,7 @@ from grader.grading.source.parsing import (
     parsed,
 )
 from grader.grading.source.program import solution_of
+from grader.grading.source.source import Source
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.

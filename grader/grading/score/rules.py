@@ -9,7 +9,6 @@ from typing import NamedTuple
 from grader.grading.model.assignment import Rules
 from grader.grading.model.result import Mark
 from grader.grading.source.parsing import (
-    Source,
     called_name,
     imported_modules,
     is_main_guard,
@@ -21,6 +20,7 @@ from grader.grading.source.parsing import (
     variables_in,
 )
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+",

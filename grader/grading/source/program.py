@@ -13,7 +13,6 @@ from grader.grading.model.assignment import Assignment, module_name
 from grader.grading.source.edit import Draft
 from grader.grading.source.parsing import (
     LAZY_ANNOTATIONS,
-    Source,
     bound_names,
     called_name,
     code_in,
@@ -26,6 +25,7 @@ from grader.grading.source.parsing import (
     strings_in,
     variables_in,
 )
+from grader.grading.source.source import Source
 from grader.grading.submission import Submission
 
 

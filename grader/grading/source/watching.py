@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from typing import Any, NamedTuple
 
-from grader.grading.source.parsing import Source, called_name, is_main_guard, parsed, read_in
+from grader.grading.source.parsing import called_name, is_main_guard, parsed, read_in
 from grader.grading.source.program import Program
+from grader.grading.source.source import Source
 
 ORDERING = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 

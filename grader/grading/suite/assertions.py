@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from grader.grading.model.assignment import Function
 from grader.grading.model.check import Call, Test
-from grader.grading.source.parsing import Source, called_name, strings_in
+from grader.grading.source.parsing import called_name, strings_in
+from grader.grading.source.source import Source
 from grader.grading.suite.files import TestFunction
 
 SIGNS: dict[type, str] = {

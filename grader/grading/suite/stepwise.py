@@ -18,7 +18,8 @@ from types import CodeType
 from typing import Any
 
 from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import Source, called_name, compiled, is_docstring, own_nodes
+from grader.grading.source.parsing import called_name, compiled, is_docstring, own_nodes
+from grader.grading.source.source import Source
 from grader.grading.suite.files import TestFile
 
 
