@@ -127,16 +127,21 @@ def strengthen(options: Namespace, runner: Runner) -> int:
 
 
 def handout(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.handout.build import handout_zip
+    from grader.authoring.folder import Folder, load
+    from grader.authoring.handout.build import handout_zip, print_contents
     from grader.authoring.publish import publish
 
-    return publish(options.assignment, options.out, handout_zip, runner)
+    files = publish(options.assignment, options.out, handout_zip, runner)
+    if files is None:
+        return 1
+    print_contents(load(options.assignment), Folder(options.assignment), files)
+    return 0
 
 
 def gradescope(options: Namespace, runner: Runner) -> int:
     from grader.authoring.publish import gradescope_files, publish
 
-    return publish(options.assignment, options.out, gradescope_files, runner)
+    return 0 if publish(options.assignment, options.out, gradescope_files, runner) else 1
 
 
 def positive(text: str) -> int:
@@ -176,7 +181,7 @@ def new_options(sub: ArgumentParser) -> None:
     option(sub, "--program", "FILE", "which file there is the program")
     several: dict[str, Any] = {"action": "append", "default": []}
     option(sub, "--tests", "FILE", "a file there that has tests; may be repeated", **several)
-    option(sub, "--given", "FILE", "a module that students get; may be repeated", **several)
+    option(sub, "--given", "FILE", "a module or data that students get; may be repeated", **several)
     option(sub, "--starter", "PATH", "your own file or folder for students to start from")
     option(sub, "--student-tests", "", "have students hand in tests too, and grade those")
     option(sub, "--seed", "N", "default: a random one", type=int)

@@ -94,7 +94,12 @@ def test_stored_tests_keep_their_points_and_hidden_marks_and_give_the_same_score
     assignment = load(str(path)) if path.is_dir() else from_json(path.read_text())
     files = {"tests.py": (path / "solution/tests.py").read_text()} if name == "marks" else {}
     result = grade(files | {assignment.program: assignment.solution}, assignment)
-    checks = [[c["name"], c["hidden"], round(c["max_score"], 4)] for c in result["checks"]]
+    withheld = [test.name for test in assignment.graded_tests if test.withheld]
+    assert withheld == (["price 5"] if name == "shop" else [])  # Hidden rows use its 7 too.
+    checks = [
+        [c["name"], c["hidden"] and c["name"] not in withheld, round(c["max_score"], 4)]
+        for c in result["checks"]
+    ]
     assert (result["score"], checks) == (100, RECORDED[path.stem]["checks"])
     for old, new, score in RECORDED[path.stem]["scores"]:
         program, score = assignment.solution.replace(old, new), CORRECTED.get(new, score)

@@ -131,7 +131,7 @@ def test_a_trick_earns_nothing(library, program):
 def test_a_report_shows_nothing_of_a_hidden_test(library):
     assignment = load(str(library))
     hidden = [test.id for test in assignment.graded_tests if test.hidden]
-    assert "test_library.py::Lending.test_lend_leaves_other_items_alone" in hidden
+    assert "test_library.py::Edges.test_lend_leaves_other_items_alone" in hidden
     printing = edited(
         RIGHT, ("self.borrower = None\n\n    def lend", "self.borrower = title\n\n    def lend")
     )

@@ -592,9 +592,23 @@ def test_a_handout_loses_nothing_on_screen_or_on_paper(page, tmp_path):
     assert page.locator("h1").all_inner_texts() == ["Lab 3: __init__ and __str__", "Part 1"]
     text = page.inner_text("body")
     assert "total = {{total}}" in text and "half of n_n_n." in text
-    assert "Args:\nn: a number\nReturns:\nits half" in text
+    assert "Args:\n    n: a number\nReturns:\n    its half" in text
     assert page.locator("img").evaluate("picture => picture.naturalWidth") > 0
     page.set_viewport_size({"width": 700, "height": 900})  # A sheet of A4, less its margins.
     page.emulate_media(media="print")
     assert fits(page)
     assert page.locator("td code").first.evaluate("code => code.getClientRects().length") == 1
+
+
+def test_every_space_in_a_handout_is_there_and_is_copied(page, tmp_path):
+    source, lab = ROOT / "tests/cases/handout/spaces", tmp_path / "lab"
+    assert wsgrade("new", lab, "--from", source).returncode == 0
+    assert wsgrade("handout", "-a", lab, "--out", tmp_path / "h.zip").returncode == 0
+    shutil.unpack_archive(tmp_path / "h.zip", tmp_path / "h")
+    page.goto((tmp_path / "h/handout.html").as_uri())
+    page.set_viewport_size({"width": 360, "height": 700})
+    copied = page.evaluate("getSelection().selectAllChildren(document.body), `${getSelection()}`")
+    for text in ('"Item:   "', '"tea          2.50"', '"  ** free  gift **"', "  *\n ***\n*****"):
+        assert text in copied
+    assert "Parameters\n----------\nprice : float" in copied
+    assert "Parameters" not in page.locator("h1, h2").all_inner_texts()

@@ -214,7 +214,7 @@ def test_a_lab_goes_from_new_to_a_finished_starter_with_no_editing(case, earned,
         program = next(path.rglob(Path(assignment.program).name))
         assert check(program, "-a", folder)["score"] == earned[0]
     if assignment.packages:
-        assert "pip install 'pandas>=2.0' matplotlib" in (desk / "handout.md").read_text()
+        assert 'pip install "pandas>=2.0" matplotlib' in (desk / "handout.md").read_text()
         assert "pandas==" in (unzipped("gradescope", folder) / "setup.sh").read_text()
         [found] = check(students[1], "-a", folder)["findings"]
         assert found["title"] == "src/trips.py imports scipy, which is not available here"

@@ -18,7 +18,7 @@ EXAMPLES = re.compile(
 def description(node: ast.FunctionDef | ast.ClassDef | None) -> str:
     """Its doctests are checks, and some of those are hidden."""
     text = EXAMPLES.sub("", (node and ast.get_docstring(node)) or "")
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n{3,}", "\n\n", text).lstrip("\n").rstrip()
 
 
 class SpeltOut(ast.NodeTransformer):

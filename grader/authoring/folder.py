@@ -6,13 +6,14 @@ from pathlib import Path
 from grader.authoring.author import kit_root
 from grader.authoring.files import files_under, natural, read_code, warn
 from grader.authoring.pairs import Pair, numbered_pairs, pairs_in, vetted
+from grader.authoring.secrecy.observed import as_observed, digest_for, read_observed
 from grader.authoring.settings import read_bugs, read_settings
 from grader.authoring.tables import INTEGER, read_toml
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
-from grader.grading.hidden_data import with_hidden_data
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, pack_for
+from grader.grading.runner import Runner
 from grader.grading.source.companions import imported_files
 from grader.grading.upgrades import has_old_digest
 
@@ -83,6 +84,8 @@ def load_unchecked(folder: Folder) -> Assignment:
     if assignment.tests.bug_points:
         bugs = read_bugs(folder.path / "bugs.toml", assignment.functions)
     given = files_under(folder.path / "given") if assignment.checking.recorded else {}
+    for name in sorted(set(assignment.handed_out) - given.keys()):
+        raise GraderError(f"{folder.settings}: handed_out has {name}, which is not in given/")
     modules = read_solution(folder.solution, assignment.code_files, given)
     solution, starter = modules.pop(assignment.program), files_under(folder.path / "starter")
     return assignment._replace(
@@ -105,9 +108,8 @@ def load_settings(folder: Folder) -> Assignment:
     return with_tests_as_written(suites.assignment)
 
 
-def load(name: str, cases: Path | None = None) -> Assignment:
-    """Return a built-in assignment or the one in a folder, with other cases if some are given."""
-    folder = Folder(name)
+def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
+    """Return the assignment with all its files, before anything is held back."""
     assignment = load_settings(folder)
     pairs = pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
     found = [pair.read(assignment) for pair in pairs]
@@ -116,7 +118,7 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     if not found and (cases or assignment.points["output"]):
         where = cases or folder.path / "public"
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
-    assignment = with_hidden_data(assignment._replace(cases=found))
+    assignment = assignment._replace(cases=found)
     if assignment.puzzle:
         return assignment
     # A puzzle needs none of these, and loading them would slow each check of one.
@@ -129,3 +131,18 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     if assignment.checking.recorded and not assignment.starter:
         return assignment._replace(starter=starter_files(assignment))
     return assignment
+
+
+def load(name: str, cases: Path | None = None) -> Assignment:
+    """Return a built-in assignment or the one in a folder, with other cases if some are given."""
+    folder = Folder(name)
+    assignment = load_whole(folder, cases)
+    if not (assignment.suites or assignment.given):
+        return assignment
+    observed = read_observed(folder.path)
+    if observed.digest != digest_for(assignment):  # The folder has been edited since.
+        from grader.authoring.secrecy.observing import observe
+
+        with Runner() as runner:
+            observed = observe(assignment, runner)
+    return as_observed(assignment, observed)

@@ -1,12 +1,17 @@
 """Fill an assignment in from what its solution does on the instructor's tests and cases."""
 
 import math
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from grader.authoring.secrecy.observed import Observed
+from grader.authoring.secrecy.rows import follow_tests
+from grader.authoring.summary import some
 from grader.authoring.tests.attribution import tested_functions
 from grader.authoring.tests.reading import read_suites
 from grader.authoring.tests.recording import Recording, record
+from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.run.perform import start_calls, start_case
@@ -24,24 +29,33 @@ LONGEST_SECONDS = 60
 class Measured(NamedTuple):
     assignment: Assignment
     found: Recording
+    lost: Mapping[str, Sequence[str]] = {}  # The hidden tests that were not found again.
 
     @property
     def outcomes(self) -> object:
         return self.assignment.cases, [test.id for test in self.found.tests]
 
 
-def with_tests(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
-    suites = read_suites(assignment, checks)
+def with_tests(
+    stored: Assignment, checks: dict[str, str], observed: Observed, runner: Runner
+) -> Measured:
+    """Return the assignment with its tests listed as they are now."""
+    suites = read_suites(stored, checks)
     assignment, found = record(suites, runner)
-    listed_before = bool(suites.assignment.checking.recorded)
-    functions = tested_functions(assignment, found, listed_before, runner)
+    if stored.checking.recorded:  # One of ours whose row is gone was meant to go.
+        ours = {test.id for test in stored.graded_tests}
+        found.tests[:] = [t for t in found.tests if t.file != MADE_BY_US or t.id in ours]
+    rows, doubtful, lost = follow_tests(stored, suites, found.tests, observed)
+    if doubtful:
+        found.notes.append(f"hidden, as a hidden test may have become them: {some(doubtful)}")
+    functions = tested_functions(assignment, found, rows, runner)
     homes = [function.file for function in functions if function.file]
     files = list(dict.fromkeys([*assignment.files, *homes]))
-    return Measured(assignment._replace(functions=functions, files=files), found)
+    return Measured(assignment._replace(functions=functions, files=files), found, lost)
 
 
 def measure(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
-    assignment, found = with_tests(assignment, checks, runner)
+    assignment, found, _ = with_tests(assignment, checks, Observed(), runner)
     cases = answered(assignment, assignment.cases, runner)
     return Measured(assignment._replace(cases=cases), found)
 

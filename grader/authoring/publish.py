@@ -18,6 +18,7 @@ from grader.grading.saving import to_json
 from grader.grading.source.files import Files, encoded, write_atomically
 from grader.grading.source.zips import is_ours, zipped
 
+Build = Callable[[Assignment, Folder, Runner], Files]
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -46,17 +47,17 @@ def gradescope_files(assignment: Assignment, folder: Folder, runner: Runner) -> 
     return encoded(texts) | grader_files(assignment, on_server=True)
 
 
-def publish(
-    name: str, out: Path, build: Callable[[Assignment, Folder, Runner], Files], runner: Runner
-) -> int:
+def publish(name: str, out: Path, build: Build, runner: Runner) -> Files | None:
+    """Return what is in the zip, or None if the assignment does not verify."""
     if out.exists() and not is_ours(out):
         raise GraderError(f"{out} is already there, and is not as wsgrade made it: choose another")
     if not verify(name, runner):
         print(f"{out} was not written.")
-        return 1
+        return None
     folder = Folder(name)
-    write_atomically(out, zipped(build(load(name), folder, runner)))
+    files = build(load(name), folder, runner)
+    write_atomically(out, zipped(files))
     print(f"Wrote {out}.")
     if folder.built_in:
         print("This assignment's hidden cases are public. For a real class, use `wsgrade new`.")
-    return 0
+    return files

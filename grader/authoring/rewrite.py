@@ -1,5 +1,6 @@
 """Record what follows from the solution, for `new` and `verify --rewrite`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.authoring.author import Order
@@ -12,6 +13,8 @@ from grader.authoring.generate import generated_pairs
 from grader.authoring.measuring import this_minute, with_fitting_limits, with_tests
 from grader.authoring.packs import author_for
 from grader.authoring.pairs import Pair, beside
+from grader.authoring.secrecy.observed import read_observed
+from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.summary import print_tests
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
 from grader.authoring.writing import updated_bugs, updated_settings, written
@@ -107,18 +110,21 @@ def renewed_inputs(
     return inputs
 
 
-def with_new_tests(folder: Folder, runner: Runner) -> tuple[Assignment, Assignment]:
-    """Return the assignment as it is stored, and with its tests as they are now."""
+def with_new_tests(
+    folder: Folder, runner: Runner
+) -> tuple[Assignment, Assignment, Mapping[str, Sequence[str]]]:
+    """Return the assignment as stored and as its tests are now, and the hidden tests it lost."""
     stored = load_unchecked(folder)
     clock = stored.clock or ("" if stored.puzzle else this_minute())
     if not stored.checking.recorded and not (folder.path / "checks").is_dir():
-        return stored, stored._replace(clock=clock)
+        return stored, stored._replace(clock=clock), {}
     stored = stored._replace(given=files_under(folder.path / "given"))
-    now, found = with_tests(stored._replace(clock=clock), folder.checks(), runner)
+    observed = read_observed(folder.path)
+    now, found, lost = with_tests(stored._replace(clock=clock), folder.checks(), observed, runner)
     print_tests(found)
     functions = sharing(now.functions, stored.points["functions"])
     before = with_tests_as_written(read_suites(stored, folder.checks()).assignment)
-    return before, now._replace(functions=functions)
+    return before, now._replace(functions=functions), lost
 
 
 def new_answers(
@@ -153,7 +159,7 @@ def differs(path: Path, content: bytes | None) -> bool:
 def rewrite(name: str, runner: Runner) -> None:
     """Nothing is written unless the solution answers everything."""
     folder = Folder(name)
-    before, tested = with_new_tests(folder, runner)
+    before, tested, lost = with_new_tests(folder, runner)
     after = follow(tested, folder.seed, runner, earlier=before)
     if not before.clock and not before.puzzle:
         questions = [pair.question() for pair in folder.pairs()]
@@ -175,5 +181,7 @@ def rewrite(name: str, runner: Runner) -> None:
         print(f"Changed {counted(others, 'record')} of a file written or an exit status.")
     for path in (path for path in changed if path.suffix == ".toml" and path in texts):
         print(f"Brought {path.name} into line with the solution. The old one is kept beside it.")
+    if store_observed(folder, runner, lost) or changed:
+        print("Make the two zips again: any that you have made are out of date.")
     if after.puzzle and changed and (folder.path / "handout.md").exists():
         print("Read handout.md again: only what is in {{braces}} follows by itself.")

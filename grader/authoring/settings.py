@@ -94,6 +94,7 @@ SPECIAL = {
     "due": MOMENT,
     "max_percent": number(0, 100),
     "cap": POINTS,
+    "visibility": VISIBILITY,
 }
 BY_TYPE = {bool: FLAG, float: POINTS, str: TEXT, Sequence[str]: list_of(TEXT)}
 SECTIONS = {
@@ -110,6 +111,7 @@ TOP = {
     "puzzle": one_of(*BUILT_IN),
     "program": FILE,
     "files": list_of(Expectation("a file name", lambda value: PLAIN_PATH.fullmatch(str(value)))),
+    "handed_out": list_of(TEXT),
     "packages": list_of(REQUIREMENT),
     "clock": Expectation(
         'a date and time such as "2027-01-15T10:30"', lambda value: is_moment(f"{value}+00:00")
@@ -251,6 +253,7 @@ def read_settings(table: Table) -> Assignment:
         version=table.table("version").values,
         clock=str(top.get("clock", "")),
         packages=top.get("packages", []),
+        handed_out=top.get("handed_out", []),
         **sections,
     )
     if assignment.has_tests and not assignment.asserted:

@@ -44,6 +44,17 @@ def print_tests(found: Recording) -> None:
         print(f"{counted(len(every), 'test')} found: {', '.join(parts)}.")
 
 
+def withheld_note(assignment: Assignment) -> str:
+    ids = [test.id for test in assignment.graded_tests if test.withheld]
+    if not ids:
+        return ""
+    return (
+        f"Shown, but kept on the server: {some(ids)}.\n"
+        "Each shares a set-up, a table or another statement with a hidden test, or needs one.\n"
+        "Students see its name and score. To put it in check.pyz, give it values of its own."
+    )
+
+
 def tally(checks: Sequence[Check], noun: str) -> str:
     return f"{counted(len(checks), noun)}, {sum(check.hidden for check in checks)} hidden"
 

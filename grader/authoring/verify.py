@@ -9,7 +9,7 @@ from grader.authoring.handout.finishing import finished
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import assert_line, imports, starter_files
 from grader.authoring.packs import author_for
-from grader.authoring.summary import print_points, some
+from grader.authoring.summary import print_points, some, withheld_note
 from grader.grading.feedback.terminal import as_text, report_lines
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Forgiveness
@@ -162,6 +162,8 @@ def verify(name: str, runner: Runner) -> bool:
         say("note", f"left out: {some(assignment.checking.left_out)}")
     if solved and (assignment.suites or assignment.given):
         results.append(passes("the solution passes check.pyz", public_problems(assignment, runner)))
+    if solved and (note := withheld_note(assignment)):
+        say("note", note)
     if assignment.bugs and solved:
         condition = f"the cases and calls catch all {counted(len(assignment.bugs), 'seeded bug')}"
         results.append(passes(condition, bug_problems(assignment, runner)))

@@ -107,8 +107,8 @@ def call_row(function: Function, call: Call, usual_tolerance: float) -> dict[str
 
 
 def test_row(test: Test) -> dict[str, Any]:
-    row: dict[str, Any] = {"test": test.id, "hidden": test.hidden or None, "points": test.points}
-    row |= {"gradescope": test.gradescope or None, "says": test.says}
+    row: dict[str, Any] = {"test": test.id, "hidden": test.marked_hidden or None}
+    row |= {"points": test.points, "gradescope": test.gradescope or None, "says": test.says}
     return {key: value for key, value in row.items() if value is not None}
 
 
@@ -129,7 +129,7 @@ def function_keys(function: Function, tolerance: float) -> dict[str, Any]:
 
 def written(assignment: Assignment) -> dict[Key, Any]:
     """Return each setting that `new` and `verify --rewrite` may change."""
-    top = ("title", "program", "files", "packages", "clock")
+    top = ("title", "program", "files", "packages", "clock", "handed_out")
     sections = ("output", "tests", "rules", "limits", "checking", "mending")
     tables: dict[Key, Mapping[str, Any]] = {
         (): {key: getattr(assignment, key) for key in top},

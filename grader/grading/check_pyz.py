@@ -11,6 +11,7 @@ from grader.grading.command import add_report_options, run_command
 from grader.grading.feedback.terminal import show
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment
+from grader.grading.model.errors import GraderError
 from grader.grading.run.packages import path_of
 from grader.grading.run.trials import needs_pytest
 from grader.grading.runner import Runner
@@ -57,6 +58,8 @@ def main(pyz: str, has_pytest: bool) -> int:
     def check() -> int:
         with ZipFile(pyz) as archive, TemporaryDirectory() as folder, Runner() as runner:
             assignment = from_json(archive.read("assignment.json").decode())
+            if not (assignment.checks or assignment.max_score):
+                raise GraderError(f"there is nothing to check here. {assignment.server_only}")
             likely = [Path(assignment.program), Path(pyz).parent / assignment.program, Path()]
             path = options.path or next(path for path in likely if path.exists())
             submission = read_submission(path, assignment)

@@ -5,7 +5,6 @@ import json
 from binascii import a2b_base64, b2a_base64
 from typing import Any
 
-from grader.grading.hidden_data import with_hidden_data
 from grader.grading.model.assignment import TABLES, Assignment, Bug, Function, Template
 from grader.grading.model.check import Call, Case, Test
 from grader.grading.model.errors import GraderError
@@ -67,4 +66,4 @@ def from_json(text: str) -> Assignment:
         data[key] = [row(**item) for item in data[key]]
     data["templates"] = {key: Template(**own) for key, own in data.get("templates", {}).items()}
     assignment = Assignment(**data)
-    return with_templates(with_hidden_data(assignment)) if stored == 1 else assignment
+    return with_templates(assignment) if stored == 1 else assignment

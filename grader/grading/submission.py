@@ -240,6 +240,7 @@ def read_file(path: Path, assignment: Assignment) -> Submission:
     taken = {e.name for e in [entry, *beside]}
     for other in islice(walk(top), QUOTA.files):
         is_zip = other.name.lower().endswith(".zip")
-        if not (other.name in taken or is_zip or is_test_file(other, assignment)):
+        is_tests = is_python(other) and is_test_file(other, assignment)
+        if not (other.name in taken or is_zip or is_tests):
             beside.append(other)
     return locate([entry, *beside], assignment, entry)

@@ -11,10 +11,6 @@ class Lending(unittest.TestCase):
         self.book.lend("Ana")
         self.assertEqual(self.book.borrower, "Ana")
 
-    def test_lend_leaves_other_items_alone(self):
-        self.book.lend("Ana")
-        self.assertIsNone(Item("Ulysses").borrower)
-
     def test_lend_twice(self):
         self.book.lend("Ana")
         with self.assertRaises(OnLoan):
@@ -25,14 +21,22 @@ class Lending(unittest.TestCase):
         self.assertEqual(self.book.give_back(23), 40)
         self.assertIsNone(self.book.borrower)
 
+
+# The tests above share a set-up, so they are all shown. Those below have values of their own, so
+# some can be hidden.
+class Edges(unittest.TestCase):
+    def test_lend_leaves_other_items_alone(self):
+        Item("Dracula").lend("Cy")
+        self.assertIsNone(Item("Ulysses").borrower)
+
     def test_give_back_on_the_last_day(self):
-        self.assertEqual(self.book.give_back(21), 0)
+        self.assertEqual(Item("Dracula").give_back(21), 0)
 
     def test_give_back_a_film(self):
         self.assertEqual(Film("Up").give_back(8), 20)
 
     def test_give_back_early(self):
-        self.assertEqual(self.book.give_back(2), 0)
+        self.assertEqual(Item("Dracula").give_back(2), 0)
 
 
 class Shelves(unittest.TestCase):

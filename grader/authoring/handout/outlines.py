@@ -35,7 +35,8 @@ def docstring(text: str) -> list[str]:
         return []
     text = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
     end = '\n"""' if "\n" in text or text.endswith('"') else '"""'
-    return [indent(f'"""{text}{end}', BODY)]
+    start = '"""\n' if text.startswith(" ") else '"""'  # Or a picture's first line would shift.
+    return [indent(f"{start}{text}{end}", BODY)]
 
 
 def tested_words(assignment: Assignment) -> set[str]:

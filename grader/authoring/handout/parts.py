@@ -1,8 +1,6 @@
 """Write the parts of a handout that follow from the assignment, from Jinja templates."""
 
 import ast
-import re
-import shlex
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
@@ -11,51 +9,33 @@ from pathlib import Path
 from jinja2 import Environment, Template
 
 from grader.authoring.handout.examples import examples_of
+from grader.authoring.handout.markdown import as_prose, as_written, fenced, span
 from grader.authoring.handout.outlines import attributes_of, class_header, tested_words
-from grader.authoring.handout.starter import signature
+from grader.authoring.handout.starter import literal, signature
 from grader.grading.feedback.failed_checks import case_command
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Case
 from grader.grading.model.result import rounded
 from grader.grading.sandbox.values import text_in
+from grader.grading.shell import command_line
 from grader.grading.source.files import read_text
 from grader.grading.source.program import solution_of
-from grader.grading.text import counted, listed
+from grader.grading.text import listed
 
 MOST_LINES = 40
-LABEL = re.compile(r"[A-Z]\w+:|:\w+")
 
 
-def in_code(names: Sequence[str], quote: str = "") -> str:
-    return listed(f"`{quote}{name}{quote}`" for name in names)
+def in_code(names: Sequence[str]) -> str:
+    return listed(map(span, names))
 
 
-def as_shown(text: str) -> str:
-    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES:] = [f"... and {counted(len(lines) - MOST_LINES, 'more line')}"]
-    return "\n".join(lines)
+def in_quotes(texts: Sequence[str]) -> str:
+    return in_code(list(map(literal, texts)))
 
 
 def moment(text: str) -> str:
     due = datetime.fromisoformat(text)
     return f"{due:%A} {due.day} {due:%B %Y}, at {due:%H:%M} ({due:%Z})".removesuffix(" ()")
-
-
-def span(code: str) -> str:
-    return f"`` {code} ``" if "`" in code else f"`{code}`"
-
-
-def as_prose(text: str) -> str:
-    """Keep stars and underscores as they are written. Only `code` is read as Markdown."""
-    marks = re.compile(r"(?m)(`+)[^`]*\1|([*_\[\]<\\&]|^[#>=~])")
-    text = marks.sub(lambda found: f"\\{found[2]}" if found[2] else found[0], text)
-    # A label such as "Args:", an indented line, and what follows one each start a new line.
-    lines, prose = text.split("\n"), ""
-    for before, line in zip(["", *lines], lines):
-        apart = " " in (before[:1], line[:1]) or LABEL.match(line)
-        prose += ("\\\n" if apart and before.strip() and line.strip() else "\n") + line.strip()
-    return prose.strip()
 
 
 def example_case(assignment: Assignment) -> Case | None:
@@ -88,12 +68,10 @@ def attributes(function: Function, assignment: Assignment) -> list[str]:
 @cache
 def template_at(path: Path) -> Template:
     jinja = Environment(trim_blocks=True)
-    jinja.filters.update(in_code=in_code, span=span, as_prose=as_prose, quoted=shlex.quote)
-    jinja.filters.update(
-        rounded=rounded, number="{:g}".format, as_shown=as_shown, text_in=text_in, moment=moment
-    )
+    filters = [in_code, in_quotes, span, fenced, as_prose, as_written, rounded, text_in, moment]
+    jinja.filters.update({own.__name__: own for own in filters}, number="{:g}".format)
     jinja.tests.update(is_method=lambda name: "." in name)
-    helpers = [example_case, case_command, heading_of, attributes, examples_of]
+    helpers = [example_case, case_command, command_line, heading_of, attributes, examples_of]
     jinja.globals.update({helper.__name__: helper for helper in helpers})
     return jinja.from_string(read_text(path))
 

@@ -44,28 +44,33 @@ def left_to_server(assignment: Assignment, points: float) -> str:
     return f"Only the server grades the other {points} points: {listed(rest)}." if rest else ""
 
 
+def shown_checks(assignment: Assignment) -> Assignment:
+    """Return the assignment without its hidden checks, and with its tests cut down to the rest."""
+    return shown_part(assignment)._replace(
+        cases=[case for case in assignment.cases if not case.hidden],
+        functions=[public_function(function) for function in assignment.functions],
+        checking=Checking(definitions_only=assignment.checking.definitions_only),
+    )
+
+
 def public_part(assignment: Assignment) -> Assignment:
     """Return what check.pyz grades. Each check keeps the points that it has on the server."""
-    cases = [case for case in assignment.cases if not case.hidden]
-    functions = [public_function(function) for function in assignment.functions]
-    bare = [f for f, whole in zip(functions, assignment.functions) if whole.calls and not f.checks]
-    if (assignment.cases and not cases) or bare:
+    public = shown_checks(assignment)
+    pairs = zip(public.functions, assignment.functions)
+    bare = [own for own, whole in pairs if whole.calls and not own.checks]
+    if (assignment.cases and not public.cases) or bare:
         raise GraderError("a handout needs a public case, and a public call for each function")
-    share, output = len(cases) / (len(assignment.cases) or 1), assignment.output._asdict()
+    share, output = len(public.cases) / (len(assignment.cases) or 1), assignment.output._asdict()
     scaled = {key: output[key] * share for key in ("answer_points", "exact_points")}
-    checking = Checking(definitions_only=assignment.checking.definitions_only)
-    public = shown_part(assignment)._replace(
-        cases=cases,
-        functions=functions,
+    public = public._replace(
         bugs=[],
         solution="",
         modules={},
         given=assignment.data(hidden=False),
         hidden_data=[],
         own_seed=sets_a_seed(assignment),
-        templates=public_templates(assignment, cases),
+        templates=public_templates(assignment, public.cases),
         libraries=libraries_of(assignment),
-        checking=checking,
     )
     public = public.setting(output=scaled, tests={"bug_points": 0})
     points = rounded(assignment.max_score - public.max_score)

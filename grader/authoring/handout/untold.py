@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from grader.grading.hidden_data import words_of_checks
+from grader.authoring.handout.markdown import span
+from grader.authoring.handout.starter import literal
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.source.parsing import called_name, name_of, parameters_in, strings_in
 from grader.grading.source.program import Program, solution_of
@@ -18,8 +19,8 @@ def fixed_texts(solution: Program) -> Iterator[str]:
     """Yield each piece of fixed text that the solution prints, writes, returns or raises."""
     for node in (node for part in solution.parts for node in part.nodes):
         if isinstance(node, (ast.Return, ast.Raise)) or called_name(node) in SAYING:
-            lines = map(str.strip, "\n".join(strings_in(ast.walk(node))).split("\n"))
-            yield from (line for line in lines if len(line) >= SHORTEST_LINE)
+            lines = "\n".join(strings_in(ast.walk(node))).split("\n")
+            yield from (line for line in lines if len(line.strip()) >= SHORTEST_LINE)
 
 
 def raised(solution: Program) -> Iterator[str]:
@@ -52,8 +53,9 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
 def words_with_files(assignment: Assignment, hidden: bool) -> str:
     """Return the text of those checks, and of the files that they expect to be written."""
     cases = [case for case in assignment.cases if case.hidden == hidden]
-    files = [data.decode(errors="replace") for case in cases for data in case.written.values()]
-    return "\n".join([words_of_checks(assignment, hidden), *files])
+    texts = [" ".join([*case.argv, case.input, case.expected]) for case in cases]
+    texts += [data.decode(errors="replace") for case in cases for data in case.written.values()]
+    return "\n".join(texts + [check.code for check in assignment.checks if check.hidden == hidden])
 
 
 def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
@@ -66,8 +68,8 @@ def only_hidden(assignment: Assignment, handout: str) -> Iterator[str]:
     shown = "\n".join([*told, words_with_files(assignment, hidden=False)])
     graded = words_with_files(assignment, hidden=True)
     for text in dict.fromkeys(fixed_texts(solution)):
-        if text in graded and text not in shown:
-            yield f"the text `{text}`"
+        if text.strip() in graded and text not in shown:
+            yield f"the text {span(text if text == text.strip() else literal(text))}"
     for error in dict.fromkeys(raised(solution)):
         if error and error in hidden_steps and error not in shown:
             yield f"a raised `{error}`"

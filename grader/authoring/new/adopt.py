@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
 from pathlib import Path
 from posixpath import basename
 from typing import Any
@@ -16,15 +15,15 @@ from grader.authoring.handout.markdown import title_in, without_comments
 from grader.authoring.measuring import Measured, this_minute, with_fitting_limits, without_leftovers
 from grader.authoring.new.materials import Materials
 from grader.authoring.new.model_tests import with_model
+from grader.authoring.new.their_data import print_files, with_data
 from grader.authoring.rewrite import with_prompts
 from grader.authoring.settings import FILE, read_settings
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import from_annotations
-from grader.authoring.summary import print_tests, some
+from grader.authoring.summary import print_tests
 from grader.authoring.tables import Table
-from grader.authoring.tests.reading import HIDDEN, read_suites
+from grader.authoring.tests.reading import hidden_files, read_suites
 from grader.authoring.writing import inline, updated_bugs, updated_settings
-from grader.grading.hidden_data import with_hidden_data
 from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import TABLES, Assignment, module_name, sharing
 from grader.grading.model.check import Case
@@ -34,7 +33,6 @@ from grader.grading.runner import Runner
 from grader.grading.sandbox.values import same_output, with_floats_of
 from grader.grading.score.marks import labelled_diff
 from grader.grading.source.files import Files, encoded, in_folder, read_text
-from grader.grading.source.program import supplied_names
 from grader.grading.text import shared_start
 
 WITH_PACKAGES_MB = 512
@@ -51,9 +49,10 @@ def blank_settings() -> str:
 def with_solution(base: Assignment, materials: Materials) -> Assignment:
     program, modules = materials.program, dict(materials.solution)
     solution, first = modules.pop(program), basename(next(iter(materials.tests), ""))
-    if FILE.accepts(first) and not HIDDEN.search(first):
-        base = base.setting(tests={"file": first})
-    return base._replace(program=program, solution=solution, modules=modules, files=list(modules))
+    base = base._replace(program=program, solution=solution, modules=modules, files=list(modules))
+    if FILE.accepts(first) and not hidden_files([first], base):
+        return base.setting(tests={"file": first})
+    return base
 
 
 def own_files(materials: Materials, usual_handout: Path) -> Files:
@@ -150,27 +149,6 @@ def in_places(cases: list[Case]) -> Files:
     return files | in_folder("hidden", files_of(case for case in cases if case.hidden))
 
 
-def print_files(assignment: Assignment, materials: Materials) -> None:
-    given = assignment.data(hidden=False)
-    modules = [name for name in given if name.endswith(".py")]
-    groups: dict[str, Sequence[str]] = {
-        "Supplied to students": modules,
-        "Data, in the folder of every check": [name for name in given if name not in modules],
-        "Data for hidden checks alone": assignment.hidden_data,
-        "Left out, as the solution writes it": [
-            name for name in materials.given if name not in assignment.given
-        ],
-        "In your starter already, so worth no points": sorted(supplied_names(assignment)),
-        "Packages": assignment.packages,
-        "Not used": materials.unused,
-    }
-    for heading, names in groups.items():
-        if names:
-            print(f"{heading}: {some(names)}")
-    if len(materials.solution) > 1:
-        print(f"Students hand in {some(materials.solution)}. To supply one instead, use --given.")
-
-
 def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     """Return the files of an assignment that uses no pack."""
     blank = read_settings(Table(TEMPLATES, tomllib.loads(blank_settings())))
@@ -184,6 +162,7 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
         clock=this_minute(),
         packages=materials.packages,
     )
+    assignment = assignment.setting(checking={"visibility": materials.visibility})
     if materials.packages:
         assignment = assignment.setting(limits={"memory_mb": WITH_PACKAGES_MB})
     suites = read_suites(assignment, materials.tests)
@@ -196,8 +175,9 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
     measured = without_leftovers(assignment, materials.tests, runner)
     assignment, found = with_fitting_limits(measured.assignment, runner), measured.found
     require_same_answers(assignment.cases, materials)
-    assignment = with_hidden_data(assignment)
-    print_files(assignment, materials)
+    written = materials.given.keys() - assignment.given.keys()
+    assignment = with_data(assignment, materials, runner)
+    print_files(assignment, materials, written)
     print_tests(found)
     if not assignment.checks:
         advice = "add tests that pass on the solution, .in or .args files, or annotations"

@@ -16,9 +16,10 @@ from grader.authoring.new.into_pack import adopt_into_pack
 from grader.authoring.new.materials import Materials
 from grader.authoring.packs import author_for
 from grader.authoring.rewrite import with_fresh_calls
+from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.strengthen.ledger import NAME as LEDGER
 from grader.authoring.strengthen.ledger import read_ledger
-from grader.authoring.summary import print_points
+from grader.authoring.summary import print_points, withheld_note
 from grader.authoring.verify import finishing_problems
 from grader.authoring.writing import updated_settings
 from grader.grading.model.assignment import Assignment
@@ -71,6 +72,8 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
 
 def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
     print_points(assignment)
+    if note := withheld_note(assignment):
+        print(note)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
     if not assignment.puzzle:
         report_holes(assignment, name, read_ledger(target).harmless, runner, listing=False)
@@ -116,6 +119,7 @@ def new(
         files = adopt_into_pack(Folder(name), materials, seed, runner)
     with removed_on_failure(target):
         write_all(target, files)
+        store_observed(Folder(str(target.resolve())), runner)
         assignment = load(str(target.resolve()))
         if materials and materials.starter:
             for problem in finishing_problems(assignment, runner):

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.files import DATA, files_under, natural, read_code
-from grader.authoring.handout.links import pictures_in
 from grader.authoring.new.requirements import read_requirements
 from grader.authoring.new.solution import find_solution, tested_as
 from grader.authoring.new.their_starter import read_starter, supplied_by
@@ -17,8 +16,10 @@ from grader.authoring.new.their_tests import (
     is_tests,
     is_with_tests,
     name_in_checks,
+    runners_in,
     serves,
     source_of,
+    usual_visibility,
     with_helpers,
 )
 from grader.authoring.pairs import Pair
@@ -27,11 +28,12 @@ from grader.authoring.tests.reading import FOUND_BY_PYTEST
 from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Quota, folder_entries
-from grader.grading.source.companions import OF_CASES, imported_files
-from grader.grading.source.files import Files, read_text
+from grader.grading.source.companions import imported_files
+from grader.grading.source.files import Files
 
 QUOTA = Quota(files=5000, megabytes=500)
 MARKDOWN = (".md", ".markdown")
+HANDOUTS = "readme|instructions|assignment|spec|description|lab|hw|homework|project|problem"
 HARNESS = ("requirements.txt", "setup.sh", "run_autograder", "setup.py")
 
 
@@ -41,11 +43,14 @@ class Materials(NamedTuple):
     tests: dict[str, str]  # With their helpers.
     cases: list[Case]  # Without their answers. Those in a folder called hidden are hidden.
     outputs: dict[str, Path]  # The instructor's own .out file for each case that has one.
-    given: Files
+    given: Files  # The supplied modules, and every other file that a check might open.
     handout: Path | None
     unused: list[str]
     packages: list[str]
     starter: Files
+    handed_out: list[str]  # The data that --given names, file by file.
+    supplied: list[str]  # All that --given and --starter supply.
+    visibility: str
     student_tests: bool = False
 
 
@@ -73,10 +78,15 @@ def find_cases(paths: list[Path], folder: Path) -> Iterator[tuple[Case, Path | N
         yield case._replace(name=name), own[0] if len(own) == 1 else None
 
 
-def find_handout(paths: list[Path]) -> Path | None:
-    """Of several, a README is the least likely, and one called handout the most."""
-    stems = {path: path.stem.lower() for path in paths if path.suffix.lower() in MARKDOWN}
-    return min(stems, key=lambda p: ("handout" not in stems[p], stems[p] == "readme"), default=None)
+def find_handout(paths: list[Path], homes: list[Path], program: str) -> Path | None:
+    """Any other page may be the staff's notes. One called handout is first, and a README last."""
+    own = re.escape(Path(program).stem.lower())
+    pages = {path: path.stem.lower() for path in paths if path.suffix.lower() in MARKDOWN}
+    likely = [path for path, stem in pages.items() if re.search(r"handout[\W_\d]*$", stem)]
+    for path, stem in sorted(pages.items(), key=lambda page: page[1] == "readme"):
+        if path.parent in homes and re.fullmatch(rf"(({HANDOUTS}|{own})[\W_\d]*)+", stem):
+            likely.append(path)
+    return next(iter(likely), None)
 
 
 def find_data(paths: list[Path], homes: list[Path]) -> Files:
@@ -123,7 +133,7 @@ class Sorter:
 
     def harness(self) -> list[Path]:
         """What ran the tests on Gradescope. The zip that we make takes its place."""
-        runners = [p for p in self.python if re.search(r"JSONTestRunner\(", read_code(p))]
+        runners = [path for path in self.python if runners_in(source_of(path))]
         runners = [path for path in runners if not is_tests(source_of(path), set())]
         return self.take([path for path in self.left if path.name in HARNESS] + runners)
 
@@ -135,8 +145,7 @@ class Sorter:
         }
 
     def unused(self) -> list[str]:
-        paths = [path for path in self.left if path.suffix.lower() in (".py", ".out")]
-        return [p.relative_to(self.top).as_posix() for p in paths if p.name != "__init__.py"]
+        return [p.relative_to(self.top).as_posix() for p in self.python if p.name != "__init__.py"]
 
     def solution(
         self, program: Path | None, tests: list[Path], has_cases: bool
@@ -171,23 +180,10 @@ class Sorter:
                 checks[name_in_checks(path, self.top, list(checks))] = read_code(path)
         return checks
 
-    def handout(self, code: str) -> Path | None:
-        handout = find_handout([path for path in self.left if path.name not in code])
-        if handout:
-            pictures = pictures_in(read_text(handout), handout.parent)
-            self.take([handout, *(handout.parent / name for name in pictures if name not in code)])
-        return handout
-
-    def data(self, homes: list[Path], code: str) -> Files:
-        """A file with the ending of a case is data too, if the `code` names it."""
+    def data(self, homes: list[Path]) -> Files:
+        """Which of these are data shows only when the checks run."""
         paths = [path for path in self.left if path.suffix not in (".py", ".pyc")]
-        paths = [
-            path
-            for path in paths
-            if path.suffix.lower() not in OF_CASES
-            or re.search(rf"{re.escape(path.name)}|[*}}'\"]{re.escape(path.suffix)}['\"]", code)
-        ]
-        return find_data(self.take(paths), [*homes, self.top])
+        return find_data(paths, [*homes, self.top])
 
 
 def read_materials(
@@ -202,9 +198,11 @@ def read_materials(
     sorter, program = Sorter(folder), program and named_file(folder, program)
     starter = starter and named_file(folder, starter)
     sorter.take(sorter.under(starter) if starter else [])
+    visibility = usual_visibility(sorter.python)
     lists = [path for path in sorter.harness() if path.name == "requirements.txt"]
     packages = list(dict.fromkeys(line for path in lists for line in read_requirements(path)))
-    supplied = sorter.given(named_file(folder, name) for name in given)
+    places = [named_file(folder, name) for name in given]
+    supplied = sorter.given(places)
     chosen = [path for name in tests for path in sorter.under(named_file(folder, name))]
     test_files = sorter.take(path for path in chosen or sorter.tests(program) if path != program)
     found = list(find_cases(sorter.left, sorter.top))
@@ -215,13 +213,10 @@ def read_materials(
     solution = {name: text for name, text in solution.items() if name not in supplied}
     checks = sorter.checks(test_files, [*solution, *supplied])
     solution |= dict.fromkeys(asked_for(checks.values()), "")
-    inputs = [f"{case.argv} {case.input}" for case in cases]
-    code = "\n".join([*solution.values(), *checks.values(), *inputs])
-    handout = sorter.handout(code)
+    handout = find_handout(sorter.left, [sorter.top, home], next(iter(solution)))
     folders = [home, *(path.parent for path in test_files if path.parent != sorter.top)]
-    data = sorter.data(folders, code) | supplied
+    data = sorter.data(folders) | supplied
     data = {name: own for name, own in data.items() if name not in solution and name not in checks}
-    sorter.take(outputs.values())
     return Materials(
         program=next(iter(solution)),
         solution=solution,
@@ -232,5 +227,8 @@ def read_materials(
         handout=handout,
         unused=sorter.unused(),
         packages=packages,
-        starter={name: content for name, content in begun.items() if name not in data},
+        starter={name: content for name, content in begun.items() if name not in supplied},
+        handed_out=[place.name for place in places if place.is_file() and place.suffix != ".py"],
+        supplied=list(supplied),
+        visibility=visibility,
     )

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.authoring.files import read_code
+from grader.authoring.settings import VISIBILITY
 from grader.authoring.tests.reading import FOUND_BY_PYTEST
+from grader.grading.model.errors import GraderError
+from grader.grading.run.records import read_literal
 from grader.grading.source.companions import words_on_import_lines
 from grader.grading.source.instrument import is_assert
-from grader.grading.source.parsing import called_name, strings_in
+from grader.grading.source.parsing import CONTAINERS, called_name, name_of, own_nodes, strings_in
 from grader.grading.source.source import Source
 from grader.grading.suite.files import is_test_class, tests_in
 
@@ -70,10 +73,22 @@ def name_in_checks(path: Path, folder: Path, names: Sequence[str]) -> str:
     return name.as_posix()
 
 
+def only_serves_tests(function: ast.FunctionDef) -> bool:
+    """Return whether a function gives a table that is written out, or asserts and gives nothing."""
+    nodes = list(own_nodes(function.body))
+    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    if not results:
+        return any(isinstance(node, ast.stmt) and is_assert(node) for node in nodes)
+    tables = [result.value if isinstance(result, ast.Subscript) else result for result in results]
+    return all(
+        read_literal(ast.unparse(table))[0] and isinstance(table, CONTAINERS) for table in tables
+    )
+
+
 def is_helper(source: Source) -> bool:
     """A module that the tests import is theirs, unless it looks like work for students."""
     named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
-    only_data = not (source.functions or source.classes)
+    only_data = not source.classes and all(map(only_serves_tests, source.functions.values()))
     return bool(named or only_data or source.imports & {"unittest", "pytest"})
 
 
@@ -81,6 +96,28 @@ def is_with_tests(path: Path, top: Path) -> bool:
     """Return whether a file lies in a folder that is there for the tests."""
     folders = [folder for folder in path.parents if PYTESTS_NAME.fullmatch(folder.name)]
     return any(folder.is_relative_to(top) and folder != top for folder in folders)
+
+
+def runners_in(source: Source) -> list[ast.Call]:
+    return [call for call in source.calls if called_name(call) == "JSONTestRunner"]
+
+
+def usual_visibility(paths: Iterable[Path]) -> str:
+    """Return what JSONTestRunner is given for the tests that have no visibility of their own."""
+    for path in paths:
+        source = Source(path.name, path.read_bytes())
+        assignments = (node for node in source.nodes if isinstance(node, ast.Assign))
+        values = {name_of(node.targets[0]): node.value for node in assignments}
+        for call in runners_in(source):
+            named = [keyword.value for keyword in call.keywords if keyword.arg == "visibility"]
+            for given in named or call.args[5:6]:
+                value = getattr(values.get(name_of(given) or "?", given), "value", ...)
+                if value is not None and not VISIBILITY.accepts(value):
+                    advice = 'write it out, as in visibility="after_published"'
+                    raise GraderError(f"{path} gives JSONTestRunner no plain visibility: {advice}")
+                if value not in (None, "visible"):
+                    return str(value)
+    return "visible"
 
 
 def asked_for(tests: Iterable[str]) -> list[str]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from grader.authoring.folder import Folder
 from grader.authoring.holes import MOST_LISTED, Holes, holes_in, unreached_lines
+from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import (
     Strengthener,
@@ -125,6 +126,7 @@ def strengthen(
     declined = [key for key in dict.fromkeys([*earlier.declined, *answers]) if not answers.get(key)]
     record = Ledger([*earlier.added, *added], harmless, declined)
     write_together(changed_files(folder, stronger, text, record))
+    store_observed(folder, runner)
     print(f"Added {counted(len(added), 'hidden check')}. {ledger.NAME} gives the reason for each.")
     print("Make the two zips again.")
     return 0

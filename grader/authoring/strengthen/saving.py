@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.authoring.cases import files_of
 from grader.authoring.folder import Folder, load_settings, load_unchecked
 from grader.authoring.measuring import with_tests
+from grader.authoring.secrecy.observed import read_observed
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import (
     Addition,
@@ -51,13 +52,15 @@ def with_additions(
             limits=assignment.limits,
             output=assignment.output,
         )
-        after, recording = with_tests(stored, folder.checks() | {MADE_BY_US: text}, runner)
+        checks, observed = folder.checks() | {MADE_BY_US: text}, read_observed(folder.path)
+        after, recording, _ = with_tests(stored, checks, observed, runner)
         for test, why in recording.failing.items():
             if test.startswith(MADE_BY_US) and not after.checking.leaves_out(test):
                 raise GraderError(f"the solution fails {test}, so nothing was changed: {why}")
         after = after._replace(functions=sharing(after.functions, assignment.points["functions"]))
+    after = after._replace(given=assignment.given, hidden_data=assignment.hidden_data)
     cases = assignment.cases + answered(after, new_cases(additions), runner)
-    return with_templates(after._replace(cases=cases, hidden_data=assignment.hidden_data))
+    return with_templates(after._replace(cases=cases))
 
 
 def with_accepted(assignment: Assignment, questions: list[Question]) -> Assignment:

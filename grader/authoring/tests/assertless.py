@@ -46,7 +46,8 @@ def assertless(tests: list[Test], assignment: Assignment) -> list[Test]:
     classes = [n for file in files.values() for n in file.statements if isinstance(n, ast.ClassDef)]
     trees = [file.tree for file in files.values()] + [ast.Module(c.body, []) for c in classes]
     helpers = functions_that(may_fail, trees)
-    written = [t for t in tests if not t.gradescope and not files[t.file].holds_doctests]
+    written = [t for t in tests if t.gradescope.keys() <= {"visibility"}]
+    written = [test for test in written if not files[test.file].holds_doctests]
     written = [test for test in written if files[test.file].node_of(test.id)]
     return [t for t in written if not may_fail(own_steps(files[t.file], t.id), helpers)]
 

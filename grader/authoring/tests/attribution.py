@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.authoring.descriptions import described
 from grader.authoring.tests.hiding import hiding
 from grader.authoring.tests.recording import Recording
-from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import PROGRAM, Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.runner import Runner
@@ -114,20 +113,20 @@ def can_be_asserted(name: str, found: Recording, solution: Program) -> bool:
 
 
 def tested_functions(
-    assignment: Assignment, found: Recording, listed_before: bool, runner: Runner
+    assignment: Assignment, found: Recording, rows: Mapping[str, Test], runner: Runner
 ) -> list[Function]:
-    """Return all that the tests call or name, each with the tests that are about it."""
+    """Return all that the tests call or name, each with the tests that are about it.
+
+    `rows` has what the settings say of each test that was listed before.
+    """
     solution, earlier = solution_of(assignment), {f.name: f for f in assignment.functions}
     defined = defined_in(solution)
-    if listed_before:  # One of ours whose row is gone was meant to go.
-        ours = {test.id for function in earlier.values() for test in function.tests}
-        found.tests[:] = [t for t in found.tests if t.file != MADE_BY_US or t.id in ours]
     needed = needed_names(assignment, found, defined)
     # A test keeps the function that the settings give it.
-    listed = {test.id: f.name for f in earlier.values() if f.name in defined for test in f.tests}
+    listed = {test: row.function for test, row in rows.items() if row.function in defined}
     likeliest = functions_of(assignment, found, needed)
     about = [listed.get(test.id, own) for test, own in zip(found.tests, likeliest)]
-    points = {test.id: test.points for f in earlier.values() for test in f.tests}
+    points = {test: row.points for test, row in rows.items()}
     found.tests[:] = [test._replace(points=points.get(test.id)) for test in found.tests]
     wanted = {*about, *(name for own in needed.values() for name in own)}
     # A function that the solution hands back may call a helper, which no test names.
@@ -148,5 +147,5 @@ def tested_functions(
         if function.signature or not function.calls:
             function = described(function, solution)
         functions.append(function)
-    hidden = {test.id: test.hidden for function in earlier.values() for test in function.tests}
+    hidden = {test: row.hidden for test, row in rows.items()}
     return hiding(assignment._replace(functions=functions), hidden, found, runner).functions

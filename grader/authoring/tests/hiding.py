@@ -1,8 +1,10 @@
 """Choose which tests are hidden."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
+from grader.authoring.secrecy.values import SharedValues
+from grader.authoring.summary import some
 from grader.authoring.tests.recording import Recording
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Test
@@ -23,18 +25,24 @@ def with_hidden(assignment: Assignment, hidden: Collection[str]) -> Assignment:
     return assignment._replace(functions=functions)
 
 
-def half_of(assignment: Assignment, in_sequence: Collection[str]) -> set[str]:
-    """Return every second test of each function or, if each builds on the last, its later half."""
-    files, hidden = files_of(assignment), set()
+def half_of(
+    assignment: Assignment, groups: Mapping[str, set[str]], in_sequence: Collection[str]
+) -> set[str]:
+    """Return every second test of each function or, if each builds on the last, its later half.
+
+    The tests of a group count as one, and are hidden only if that suits each of their functions.
+    """
+    files, shown = files_of(assignment), set[str]()
     # Classes that inherit a test share its text, so it cannot be hidden for only one of them.
     nodes = {test.id: files[test.file].node_of(test.id) for test in assignment.graded_tests}
     sharing = Counter(nodes[test] for test in set(map(whole_of, nodes)) & nodes.keys())
     for function in assignment.functions:
-        for place, test in enumerate(function.tests):
-            later = 2 * place >= len(function.tests) if function.name in in_sequence else place % 2
-            if later and nodes[test.id] and sharing[nodes[test.id]] < 2:
-                hidden.add(test.id)
-    return hidden
+        firsts = list(dict.fromkeys(min(groups[test.id]) for test in function.tests))
+        for place, first in enumerate(firsts):
+            later = 2 * place >= len(firsts) if function.name in in_sequence else place % 2
+            if not (later and nodes[first] and sharing[nodes[first]] < 2):
+                shown |= groups[first]
+    return nodes.keys() - shown
 
 
 def needing_hidden(assignment: Assignment, found: Recording, runner: Runner) -> list[Test]:
@@ -62,20 +70,25 @@ def hiding(
 
     A test that was `listed` before stays as it was, unless it now needs one that is hidden.
     """
-    marked = {test.id for test in found.tests if test.hidden}
-
+    marked = {test.id for test in found.tests if test.hidden or listed.get(test.id)}
     has_chosen = any(
         "visibility" in test.gradescope or (test.hidden and "hide_errors" not in test.gradescope)
         for test in found.tests
     )
+    free = set() if has_chosen else {test.id for test in found.tests} - listed.keys()
+    groups = SharedValues(assignment, [test.id for test in found.tests]).groups() if free else {}
 
     def chosen(in_sequence: Collection[str]) -> set[str]:
-        ours = marked if has_chosen else half_of(assignment, in_sequence)
-        return marked | {test.id for test in found.tests if listed.get(test.id, test.id in ours)}
+        half = half_of(assignment, groups, in_sequence) if free else set()
+        alone = {test for test in half if groups[test] <= free}
+        return marked | alone | {test for test in free if groups[test] & marked}
 
     hidden = chosen(())
     if needing := needing_hidden(with_hidden(assignment, hidden), found, runner):
         hidden = chosen({test.function for test in needing})
         while needing := needing_hidden(with_hidden(assignment, hidden), found, runner):
             hidden |= {test.id for test in needing}
+            hidden |= {test for test in free if groups[test] & hidden}
+    if together := [t.id for t in found.tests if t.id in free - hidden and groups[t.id] - {t.id}]:
+        found.notes.append(f"shown together, as they share a set-up or a table: {some(together)}")
     return with_hidden(assignment, hidden)

@@ -3,8 +3,8 @@
 import ast
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
-from posixpath import basename
+from collections.abc import Collection, Iterator, Mapping
+from posixpath import basename, split
 from typing import NamedTuple
 
 from grader.authoring.descriptions import described
@@ -32,7 +32,27 @@ FOUND_BY_PYTEST = ("conftest.py", "__init__.py", *SETTINGS)
 LONGEST_TITLE = 50
 # The submission, and the tests with their data, are all in the folder where tests run.
 ON_GRADESCOPE = re.compile(r"/autograder/(submission|source)\b")
-HIDDEN = re.compile("(?i)hidden|private|secret")
+HIDDEN = re.compile("hidden|private|secret")
+
+
+def hidden_files(names: Collection[str], assignment: Assignment) -> set[str]:
+    """Return those that their names hide. `test_secret_word.py` may be for `secret_word.py`."""
+
+    def letters(name: str) -> str:
+        return re.sub("[_-]", "", name.lower())
+
+    modules = [letters(module_name(basename(file))) for file in assignment.code_files]
+    functions = map(letters, solution_of(assignment).homes)
+    own = sorted({*modules, *(name for name in functions if not HIDDEN.fullmatch(name))}, key=len)
+    words = {}
+    for name in names:
+        folder, file = split(letters(name))
+        for part in filter(HIDDEN.search, reversed(own)):
+            file = file.replace(part, "", 1)
+        words[name] = set(HIDDEN.findall(f"{folder}/{file}"))
+    # A word of the lab's name that every file has sets none of them apart.
+    common = set(HIDDEN.findall(" ".join(modules))).intersection(*words.values())
+    return {name for name in names if words[name] - common}
 
 
 class Suites(NamedTuple):

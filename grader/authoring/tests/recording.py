@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from grader.authoring.settings import DECORATORS
 from grader.authoring.tests.assertless import assertless, compares, hollow, speaks
 from grader.authoring.tests.listing import notes_on, written_tests
-from grader.authoring.tests.reading import HIDDEN, Suites, as_written
+from grader.authoring.tests.reading import Suites, as_written, hidden_files
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.model.result import rounded
@@ -115,6 +115,9 @@ def settle_assertless(suite: SuiteRun, found: Recording) -> None:
 
 def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> None:
     assignment, imported = suite.assignment, suite.unchanged.get(name)
+    is_hidden = name in hidden_files(assignment.suites, assignment)
+    visibility = assignment.checking.visibility
+    usual = {} if visibility == "visible" else {"visibility": visibility}
     for test in (as_written(Test(own), assignment) for own in ids):
         run = suite.outcome(test.id)
         if not run or "skipped" in (run.tested.outcome, imported and imported.tested.outcome):
@@ -123,8 +126,8 @@ def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> 
             into.failing[test.id] = why(test, run, assignment)
         else:
             decorators = suite.stepwise.get(whole_of(test.id), run).decorators
-            test = test._replace(hidden=bool(HIDDEN.search(name)), says=run.tested.said)
-            into.tests.append(as_decorated(test, decorators, ids))
+            test = test._replace(hidden=is_hidden, says=run.tested.said)
+            into.tests.append(as_decorated(test, usual | decorators, ids))
     failure = suite.failure_of_file(name)
     if failure and failure.tested.outcome != "skipped" and into.failing.keys().isdisjoint(ids):
         outside = Test(f"{name}::(outside the tests)")

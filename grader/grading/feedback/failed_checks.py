@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +16,7 @@ from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import NO_LINE, lines_of, squash
 from grader.grading.score.marks import describe_call, effect_in_words
+from grader.grading.shell import command_line
 from grader.grading.source.program import Program
 from grader.grading.text import clip, contrast, counted, look_alike, shared_start
 
@@ -34,14 +35,16 @@ CODE_OF = {
 LINES_OF_A_DIFF = 10
 
 
-def case_command(assignment: Assignment, check: Case) -> str:
-    command = shlex.join([*assignment.command, *check.argv])
-    return f"{command} < {shlex.quote(check.input_file)}" if check.input_file else command
+def case_command(assignment: Assignment, check: Case, windows: bool = False) -> str:
+    command = command_line([*assignment.command, *check.argv], windows)
+    return (
+        f"{command} < {command_line([check.input_file], windows)}" if check.has_input else command
+    )
 
 
 def command_for(check: Case | Call, program: Program) -> str:
     if isinstance(check, Case):
-        return case_command(program.assignment, check)
+        return case_command(program.assignment, check, sys.platform == "win32")
     return call_command(check.function, check.code, program)
 
 

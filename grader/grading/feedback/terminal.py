@@ -132,7 +132,11 @@ def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> li
     lines += [("", groups), *progress_lines(result)]
     lines += findings_lines(result, room - 2 - len(lines) - len(result.notes))
     notes = list(result.notes)
-    if result.full_marks and not result.findings:
+    if not any(check.group in ("output", "functions") for check in result.checks):
+        notes.insert(
+            0, "No case or test is here to run, so this does not say that your code works."
+        )
+    elif result.full_marks and not result.findings:
         notes.insert(0, f"All {counted(len(result.checks), 'check')} passed.")
     if room == SCREEN and (result.findings[3:] or any("\n" in c.detail for c in result.checks)):
         notes.append("Add --full to see every finding and check in full, with diffs.")

@@ -124,6 +124,7 @@ class Checking(NamedTuple):
     left_out: Sequence[str] = ()
     failing: Sequence[str] = ()  # On the solution, so they are not graded.
     definitions_only: bool = False  # For a solution that does its work as it is imported.
+    visibility: str = "visible"  # For each test with no `@visibility`, as JSONTestRunner takes it.
     recorded: str = ""  # A digest of the tests as they were when they were listed.
 
     def leaves_out(self, test: str) -> bool:
@@ -199,6 +200,7 @@ class Assignment(NamedTuple):
     version: Mapping[str, Any] = {}  # Settings that only its pack understands.
     given: Mapping[str, bytes] = {}  # Data and supplied modules, which a check starts with.
     hidden_data: Sequence[str] = ()  # Those of them that only a hidden check gets.
+    handed_out: Sequence[str] = ()  # Those that students get, whichever checks open them.
     suites: Mapping[str, str] = {}  # The instructor's files of tests.
     helpers: Mapping[str, str] = {}  # What else they need: modules, conftest.py and settings.
     checking: Checking = Checking()

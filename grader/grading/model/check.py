@@ -133,6 +133,11 @@ class Test(NamedTuple):
     points: Optional[float] = None  # Its own, from the settings.
     gradescope: Mapping[str, Any] = {}  # What the decorators of gradescope-utils say of it.
     says: Optional[str] = None  # If it has no assert: what it prints or returns, on the solution.
+    withheld: bool = False  # Hidden only because it shares something with a test that is.
+
+    @property
+    def marked_hidden(self) -> bool:
+        return self.hidden and not self.withheld
 
     @property
     def own_points(self) -> Optional[float]:
@@ -144,7 +149,7 @@ class Test(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"hidden test {self.number} of {self.function}" if self.hidden else self.title
+        return f"hidden test {self.number} of {self.function}" if self.marked_hidden else self.title
 
     @property
     def file(self) -> str:

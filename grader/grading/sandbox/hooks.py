@@ -9,6 +9,7 @@ from typing import Any
 from grader.grading.sandbox.values import literal
 
 MOST_AT_A_PLACE, MOST_MEMBERS, LONGEST_WORD = 6, 16, 40
+MOST_DRAWS = 2000
 NUDGE = 1e-12
 
 
@@ -19,8 +20,14 @@ class Watcher:
         self.branches: set[int] = set()
         self.compared: dict[int, dict[tuple[Any, Any], None]] = {}
         self.sides: dict[int, Any] = {}
+        self.draws: list[int] = []
         hooks = {"__branch__": self.branch, "__each__": self.each, "__side__": self.side}
-        vars(builtins).update(hooks)
+        vars(builtins).update(hooks, __drew__=self.drew)
+
+    def drew(self, number: int, value: Any) -> Any:
+        if len(self.draws) < MOST_DRAWS:
+            self.draws.append(number)
+        return value
 
     def branch(self, number: int, test: Any = True) -> bool:
         """The way on which a test is false has the next number."""

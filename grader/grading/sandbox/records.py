@@ -97,6 +97,8 @@ class Traced(NamedTuple):
     # A name, its arguments by parameter, its result, and a number for the object that it was on.
     examples: Sequence[tuple[str, str, str, int]] = ()
     branches: Sequence[int] = ()  # If the solution was a watched copy.
+    opened: Sequence[str] = ()  # Files of the work folder, also in a Python that it started.
+    draws: Sequence[int] = ()  # The number of each random draw, if the solution was marked so.
 
 
 class Made(NamedTuple):

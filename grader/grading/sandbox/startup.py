@@ -15,6 +15,8 @@ from importlib.util import spec_from_file_location
 from typing import Any
 
 PATHS, OLD_KERNEL = "WSGRADE_PACKAGES", "WSGRADE_OLD_KERNEL"  # In the environment.
+OPENED = "WSGRADE_OPENED"  # There too: a file in the work folder, in which to list what is opened.
+OPEN = open  # A test may patch the other.
 
 
 class PackageFinder:
@@ -73,6 +75,21 @@ def truncate(path: Any, length: int) -> None:
         file.truncate(length)
 
 
+def note_opened() -> None:
+    log, noted = os.environ[OPENED], set[str]()
+    folder = os.path.dirname(log) + os.sep
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            path = os.path.abspath(os.fsdecode(arguments[0]))
+            if path.startswith(folder) and path != log and path not in noted:
+                noted.add(path)
+                with OPEN(log, "a", encoding="utf-8") as file:
+                    file.write(path.removeprefix(folder).replace(os.sep, "/") + "\n")
+
+    sys.addaudithook(note)
+
+
 def start() -> None:
     sys.meta_path.append(PackageFinder(os.environ[PATHS].split(os.pathsep)))
     if OLD_KERNEL in os.environ:
@@ -83,5 +100,7 @@ def start() -> None:
 
 if __name__ == "sitecustomize":
     start()
+    if OPENED in os.environ:
+        note_opened()
     repeatable = __import__("wsgrade_repeatable")
     repeatable.settle(*eval(os.environ[repeatable.SETTINGS]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
 from types import FrameType
@@ -9,6 +10,7 @@ from typing import Any
 
 from grader.grading.sandbox.hooks import Watcher
 from grader.grading.sandbox.records import Traced
+from grader.grading.sandbox.startup import OPEN, OPENED, note_opened
 from grader.grading.sandbox.values import literal
 
 MOST_EXAMPLES = 40  # Of one function, in one check.
@@ -28,6 +30,8 @@ class Tracer:
         self.made: dict[int, tuple[Any, str]] = {}  # Each object, and the call that made it.
         self.started: set[FrameType] = set()
         self.watcher = Watcher()
+        self.log = os.environ[OPENED] = os.path.abspath(".opened")
+        note_opened()
         self.follow()
 
     def follow(self) -> None:
@@ -105,9 +109,19 @@ class Tracer:
 
         return None if yields else on_return
 
+    def opened(self) -> list[str]:
+        if not os.path.exists(self.log):
+            return []
+        with OPEN(self.log, encoding="utf-8") as file:
+            names = file.read().splitlines()
+        os.unlink(self.log)
+        return names
+
     def taken(self, name: str = "") -> Traced:
         branches = self.watcher.taken()[0]
         found = Traced(name, list(self.entered), list(self.called), self.examples, branches)
+        found = found._replace(opened=self.opened(), draws=self.watcher.draws)
+        self.watcher.draws = []
         self.entered, self.called, self.examples, self.counts = {}, {}, [], Counter()
         self.follow()  # Running out of stack switches it off.
         return found

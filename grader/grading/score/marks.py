@@ -110,8 +110,9 @@ def unrun_mark(check: Check, assignment: Assignment) -> Mark:
     mark = Mark(
         check.name, group, False, check.hidden, 0, points, unchecked=True, label=check.label
     )
-    if isinstance(check, Test) and check.gradescope:
-        return mark._replace(gradescope={"name": check.title, **check.gradescope})
+    if isinstance(check, Test) and (check.gradescope or check.withheld):
+        in_sight = {"visibility": "visible"} if check.withheld else {}
+        return mark._replace(gradescope={"name": check.title, **in_sight, **check.gradescope})
     return mark
 
 

@@ -14,6 +14,7 @@ UNREADABLE = (SyntaxError, ValueError, LookupError, RecursionError, MemoryError)
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+CONTAINERS = (ast.Dict, ast.List, ast.Set, ast.Tuple)
 
 
 def compiled(code: ast.Module | str, name: str, flags: int = 0) -> CodeType:

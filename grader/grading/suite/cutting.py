@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from functools import lru_cache
 from posixpath import basename, dirname
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.source.instrument import is_future
 from grader.grading.source.parsing import (
-    blocks_in,
     bound_names,
+    is_docstring,
     name_of,
     parameters_in,
     read_in,
@@ -24,13 +25,20 @@ from grader.grading.suite.files import (
     FUNCTIONS,
     IMPORTS,
     TestFile,
+    TestFunction,
     file_in,
     files_of,
     is_test_class,
     parameters_of,
+    prints,
 )
 
-PLACEHOLDERS = {"exit": "if False: exit()", "print": "if False: print(hidden)"}
+# Each stands for a check of its kind that is cut, so that those after it keep their numbers.
+PLACEHOLDERS = {
+    "assert": ast.parse("assert ...").body[0],
+    "exit": ast.parse("if False: exit()").body[0],
+    "print": ast.parse("if False: print(hidden)").body[0],
+}
 HOOKS = re.compile(r"(?i)(async)?(set_?up|tear_?down)|pytest_|pytestmark|runtest|maxdiff|__")
 
 
@@ -73,11 +81,18 @@ def is_definition(node: ast.stmt) -> bool:
     return isinstance(node, (*DEFINITIONS, *IMPORTS)) or is_called_for_itself(node)
 
 
+@lru_cache(maxsize=64)
+def variables_of(file: TestFile) -> set[str]:
+    return set(bound_names([s for s in file.steps if not isinstance(s, (*FUNCTIONS, *IMPORTS))]))
+
+
 def matters(step: ast.stmt, live: set[str], variables: set[str]) -> bool:
     """Return whether a step may make or change anything that later ones use."""
     touched = mentions(step) & variables
-    if live.intersection(bound_names([step])) or not touched:
+    if live.intersection(bound_names([step])):
         return True
+    if not touched:  # It may set a seed or the path. One that prints only remarks on a test.
+        return not prints([step], ())
     calls = any(isinstance(node, ast.Call) for node in ast.walk(step))
     return bool(touched & live) and (calls or not is_plain_assignment(step))
 
@@ -90,9 +105,7 @@ def set_up(
     Those after the last assert that is kept are of use only if they have been `reached`.
     """
     steps = [s for s in file.steps if not is_definition(s) and s not in file.starters]
-    variables = set(
-        bound_names([s for s in file.steps if not isinstance(s, (*FUNCTIONS, *IMPORTS))])
-    )
+    variables = variables_of(file)
     # A function may be called at any time, so what it reads is needed throughout.
     lasting = wanted.union(*(globals_in(node) for node in kept if node not in steps))
     live, checks = set(lasting), set(file.checks.values())
@@ -103,10 +116,15 @@ def set_up(
             yield step
 
 
-def needed(file: TestFile, tests: Iterable[str], wanted: Collection[str] = ()) -> set[ast.stmt]:
+def needed(
+    file: TestFile,
+    tests: Iterable[str],
+    wanted: Collection[str] = (),
+    stand_ins: Mapping[ast.stmt, ast.stmt] = {},
+) -> set[ast.stmt]:
     """Return these tests, the definitions that are `wanted`, and all that they depend on."""
     tests, written = list(tests), set(file.functions.values())
-    kept = set(filter(None, map(file.node_of, tests)))
+    kept = {stand_ins.get(node, node) for node in map(file.node_of, tests) if node}
     named = {word for test in tests for word in test.partition("::")[2].split(".")[:-1]}
     has_functions = bool(wanted) or not file.checks.keys() >= set(tests)
     while True:
@@ -116,58 +134,79 @@ def needed(file: TestFile, tests: Iterable[str], wanted: Collection[str] = ()) -
         ]
         more = set(set_up(file, kept, set(wanted), has_functions))
         for node in [*filter(is_definition, file.steps), *members]:
-            is_used = used.intersection(bound_names([node])) or is_called_for_itself(node)
-            if is_used and node not in written and node not in file.starters:
+            if node in written or node in file.starters:
+                continue
+            if used.intersection(bound_names([node])) or is_called_for_itself(node):
                 more.add(node)
         if more <= kept:
             return kept
         kept |= more
 
 
-def placeholder(statement: ast.stmt, name: str = "") -> ast.stmt:
-    """It is a check of the same kind, so that those after it keep their numbers."""
-    text = PLACEHOLDERS.get(name.partition("::")[2].partition(" ")[0], "assert ...")
-    return ast.copy_location(ast.parse(text).body[0], statement)
+def with_rows(mark: ast.Call, rows: list[ast.expr], others: set[ast.AST]) -> ast.Call:
+    """Return a parametrize mark in which the `others` are blank."""
+    width = len(parameters_of(mark))
+    one_name = width == 1 and isinstance(mark.args[0], ast.Constant)
+    blank = ast.parse("..." if one_name else f"({'..., ' * width})", mode="eval").body
+    table = ast.List([blank if row in others else row for row in rows], ast.Load())
+    keywords = [keyword for keyword in mark.keywords if keyword.arg != "ids"]
+    return ast.Call(mark.func, [mark.args[0], table, *mark.args[2:3]], keywords)
 
 
-def blank_parts(file: TestFile, test: str, kept: Collection[str]) -> None:
-    function = file.functions[test]
-    others = [part for name, part in file.parts_of(test).items() if name not in kept]
+def with_parts(file: TestFile, test: str, kept: Collection[str]) -> TestFunction:
+    """Return a copy of a test. Its docstring goes, since that may speak of the other parts."""
+    function = copy(file.functions[test])
+    others = {part for name, part in file.parts_of(test).items() if name not in kept}
+    steps = [step for step in function.body if not is_docstring(step)]
+    function.body = [PLACEHOLDERS["assert"] if step in others else step for step in steps]
     if table := file.table_of(function):
-        mark, rows = table
-        width = len(parameters_of(mark))
-        one_name = width == 1 and isinstance(mark.args[0], ast.Constant)
-        blank = ast.parse("..." if one_name else f"({'..., ' * width})", mode="eval").body
-        mark.args[1] = ast.List([blank if row in others else row for row in rows], ast.Load())
-        mark.keywords = [keyword for keyword in mark.keywords if keyword.arg != "ids"]
-    else:
-        function.body = [placeholder(s) if s in others else s for s in function.body]
+        blanked = with_rows(*table, others)
+        function.decorator_list = [blanked if m is table[0] else m for m in function.decorator_list]
+    return function
 
 
-def pruned(body: list[ast.stmt], file: TestFile, kept: set[ast.stmt]) -> list[ast.stmt]:
-    """What is no step holds steps, as a main guard does, or is a call to main."""
-    left = []
-    for node in body:
-        if node in file.checks.values() and node not in kept:
-            left.append(placeholder(node, file.steps[node]))
-        elif isinstance(node, ast.ClassDef) and is_test_class(node) and node in kept:
-            node.body = pruned([m for m in node.body if m in kept], file, kept)
-            left.append(node)
-        elif node in kept or is_future(node):
-            left.append(node)
-        elif node not in file.steps and not isinstance(getattr(node, "value", 0), ast.Constant):
-            for block in list(blocks_in(node))[:1]:
-                block[:] = pruned(block, file, kept)
-            left.append(node)
-    return left or [ast.Pass()]
+def stand_ins_for(file: TestFile, tests: Collection[str]) -> dict[ast.stmt, ast.stmt]:
+    """Return, for each function of which these are parts, a copy that has no other part."""
+    return {file.functions[test]: with_parts(file, test, tests) for test in file.split(tests)}
+
+
+def with_body(node: ast.stmt, body: list[ast.stmt]) -> ast.stmt:
+    new = copy(node)
+    vars(new)["body"] = body or [ast.Pass()]
+    return new
+
+
+def undocumented(node: ast.stmt) -> ast.stmt:
+    """The docstring of what serves several tests may speak of any of them."""
+    if not isinstance(node, DEFINITIONS):
+        return node
+    return with_body(node, [undocumented(step) for step in node.body if not is_docstring(step)])
 
 
 def cut(file: TestFile, tests: Collection[str], wanted: Collection[str] = ()) -> ast.Module:
-    """Return the file with only these tests, and only what they or the `wanted` names need."""
-    file = file.copy()
-    for test in file.split(tests):
-        blank_parts(file, test, tests)
-    return ast.Module(pruned(file.tree.body, file, needed(file, tests, wanted)), [])
+    """Return the file with only these tests, and only what they or the `wanted` names need.
+
+    It shares its expressions with the file's own tree.
+    """
+    stand_ins, own = stand_ins_for(file, tests), set(map(file.node_of, tests))
+    kept, checks = needed(file, tests, wanted, stand_ins), set(file.checks.values())
+
+    def pruned(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+        for node in body:
+            if node in own:
+                yield stand_ins.get(node, node)
+            elif node in checks:
+                yield PLACEHOLDERS[file.steps[node].partition("::")[2].partition(" ")[0]]
+            elif isinstance(node, ast.ClassDef) and is_test_class(node) and node in kept:
+                yield with_body(node, list(pruned([m for m in node.body if m in kept | own])))
+            elif node in kept or is_future(node):
+                yield undocumented(node)
+            elif node not in file.steps and hasattr(node, "body"):  # As a main guard, or `main`.
+                yield with_body(node, list(pruned(node.body)))
+            elif node not in file.steps and not is_docstring(node):  # The call to `main`.
+                yield node
+
+    return ast.Module(list(pruned(file.tree.body)), [])
 
 
 def is_for(helper: str, suites: Iterable[str], used: set[str]) -> bool:
@@ -178,30 +217,33 @@ def is_for(helper: str, suites: Iterable[str], used: set[str]) -> bool:
     return module in used
 
 
-def filled_classes(file: TestFile, tests: list[str], assignment: Assignment) -> set[str]:
-    """Return the classes to which a loop adds tests. It stays only if all of those are wanted."""
-    made = [t.id for t in assignment.graded_tests if t.file == file.name and not file.node_of(t.id)]
-    return {re.split(r"::|\.", t)[-2] for t in made} if set(made) <= set(tests) else set()
+def filled_classes(file: TestFile, tests: list[str]) -> set[str]:
+    """Return the classes to which a loop adds any of these tests."""
+    return {re.split(r"::|\.", test)[-2] for test in tests if not file.node_of(test)}
 
 
-def with_only(assignment: Assignment, ids: Collection[str]) -> Assignment:
-    """Return the assignment with its files of tests cut down to what these tests need."""
+def cut_files(assignment: Assignment, ids: Collection[str]) -> dict[str, ast.Module]:
+    """Return what these tests need of each file, their own and their helpers."""
     files = files_of(assignment)
     suites = {
         name: [t for t in ids if file_in(t) == name] for name in dict.fromkeys(map(file_in, ids))
     }
-    texts = {
-        name: ast.unparse(cut(files[name], own, filled_classes(files[name], own, assignment)))
-        for name, own in suites.items()
-    }
+    trees = {n: cut(files[n], own, filled_classes(files[n], own)) for n, own in suites.items()}
     used: set[str] = set()
-    while more := set(re.findall(r"\w+", " ".join(texts.values()))) - used:
+    while more := set(re.findall(r"\w+", " ".join(map(ast.unparse, trees.values())))) - used:
         used |= more
         for name in (name for name in files if is_for(name, suites, used)):
-            texts[name] = ast.unparse(cut(files[name], suites.get(name, []), used))
+            trees[name] = cut(files[name], suites.get(name, []), used)
+    return trees
+
+
+def with_only(assignment: Assignment, ids: Collection[str]) -> Assignment:
+    """Return the assignment with its files of tests cut down to what these tests need."""
+    texts = {name: ast.unparse(tree) for name, tree in cut_files(assignment, ids).items()}
+    suites, files = set(map(file_in, ids)), files_of(assignment)
     settings = {name: text for name, text in assignment.helpers.items() if name not in files}
     return assignment._replace(
-        suites={name: texts[name] for name in suites},
+        suites={name: text for name, text in texts.items() if name in suites},
         helpers={name: text for name, text in texts.items() if name not in suites} | settings,
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grader.grading.source.parsing import called_name, is_docstring
 from grader.grading.suite.assertions import SIGNS, assertions_in, plain
-from grader.grading.suite.cutting import is_definition, needed
+from grader.grading.suite.cutting import is_definition, needed, stand_ins_for
 from grader.grading.suite.doctests import docstring_of
 from grader.grading.suite.files import FUNCTIONS, TestFile, parameters_of, whole_of
 
@@ -52,7 +52,8 @@ def own_steps(file: TestFile, test: str) -> list[ast.stmt]:
     part = file.parts_of(whole_of(test)).get(test) if file.split([test]) else None
     table = file.table_of(node)
     if table and isinstance(part, ast.expr):
-        return row_as_assignments(table[0], part) + node.body
+        steps = [step for step in node.body if not is_docstring(step)]  # It may quote other rows.
+        return row_as_assignments(table[0], part) + steps
     return [part] if isinstance(part, ast.stmt) else node.body
 
 
@@ -60,14 +61,12 @@ def set_up_steps(file: TestFile, test: str) -> Iterator[ast.stmt]:
     """Yield what the file, its set-up and its fixtures do for a test."""
     node = file.node_of(test)
     fixtures = [p.arg for p in node.args.args] if isinstance(node, FUNCTIONS) else []
-    table = file.table_of(node) if isinstance(node, FUNCTIONS) else None
-    for step in sorted(needed(file, [test]) - {node}, key=lambda step: step.lineno):
+    steps = needed(file, [test], stand_ins=stand_ins_for(file, [test])) - {node}
+    for step in sorted(steps, key=lambda step: step.lineno):
         is_fixture = isinstance(step, FUNCTIONS) and step.name in fixtures
-        # The test's other rows may be hidden.
-        holds_rows = table and getattr(getattr(step, "value", None), "elts", None) is table[1]
         if isinstance(step, FUNCTIONS) and step.name in SET_UP:
             yield from step.body
-        elif is_fixture or not (is_definition(step) or holds_rows):
+        elif is_fixture or not is_definition(step):
             yield step
 
 

@@ -1,0 +1,1 @@
+"""Decide what students may have. A test or a file goes to them only for a reason."""
