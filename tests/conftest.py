@@ -33,8 +33,6 @@ def pytest_collection_finish():
 
 def set_term(home):
     assert wsgrade("new", home / "p2", "--seed", 86753091, process=True).returncode == 0
-    change(home / "p2/assignment.toml", "cpu_seconds = 1", "cpu_seconds = 0.4")
-    change(home / "p2/assignment.toml", "repeat_seconds = 0.2", "repeat_seconds = 0.06")
     for command in ("handout", "gradescope"):
         done = wsgrade(command, "-a", home / "p2", "--out", home / f"{command}.zip", process=True)
         assert done.returncode == 0
@@ -77,8 +75,6 @@ def brief(tmp_path_factory):
         shutil.copy(
             ROOT / f"assignments/wordsearch/hidden/02-across-edges.{kind}", folder / "hidden"
         )
-    change(folder / "assignment.toml", "cpu_seconds = 1", "cpu_seconds = 0.3")
-    change(folder / "assignment.toml", "repeat_seconds = 0.2", "repeat_seconds = 0.06")
     change(folder / "assignment.toml", "wait_seconds = 2", "wait_seconds = 0.4")
     change(folder / "assignment.toml", "memory_mb = 256", "memory_mb = 80")
     return folder

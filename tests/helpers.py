@@ -74,11 +74,7 @@ def check(path, *arguments, search=False, **options):
 
 @functools.cache
 def built_in(name):
-    """A loop that never ends is stopped sooner in the word search, whose checks are all quick."""
-    assignment = load(name)
-    if name != "wordsearch":
-        return assignment
-    return assignment.setting(limits={"cpu_seconds": 0.3, "repeat_seconds": 0.06})
+    return load(name)
 
 
 @functools.cache

@@ -68,7 +68,7 @@ def test_the_starter_scores_nothing(tmp_path):
         ("answer_points", "anwser_points", "output.anwser_points"),
         ("exact_points = 10", "exact_points = -1", "output.exact_points"),
         ("exact_points = 10", "exact_points = true", "output.exact_points"),
-        ("cpu_seconds = 0.4", "cpu_seconds = nan", "limits.cpu_seconds"),
+        ("cpu_seconds = 0.25", "cpu_seconds = nan", "limits.cpu_seconds"),
         ('"tuples"', '"sets"', "rules.banned"),
         ('visibility = "visible"', 'visibility = "later"', "gradescope.visibility"),
         ('args = ["ALONE", 0]', 'args = ["ALONE"]', "functions.parse_word.calls[4].args"),

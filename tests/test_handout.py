@@ -70,11 +70,15 @@ def test_check_pyz_agrees_with_the_server_on_public_checks(term, desk, edits):
         json.loads(on_3_9(desk, "python3 check.pyz --json").stdout),
         check(desk, "-a", term / "p2"),
     )
-    assert sorted(codes(theirs)) == sorted(codes(ours)) != []
-    assert {f["example"] for f in theirs["findings"]} == {f["example"] for f in ours["findings"]}
+    assert sorted(c for c in codes(theirs) if c != "not-run") == sorted(codes(ours)) != []
+    assert {f["example"] for f in theirs["findings"] if f["code"] != "not-run"} == {
+        f["example"] for f in ours["findings"]
+    }
     assert "repaired" not in theirs and not any("fix" in found for found in theirs["findings"])
     public = [c for c in ours["checks"] if not c["hidden"] and not c["name"].startswith("bugs in")]
-    assert theirs["checks"] == public
+    ran = [check for check in theirs["checks"] if not check["skipped"]]
+    assert ran == [c for c, own in zip(public, theirs["checks"], strict=True) if not own["skipped"]]
+    assert (ran != theirs["checks"]) == ("timeout" in codes(ours)) == ("not-run" in codes(theirs))
 
 
 def test_the_handout_holds_no_secret(term):

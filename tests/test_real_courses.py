@@ -271,7 +271,7 @@ def test_the_instructors_starter_ships_unchanged_and_earns_nothing(tmp_path):
     [
         ({"requirements.txt": "no-such-thing\n"}, "names no-such-thing, which is not installed"),
         ({"requirements.txt": "pyyaml<1\n"}, "asks for pyyaml<1"),
-        ({"requirements.txt": "pyyaml\n-e .\n"}, "line 2: -e . is not a package"),
+        ({"requirements.txt": "pyyaml\n./vendor\n"}, "./vendor is not a package"),
         ({"start/other.py": ""}, "has no lab.py"),
         ({"start/lab.py": "def area(r): pass\n"}, "it has none of double and half"),
         ({"start/lab.py": "def half(x, y): pass\n"}, "the starter does not match"),

@@ -138,15 +138,21 @@ def test_every_run_sees_the_clock_of_the_recording_and_sleep_moves_it(tmp_path):
     assert done.returncode == 0, done.stdout
 
 
-def test_a_python_that_a_test_starts_has_the_same_clock(tmp_path):
-    tests = "import subprocess\ndef test_it():\n"
+def test_a_python_that_a_test_starts_has_the_same_date(tmp_path):
+    tests = "import subprocess, lab\ndef test_it():\n"
     tests += "    done = subprocess.run(['python3', 'lab.py'], capture_output=True, text=True)\n"
-    program = "import time\nt = time.time()\ntime.sleep(500)\nprint(round(time.time() - t, -1))\n"
-    new(
-        tmp_path / "a",
-        {"lab.py": program, "test_lab.py": tests + "    assert done.stdout == '500.0\\n'\n"},
+    tests += "    assert int(done.stdout) == lab.year()\n"
+    program = "import time\ndef year():\n    return time.gmtime().tm_year\n"
+    program += "if __name__ == '__main__':\n    print(year())\n"
+    new(tmp_path / "a", {"lab.py": program, "test_lab.py": tests})
+    assignment = load(str(tmp_path / "a"))._replace(clock="2019-03-04T05:06")
+    assert (
+        grade({"lab.py": program.replace("print(year())", "print(2019)")}, assignment)["score"]
+        == 100
     )
-    assert grade({"lab.py": program}, tmp_path / "a")["score"] == 100
+    fixed = program.replace("return time.gmtime().tm_year", "return 2019 + 0")
+    fixed = fixed.replace("print(year())", "print(time.gmtime().tm_year)")
+    assert grade({"lab.py": fixed}, assignment)["score"] == 100
 
 
 DICE = "import random\nn = int(input())\nsmall = random.randint(1, 20)\n"
@@ -182,18 +188,21 @@ def test_a_run_near_its_limit_is_flagged(tmp_path):
     assert "flags" not in grade({"lab.py": program}, folder)
 
 
-def as_an_earlier_release(folder, answers):
-    """It had no clock, and recorded the answers of the day."""
-    settings = re.sub("(?m)^clock = .*\n", "", (folder / "assignment.toml").read_text())
-    write(folder, {"assignment.toml": settings})
+def as_an_earlier_release(folder, answers, has_clock=False):
+    """It recorded the answers of the day, or those of its own stand-ins."""
+    (folder / "observed.json").unlink()
+    if not has_clock:
+        settings = re.sub("(?m)^clock = .*\n", "", (folder / "assignment.toml").read_text())
+        write(folder, {"assignment.toml": settings})
     for path in folder.glob("*/*.out"):
         path.write_text(answers)
 
 
 @pytest.mark.parametrize("program", [TODAY, DICE])
-def test_stored_answers_of_chance_or_the_clock_are_recorded_again(program, tmp_path):
+@pytest.mark.parametrize("has_clock", [False, True])
+def test_stored_answers_of_chance_or_the_clock_are_recorded_again(program, has_clock, tmp_path):
     new(folder := tmp_path / "a", {"lab.py": program} | NUMBERS)
-    as_an_earlier_release(folder, "13 2026\n")
+    as_an_earlier_release(folder, "13 2026\n", has_clock)
     before = files_under(folder)
     assert grade({"lab.py": program}, folder)["score"] == 100
     assert files_under(folder) == before
@@ -235,26 +244,6 @@ def test_calls_after_two_endless_ones_are_still_graded(tmp_path):
     settings.write_text(f"{settings.read_text()}calls = [{rows}]\n")
     looping = "def size(n):\n    while n < 0:\n        pass\n    return n\n"
     assert grade({"lab.py": looping}, tmp_path / "a")["score"] == 62.5
-
-
-@pytest.mark.parametrize("kind", ["cases", "calls", "tests"])
-def test_after_fifty_stops_the_rest_is_skipped_and_the_report_says_so(kind, tmp_path):
-    solution = "def size(n):\n    return abs(n)\n"
-    main = "if __name__ == '__main__':\n    print(size(int(input())))\n"
-    files = {"t.py": "".join(f"assert size({n}) == {n}\n" for n in range(52))}
-    if kind == "cases":
-        files = {f"{n}.in": f"{n}\n" for n in range(52)}
-    elif kind == "calls":
-        files = {"t.py": "assert size(7) == 7\n"}
-    new(tmp_path / "a", files | {"lab.py": solution + main})
-    if kind == "calls":
-        settings = tmp_path / "a/assignment.toml"
-        rows = ", ".join(f"{{ args = [{n}], returns = {n} }}" for n in range(52))
-        settings.write_text(f"{settings.read_text()}calls = [{rows}]\n")
-    greedy = "def size(n):\n    return len('x' * 10**11)\n"  # It is stopped at once.
-    result = grade({"lab.py": greedy + main}, tmp_path / "a")
-    assert sum(check["skipped"] for check in result["checks"]) == 2
-    assert "2 checks skipped" in result["notes"][0]
 
 
 def test_a_helper_with_its_ending_twice_is_found_and_our_folder_is_never_shown(tmp_path):

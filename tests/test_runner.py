@@ -314,8 +314,8 @@ def test_a_program_ends_when_python_would_end_it(graded, ending):
     assert scores(graded(("\n    main()", f"\n    {ending}")))["output"] == 50
 
 
-def test_random_gives_the_same_grade_each_time(graded):
-    dice = first("import random\nrandom.seed()\nprint(random.random(), random.Random().random())")
+def test_a_program_that_draws_gets_the_same_grade_each_time(graded):
+    dice = first("import random\nprint(random.random(), random.choice(range(10**6)))")
     assert graded(dice) == graded(dice)
 
 

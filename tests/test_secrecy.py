@@ -118,6 +118,12 @@ def test_data_is_seen_to_be_used(files, tmp_path):
     assert (list(assignment.given), assignment.hidden_data) == (["a.txt", "b.txt"], ["b.txt"])
 
 
+def test_putting_the_folder_back_after_a_test_is_no_use_of_a_file(tmp_path):
+    tests = "open('log.txt', 'w').close()\nassert dbl(2) == 4\n"
+    new(tmp_path / "lab", {"m.py": DOUBLE, "test_a.py": tests, "test_b.py": tests, "key.txt": "k"})
+    assert load(str(tmp_path / "lab")).given == {}
+
+
 def test_a_file_ships_if_the_solution_or_the_instructor_names_it(tmp_path):
     files = {"m.py": DOUBLE + 'def more():\n    return open("words.txt")\n', "words.txt": "w"}
     files |= {"tests.py": "assert dbl(2) == 4\n", "handout.md": "[Read](notes.pdf)"}

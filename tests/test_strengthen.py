@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import zipfile
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -322,6 +323,8 @@ def test_a_function_that_prints_and_returns(tmp_path):
 def test_an_interruption_changes_nothing(search):
     before, replace, calls = files_of(search), os.replace, itertools.count()
 
+    at_first = load(str(search))
+
     def interrupted(*paths):
         if next(calls) == 1:
             signal.raise_signal(signal.SIGINT)
@@ -331,7 +334,12 @@ def test_an_interruption_changes_nothing(search):
     strengthen(twin)
     with mock.patch("os.replace", interrupted):
         assert wsgrade("strengthen", "-a", search).returncode != 0
-    assert files_of(search) in (before, files_of(twin))
+    kept, *either = (
+        {**files, Path("observed.json"): b""}
+        for files in (files_of(search), before, files_of(twin))
+    )
+    assert kept in either
+    assert load(str(search)) in (at_first, load(str(twin)))
 
 
 def test_what_an_earlier_release_added_without_asking_is_no_longer_graded(search):

@@ -6,10 +6,12 @@ from pathlib import Path
 from grader.authoring.author import kit_root
 from grader.authoring.files import files_under, natural, read_code, warn
 from grader.authoring.pairs import Pair, numbered_pairs, pairs_in, vetted
+from grader.authoring.secrecy.observed import NAME as OBSERVED
 from grader.authoring.secrecy.observed import as_observed, digest_for, read_observed
 from grader.authoring.settings import read_bugs, read_settings
 from grader.authoring.tables import INTEGER, read_toml
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
+from grader.authoring.together import finish_writing
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, pack_for
@@ -39,6 +41,7 @@ class Folder:
         if self.path.name == "assignment.toml":
             self.path = self.path.parent
         self.settings = self.path / "assignment.toml"
+        finish_writing(self.path)
         if not self.settings.is_file():
             ours = ", ".join(BUILT_IN)
             raise GraderError(f"{name} is not a folder with an assignment.toml, nor one of {ours}")
@@ -50,6 +53,13 @@ class Folder:
     @property
     def seed(self) -> int:
         return int(read_toml(self.settings).get("seed", INTEGER, 0))
+
+    @property
+    def is_old(self) -> bool:
+        """Whether an earlier release wrote any of it."""
+        ledger = self.path / "strengthen.toml"
+        has_old_ledger = ledger.exists() and read_toml(ledger, newest=2).values["format"] == 1
+        return has_old_ledger or not (self.path / OBSERVED).exists()
 
     def checks(self) -> dict[str, str]:
         """Return the instructor's tests, with their helpers and pytest's settings."""
@@ -123,11 +133,14 @@ def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
         return assignment
     # A puzzle needs none of these, and loading them would slow each check of one.
     from grader.authoring.handout.starter import starter_files
-    from grader.authoring.upgrades import upgraded
     from grader.grading.score.worked_out import with_templates
 
-    inputs = [pair.input for pair in pairs]
-    assignment = with_templates(upgraded(assignment, folder.path, inputs, own_cases=not cases))
+    if folder.is_old or not assignment.clock:
+        from grader.authoring.upgrades import upgraded
+
+        inputs = [pair.input for pair in pairs]
+        assignment = upgraded(assignment, folder.path, inputs, own_cases=not cases)
+    assignment = with_templates(assignment)
     if assignment.checking.recorded and not assignment.starter:
         return assignment._replace(starter=starter_files(assignment))
     return assignment
@@ -137,7 +150,7 @@ def load(name: str, cases: Path | None = None) -> Assignment:
     """Return a built-in assignment or the one in a folder, with other cases if some are given."""
     folder = Folder(name)
     assignment = load_whole(folder, cases)
-    if not (assignment.suites or assignment.given):
+    if assignment.puzzle and not (assignment.suites or assignment.given):
         return assignment
     observed = read_observed(folder.path)
     if observed.digest != digest_for(assignment):  # The folder has been edited since.

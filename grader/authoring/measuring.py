@@ -1,8 +1,8 @@
 """Fill an assignment in from what its solution does on the instructor's tests and cases."""
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from math import ceil, inf
 from typing import NamedTuple
 
 from grader.authoring.secrecy.observed import Observed
@@ -17,13 +17,16 @@ from grader.grading.model.errors import GraderError
 from grader.grading.run.perform import start_calls, start_case
 from grader.grading.run.solution import LARGEST_KB, answered, solution_runner
 from grader.grading.runner import Runner
+from grader.grading.sandbox.jobs import Seconds, is_check
 from grader.grading.sandbox.records import Called, Ran
+from grader.grading.suite.files import file_in
 from grader.grading.suite.tasks import task_for
 from grader.grading.suite.verdicts import SuiteRun
 
 HEADROOM, LEAST_HEADROOM = 100, 5  # Times what the solution needs.
 STEPS = (1, 2, 3, 5, 10)  # Seconds. With few steps, most machines choose the same one.
 LONGEST_SECONDS = 60
+TIGHTEST = 2  # Times what the solution needs. A limit under that is taken for an oversight.
 
 
 class Measured(NamedTuple):
@@ -45,7 +48,9 @@ def with_tests(
     if stored.checking.recorded:  # One of ours whose row is gone was meant to go.
         ours = {test.id for test in stored.graded_tests}
         found.tests[:] = [t for t in found.tests if t.file != MADE_BY_US or t.id in ours]
-    rows, doubtful, lost = follow_tests(stored, suites, found.tests, observed)
+    rows, doubtful, lost, renamed = follow_tests(stored, suites, found.tests, observed)
+    limits = {renamed.get(name, name): own for name, own in stored.limits.checks.items()}
+    assignment = assignment.setting(limits={"checks": limits})
     if doubtful:
         found.notes.append(f"hidden, as a hidden test may have become them: {some(doubtful)}")
     functions = tested_functions(assignment, found, rows, runner)
@@ -79,28 +84,47 @@ def this_minute() -> str:
     return datetime.now().isoformat(timespec="minutes")
 
 
-def seconds_for(used: float, least: float) -> float:
+def seconds_for(used: float) -> float:
     """A right program may be far slower than the solution, but an endless one must end."""
     generous = next((step for step in STEPS if step >= HEADROOM * used), STEPS[-1])
-    return max(least, generous, min(LONGEST_SECONDS, math.ceil(LEAST_HEADROOM * used)))
+    return max(generous, min(LONGEST_SECONDS, ceil(LEAST_HEADROOM * used)))
 
 
-def with_fitting_limits(assignment: Assignment, runner: Runner) -> Assignment:
-    """Raise the limits to suit the solution, by the child's own count of its time."""
-    runs, limits, cases = solution_runner(assignment, runner), assignment.limits, assignment.cases
-    done = [start_case(runs, case) for case in cases]
-    used = [ran.seconds for run in done for ran in run.recorded(Ran)]
+def seconds_used(assignment: Assignment, runner: Runner) -> dict[str, Seconds]:
+    """Return the solution's time on each case and test. Its calls go under the empty name."""
+    runs, used = solution_runner(assignment, runner), dict[str, Seconds]()
+
+    def note(name: str, seconds: Seconds) -> None:
+        cpu, wait = map(max, zip(seconds, used.get(name, seconds)))
+        used[name] = cpu, wait
+
+    for case in assignment.cases:
+        for ran in start_case(runs, case).recorded(Ran):
+            note(case.name, ran.seconds)
     if calls := [call._replace(hidden=True) for call in assignment.graded_calls]:
-        used += [called.seconds for called in start_calls(runs, calls).recorded(Called)]
-    if ids := {test.id: test.id for test in assignment.graded_tests}:
-        found = SuiteRun(runs, ids, task_for(assignment, ids)).stepwise
-        used += [run.tested.seconds for name, run in found.items() if name in ids]
-    working, waiting = map(max, zip((0, 0), (0, 0), *used))
+        for called in start_calls(runs, calls).recorded(Called):
+            note("", called.seconds)
+    if ids := [test.id for test in assignment.graded_tests]:
+        firsts = {file_in(test): test for test in reversed(ids)}
+        for name, run in SuiteRun(runs, ids, task_for(assignment, ids)).found.items():
+            if name in ids or not is_check(name):  # What prepares for a file is its first test's.
+                note(name if name in ids else firsts.get(file_in(name), ""), run.tested.seconds)
+    return used
+
+
+def with_fitting_limits(assignment: Assignment, runner: Runner, spare: float = inf) -> Assignment:
+    """Give each check a limit that suits the solution's time on it.
+
+    One that already has `spare` times what the solution needs is left as the instructor has it.
+    """
+    limits = assignment.limits
+    checks = {name: dict(own) for name, own in limits.checks.items()}
+    for name, used in seconds_used(assignment, runner).items():
+        for key, needed, now in zip(("cpu_seconds", "wait_seconds"), used, limits.of(name)):
+            if needed * spare > now and (fitting := seconds_for(needed)) > now:
+                checks.setdefault(name, {})[key] = fitting
+    cases, usual = assignment.cases, checks.pop("", {})
     sizes = [len(case.expected.encode()) + sum(map(len, case.written.values())) for case in cases]
     needed_kb = LEAST_HEADROOM * max(sizes, default=0) // 1024
-    fitting = {
-        "cpu_seconds": seconds_for(working, limits.cpu_seconds),
-        "wait_seconds": seconds_for(waiting, limits.wait_seconds),
-        "output_kb": min(LARGEST_KB, max(limits.output_kb, needed_kb)),
-    }
-    return assignment.setting(limits=fitting)
+    output_kb = min(LARGEST_KB, max(limits.output_kb, needed_kb))
+    return assignment.setting(limits={**usual, "checks": checks, "output_kb": output_kb})

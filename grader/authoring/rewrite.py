@@ -1,6 +1,7 @@
 """Record what follows from the solution, for `new` and `verify --rewrite`."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from pathlib import Path
 
 from grader.authoring.author import Order
@@ -10,19 +11,20 @@ from grader.authoring.descriptions import home_of
 from grader.authoring.files import files_under
 from grader.authoring.folder import OURS, Folder, load_unchecked
 from grader.authoring.generate import generated_pairs
-from grader.authoring.measuring import this_minute, with_fitting_limits, with_tests
+from grader.authoring.measuring import TIGHTEST, this_minute, with_fitting_limits, with_tests
 from grader.authoring.packs import author_for
 from grader.authoring.pairs import Pair, beside
 from grader.authoring.secrecy.observed import read_observed
 from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.summary import print_tests
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
+from grader.authoring.together import write_together
 from grader.authoring.writing import updated_bugs, updated_settings, written
 from grader.grading.model.assignment import Assignment, Bug, Function, sharing
 from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
-from grader.grading.source.files import old_copies, read_text, write_together
+from grader.grading.source.files import old_copies, read_text
 from grader.grading.source.program import solution_of
 from grader.grading.text import counted
 
@@ -161,9 +163,10 @@ def rewrite(name: str, runner: Runner) -> None:
     folder = Folder(name)
     before, tested, lost = with_new_tests(folder, runner)
     after = follow(tested, folder.seed, runner, earlier=before)
-    if not before.clock and not before.puzzle:
+    if not before.puzzle:
         questions = [pair.question() for pair in folder.pairs()]
-        after = with_fitting_limits(after._replace(cases=questions), runner)
+        spare = TIGHTEST if before.clock else inf
+        after = with_fitting_limits(after._replace(cases=questions), runner, spare)
     texts = renewed_inputs(folder, before, after, runner)
     answers = new_answers(folder, after, texts, runner)
     if after.bugs and sorted(after.bugs) != sorted(before.bugs):
@@ -174,7 +177,8 @@ def rewrite(name: str, runner: Runner) -> None:
 
     files = answers | {path: text.encode() for path, text in texts.items()}
     changed = {path: content for path, content in files.items() if differs(path, content)}
-    write_together(old_copies(p for p in changed if p.suffix == ".toml" and p in texts) | changed)
+    kept = old_copies(path for path in changed if path.suffix == ".toml" and path in texts)
+    write_together(folder.path, kept | changed)
     outputs = [pair.output for pair in folder.pairs()]
     print(f"Rewrote {len(changed.keys() & outputs)} of {counted(len(outputs), '.out file')}.")
     if others := len(changed.keys() & answers.keys() - set(outputs)):

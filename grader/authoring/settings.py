@@ -82,7 +82,7 @@ SPECIAL = {
     "wait_seconds": number(0.1, 60),
     "memory_mb": number(64, 16_000, whole=True),
     "output_kb": number(16, 100_000, whole=True),
-    "repeat_seconds": number(0, 60),
+    "checks": TABLE,
     "accepted": ACCEPTED,
     "tolerance": TOLERANCE,
     "file": FILE,
@@ -226,6 +226,9 @@ def read_sections(table: Table) -> dict[str, Any]:
     given = {name: table.table(name).read(keys) for name, keys in SECTIONS.items()}
     if given["output"]:
         table.table("output").read(SECTIONS["output"], "answer_points", "exact_points")
+    own_limits = table.table("limits").table("checks")
+    for name in own_limits.values:
+        own_limits.table(name).read({key: SPECIAL[key] for key in ("cpu_seconds", "wait_seconds")})
     if "due" in given["late"]:
         given["late"]["due"] = datetime.fromisoformat(str(given["late"]["due"])).isoformat()
     given["tests"].setdefault("file", DEFAULT_TESTS)
@@ -253,6 +256,7 @@ def read_settings(table: Table) -> Assignment:
         version=table.table("version").values,
         clock=str(top.get("clock", "")),
         packages=top.get("packages", []),
+        draws="puzzle" not in top,
         handed_out=top.get("handed_out", []),
         **sections,
     )

@@ -1,8 +1,10 @@
 """Record, as a folder loads, what an earlier release did not. `verify --rewrite` stores it."""
 
+from math import inf
 from pathlib import Path
 
-from grader.authoring.measuring import with_fitting_limits
+from grader.authoring.measuring import TIGHTEST, with_fitting_limits
+from grader.authoring.secrecy.observed import NAME as OBSERVED
 from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.tests.assertless import assertless, speaks
 from grader.authoring.tests.recording import run_everything
@@ -22,9 +24,9 @@ def uses_clock(assignment: Assignment) -> bool:
 
 
 def with_what_tests_say(assignment: Assignment, runner: Runner) -> Assignment:
-    unrecorded = [test for test in assignment.graded_tests if test.says is None]
-    ids = {test.id for test in assertless(unrecorded, assignment) if speaks(test, assignment)}
-    found = run_everything(assignment, runner).stepwise if ids else {}
+    tests = assertless(assignment.graded_tests, assignment)
+    ids = {test.id for test in tests if speaks(test, assignment)}
+    found = run_everything(assignment, runner).found if ids else {}
     says = {test: found[test].tested.said for test in ids & found.keys()}
     functions = [
         function._replace(tests=[t._replace(says=says.get(t.id, t.says)) for t in function.tests])
@@ -68,15 +70,18 @@ def recorded_again(assignment: Assignment, own_cases: bool, runner: Runner) -> A
 def upgraded(
     assignment: Assignment, folder: Path, inputs: list[Path], own_cases: bool
 ) -> Assignment:
-    """Only an earlier release's settings lack a clock."""
-    asked = read_ledger(folder).format > 1
-    if assignment.clock and asked:
-        return assignment
+    """The first releases stored no clock. The next had other stand-ins for it, and for chance."""
+    varies = uses_clock(assignment) or solution_of(assignment).may_use_chance
+    varies |= any(name.endswith(".svg") for case in assignment.cases for name in case.written)
+    stale = varies and not (folder / OBSERVED).exists()
+    has_clock = bool(assignment.clock)
     with Runner() as runner:
-        if not assignment.clock:
-            assignment = with_fitting_limits(assignment._replace(clock=CLOCK), runner)
+        if stale or not has_clock:
+            assignment = assignment._replace(clock=assignment.clock or CLOCK)
+            assignment = with_fitting_limits(assignment, runner, TIGHTEST if has_clock else inf)
             assignment = with_what_tests_say(assignment, runner)
-            saved_on_windows = any(b"\r" in path.read_bytes() for path in inputs)
-            if saved_on_windows or uses_clock(assignment) or solution_of(assignment).may_use_chance:
-                assignment = recorded_again(assignment, own_cases, runner)
-        return assignment if asked else without(unasked(assignment, folder, runner), assignment)
+        if stale or (not has_clock and any(b"\r" in path.read_bytes() for path in inputs)):
+            assignment = recorded_again(assignment, own_cases, runner)
+        if read_ledger(folder).format > 1:
+            return assignment
+        return without(unasked(assignment, folder, runner), assignment)

@@ -1,5 +1,6 @@
 """Write what follows from the solution into the settings, and leave the rest as it was typed."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -30,6 +31,8 @@ def inline(value: Any) -> str:
         return f"{{ {', '.join(f'{key} = {inline(item)}' for key, item in value.items())} }}"
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, str):  # tomlkit may write an escape that only a newer TOML has.
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     return str(tomlkit.item(value).as_string())
 
 
@@ -72,7 +75,7 @@ def set_rows(rows: Any, new: list[Any]) -> None:
         elif isinstance(rows, AoT):
             for name in rows[place].keys() - item.keys():
                 remove(rows[place], name)
-            rows[place].update(item)
+            rows[place].update({name: item_of(value) for name, value in item.items()})
         elif inline(rows[place].unwrap()) != inline(item):
             rows[place] = item_of(item)
     del rows[len(new) :]
@@ -134,6 +137,7 @@ def written(assignment: Assignment) -> dict[Key, Any]:
     tables: dict[Key, Mapping[str, Any]] = {
         (): {key: getattr(assignment, key) for key in top},
         **{(name,): getattr(assignment, name)._asdict() for name in sections},
+        ("limits", "checks"): assignment.limits.checks,
         ("version",): assignment.version,
         ("functions",): {"points": rounded(assignment.points["functions"])},
     }
@@ -143,6 +147,7 @@ def written(assignment: Assignment) -> dict[Key, Any]:
     settings = {
         (*table, key): value for table, keys in tables.items() for key, value in keys.items()
     }
+    del settings["limits", "checks"]
     return {key: value for key, value in settings.items() if value is not None}
 
 
@@ -170,7 +175,9 @@ def updated_settings(
     for key, value in new.items():
         if key not in old or inline(value) != inline(old[key]):
             set_value(table_at(document, key[:-1]), key[-1], value)
-    put_in_order(document.get("functions", {}), [k[1] for k in new if len(k) == 3])
+    put_in_order(
+        document.get("functions", {}), [k[1] for k in new if k[0] == "functions" and k[2:]]
+    )
     if seed is not None:
         document["seed"] = seed
     return as_typed(document, text)

@@ -4,7 +4,7 @@ import platform
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 
-from grader.grading.feedback.calls import with_calls
+from grader.grading.feedback.calls import all_with_calls
 from grader.grading.feedback.catalogue import catalogue, worded
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.costs import charged, in_cents, ranked, with_needs
@@ -20,7 +20,6 @@ from grader.grading.model.finding import Finding
 from grader.grading.model.result import Mark, Result, rounded
 from grader.grading.model.verdict import Judgement
 from grader.grading.repair.proofs import Proofs, run_losses
-from grader.grading.run.jobs import SKIPPED
 from grader.grading.score.marks import difference, losses_in
 from grader.grading.score.pack import Pack
 from grader.grading.score.scoring import Scored, unrun_checks
@@ -58,13 +57,17 @@ def nothing_to_grade(pack: Pack, submission: Submission) -> Result:
 def all_findings(
     submission: Submission, scored: Scored, mender: Mender, proofs: Proofs
 ) -> list[Finding]:
-    proved = [with_calls(finding, scored) for finding in proofs.proved]
-    rest = [with_calls(finding, scored) for finding in proofs.unproved]
+    watched = all_with_calls([*proofs.proved, *proofs.unproved], scored)
+    proved, rest = watched[: len(proofs.proved)], watched[len(proofs.proved) :]
     rest = root_causes([*rest, *other_findings(submission, scored)], scored.program)
     # One endless loop is one mistake, though the student's tests may have met it too.
     known = {(finding.code, finding.cause) for finding in proved}
     rest = [f for f in rest if f.sure or (f.code, f.cause) not in known]
     findings = with_slips([*proved, *rest], mender)
+    if skipped := [check.name for check in scored.checks if check.skipped]:
+        form = "" if scored.pack.assignment.solution else "check.pyz"
+        facts = {"count": counted(len(skipped), "check")}
+        findings.append(Finding("not-run", form=form, facts=facts, checks=skipped))
     if losses_in(scored.checks) and not findings:
         findings = [Finding("wrong-answer", form="unexplained")]
     return finished([with_reason(f, submission) for f in findings], scored.checks, scored.pack)
@@ -108,8 +111,6 @@ def more_notes(submission: Submission, scored: Scored, mender: Mender) -> list[s
     ]
     asked_for = scored.pack.assignment.handed_in
     notes += [submission.problems[name] for name in submission.unusable if name not in asked_for]
-    if skipped := sum(check.skipped for check in scored.checks):
-        notes.append(f"{counted(skipped, 'check')} {SKIPPED}.")
     return notes
 
 

@@ -1,6 +1,7 @@
 """The whole way from a submission to its result. Each stage is a folder, in this order."""
 
 import sys
+import time
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Result
@@ -13,6 +14,7 @@ from grader.grading.source.program import program_in
 from grader.grading.submission import Submission
 from grader.grading.text import clip, counted
 
+SECONDS = 420  # For starting checks. Gradescope allows 600 for everything.
 AHEAD = (
     "An annotation in {} has a name that is not defined there. Python 3.14 allows that, so it "
     "costs nothing. An older Python stops there."
@@ -32,6 +34,13 @@ def grade(
     assignment: Assignment, submission: Submission, runner: Runner, search: bool = True
 ) -> Result:
     """Return the result as staff see it. Without `search`, no edits are tried, which is quicker."""
+    with runner.within(SECONDS):
+        return result_of(assignment, submission, runner, search)
+
+
+def result_of(
+    assignment: Assignment, submission: Submission, runner: Runner, search: bool
+) -> Result:
     pack, notes = pack_for(assignment), notes_on(assignment, submission)
     if assignment.suites:  # pytest loads while the files are read.
         runner.worker(packages_for(assignment, with_pytest=True))
@@ -58,5 +67,6 @@ def grade(
     found = placed_symptoms(scored)
     # No small edit brings back what mending had to leave out of the program.
     in_vain = any(slip.left_out and slip.file != assignment.tests.file for slip in mender.slips)
+    in_vain |= time.monotonic() > runner.deadline
     proofs = prove(scored, found) if search and not in_vain else Proofs(found)
     return assemble(submission, scored, mender, proofs, notes)

@@ -6,8 +6,13 @@ import copyreg
 import marshal
 import os
 import pickle
+import shutil
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from types import CodeType
 
@@ -24,6 +29,8 @@ from grader.grading.sandbox.serve import main
 main()"""
 # Only a child that has disabled its own watchdog lasts this many times its limits.
 PATIENCE = 10
+GRACE = 60  # Seconds past the deadline, for what has begun by then.
+LEAST_ROOM, LEAST_FILES = 16 * platforms.MEGABYTE, 500
 
 copyreg.pickle(CodeType, lambda code: (marshal.loads, (marshal.dumps(code),)))
 
@@ -68,10 +75,21 @@ class Worker:
         path.unlink()
         return content
 
-    def run(self, job: Job, stdin: str) -> tuple[int | None, bytes, list[bytes]]:
+    def require_room(self, job: Job) -> None:
+        """A child that cannot write would seem to have printed nothing, or to have crashed."""
+        needed = LEAST_ROOM + sum(map(len, [*job.files.values(), *job.given.values()]))
+        full = shutil.disk_usage(self.scratch).free < needed
+        if sys.platform != "win32" and (disk := os.statvfs(self.scratch)).f_files:
+            full |= disk.f_favail < LEAST_FILES + len(job.given)
+        if full:
+            raise GraderError(f"{self.scratch.parent} is nearly full: free some, or set TMPDIR")
+
+    def run(self, job: Job, stdin: str, deadline: float) -> tuple[int | None, bytes, list[bytes]]:
+        self.require_room(job)
         self.write("job", pickle.dumps(job))
         self.write("stdin", stdin.encode())
         seconds = (job.cpu_seconds + job.wait_seconds) * (PATIENCE + job.steps) + OWN_SECONDS
+        seconds = min(seconds, max(0, deadline - time.monotonic()) + GRACE)
         if self.server:
             status = self.server.ask(seconds)
         else:
@@ -79,6 +97,7 @@ class Worker:
             empty_folder(str(self.work))
         if not self.trouble.exists():
             raise GraderError("the worker that runs student code stopped unexpectedly")
+        self.require_room(job)
         records = self.take("records", 4 * job.room).splitlines()
         if not records and status in platforms.INTERRUPTED:
             raise GraderError("interrupted")
@@ -92,6 +111,7 @@ class Runner:
 
     def __init__(self) -> None:
         self.workers: dict[Packages, Worker] = {}
+        self.deadline = inf  # On the monotonic clock. No check starts after it.
 
     def __enter__(self) -> Runner:
         self.worker(Packages())  # It loads while the assignment does.
@@ -107,8 +127,22 @@ class Runner:
         return self.workers[packages]
 
     def run(self, job: Job, stdin: str, packages: Packages) -> tuple[int, bytes, list[bytes]]:
-        """Return the job's exit status, what it printed, and its records, still unread."""
-        status, printed, records = self.worker(packages).run(job, stdin)
-        if status is None:  # Where nothing confines signals, a student's program can kill it.
-            self.workers.pop(packages).close()
+        """Return the job's exit status, what it printed, and its records, still unread.
+
+        A child that is killed from outside, as when memory is short, gets a second try.
+        """
+        for _ in range(2):
+            status, printed, records = self.worker(packages).run(job, stdin, self.deadline)
+            if status is None:  # Where nothing confines signals, a student's program can kill it.
+                self.workers.pop(packages).close()
+            if status not in (None, platforms.KILLED) or time.monotonic() > self.deadline:
+                break
         return -1 if status is None else status, printed, records
+
+    @contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        self.deadline = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self.deadline = inf

@@ -9,7 +9,7 @@ from grader.grading.model.assignment import TABLES, Assignment, Bug, Function, T
 from grader.grading.model.check import Call, Case, Test
 from grader.grading.model.errors import GraderError
 from grader.grading.score.worked_out import with_templates
-from grader.grading.upgrades import upgrade_json
+from grader.grading.upgrades import upgrade_json, upgrade_settings
 
 FORMAT = 2
 BYTES = "/base64"  # No file has this name.
@@ -57,6 +57,7 @@ def from_json(text: str) -> Assignment:
         raise GraderError("this assignment was saved by a newer grader")
     if stored == 1:
         upgrade_json(data)
+    upgrade_settings(data)
     for function in data["functions"]:
         function["calls"] = [call_from_json(call) for call in function["calls"]]
         function["tests"] = [Test(**test) for test in function.get("tests", [])]

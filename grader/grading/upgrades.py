@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +11,7 @@ from zlib import crc32
 
 from grader.grading.source.parsing import called_name, parsed, strings_in
 from grader.grading.suite.doctests import doctest_file, example_text
-from grader.grading.suite.files import DOCTESTS
+from grader.grading.suite.files import DOCTESTS, INNER
 
 # Each only kept a way to score that was wrong. They still load, and do nothing.
 RETIRED = {
@@ -18,6 +19,7 @@ RETIRED = {
     "checking": ["fresh_calls"],
     "tests": ["pytest", "bare_asserts"],
     "fairness": ["whole_numbers"],
+    "limits": ["repeat_seconds"],
 }
 RETIRED_IN_A_TEST = ["after", "inside"]
 
@@ -40,10 +42,14 @@ def upgrade_settings(settings: dict[str, Any]) -> None:
             drop(row, RETIRED_IN_A_TEST)
 
 
+def digest_of_tests(texts: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(texts.items())).encode()).hexdigest()[:12]
+
+
 def has_old_digest(recorded: str, texts: dict[str, str]) -> bool:
     """A digest of eight digits covered doctests in a form that is gone, so those go unchecked."""
-    if len(recorded) != 8:
-        return False
+    if len(recorded) != 8:  # The doctests of a class within a class were once passed over.
+        return recorded == digest_of_tests({n: t for n, t in texts.items() if INNER not in n})
     has_doctests = any(name.endswith(DOCTESTS) for name in texts)
     return has_doctests or recorded == f"{crc32(repr(sorted(texts.items())).encode()):08x}"
 
@@ -81,7 +87,6 @@ def upgraded_suite(name: str, text: str) -> str:
 
 def upgrade_json(data: dict[str, Any]) -> None:
     """From format 1 of assignment.json to format 2."""
-    upgrade_settings(data)
     for test in (test for function in data["functions"] for test in function.get("tests", [])):
         test |= {"id": f"{test.pop('file')}::{test.pop('name')}", "title": test.pop("label")}
     suites = data.get("suites", {})

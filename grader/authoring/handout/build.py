@@ -21,7 +21,6 @@ from grader.authoring.handout.starter import starter_files
 from grader.authoring.handout.untold import only_hidden, words_with_files
 from grader.authoring.packs import author_for
 from grader.authoring.summary import some
-from grader.authoring.upgrades import uses_clock
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.runner import Runner
@@ -88,7 +87,7 @@ def handout_markdown(author: Author, template: str) -> str:
     assignment = author.assignment
     draws = list(sentences_on_draws(assignment, author.runner))
     facts: dict[str, object] = {"given": list(public_part(assignment).given), "draws": draws}
-    facts["uses_clock"] = bool(assignment.clock) and uses_clock(assignment)
+    facts["uses_clock"] = bool(assignment.clock) and assignment.reads_date
     facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
     template = without_comments(template.replace("\r\n", "\n"))
     facts["untold"] = [] if assignment.puzzle else list(only_hidden(assignment, template))

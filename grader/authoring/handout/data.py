@@ -43,7 +43,7 @@ def values_in(*nodes: ast.AST) -> list[object]:
     return [value for value in values if not is_trivial(value, ())]
 
 
-def is_lookup(test: ast.expr) -> bool:
+def picks_a_row(test: ast.expr) -> bool:
     sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
     plain = all(isinstance(side, ast.Name) or is_literal(side) for side in sides)
     return plain and bool(values_in(*sides))
@@ -54,7 +54,7 @@ def row_of(step: ast.AST, source: Source) -> tuple[str, list[object]] | None:
     branch = source.parents[step]
     if isinstance(branch, ast.match_case):
         return f"for {ast.unparse(branch.pattern)}", values_in(branch.pattern)
-    if not isinstance(branch, ast.If) or not is_lookup(branch.test):
+    if not isinstance(branch, ast.If) or not picks_a_row(branch.test):
         return None
     if step in branch.orelse:
         return "otherwise", []

@@ -138,14 +138,22 @@ class Outline:
     def class_(self, node: ast.ClassDef) -> str:
         about = self.required[node.name].about if node.name in self.required else description(node)
         lines = [*self.decorators(node), f"class {class_header(node)}:", *docstring(about)]
-        if attributes := attributes_of(node, tested_words(self.assignment)):
+        tested = tested_words(self.assignment)
+        if attributes := attributes_of(node, tested):
             lines.append(f"{BODY}# Attributes: {', '.join(attributes)}")
         methods = [
             indent(self.function(name, method), BODY)
             for name, method in self.source.methods
             if method in node.body and (name in self.required or is_abstract(method))
         ]
+        inner = (member for member in node.body if isinstance(member, ast.ClassDef))
+        methods += [indent(self.inner_class(own), BODY) for own in inner if own.name in tested]
         return "\n".join([*lines, "", *methods] if methods else [*lines, f"{BODY}pass\n"])
+
+    def inner_class(self, node: ast.ClassDef) -> str:
+        methods = [self.function("", own) for own in node.body if isinstance(own, ast.FunctionDef)]
+        body = indent("\n".join(methods) or "pass\n", BODY)
+        return "\n".join([f"class {class_header(node)}:", *docstring(description(node)), body])
 
     def definitions(self) -> Iterator[str]:
         whole = kept_whole(self.assignment, self.source)

@@ -72,6 +72,8 @@ def public_part(assignment: Assignment) -> Assignment:
         templates=public_templates(assignment, public.cases),
         libraries=libraries_of(assignment),
     )
-    public = public.setting(output=scaled, tests={"bug_points": 0})
+    names = {*(case.name for case in public.cases), *(test.id for test in public.graded_tests)}
+    limits = {name: own for name, own in assignment.limits.checks.items() if name in names}
+    public = public.setting(output=scaled, tests={"bug_points": 0}, limits={"checks": limits})
     points = rounded(assignment.max_score - public.max_score)
     return public._replace(server_only=left_to_server(assignment, points))

@@ -1,10 +1,12 @@
 """`wsgrade new`: an editable assignment, copied from another or made from a solution."""
 
+import io
 import re
 import shlex
-import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from grader.authoring.author import Author, Order
@@ -20,6 +22,7 @@ from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.strengthen.ledger import NAME as LEDGER
 from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.summary import print_points, withheld_note
+from grader.authoring.together import write_together
 from grader.authoring.verify import finishing_problems
 from grader.authoring.writing import updated_settings
 from grader.grading.model.assignment import Assignment
@@ -70,13 +73,13 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
     return files | {"assignment.toml": settings.encode()}
 
 
-def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
+def print_summary(assignment: Assignment, target: Path, aside: Path, runner: Runner) -> None:
     print_points(assignment)
     if note := withheld_note(assignment):
         print(note)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
     if not assignment.puzzle:
-        report_holes(assignment, name, read_ledger(target).harmless, runner, listing=False)
+        report_holes(assignment, name, read_ledger(aside).harmless, runner, listing=False)
     print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
     if assignment.checking.undecided:
         print("Put each failing test right, or list it under left_out in assignment.toml, then:")
@@ -88,16 +91,26 @@ def print_summary(assignment: Assignment, target: Path, runner: Runner) -> None:
 
 
 @contextmanager
-def removed_on_failure(target: Path) -> Iterator[None]:
-    """It was empty or absent before, so all that is in it is ours."""
-    existed = target.exists()
+def built_aside(target: Path) -> Iterator[Path]:
+    """Yield a folder that becomes `target` once it is whole. Only then is anything printed."""
+    home, said = target if target.exists() else target.parent, io.StringIO()
+    home.mkdir(parents=True, exist_ok=True)
     try:
-        yield
-    except BaseException:
-        for path in list(target.iterdir()) if existed else [target]:
-            shutil.rmtree(path, ignore_errors=True)
-            path.unlink(missing_ok=True)
-        raise
+        with (
+            tempfile.TemporaryDirectory(prefix=".wsgrade-", dir=home) as top,
+            redirect_stdout(said),
+        ):
+            aside = Path(top, "lab").resolve()
+            yield aside
+            if target.exists():  # It may be the current folder, which must stay the same one.
+                files = (path for path in aside.rglob("*") if path.is_file())
+                write_together(
+                    target, {target / p.relative_to(aside): p.read_bytes() for p in files}
+                )
+            else:
+                aside.rename(target)
+    finally:
+        sys.stdout.write(said.getvalue())
 
 
 def new(
@@ -108,23 +121,24 @@ def new(
     materials: Materials | None = None,
 ) -> int:
     """Copy the assignment `name`, or make one from the instructor's own materials."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if target.exists() and (
+        not target.is_dir() or set(target.iterdir()) - set(target.glob(".wsgrade-*"))
+    ):
         raise GraderError(f"{target} is already there, and `new` never overwrites: choose another")
     seed = fresh_seed() if seed is None else seed
-    if materials is None:
-        files = copied(Folder(name or DEFAULT), seed, runner)
-    elif name is None:
-        files = adopt(materials, runner, seed)
-    else:
-        files = adopt_into_pack(Folder(name), materials, seed, runner)
-    with removed_on_failure(target):
-        write_all(target, files)
-        store_observed(Folder(str(target.resolve())), runner)
-        assignment = load(str(target.resolve()))
+    with built_aside(target) as aside:
+        if materials is None:
+            write_all(aside, copied(Folder(name or DEFAULT), seed, runner))
+        elif name is None:
+            write_all(aside, adopt(materials, runner, seed))
+        else:
+            write_all(aside, adopt_into_pack(Folder(name), materials, seed, runner))
+        store_observed(Folder(str(aside)), runner)
+        assignment = load(str(aside))
         if materials and materials.starter:
             for problem in finishing_problems(assignment, runner):
                 raise GraderError(f"the starter does not match the solution: {problem}")
         for problem in author_for(assignment, runner).unlearnt() if materials else ():
             raise GraderError(problem)
-        print_summary(assignment, target, runner)
+        print_summary(assignment, target, aside, runner)
     return 0

@@ -19,7 +19,9 @@ class Observed(NamedTuple):
     shown_files: Sequence[str] = ()
     hidden_files: Sequence[str] = ()
     withheld: Sequence[str] = ()  # Shown tests that stay on the server.
-    digest: str = ""  # Of all that those three depend on.
+    reads_date: bool = False
+    draws: bool = False  # In a case or a call.
+    digest: str = ""  # Of all that those depend on.
     listed: str = ""  # The digest of the tests that the next two are about.
     tests: Mapping[str, Sequence[str]] = {}  # By id, a digest of its code and one of its values.
     resting: Mapping[str, Sequence[str]] = {}  # The same, of hidden tests that are not graded now.
@@ -66,4 +68,5 @@ def as_observed(assignment: Assignment, observed: Observed) -> Assignment:
     kept = {*observed.shown_files, *observed.hidden_files}
     given = {name: content for name, content in assignment.given.items() if name in kept}
     assignment = assignment._replace(given=given, hidden_data=observed.hidden_files)
+    assignment = assignment._replace(reads_date=observed.reads_date, draws=observed.draws)
     return withholding(assignment, set(observed.withheld))

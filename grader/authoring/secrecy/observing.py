@@ -1,4 +1,4 @@
-"""Work out which tests and files may go to students."""
+"""Run a lab's checks on its solution, to see what they use and what may go to students."""
 
 from grader.authoring.handout.public import shown_checks
 from grader.authoring.secrecy.files import (
@@ -12,7 +12,28 @@ from grader.authoring.secrecy.files import (
 from grader.authoring.secrecy.observed import Observed, withholding
 from grader.authoring.secrecy.values import SharedValues
 from grader.grading.model.assignment import Assignment
+from grader.grading.run.packages import libraries_of
+from grader.grading.run.perform import start_calls, start_case
+from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
+from grader.grading.sandbox.records import Used
+from grader.grading.source.program import sets_a_seed
+from grader.grading.suite.running import run_tests
+from grader.grading.suite.tasks import task_for
+
+
+def date_and_draws(assignment: Assignment, runner: Runner) -> tuple[bool, bool]:
+    """Return whether the solution reads the date, and whether it draws in a case or a call."""
+    runs, calls = solution_runner(assignment, runner), assignment.graded_calls
+    done = [start_case(runs, case) for case in assignment.cases]
+    done += [start_calls(runs, [call._replace(hidden=True) for call in calls])] if calls else []
+    draws = any(used.draws for run in done for used in run.recorded(Used))
+    # Draws from a seeded generator, or from NumPy's, are not seen one by one.
+    draws |= sets_a_seed(assignment) or "numpy.random" in libraries_of(assignment)
+    if ids := [test.id for test in assignment.graded_tests]:
+        whole = not assignment.checking.definitions_only
+        done.append(run_tests(runs, assignment, task_for(assignment, ids), True, whole=whole)[1])
+    return any(used.date for run in done for used in run.recorded(Used)), draws
 
 
 def observe(assignment: Assignment, runner: Runner) -> Observed:
@@ -20,6 +41,8 @@ def observe(assignment: Assignment, runner: Runner) -> Observed:
     ids = [test.id for test in assignment.graded_tests]
     hidden = {test.id for test in assignment.graded_tests if test.hidden}
     withheld = SharedValues(assignment, ids).giving_away(hidden)
+    reads_date, draws = date_and_draws(assignment, runner)
+    assignment = assignment._replace(reads_date=reads_date, draws=draws)
     used = files_used(assignment, runner)
     named = named_by_solution(assignment) - used
     always = {*modules_of(assignment), *assignment.handed_out, *named}
@@ -30,5 +53,7 @@ def observe(assignment: Assignment, runner: Runner) -> Observed:
         tests = public._replace(cases=[])
         failed = failed_with(shown, tests, runner) if hidden and tests.graded_tests else set()
         if not (needy := {test.id for test in tests.graded_tests if test.name in failed}):
-            return Observed(sorted(shown), sorted(used - shown), sorted(withheld))
+            return Observed(
+                sorted(shown), sorted(used - shown), sorted(withheld), reads_date, draws
+            )
         withheld |= needy

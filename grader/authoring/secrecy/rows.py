@@ -52,6 +52,7 @@ class Followed(NamedTuple):
     rows: dict[str, Test]  # By the test's present id.
     doubtful: list[str]  # Hidden, since each may be a hidden test that was edited.
     lost: dict[str, Sequence[str]]  # The hidden tests that were not found.
+    renamed: dict[str, str]  # The present id, by the old.
 
 
 def followed(rows: list[Row], tests: list[Row]) -> Followed:
@@ -61,7 +62,7 @@ def followed(rows: list[Row], tests: list[Row]) -> Followed:
     lost: dict[str, Sequence[str]] = {n: row[1:] for n, row in unclaimed.items() if row.test.hidden}
     all_shown = {list_of(row.test) for row in rows}
     all_shown -= {list_of(row.test) for row in rows if row.test.hidden}
-    moved, doubtful = {}, []
+    moved, doubtful, renamed = {}, [], dict[str, str]()
     for test, code, _ in tests:
         own = found[test.id] or ([unclaimed[test.id]] if test.id in unclaimed else [])
         hidden = any(row.test.hidden for row in own)
@@ -70,9 +71,10 @@ def followed(rows: list[Row], tests: list[Row]) -> Followed:
             doubtful.append(test.id)
         # Equal values alone do not make it the same test, with the same function and points.
         same = [row.test for row in own if row.code == code or row.test.id == test.id]
+        renamed |= {row.id: test.id for row in same[:1]}
         if own or hidden:
             moved[test.id] = (same[0] if same else Test(""))._replace(id=test.id, hidden=hidden)
-    return Followed(moved, doubtful, lost)
+    return Followed(moved, doubtful, lost, renamed)
 
 
 def follow_tests(

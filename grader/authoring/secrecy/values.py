@@ -17,6 +17,7 @@ from grader.grading.suite.files import FUNCTIONS, TestFile, files_of, prints
 OPTIONS = {"abs", "abs_tol", "rel", "rel_tol", "places", "delta", "timeout", "encoding", "scope"}
 MARKS = {"weight", "partial_credit", "number", "tags", "visibility", "hide_errors", "leaderboard"}
 MARKS |= {"usefixtures", "skipif", "timeout", "filterwarnings"}
+HOOKS = {"addoption", "collection_modifyitems", "report_header", "terminal_summary"}
 PLUMBING = re.compile(
     r"\.\.?|\.[a-z]{2,4}|[rw]b?|utf-?8|python3?|-[mu]|__main__|(builtins|sys|random)\.\w+"
 )
@@ -72,13 +73,18 @@ def is_helper(node: ast.AST) -> bool:
     return bool(set(parameters_in(ast.walk(node.args))) - {"self", "cls"})
 
 
-def sets_the_path(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func).startswith("sys.path.")
+def configures(node: ast.AST) -> bool:
+    if isinstance(node, FUNCTIONS):
+        return node.name.removeprefix("pytest_") in HOOKS
+    if isinstance(node, ast.keyword):
+        return node.arg in OPTIONS
+    called = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+    return called.startswith("sys.path.") or called.endswith(".addinivalue_line")
 
 
 def plumbing_in(file: TestFile) -> Iterator[ast.AST]:
     for node in ast.walk(file.tree):
-        if sets_the_path(node) or (isinstance(node, ast.keyword) and node.arg in OPTIONS):
+        if configures(node):
             yield node
         elif isinstance(node, ast.ExceptHandler) or is_helper(node):
             yield from [*wording_in(node), *arithmetic_in(node)]

@@ -17,13 +17,11 @@ from grader.authoring.strengthen.in_class import passes_all
 from grader.authoring.strengthen.ledger import Ledger
 from grader.authoring.strengthen.questions import answers_to
 from grader.authoring.strengthen.saving import changed_files, with_accepted, with_additions
+from grader.authoring.together import write_together
 from grader.grading.inputs.targets import MADE_BY_US
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.runner import Runner
-from grader.grading.source.files import (
-    write_together,
-)
 from grader.grading.source.program import Program, program_in
 from grader.grading.submission import Submission
 from grader.grading.text import at_most, counted
@@ -125,7 +123,7 @@ def strengthen(
         return 0
     declined = [key for key in dict.fromkeys([*earlier.declined, *answers]) if not answers.get(key)]
     record = Ledger([*earlier.added, *added], harmless, declined)
-    write_together(changed_files(folder, stronger, text, record))
+    write_together(folder.path, changed_files(folder, stronger, text, record))
     store_observed(folder, runner)
     print(f"Added {counted(len(added), 'hidden check')}. {ledger.NAME} gives the reason for each.")
     print("Make the two zips again.")

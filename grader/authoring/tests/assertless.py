@@ -52,12 +52,16 @@ def assertless(tests: list[Test], assignment: Assignment) -> list[Test]:
     return [t for t in written if not may_fail(own_steps(files[t.file], t.id), helpers)]
 
 
+def returns(test: Test, assignment: Assignment) -> bool:
+    steps = own_steps(files_of(assignment)[test.file], test.id)
+    return any(isinstance(node, ast.Return) and node.value for node in own_nodes(steps))
+
+
 def speaks(test: Test, assignment: Assignment) -> bool:
     """Return whether a test prints or returns anything."""
     files = files_of(assignment)
-    steps = own_steps(files[test.file], test.id)
-    returns = any(isinstance(node, ast.Return) and node.value for node in own_nodes(steps))
-    return returns or prints(steps, functions_that(prints, (f.tree for f in files.values())))
+    printing = functions_that(prints, (file.tree for file in files.values()))
+    return returns(test, assignment) or prints(own_steps(files[test.file], test.id), printing)
 
 
 def compares(test: Test, assignment: Assignment) -> bool:

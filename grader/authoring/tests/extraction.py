@@ -41,6 +41,19 @@ def docstrings(source: Source) -> Iterator[tuple[str, str]]:
             yield name or "module", text
 
 
+def inner_docstrings(
+    body: list[ast.stmt], owners: tuple[str, ...] = ()
+) -> Iterator[tuple[str, str]]:
+    """Yield those of each class that stands in another, and of async functions."""
+    for node in body:
+        if isinstance(node, (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)):
+            names, is_class = (*owners, node.name), isinstance(node, ast.ClassDef)
+            inner = len(names) + is_class > 2 or isinstance(node, ast.AsyncFunctionDef)
+            if inner and ">>>" in (text := ast.get_docstring(node) or ""):
+                yield ".".join(names), text
+            yield from inner_docstrings(node.body if is_class else [], names)
+
+
 def is_expression(example: Any) -> bool:
     body = Source("example", example.source.encode()).tree.body
     return all(isinstance(s, ast.Expr) for s in body) and not re.search(r"\b_\b|:=", example.source)

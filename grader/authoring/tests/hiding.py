@@ -51,8 +51,8 @@ def needing_hidden(assignment: Assignment, found: Recording, runner: Runner) -> 
     hidden = {test.id for test in assignment.graded_tests if test.hidden}
     if not shown:
         return []
-    cut, functions = shown_part(assignment), {test.id: test.id for test in shown}
-    suite = SuiteRun(solution_runner(cut, runner), functions, task_for(cut, functions))
+    cut, ids = shown_part(assignment), [test.id for test in shown]
+    suite = SuiteRun(solution_runner(cut, runner), ids, task_for(cut, ids))
     files = files_of(assignment)
 
     def looks_back(test: Test) -> bool:

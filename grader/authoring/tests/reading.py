@@ -1,7 +1,6 @@
 """Read the instructor's tests, from `checks/` and from the solution, into an assignment."""
 
 import ast
-import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping
 from posixpath import basename, split
@@ -24,9 +23,10 @@ from grader.grading.source.program import solution_of
 from grader.grading.source.source import Source
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.suite.excerpts import own_steps
-from grader.grading.suite.files import DOCTESTS, TestFile, files_of, whole_of
+from grader.grading.suite.files import DOCTESTS, INNER, TestFile, files_of, whole_of
 from grader.grading.suite.tasks import SETTINGS
 from grader.grading.text import abridged
+from grader.grading.upgrades import digest_of_tests
 
 FOUND_BY_PYTEST = ("conftest.py", "__init__.py", *SETTINGS)
 LONGEST_TITLE = 50
@@ -64,7 +64,7 @@ class Suites(NamedTuple):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:12]
+        return digest_of_tests(self.texts)
 
 
 def from_solution(assignment: Assignment) -> Iterator[tuple[Source, str, dict[str, str]]]:
@@ -74,6 +74,8 @@ def from_solution(assignment: Assignment) -> Iterator[tuple[Source, str, dict[st
         stem = module.replace(".", "_")
         if docstrings := list(extraction.docstrings(source)):
             made[stem + DOCTESTS] = extraction.doctests(docstrings, [module], source)
+        if docstrings := list(extraction.inner_docstrings(source.tree.body)):
+            made[stem + INNER] = extraction.doctests(docstrings, [module], source)
         if tests := extraction.tests_inside(source):
             made[f"{stem}_asserts.py"] = extraction.asserts_file(source, tests)
             text = extraction.without(source, tests)

@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from grader.authoring.settings import DECORATORS
-from grader.authoring.tests.assertless import assertless, compares, hollow, speaks
+from grader.authoring.tests.assertless import assertless, compares, hollow, returns, speaks
 from grader.authoring.tests.listing import notes_on, written_tests
 from grader.authoring.tests.reading import Suites, as_written, hidden_files
 from grader.grading.model.assignment import Assignment, Function
@@ -25,7 +25,7 @@ from grader.grading.suite.tasks import in_pytests_order, task_for
 from grader.grading.suite.verdicts import SuiteRun
 from grader.grading.text import clip
 
-FAILURE = re.compile(r"(?m)^\W*FAIL(ED|URE)?\b(?!\W*0\b)|\AFalse$")
+FAILURE = re.compile(r"(?m)^\W*FAIL(ED|URE)?\b(?!\W*0\b)")
 
 
 class Recording(NamedTuple):
@@ -50,14 +50,14 @@ def run_everything(assignment: Assignment, runner: Runner) -> SuiteRun:
     ids = [test for name in names for test in written_tests(files[name]) if not leaves_out(test)]
     runs = runs_for(assignment, runner)
     task = task_for(runs.assignment, ids)._replace(collected=in_pytests_order(names))
-    return SuiteRun(runs, dict(zip(ids, ids)), task)
+    return SuiteRun(runs, ids, task)
 
 
 def tests_found(name: str, suite: SuiteRun) -> list[str]:
     """Those that pytest ran include any that are inherited, or made as the file loads."""
     file, leaves_out = suite.files[name], suite.assignment.checking.leaves_out
-    written = [test for test in suite.functions if file_in(test) == name and suite.outcome(test)]
-    ran = [test for test in suite.stepwise if file_in(test) == name and is_check(test)]
+    written = [test for test in suite.ids if file_in(test) == name and suite.outcome(test)]
+    ran = [test for test in suite.found if file_in(test) == name and is_check(test)]
     wholes = {name, script_of(name), *file.split(written)}
     found = dict.fromkeys([*(test for test in written if test in file.checks), *ran, *written])
     return [test for test in found if test not in wholes and not leaves_out(test)]
@@ -99,11 +99,14 @@ def settle_assertless(suite: SuiteRun, found: Recording) -> None:
     assignment, tests = suite.assignment, assertless(found.tests, suite.assignment)
     speaking = [test for test in tests if speaks(test, assignment)]
     found.idle.extend(t.id for t in tests if t not in speaking and compares(t, assignment))
-    for test in (test for test in speaking if FAILURE.search(test.says or "")):
-        found.failing[test.id] = f"it says {clip(test.says or '')}"
+    for test in speaking:  # A False that is printed is an answer, and one that is returned is not.
+        if FAILURE.search(test.says or "") or (
+            test.says == "False\n" and returns(test, assignment)
+        ):
+            found.failing[test.id] = f"it says {clip(test.says or '')}"
     holder = Function("the tests", [], "", [], 0, tests=speaking)
     probed = assignment._replace(functions=[*assignment.functions, holder])
-    ids = {t.id: t.id for t in found.tests}
+    ids = [test.id for test in found.tests]
     for body in ("raise AssertionError", "return None"):
         if tests:
             run = SuiteRun(suite.runs.on(hollow(probed, body)), ids, task_for(probed, ids))
@@ -114,7 +117,7 @@ def settle_assertless(suite: SuiteRun, found: Recording) -> None:
 
 
 def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> None:
-    assignment, imported = suite.assignment, suite.unchanged.get(name)
+    assignment, imported = suite.assignment, suite.found.get(name)
     is_hidden = name in hidden_files(assignment.suites, assignment)
     visibility = assignment.checking.visibility
     usual = {} if visibility == "visible" else {"visibility": visibility}
@@ -125,7 +128,7 @@ def record_file(name: str, ids: list[str], suite: SuiteRun, into: Recording) -> 
         elif not run.passed:
             into.failing[test.id] = why(test, run, assignment)
         else:
-            decorators = suite.stepwise.get(whole_of(test.id), run).decorators
+            decorators = suite.found.get(whole_of(test.id), run).decorators
             test = test._replace(hidden=is_hidden, says=run.tested.said)
             into.tests.append(as_decorated(test, usual | decorators, ids))
     failure = suite.failure_of_file(name)
@@ -162,7 +165,6 @@ def record(suites: Suites, runner: Runner) -> tuple[Assignment, Recording]:
             assignment = assignment.setting(checking={"definitions_only": True})
             suite = run_everything(assignment, runner)
         ids = {name: tests_found(name, suite) for name in names}
-        suite.run_unchanged([test for own in ids.values() for test in own])
         for name in names:
             record_file(name, ids[name], suite, found)
         settle_weights(found)

@@ -25,6 +25,7 @@ MOST_SHOWN, MOST_COMPARED, LONGEST_RESULT = 5, 20, 44
 SEARCHES = ("find", "rfind", "index")
 # These are about how the output is laid out, which no result of a call explains.
 UNCALLED = ("blank-line", "no-strip", "wrong-order", "wrong-file", "exit-status", "no-output")
+MOST_SESSIONS = 3
 
 
 class Noting(ast.NodeTransformer):
@@ -182,3 +183,11 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if wrong and not finding.line:
         return finding.within(program.file_of(wrong.name), wrong.name)
     return finding
+
+
+def all_with_calls(findings: list[Finding], scored: Scored) -> list[Finding]:
+    """To watch a test takes a pytest session, so only those behind the widest findings are."""
+    tests = {one.check.name for one in scored.judgement.tests if not one.check.hidden}
+    of_tests = [finding for finding in findings if finding.facts.get("check") in tests]
+    unwatched = sorted(of_tests, key=lambda finding: -len(finding.checks))[MOST_SESSIONS:]
+    return [f if f in unwatched else with_calls(f, scored) for f in findings]

@@ -153,6 +153,7 @@ RANKS = {
     "hard-coded": (395, "write* the public answers into the code"),
     "wrong-test": (400, "write* a test that is itself wrong"),
     "too-few-tests": (410, "write* too few tests"),
+    "not-run": (398, "leave* no time for some checks"),
     "weak-tests": (420, "write* tests that let bugs through"),
 }
 # The title and the advice for each form of each code.
@@ -230,6 +231,11 @@ WORDINGS = {
     ("timeout", "waiting"): (
         "{subject} ran out of time",
         "It was waiting, not working: for another thread, or for a program that did not end.",
+    ),
+    ("not-run", ""): ("Not run: {count}", "Time ran out first. Staff have been told."),
+    ("not-run", "check.pyz"): (
+        "Not run: {count}",
+        "check.pyz leaves a function once it has gone over a limit. The server goes on.",
     ),
     ("memory-limit", ""): (
         "{subject} ran out of memory",

@@ -15,7 +15,7 @@ from grader.grading.score.marks import Losses, losses_in
 LAYOUT = {"prompt", "extra-output", "trailing-space", "blank-line", "wording", "no-strip"}
 # While the program has one of these, nothing else that the student tries can work.
 FIX_FIRST = ("missing-file", "syntax-error", "bad-import")
-CAN_WAIT = ("no-main-guard", "wrong-test", "too-few-tests", "weak-tests")
+CAN_WAIT = ("not-run", "no-main-guard", "wrong-test", "too-few-tests", "weak-tests")
 
 
 class Stage(IntEnum):
@@ -36,6 +36,9 @@ def claimants(
 ) -> list[int]:
     """Return the findings that explain a check or, if none names it, the one likeliest to."""
     named = [index for index, finding in enumerate(findings) if check.name in finding.checks]
+
+    if check.skipped:
+        return [index for index in named if findings[index].code == "not-run"]
 
     def likelihood(index: int) -> tuple[bool, bool, bool, int]:
         finding = findings[index]

@@ -6,9 +6,16 @@ import ast
 from collections.abc import Iterator
 
 from grader.grading.model.assignment import PROGRAM
-from grader.grading.model.check import Check
+from grader.grading.model.check import NOT_RUN, Check
 from grader.grading.model.finding import Finding
-from grader.grading.model.result import UNWRITTEN, WORKS, WRONG, WRONG_ELSEWHERE, WRONG_ON_HIDDEN
+from grader.grading.model.result import (
+    UNTRIED,
+    UNWRITTEN,
+    WORKS,
+    WRONG,
+    WRONG_ELSEWHERE,
+    WRONG_ON_HIDDEN,
+)
 from grader.grading.model.verdict import Judgement
 from grader.grading.source.parsing import called_name, constants_in, does_something
 from grader.grading.source.program import Program
@@ -88,7 +95,8 @@ def progress_of(judgement: Judgement, findings: list[Finding], program: Program)
         [*(function.name for function in program.assignment.functions), PROGRAM]
     ):
         own = [one for one in judgement.judged if (one.check.function or PROGRAM) == name]
-        failed = [one for one in own if not one.passed or one.on_crlf]
+        ran = [one for one in own if one.seen != NOT_RUN]
+        failed = [one for one in ran if not one.passed or one.on_crlf]
         if name in lacking or name.partition(".")[0] in lacking:
             progress[name] = UNWRITTEN
         elif name == PROGRAM and judgement.never_called:
@@ -99,5 +107,5 @@ def progress_of(judgement: Judgement, findings: list[Finding], program: Program)
             elsewhere = all(is_cured_elsewhere(one.check, findings, program) for one in failed)
             progress[name] = WRONG_ELSEWHERE if elsewhere else WRONG
         elif own:
-            progress[name] = WORKS
+            progress[name] = WORKS if len(ran) == len(own) else UNTRIED
     return progress

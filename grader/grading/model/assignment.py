@@ -20,7 +20,19 @@ class Limits(NamedTuple):
     wait_seconds: float = 2
     memory_mb: int = 256
     output_kb: int = 256
-    repeat_seconds: float = 0  # For a loop that has already used up a whole run. 0: no such limit.
+    seconds_per_kb: float = 0  # Of a case's input, where that gives more than `cpu_seconds`.
+    checks: Mapping[str, Mapping[str, float]] = {}  # Seconds of their own, for a case or a test.
+
+    def of(self, check: str, given: str = "") -> tuple[float, float]:
+        """Return its seconds of computing and of waiting. Those that all have are the least."""
+        own, for_input = (
+            self.checks.get(check, {}),
+            min(60, self.seconds_per_kb * len(given) / 1024),
+        )
+        return (
+            max(self.cpu_seconds, own.get("cpu_seconds", 0), for_input),
+            max(self.wait_seconds, own.get("wait_seconds", 0)),
+        )
 
 
 class Function(NamedTuple):
@@ -207,6 +219,8 @@ class Assignment(NamedTuple):
     packages: Sequence[str] = ()  # The lines of requirements.txt.
     libraries: Sequence[str] = ()  # In the students' copy: what the solution imports from those.
     clock: str = ""  # When the answers were recorded, in local time. Every run starts then.
+    reads_date: bool = True  # Whether the solution was seen to. Only then is the clock set.
+    draws: bool = True  # Whether it was seen to draw, in a case or a call.
     own_seed: bool = False  # In the students' copy: whether the solution seeds `random`.
     templates: Mapping[str, Template] = {}  # For what is printed, and for the files written.
     starter: Mapping[str, bytes] = {}  # The files that students start from, unless it is a puzzle.

@@ -9,6 +9,7 @@ FORMAT = 1
 TINY = 1e-9  # Of a point: what adding up floats can lose.
 WORKS, WRONG, UNWRITTEN = "works", "wrong", "not written yet"
 WRONG_ON_HIDDEN, WRONG_ELSEWHERE = "wrong on a hidden check", "fails through another function"
+UNTRIED = "not run"
 GROUPS = ["output", "functions", "tests", "rules"]
 
 
@@ -22,7 +23,7 @@ class Mark(NamedTuple):
     score: float
     max_score: float
     detail: str = ""  # A diff or a remark. It never shows a hidden case.
-    skipped: bool = False  # Because earlier runs were stopped at a limit.
+    skipped: bool = False  # Because time ran out.
     unchecked: bool = False  # Because the file that it is about could not be run.
     label: str = ""  # What a report calls it, if not its name.
     gradescope: Mapping[str, Any] = {}  # The instructor's own number, tags and so on, for a test.

@@ -22,7 +22,7 @@ from grader.grading.source.parsing import LAZY_ANNOTATIONS, compiled, whole_line
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source
 from grader.grading.suite.files import files_of
-from grader.grading.suite.tasks import alone, files_for, task_for
+from grader.grading.suite.tasks import alone, files_for, probed_test, task_for
 
 Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
@@ -130,17 +130,11 @@ class Prober:
             return jobs.ProbedCall(check.function, code, check.returns, check.tolerance)
         if isinstance(check, Test):
             assert self.tests
-            return self.probed_test(check, [check.id], alone(self.assignment, self.tests, check.id))
+            task = alone(self.assignment, self.tests, check.id)
+            return probed_test(files_of(self.assignment)[check.file], [check.id], task)
         status = check.status if self.assignment.output.exit_status else None
         return jobs.ProbedCase(
             check.input, list(check.argv), check.expected, dict(check.written), status
-        )
-
-    def probed_test(self, test: Test, ids: list[str], task: jobs.RunTests) -> jobs.ProbedTest:
-        file = files_of(self.assignment)[test.file]
-        items = [file.item_of(own) for own in ids if own not in file.checks]
-        return jobs.ProbedTest(
-            file.name, [] if test.id in file.checks else [*dict.fromkeys(items)], task.skipped
         )
 
     def probeable(self) -> list[int]:
@@ -153,8 +147,10 @@ class Prober:
         if self.tests and self.assignment.solution:
             failing = self.baseline(solution, list(tests)).failing
             for index in failing:
-                ids = [t.id for t in self.assignment.graded_tests if t.file == tests[index].file]
-                self.probing.checks[index] = self.probed_test(tests[index], ids, self.tests)
+                file = files_of(self.assignment)[tests[index].file]
+                ids = [test.id for test in self.assignment.graded_tests if test.file == file.name]
+                ids = [] if tests[index].id in file.checks else ids
+                self.probing.checks[index] = probed_test(file, ids, self.tests)
             failing = failing and self.baseline(solution, failing).failing
         return [index for index in range(len(self.checks)) if index not in failing]
 

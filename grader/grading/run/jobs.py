@@ -6,6 +6,7 @@ import ast
 import signal
 from collections import Counter
 from collections.abc import Container, Mapping
+from datetime import datetime, timezone
 from posixpath import basename
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
@@ -14,23 +15,35 @@ from grader.grading.model.check import LIMITS, Ending, Frame
 from grader.grading.run.packages import packages_for
 from grader.grading.run.records import read_record
 from grader.grading.runner import Runner
-from grader.grading.sandbox.jobs import Job, Pieces, Task
+from grader.grading.sandbox.jobs import (
+    OWN,
+    REPEATABLE,
+    SHARED,
+    Allowance,
+    Job,
+    Pieces,
+    RunAlone,
+    RunAsserts,
+    RunTests,
+    Seconds,
+    Task,
+)
 from grader.grading.sandbox.platforms import MEGABYTE, PROTECTIONS, killed_for_time
 from grader.grading.sandbox.records import (
     Imported,
+    Interrupted,
     NearLimit,
     Raised,
     Stack,
     Started,
     Stopped,
 )
-from grader.grading.source.parsing import lines_of_node
 from grader.grading.source.program import Program, sets_a_seed
 from grader.grading.source.source import Source
 
-# Once this many cases have hit a limit, the other cases are skipped. So it is for calls and tests.
-MOST_STOPS = 50
-SKIPPED = f"skipped, as {MOST_STOPS} others had already been stopped at a limit"
+# The seconds that stops at a limit may take, before a function that has had one is left alone.
+# Gradescope has half a processor, so that is four of its ten minutes.
+PATIENCE = 120
 
 Record = TypeVar("Record")
 
@@ -61,7 +74,8 @@ class ProgramRunner:
         self.sample = "".join(shown[:1]).replace("\r\n", "\n")  # For an import that reads input.
         self.importable, self.near_limit = True, False
         self.call_main = False  # Whether we call main for a program that never does.
-        self.stuck_lines: set[tuple[str, int]] = set()  # Of loops that have used up a whole run.
+        # check.pyz has no solution, and a student is waiting for it.
+        self.allowance = Allowance(runner.deadline, PATIENCE if self.assignment.solution else 0)
         self.other_seed = 0  # To find out what depends on chance.
         # Looking for files takes time, and most assignments have none.
         has_files = bool(self.assignment.given) or any(c.written for c in self.assignment.cases)
@@ -74,11 +88,27 @@ class ProgramRunner:
     def on(self, program: Program, **limits: Any) -> ProgramRunner:
         return ProgramRunner(self.runner, program, **limits)
 
+    def charge(self, function: str, limits: Seconds, ending: Ending) -> None:
+        self.allowance.charge(function, limits, ending.detail == "waiting")
+
+    def dice(self, under_tests: bool) -> str:
+        if under_tests or not self.assignment.draws or not self.program.may_use_chance:
+            return OWN
+        return REPEATABLE if sets_a_seed(self.assignment) else SHARED
+
+    @property
+    def date(self) -> float | None:
+        if not (self.assignment.clock and self.assignment.reads_date):
+            return None
+        return (
+            datetime.fromisoformat(self.assignment.clock).replace(tzinfo=timezone.utc).timestamp()
+        )
+
     def run(
         self,
         task: Task,
         stdin: str = "",
-        steps: int = 1,
+        steps: float = 1,
         hidden: bool = False,
         whole: bool = True,
         tests: Mapping[str, bytes] = {},
@@ -86,7 +116,7 @@ class ProgramRunner:
         **changes: Any,
     ) -> Run:
         """Only a `hidden` run gets hidden data. Any `changes` are to fields of the job."""
-        program, limits = self.program, self.limits._asdict()
+        program = self.program
         files = files_beside(tests, program) if tests else program.files
         job = Job(
             task,
@@ -97,15 +127,14 @@ class ProgramRunner:
             program.restored,
             sorted(self.assignment.given_modules),
             steps,
-            **limits,
+            *self.limits[:4],
             # The files that it wrote are among its records, in hexadecimal.
             room=MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
             seed=self.other_seed if program.may_use_chance else None,
-            own_seed=program.may_use_chance and sets_a_seed(self.assignment),
-            clock=self.assignment.clock,
+            dice=self.dice(isinstance(task, (RunTests, RunAlone, RunAsserts))),
+            date=self.date,
             writes=self.writes,
             call_main=self.call_main,
-            stuck_lines=self.stuck_lines if self.limits.repeat_seconds else set(),
         )._replace(**changes)
         packages = packages_for(self.assignment, with_pytest)
         status, printed, lines = self.runner.run(job, stdin, packages)
@@ -115,8 +144,11 @@ class ProgramRunner:
             named = [name for started in run.recorded(Started)[:1] for name in started.protections]
             self.protections = [name for name in PROTECTIONS if name in named]
         ending = self.ending_of(run, status, lines)
-        endless = ending.detail == "stuck" or ending.kind in ("memory-limit", "output-limit")
-        self.near_limit |= bool(run.recorded(NearLimit)) and not endless
+        stops = [ending, *(self.stopped(*one.stop) for one in run.recorded(Interrupted))]
+        endless = sum(
+            s.detail == "stuck" or s.kind in ("memory-limit", "output-limit") for s in stops
+        )
+        self.near_limit |= len(run.recorded(NearLimit)) > endless
         return run._replace(ending=ending)
 
     def ending_of(self, run: Run, status: int, lines: list[bytes]) -> Ending:
@@ -185,11 +217,7 @@ class ProgramRunner:
                 for inner in self.program.sources[frame.file].loops_at(frame.line)
             ]
             innermost += running[-1] == (loop.file, loop.line)
-        if 4 * innermost < len(samples):
-            return "outer loop"
-        node = self.program.sources[loop.file].loops_at(loop.line)[-1]
-        self.stuck_lines |= {(loop.file, line) for line in lines_of_node(node)}
-        return "stuck"
+        return "outer loop" if 4 * innermost < len(samples) else "stuck"
 
 
 def files_beside(tests: Container[str], program: Program) -> dict[str, bytes]:

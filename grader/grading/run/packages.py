@@ -92,6 +92,8 @@ def libraries_of(assignment: Assignment) -> list[str]:
     texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
     texts += assignment.test_code
     names = libraries_in([source_of("", text.encode()).tree for text in texts], ())
+    if "numpy" in tops:  # It is otherwise loaded on first use, too late to be seeded.
+        names.append("numpy.random")
     return sorted({*assignment.libraries, *(n for n in names if n.partition(".")[0] in tops)})
 
 

@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.grading.model.check import NOT_RUN, Call, Case, Ending, Observation
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
+from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.jobs import RunCalls, RunProgram
 from grader.grading.sandbox.records import Called, Ran
@@ -25,6 +25,8 @@ class CaseRun(NamedTuple):
 
 
 def start_case(runs: ProgramRunner, case: Case, trips: int = 0, **job: Any) -> Run:
+    cpu, wait = runs.limits.of(case.name, case.input)
+    job = {"cpu_seconds": cpu, "wait_seconds": wait} | job
     return runs.run(RunProgram(list(case.argv), trips), case.input, hidden=case.hidden, **job)
 
 
@@ -42,15 +44,15 @@ def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
 
 class CaseRunner:
     def __init__(self, runs: ProgramRunner) -> None:
-        self.runs, self.stops = runs, 0
+        self.runs = runs
 
     def once(self, case: Case) -> Observation:
-        if self.stops >= MOST_STOPS:
+        if not self.runs.allowance.allows(case.function):
             return NOT_RUN
         seen = run_case(self.runs, case)
         if not seen.ending.hit_limit:
             return seen
-        self.stops += 1
+        self.runs.charge(case.function, self.runs.limits.of(case.name, case.input), seen.ending)
         # Endless output says nothing more after its first part.
         start = seen.printed[: 2 * len(case.expected) + 2000]
         return Observation(start.rpartition("\n")[0], seen.ending)
@@ -59,7 +61,9 @@ class CaseRunner:
         with_lf = case._replace(input=case.input.replace("\r\n", "\n"))
         seen = self.once(case)
         right = seen.ending.finished and case.answered(seen) == case
-        return CaseRun(case, seen, None if right or with_lf == case else self.once(with_lf))
+        return CaseRun(
+            case, seen, None if right or with_lf == case or seen is NOT_RUN else self.once(with_lf)
+        )
 
     def first(self, case: Case) -> CaseRun:
         """If the program is silent, find out whether calling main makes it speak."""
@@ -116,9 +120,11 @@ def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> list[Observation]:
     seen: dict[int, Observation] = {}
     for hidden in (False, True):
         waiting = [index for index, call in enumerate(calls) if call.hidden == hidden]
-        while waiting and sum(one.ending.hit_limit for one in seen.values()) < MOST_STOPS:
+        while waiting := [i for i in waiting if runs.allowance.allows(calls[i].function)]:
             run = start_calls(runs, [calls[index] for index in waiting])
             done = [observation_of(called, runs) for called in run.recorded(Called)]
             seen.update(zip(waiting, [*done, Observation(ending=run.early_ending)]))
+            for index in waiting[len(done) :][:1]:
+                runs.charge(calls[index].function, runs.limits.of(""), run.early_ending)
             waiting = waiting[len(done) + 1 :]
     return [seen.get(index, NOT_RUN) for index in range(len(calls))]

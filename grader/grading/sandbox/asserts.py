@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Any]
 
-SHARE_OF_LIMITS = 0.25
+SHARE_OF_LIMITS, LEAST_SECONDS = 0.25, 0.25
 MOST_BUG_TRIPS = 100_000
 MOST_ASSERTS = 500
 LONGEST_CALLS = 400
@@ -165,7 +165,8 @@ class OwnTests:
         self.trial = Trial(self.watchdog)
         module = sys.modules[self.file.removesuffix(".py")] = new_module("__main__", self.file)
         vars(module)["__step__"] = self.trial
-        self.watchdog.begin(SHARE_OF_LIMITS)
+        cpu = min(self.watchdog.cpu, max(LEAST_SECONDS, self.watchdog.cpu * SHARE_OF_LIMITS))
+        self.watchdog.begin((cpu, self.watchdog.wait * SHARE_OF_LIMITS))
         with suppress(BaseException):  # It may skip itself.
             exec(self.task.code, vars(module))
         self.watchdog.rest()

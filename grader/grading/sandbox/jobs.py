@@ -1,12 +1,36 @@
 """What the grader asks of a child. A job is what they all have, and a task is what differs."""
 
 from collections.abc import Mapping, Sequence
+from time import monotonic  # By name, since a child's clock may be moved.
 from types import CodeType
 from typing import Any, NamedTuple, Optional, Union
 
 OWN_SECONDS = 60  # For a child's work that is not the student's, such as starting pytest.
 # Each file's code, the program first. It comes in pieces, each with whether it only defines things.
 Pieces = dict[str, list[tuple[CodeType, bool]]]
+
+
+# What `random` does: as it always does, with seeds of ours where it is given none, or all of it
+# from one stream.
+OWN, REPEATABLE, SHARED = "own", "repeatable", "shared"
+Seconds = tuple[float, float]  # Of computing, and of waiting.
+
+
+class Allowance:
+    """Decides whether there is time for a check. A function that has been stopped gives way."""
+
+    def __init__(self, deadline: float, patience: float) -> None:
+        """`patience` is the seconds that stops may take, before such a function is left alone."""
+        self.deadline, self.patience = deadline, patience
+        self.stopped = set[str]()
+
+    def allows(self, function: str) -> bool:
+        return monotonic() < self.deadline and (self.patience > 0 or function not in self.stopped)
+
+    def charge(self, function: str, limits: Seconds, waiting: bool) -> None:
+        """A stop counts as its limit, so that the machine's speed decides nothing."""
+        self.stopped.add(function)
+        self.patience -= limits[waiting]
 
 
 class Packages(NamedTuple):
@@ -41,13 +65,15 @@ class RunTests(NamedTuple):
     scripts: list[str]  # Those that are to be run as scripts.
     doctests: list[str]
     options: list[str]  # For pytest.
-    stepwise: dict[str, CodeType]  # To stand for the files. With none, they run unchanged.
+    stepwise: dict[str, CodeType]  # To stand for the files.
     skipped: set[str]  # The tests and the steps to pass over.
     rows: dict[str, list[str]]  # For a test whose rows are checks, the parameters that they fill.
-    shares: dict[str, int]  # For whatever holds several checks, how many times the limits it gets.
+    functions: dict[str, str]  # What each test is about.
+    limits: dict[str, Seconds]  # For each test or step that has its own.
     libraries: list[str]
     says: dict[str, str]  # For a test with no assert, what it must print or return.
     wildcards: bool  # Whether the tests themselves use an object that equals everything.
+    allowance: Allowance = Allowance(float("inf"), 1)
 
 
 class RunAsserts(NamedTuple):
@@ -100,6 +126,11 @@ class ProbedTest(NamedTuple):
     skipped: set[str]  # All that the test does not need.
 
 
+class RunAlone(NamedTuple):
+    tests: RunTests
+    each: dict[str, ProbedTest]
+
+
 Probed = Union[ProbedCase, ProbedCall, ProbedScript, ProbedTest]
 
 
@@ -145,7 +176,16 @@ class TryMutants(NamedTuple):
 
 
 Task = Union[
-    RunProgram, FindOrigins, RunCalls, RunTests, RunAsserts, Explore, Cover, TryRepairs, TryMutants
+    RunProgram,
+    FindOrigins,
+    RunCalls,
+    RunTests,
+    RunAlone,
+    RunAsserts,
+    Explore,
+    Cover,
+    TryRepairs,
+    TryMutants,
 ]
 
 
@@ -157,19 +197,17 @@ class Job(NamedTuple):
     given: dict[str, bytes]  # All else that is in the folder.
     restored: dict[str, CodeType]  # For each file, what the starter supplied and it has lost.
     supplied: list[str]  # The modules among those that the student's code may use.
-    steps: int  # How many times the limits may be used.
+    steps: float  # How many times the limits may be used.
     cpu_seconds: float
     wait_seconds: float
     memory_mb: int
     output_kb: int
-    repeat_seconds: float
     room: int  # For its records, in bytes.
     seed: Optional[int]  # For `random`, if that may be used.
-    own_seed: bool
-    clock: str
+    dice: str
+    date: Optional[float]  # At which the clock starts, if it is set.
     writes: bool  # Whether the files that it writes matter.
     call_main: bool
-    stuck_lines: set[tuple[str, int]]
     dealt: Sequence[list[float]] = ()  # What each place that draws is to get, in place of the next.
     traced: Optional[dict[tuple[str, int], str]] = None  # Functions, by file and first line.
     watch_until: Optional[int] = None  # Note its calls up to this line of output, or all for -1.

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from grader.grading.sandbox.platforms import Sandbox, guard_files, library_folders
+from grader.grading.sandbox.platforms import SYSTEM_FILES, Sandbox, guard_files, library_folders
 
 # For each processor: its mark in audit.h, the numbers of socket and truncate, and the calls that
 # open a file, with the place of their flags.
@@ -32,8 +32,6 @@ REFUSES_TRUNCATION = 3  # The version of Landlock that does.
 CAPABILITY_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_CHAR, MAKE_BLOCK = 1, 2, 4, 8, 1 << 6, 1 << 11
-SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
-SYSTEM_FILES += ["/usr/share/zoneinfo", "/usr/share/fonts"]
 
 
 def refuse_if(call: int, argument: int = 0, mask: int = 0, value: int = 0) -> list[Step]:

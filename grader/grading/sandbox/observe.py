@@ -12,8 +12,8 @@ from types import CodeType, FrameType, TracebackType
 
 from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
 from grader.grading.sandbox.loader import Loader, allow
-from grader.grading.sandbox.records import Called, Draws, Imported, Origins, Raised, Ran
-from grader.grading.sandbox.repeatable import clock, dice, restart
+from grader.grading.sandbox.records import Called, Imported, Origins, Raised, Ran
+from grader.grading.sandbox.repeatable import restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.tracing import Tracer
 from grader.grading.sandbox.values import literal
@@ -68,7 +68,7 @@ def describe(error: BaseException, watchdog: Watchdog) -> Raised:
         watchdog.samples.append(stack)
         watchdog.stop("memory-limit")
     try:
-        detail = str.__str__(str(error))[:LONGEST_TEXT].replace(clock.folder, "")
+        detail = str.__str__(str(error))[:LONGEST_TEXT].replace(watchdog.folder, "")
     except Exception:
         detail = ""
     return Raised(type(error).__name__, detail, stack)
@@ -127,8 +127,6 @@ def run_program(task: RunProgram, watchdog: Watchdog) -> None:
     with suppress(OSError):
         has_read = os.lseek(watchdog.streams[0], 0, os.SEEK_CUR) > 0
     watchdog.record(Ran(raised, status, written, has_read, watchdog.used()))
-    if dice.draws:
-        watchdog.record(Draws(dice.draws))
     if tracer:
         watchdog.record(tracer.taken())
 

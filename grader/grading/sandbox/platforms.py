@@ -11,7 +11,12 @@ import time
 LINUX = sys.platform == "linux" and os.environ.get("WSGRADE_PORTABLE") != "1"
 BINARY = getattr(os, "O_BINARY", 0)
 MEGABYTE = 1 << 20
-DEVICES = (os.devnull, "/dev/stdin")
+DEVICES = (os.devnull, "/dev/stdin", "\\\\.\\nul")
+# All that a child may read of the system, besides Python and its packages.
+SYSTEM_FILES = ["/bin", "/usr/bin", "/lib64", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+SYSTEM_FILES += ["/usr/share/zoneinfo", f"{sys.base_prefix}/share/zoneinfo", "/etc/localtime"]
+SYSTEM_FILES += ["/usr/share/fonts", "/System/Library/Fonts", "/Library/Fonts", "C:/Windows/Fonts"]
+SYSTEM_FILES += ["/etc/mime.types", "/etc/apache2/mime.types", "/etc/httpd/conf/mime.types"]
 PROTECTIONS = ["separate process", "time limit", "memory limit", "output limit", "file guard"]
 PROTECTIONS += ["landlock", "no network", "root dropped", "no process left behind"]
 KILLED, OUT_OF_QUOTA = -9, 1816  # Exit statuses. The second is from a Windows job object.
@@ -26,6 +31,7 @@ def clean_environment() -> dict[str, str]:
         "PYTHONUTF8": "1",
         "TZ": "UTC0",
         "MPLBACKEND": "Agg",  # matplotlib then opens no window.
+        "SOURCE_DATE_EPOCH": "0",  # Or it would write today's date into a picture.
         "OMP_NUM_THREADS": "1",  # Or NumPy would start a thread for each core.
         "MALLOC_ARENA_MAX": "1",  # Or the watchdog's thread would take 64 MB of the memory limit.
     }
@@ -119,6 +125,14 @@ def kill_after(cpu_seconds: float, wait_seconds: float, records: int) -> None:
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds + 0.5)
 
 
+def interrupt(thread: int) -> None:
+    """Have the main thread handle SIGTERM. Where it is sent to that thread, it also ends a wait."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)
+    else:
+        signal.pthread_kill(thread, signal.SIGTERM)
+
+
 def killed_for_time(status: int, records: list[bytes]) -> bool:
     """Return whether a child was ended by one of our timers."""
     if sys.platform == "win32":
@@ -204,7 +218,7 @@ def guard_files(packages: list[str]) -> None:
     """Refuse Python's own file calls outside the work folder. This stops mistakes, not attacks."""
     work = os.path.realpath(".") + os.sep
     readable = (work, *(folder + os.sep for folder in library_folders()))
-    known = tuple(os.path.realpath(path) + os.sep for path in packages)
+    known = tuple(os.path.realpath(path) + os.sep for path in [*packages, *SYSTEM_FILES])
     changes = {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.truncate", "os.chmod"}
     changes |= {"os.link", "os.symlink"}
 

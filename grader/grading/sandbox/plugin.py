@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import redirect_stderr, suppress
 from glob import glob
 from importlib import import_module
@@ -22,10 +22,9 @@ from grader.grading.sandbox.jobs import RunTests
 if TYPE_CHECKING:
     import pytest
 
-# These only write reports, and `--assert=plain` leaves each assert as it was written.
-UNUSED = ("terminal", "cacheprovider", "stepwise", "junitxml", "pastebin", "faulthandler")
-OPTIONS = ["--assert=plain", "--rootdir=.", "--confcutdir=.", "--basetemp=.tmp"]
-OPTIONS += ["-o", "tmp_path_retention_policy=failed", *(f"-pno:{name}" for name in UNUSED)]
+# `--assert=plain` leaves each assert as it was written. Nobody reads pytest's own report.
+OPTIONS = ["--assert=plain", "--rootdir=.", "--confcutdir=.", "--basetemp=.tmp", "--no-header"]
+OPTIONS += ["-o", "tmp_path_retention_policy=failed", "-o", "cache_dir=.tmp/cache", "--no-summary"]
 
 
 DECORATED = ["weight", "score", "visibility", "hide_errors", "number", "tags"]
@@ -34,7 +33,7 @@ DECORATED += ["leaderboard_column", "leaderboard_sort_order", "leaderboard_value
 
 def preload() -> None:
     """Import what every session needs before any child is forked."""
-    plugins = set(import_module("_pytest.config").default_plugins).difference(UNUSED)
+    plugins = import_module("_pytest.config").default_plugins
     for name in ("pytest", "unittest", "doctest", "pdb", *(f"_pytest.{own}" for own in plugins)):
         import_module(name)
 
@@ -116,10 +115,17 @@ class Plugin:
         for link in glob(".tmp/*current"):  # Each tmp_path leaves one, and files are limited.
             os.unlink(link)
 
-    def pytest_load_initial_conftests(self, args: list[str], parser: pytest.Parser) -> None:
-        """Settings may have options for a plugin that is not here, such as --cov."""
+    def pytest_load_initial_conftests(
+        self, early_config: pytest.Config, args: list[str], parser: pytest.Parser
+    ) -> Generator[None, None, None]:
+        """Once conftest.py has added its options, drop those of absent plugins, such as --cov."""
+        yield
         unknown = parser.parse_known_and_unknown_args(args)[1]
         args[:] = [option for option in args if option not in unknown or option in self.files]
+        if early_config.pluginmanager.hasplugin("xdist"):  # Its workers would not report to us.
+            args.append("-n0")
+
+    vars(pytest_load_initial_conftests).update(pytest_impl={"wrapper": True})
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         session.config.args = self.files
@@ -142,3 +148,5 @@ class Plugin:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.reports.append(report)
+        if report.skipped and hasattr(report, "context"):  # Only one subtest was skipped.
+            del self.errors[-1:]

@@ -27,6 +27,12 @@ class Stopped(NamedTuple):
     samples: list[Stack]
 
 
+class Interrupted(NamedTuple):
+    """A test was stopped, and the child went on to the next."""
+
+    stop: Stopped
+
+
 class Ran(NamedTuple):
     raised: Raised
     status: int
@@ -35,7 +41,8 @@ class Ran(NamedTuple):
     seconds: tuple[float, float]
 
 
-class Draws(NamedTuple):
+class Used(NamedTuple):
+    date: bool  # Whether the program looked at it.
     draws: list[tuple[int, int, float]]  # For each, a number for its place, its line and its value.
 
 
@@ -70,6 +77,7 @@ class Tested(NamedTuple):
     decorators: str = ""  # What those of gradescope-utils have set, as a literal.
     said: str = ""  # What the test's own code printed or returned.
     seconds: tuple[float, float] = (0.0, 0.0)  # Of computing, and of waiting.
+    share: float = 0.0  # Of its subtests that passed, if only subtests failed.
 
 
 class Wrote(NamedTuple):

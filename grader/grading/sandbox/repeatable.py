@@ -1,95 +1,120 @@
-"""Make the clock and `random` give the same on every run. It imports nothing of ours."""
+"""Set the date and the dice, where recorded answers depend on them. It imports nothing of ours."""
 
 from __future__ import annotations
 
-import gc
+import copyreg
+import datetime
 import os
 import sys
 import time
 from collections.abc import Container, Iterator, Sequence
-from datetime import date, datetime, timezone
-from types import FrameType
+from itertools import count
+from types import FrameType, MethodType
 from typing import Any
 
-SETTINGS = "WSGRADE_REPEATABLE"  # In the environment, for a Python that a test starts.
-TICK = 1e-4  # Each look at the clock takes this long, so that waiting for it ends.
+SHIFT = "WSGRADE_SHIFT"  # In the environment, so that a Python that a test starts has our date.
 MOST_DRAWS = 2000
-REAL = {name: getattr(time, name) for name in ("sleep", "time", "monotonic")}
+REAL = dict(vars(time))
 
 
-def own_name(frame: FrameType) -> str:
-    """Return the name of a frame's file, if that is in the work folder."""
-    name = frame.f_code.co_filename.removeprefix(clock.folder)
-    return "" if name.startswith("<") or os.path.isabs(name) else name
-
-
-def own_frames(frame: FrameType | None) -> Iterator[FrameType]:
+def own_frames() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe()
     while frame:
-        if own_name(frame):
+        if frame.f_code.co_filename in clock.files:
             yield frame
         frame = frame.f_back
 
 
+class StandIn(type):
+    """datetime is written in C. A class of this kind makes real ones, and passes for their type."""
+
+    def __call__(cls, *given: Any, **named: Any) -> Any:
+        return type.__call__(vars(cls).get("real", cls), *given, **named)
+
+    def __instancecheck__(cls, value: Any) -> bool:
+        return type.__instancecheck__(vars(cls).get("real", cls), value)
+
+    def __subclasscheck__(cls, kind: Any) -> bool:
+        return type.__subclasscheck__(vars(cls).get("real", cls), kind)
+
+    def __eq__(cls, other: object) -> bool:
+        return other is cls or other is vars(cls).get("real")
+
+    __hash__ = type.__hash__
+
+
 class Clock:
-    """Stands where it did as the answers were recorded. A sleep returns at once, and moves it."""
+    """Each clock is the real one, moved on by any sleep that was skipped. The date may be set."""
 
     def __init__(self) -> None:
-        self.start = self.passed = self.slept = 0.0
-        self.folder = ""
-        self.tests: Container[str] = ()  # They may time the program, and wait for it.
-        self.began = REAL["monotonic"]()
+        self.files: Container[str] = ()  # The program's own.
+        self.start: float | None = None
+        self.shift = self.slept = 0.0
+        self.was_read = False
 
     def sleep(self, seconds: float) -> None:
-        caller, threading = own_name(sys._getframe(1)), sys.modules.get("threading")
-        theirs = caller and caller not in self.tests
-        if theirs and seconds >= 0 and not (threading and threading.active_count() > 1):
-            self.passed, self.slept = self.passed + seconds, self.slept + seconds
+        """Other threads, and whatever a library or a test waits for, need time really to pass."""
+        threading, caller = sys.modules.get("threading"), sys._getframe(1).f_code.co_filename
+        if (
+            caller in self.files
+            and seconds >= 0
+            and not (threading and threading.active_count() > 1)
+        ):
+            self.slept += seconds
         else:
             REAL["sleep"](seconds)
-            self.passed += 0 if self.tests else seconds
 
     def time(self) -> float:
-        self.passed += TICK
-        real = REAL["monotonic"]() - self.began if self.tests else 0
-        return float(self.start + self.passed + real)
+        self.was_read = self.was_read or any(own_frames())
+        return float(REAL["time"]() + self.shift + self.slept)
 
-    def install(self, start: str) -> None:
-        moment = datetime.fromisoformat(start).replace(tzinfo=timezone.utc) if start else None
-        self.start = moment.timestamp() if moment else REAL["time"]()
-        self.began = REAL["monotonic"]()
-        local, text = time.gmtime, time.strftime  # The child's own zone is UTC.
-        vars(time).update(
-            sleep=self.sleep,
-            time=self.time,
-            time_ns=lambda: int(self.time() * 1e9),
-            perf_counter=lambda: self.time() - self.start,
-            monotonic=lambda: REAL["monotonic"]() + self.slept,
-            localtime=lambda at=None: local(self.time() if at is None else at),
-            gmtime=lambda at=None: local(self.time() if at is None else at),
-            strftime=lambda form, at=None: text(form, at or time.gmtime()),
-            asctime=lambda at=None, usual=time.asctime: usual(at or time.gmtime()),
-            ctime=lambda at=None: time.asctime(time.gmtime(at)),
-        )
-        # These classes are written in C, and a subclass would show in every repr.
+    def install(self) -> None:
+        def moment(at: float | None) -> float:
+            return self.time() if at is None else at
+
+        functions: dict[str, Any] = {
+            "time_ns": lambda _: int(self.time() * 1e9),
+            "localtime": lambda _, at=None: REAL["localtime"](moment(at)),
+            "gmtime": lambda _, at=None: REAL["gmtime"](moment(at)),
+            "ctime": lambda _, at=None: REAL["ctime"](moment(at)),
+            "asctime": lambda _, at=None: REAL["asctime"](at or time.localtime()),
+            "strftime": lambda _, form, at=None: REAL["strftime"](form, at or time.localtime()),
+        }
+        for name in ("monotonic", "perf_counter"):
+            functions[name] = lambda _, real=REAL[name]: real() + self.slept
+            functions[f"{name}_ns"] = lambda _, real=REAL[name]: int((real() + self.slept) * 1e9)
+        # A plain function would be bound as a method where logging keeps it in a class.
+        vars(time).update({name: MethodType(own, self) for name, own in functions.items()})
+        vars(time).update(sleep=self.sleep, time=self.time)
+        today: Any = classmethod(lambda kind: kind.fromtimestamp(self.time()))
         now: Any = classmethod(lambda kind, tz=None: kind.fromtimestamp(self.time(), tz))
-        gc.get_referents(vars(datetime))[0].update(now=now, utcnow=now)
-        gc.get_referents(vars(date))[0].update(
-            today=classmethod(lambda kind: kind.fromtimestamp(self.time()))
-        )
+        methods = {"date": {}, "datetime": {"now": now, "utcnow": today}}  # Our zone is UTC.
+        for name, own in methods.items():
+            real = getattr(datetime, name)
+            kind = StandIn(name, (real,), dict(own, today=today, real=real, __module__="datetime"))
+            copyreg.pickle(real, lambda value, kind=kind: (kind, value.__reduce_ex__(4)[1]))  # type: ignore[misc]
+            setattr(datetime, name, kind)
+
+    def restart(self) -> None:
+        if self.start is not None:
+            self.shift = self.start - REAL["time"]() - self.slept
+            os.environ[SHIFT] = repr(self.shift)
 
 
 class Dice:
-    """Makes `random` give the same on every run."""
+    """Makes a program's draws the same on every run."""
 
     def __init__(self) -> None:
         self.seed: int | None = None
+        self.entropy = count()  # So that two generators with no seed differ, as they really do.
         self.dealt: Sequence[list[float]] = ()
         self.places: dict[object, int] = {}
         self.draws: list[tuple[int, int, float]] = []  # Each one's place, line and value.
+        self.stream: Any = None
 
     def draw(self) -> float:
         value: float = self.stream.random()
-        if len(self.draws) < MOST_DRAWS and (frames := list(own_frames(sys._getframe()))):
+        if len(self.draws) < MOST_DRAWS and (frames := list(own_frames())):
             where = tuple((frame.f_code.co_name, frame.f_lasti) for frame in frames)
             place = self.places.setdefault(where, len(self.places))
             if self.dealt[place:] and self.dealt[place]:
@@ -97,50 +122,43 @@ class Dice:
             self.draws.append((place, frames[0].f_lineno, value))
         return value
 
-    def install(self, seed: int, own_seed: bool) -> None:
-        """Unless the instructor seeds it, every way to draw takes the next value of one stream."""
+    def install(self, shared: bool) -> None:
+        """If it is `shared`, every way to draw takes the next value of one stream."""
         import random
 
-        self.seed, usual_seed = seed, random.Random.seed
-        self.stream: Any = vars(random)["_random"].Random()
+        usual_seed, self.stream = random.Random.seed, vars(random)["_random"].Random()
 
         def seeded(own: random.Random, a: Any = None, version: int = 2) -> None:
-            a = 0 if a is None or not own_seed else a
-            usual_seed(own, f"{a} {seed}" if seed else a, version)
+            a = next(self.entropy) if a is None or shared else a
+            usual_seed(own, f"{a} {self.seed}" if self.seed else a, version)
 
         def below(own: Any, count: int) -> int:
             if count < 2**53:  # A float has that many bits.
                 return int(self.draw() * count)
             return int(own._randbelow_with_getrandbits(count))
 
-        changes: dict[str, Any] = {"seed": seeded}
-        if not own_seed:
-            changes |= {"random": lambda own: self.draw(), "_randbelow": below}
-        for name, change in changes.items():
-            for kind in (random.Random,) if own_seed else (random.Random, random.SystemRandom):
-                setattr(kind, name, change)
+        random.Random.seed = seeded  # type: ignore[method-assign,assignment]
+        for kind in (random.Random, random.SystemRandom) if shared else ():
+            kind.random, kind._randbelow = lambda own: self.draw(), below  # type: ignore[assignment,method-assign,attr-defined]
         vars(random).update(seed=random._inst.seed, random=random._inst.random)
+
+    def restart(self) -> None:
+        if self.seed is not None:
+            self.entropy = count()
+            __import__("random").seed(None if self.stream else self.seed)
+        if self.stream:
+            self.stream.seed(self.seed)
+        if numpy := sys.modules.get("numpy.random"):
+            numpy.seed(self.seed or 0)
+            if self.stream:
+                entropy = count(self.seed or 0)
+                vars(numpy.bit_generator)["randbits"] = lambda bits: next(entropy)
 
 
 clock, dice = Clock(), Dice()
 
 
 def restart() -> None:
-    """Put the clock and the dice back as they were, for the next check."""
-    clock.passed = 0
-    if dice.seed is not None:
-        dice.stream.seed(dice.seed)
-        sys.modules["random"].seed()
-    if numpy := sys.modules.get("numpy.random"):
-        numpy.seed(dice.seed or 0)
-        vars(numpy.bit_generator)["randbits"] = lambda bits: dice.seed or 0
-
-
-def settle(folder: str, start: str, seed: int | None, own_seed: bool) -> None:
-    """Set the clock and the dice, here and for any Python that is started from here."""
-    os.environ[SETTINGS] = repr((folder, start, seed, own_seed))
-    clock.folder = folder + os.sep
-    clock.install(start)
-    if seed is not None:
-        dice.install(seed, own_seed)
-    restart()
+    """Put the date and the dice back as they were, for the next check."""
+    clock.restart()
+    dice.restart()

@@ -13,6 +13,7 @@ import signal
 import site
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from grader.grading.sandbox import (
@@ -30,7 +31,8 @@ from grader.grading.sandbox import (
 from grader.grading.sandbox.call_watcher import CallWatcher
 from grader.grading.sandbox.loader import load_libraries
 from grader.grading.sandbox.plugin import preload
-from grader.grading.sandbox.records import Started
+from grader.grading.sandbox.records import Started, Used
+from grader.grading.sandbox.repeatable import clock, dice
 from grader.grading.sandbox.scratch import empty_folder, place, remove_folder
 from grader.grading.sandbox.watchdog import Watchdog
 
@@ -39,6 +41,7 @@ TASKS: dict[type, Callable[[Any, Watchdog], None]] = {
     jobs.FindOrigins: observe.find_origins,
     jobs.RunCalls: observe.run_calls,
     jobs.RunTests: testing.run_tests,
+    jobs.RunAlone: testing.run_alone,
     jobs.RunAsserts: asserts.run_asserts,
     jobs.Explore: explore.explore,
     jobs.Cover: probe.cover,
@@ -56,6 +59,15 @@ def read_job() -> jobs.Job:
     return job
 
 
+def settle(job: jobs.Job) -> None:
+    clock.files, clock.start, dice.seed, dice.dealt = job.pieces, job.date, job.seed, job.dealt
+    if job.date is not None or any(b"sleep" in job.files.get(name, b"") for name in job.pieces):
+        clock.install()
+    if job.dice != jobs.OWN:
+        dice.install(job.dice == jobs.SHARED)
+    repeatable.restart()
+
+
 def do_job(sandbox: platforms.Sandbox) -> None:
     """Turn this process into the student's, run the job, and end."""
     job, writing = read_job(), os.O_RDWR | os.O_CREAT | platforms.BINARY
@@ -70,12 +82,12 @@ def do_job(sandbox: platforms.Sandbox) -> None:
     watchdog.record(Started(sandbox.protections))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
-        repeatable.settle(os.getcwd(), job.clock, job.seed, job.own_seed)
-        repeatable.dice.dealt = job.dealt
+        settle(job)
         watcher = None if job.watch_until is None else CallWatcher(watchdog, job.watch_until)
         TASKS[type(job.task)](job.task, watchdog)
         if watcher:
             watcher.report()
+        watchdog.record(Used(clock.was_read, dice.draws))
     finally:
         watchdog.quit()
 
@@ -122,11 +134,19 @@ def offer_python() -> None:
     folder = os.path.abspath("../bin")
     if not os.path.isdir(folder):
         os.mkdir(folder)
+        with open(f"{folder}/matplotlibrc", "w") as settings:  # Or an SVG file has random ids.
+            settings.write("svg.hashsalt: fixed\n")
         for name, module in {"sitecustomize": startup, "wsgrade_repeatable": repeatable}.items():
             with open(f"{folder}/{name}.py", "wb") as copy:  # The original may be in a zip.
                 copy.write(vars(module)["__loader__"].get_data(module.__file__))
-        for name in ("python", "python3") if sys.platform != "win32" else ():
-            os.symlink(real, f"{folder}/{name}")
+        if sys.platform == "win32":  # It has no python3, and a link needs special rights.
+            with suppress(OSError):
+                __import__("shutil").copy(real, f"{folder}/python3.exe")
+        else:
+            os.symlink(real, f"{folder}/python")
+            os.symlink(real, f"{folder}/python3")
+    if sys.platform == "win32":
+        os.environ["PYTHONHOME"] = sys.base_prefix
     sys.executable = real  # The files of a virtual environment are out of reach.
     path = os.pathsep.join([folder, os.path.dirname(real), os.defpath])
     os.environ.update(PATH=path, PYTHONPATH=folder, PYTHONDONTWRITEBYTECODE="1")
@@ -142,16 +162,17 @@ def main() -> None:
         packages: jobs.Packages = pickle.load(file)
     # From here on the grader's own files, which lie beside the answers, cannot be imported.
     sys.path = ["", *sys.path[:-1]]
-    sys.dont_write_bytecode = True
     offer_python()
     os.environ[startup.PATHS] = os.pathsep.join(packages.paths)
     os.environ["MPLCONFIGDIR"] = os.path.abspath("../matplotlib")
+    os.environ["MATPLOTLIBRC"] = os.path.abspath("../bin")
     if sys.platform == "linux" and platforms.LINUX and linux.is_old_kernel():
         os.environ[startup.OLD_KERNEL] = "1"
     startup.start()
     if packages.pytest:
         preload()
     load_libraries(list(packages.libraries))
+    sys.dont_write_bytecode = True  # Only now, or each child might have to compile pytest again.
     sys.path_importer_cache.clear()
     site.setquit()  # Without installed packages Python also lacks exit() and quit().
     readable = [*packages.paths, *map(os.path.abspath, ["../bin", "../matplotlib"])]

@@ -80,7 +80,9 @@ def note_opened() -> None:
     folder = os.path.dirname(log) + os.sep
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
+        # To write a file afresh, as we do between checks, is not to use it.
+        is_use = event == "open" and not arguments[2] & os.O_TRUNC
+        if is_use and isinstance(arguments[0], (str, bytes, os.PathLike)):
             path = os.path.abspath(os.fsdecode(arguments[0]))
             if path.startswith(folder) and path != log and path not in noted:
                 noted.add(path)
@@ -103,4 +105,6 @@ if __name__ == "sitecustomize":
     if OPENED in os.environ:
         note_opened()
     repeatable = __import__("wsgrade_repeatable")
-    repeatable.settle(*eval(os.environ[repeatable.SETTINGS]))
+    if repeatable.SHIFT in os.environ:
+        repeatable.clock.shift = float(os.environ[repeatable.SHIFT])
+        repeatable.clock.install()

@@ -1,4 +1,4 @@
-"""Load and run the instructor's files of tests, as they are or step by step.
+"""Load and run the instructor's files of tests, step by step.
 
 A stepwise copy of a file (see `suite/stepwise.py`) calls the `__tests__` object here. It lets each
 step fail by itself, and keeps the values that the asserts compare.
@@ -18,7 +18,6 @@ from typing import Any
 
 from grader.grading.sandbox.jobs import RunTests
 from grader.grading.sandbox.loader import Loader, new_module
-from grader.grading.sandbox.repeatable import clock
 from grader.grading.sandbox.values import LONGEST_LITERAL
 
 PRINT = print  # A test may patch the other.
@@ -36,7 +35,6 @@ class Suite:
         self.asserts_passed = 0
         self.saying = io.StringIO()
         sys.meta_path.insert(2, self)
-        clock.tests = task.files
 
     def begin(self, name: str) -> None:
         self.running.append(name)
@@ -101,7 +99,7 @@ class Suite:
         return self.files.get(os.path.abspath(getattr(module, "__file__", None) or ""), "")
 
     def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if self.task.stepwise else None
+        spec = PathFinder.find_spec(name, path)
         if spec and self.files.get(os.path.abspath(spec.origin or "")) in self.task.stepwise:
             spec.loader = self  # type: ignore[assignment]
             return spec
@@ -111,15 +109,9 @@ class Suite:
         """Leave it to Python."""
 
     def exec_module(self, module: ModuleType) -> None:
-        file = self.file_of(module)
         self.loader.loaded.append(module.__name__)
-        if self.task.stepwise:
-            vars(module)["__tests__"] = self
-            exec(self.task.stepwise[file], vars(module))
-            return
-        with open(file, "rb") as source:
-            code = compile(source.read(), file, "exec", dont_inherit=True)
-        exec(code, vars(module))
+        vars(module)["__tests__"] = self
+        exec(self.task.stepwise[self.file_of(module)], vars(module))
 
     def run_script(self, file: str) -> None:
         sys.path.insert(0, os.path.abspath(os.path.dirname(file)))

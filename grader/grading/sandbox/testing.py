@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import sys
+from contextlib import suppress
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from grader.grading.sandbox.guards import Guards
-from grader.grading.sandbox.jobs import RunTests, is_check
+from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.loader import Loader, load_libraries
 from grader.grading.sandbox.observe import (
     LONGEST_TEXT,
@@ -20,6 +21,7 @@ from grader.grading.sandbox.observe import (
 from grader.grading.sandbox.plugin import Plugin, decorators_of, is_partial, named_items
 from grader.grading.sandbox.records import Began, Raised, Tested, Wrote
 from grader.grading.sandbox.repeatable import restart
+from grader.grading.sandbox.rerun import Rerun
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.stepwise import Suite
 from grader.grading.sandbox.tracing import Tracer
@@ -55,6 +57,11 @@ class Recorder(Suite):
         self.watchdog, self.guards = watchdog, Guards(watchdog.job.files, self.files)
         self.tracer = None if watchdog.job.traced is None else Tracer(watchdog.job.traced)
         self.at_failure: tuple[object, Values] = None, []
+        self.in_session = False
+
+    def wants(self, name: str) -> bool:
+        about = self.task.functions.get(name)
+        return super().wants(name) and (about is None or self.task.allowance.allows(about))
 
     def seen(self, text: str, value: Any) -> Any:
         if not self.tracer:  # The guard's own call to __eq__ would pass for the test's.
@@ -107,14 +114,19 @@ class Recorder(Suite):
         super().begin(name)
         self.values, self.call_before, self.guards.equals_everything = {}, self.last_call, False
         self.watchdog.record(Began(name))
-        self.watchdog.begin(self.task.shares.get(name, 1))
+        # A loop in the import of a student's file would stop each step that imports it.
+        self.watchdog.resumes = name in self.task.functions
+        self.watchdog.begin(self.task.limits.get(name))
 
     def end(self, error: BaseException | None, **more: Any) -> None:
-        seconds = self.watchdog.used()
-        name = self.running[-1]
+        seconds, stop, name = self.watchdog.used(), self.watchdog.interrupted, self.running[-1]
+        if stop:
+            limits = self.task.limits.get(name, (self.watchdog.cpu, self.watchdog.wait))
+            self.task.allowance.charge(self.task.functions[name], limits, bool(stop.detail))
+            self.watchdog.rest()
         tested = self.failure(name, error) if error else Tested(name, "passed")
-        tested = tested._replace(seconds=seconds, printed=printed(self.watchdog))._replace(**more)
-        tested = tested._replace(said=self.said)
+        output = "" if self.in_session else printed(self.watchdog)  # There it is pytest's own.
+        tested = tested._replace(seconds=seconds, printed=output, said=self.said)._replace(**more)
         if tested.outcome == "passed" and self.missaid:
             tested = tested._replace(outcome="missaid")
         self.watchdog.record(tested._replace(outcome=self.guards.trick() or tested.outcome))
@@ -127,8 +139,12 @@ class Recorder(Suite):
         super().end(error)
 
     def run_items(self, plugin: Plugin, session: pytest.Session) -> None:
-        named = [(name, item) for name, item in named_items(session, self.task) if self.wants(name)]
+        named = [pair for pair in named_items(session, self.task) if self.wants(pair[0])]
         for (name, item), (_, following) in zip(named, [*named[1:], ("", None)]):
+            if not self.wants(name):  # Time has run out. What was set up for it is put away.
+                with suppress(BaseException):
+                    session._setupstate.teardown_exact(following)
+                continue
             self.last_call = ""
             self.begin(name)
             plugin.run(item, following)
@@ -139,7 +155,13 @@ class Recorder(Suite):
         decorators = decorators_of(item)
         more: dict[str, Any] = {"decorators": literal(decorators)}
         more["printed"] = "".join(report.capstdout[:LONGEST_TEXT] for report in reports[-1:])
-        if any(report.failed for report in reports) or not reports:
+        rows = [report for report in reports if hasattr(report, "context") and not report.skipped]
+        reports = [report for report in reports if not hasattr(report, "context")]
+        if any(row.failed for row in rows):  # Each subtest is a row.
+            finished = len(plugin.errors) == sum(row.failed for row in rows)
+            share = sum(row.passed for row in rows) / len(rows) if finished else 0.0
+            self.end(error or AssertionError(), share=share, **more)
+        elif any(report.failed for report in reports) or not reports:
             self.end(error or AssertionError(), **more)
         elif error and describe(error, self.watchdog).stack:  # The student's code skipped it.
             self.end(error, **more)
@@ -184,7 +206,9 @@ def run_tests(task: RunTests, watchdog: Watchdog) -> None:
     recorder, folder = Recorder(task, watchdog), WorkFolder(watchdog.files)
     if task.collected:
         open_streams(watchdog)
+        recorder.in_session = True
         Collecting(recorder).start(*task.options)
+        recorder.in_session = False
     for file in task.scripts:
         watchdog.record(Wrote([name for name, _ in folder.written()]))
         folder.restore()
@@ -195,3 +219,17 @@ def run_tests(task: RunTests, watchdog: Watchdog) -> None:
         with recorder.step(f"{file}::script"):
             recorder.run_script(file)
     watchdog.record(Wrote([name for name, _ in folder.written()]))
+
+
+def run_alone(task: RunAlone, watchdog: Watchdog) -> None:
+    watchdog.rest()
+    load_libraries(task.tests.libraries)
+    tests, folder = Rerun(task.tests, Loader(watchdog.job)), WorkFolder(watchdog.files)
+
+    def run_each() -> None:
+        for name, test in task.each.items():
+            folder.restore()
+            watchdog.begin(task.tests.limits.get(name))
+            watchdog.record(Tested(name, "failed" if tests.run(test) else "passed"))
+
+    tests.collect(run_each)

@@ -15,8 +15,9 @@ from types import FrameType
 from typing import NamedTuple, NoReturn
 
 from grader.grading.sandbox import platforms
-from grader.grading.sandbox.jobs import OWN_SECONDS, Job, RunProgram
-from grader.grading.sandbox.records import NearLimit, Stack, Stopped
+from grader.grading.sandbox.jobs import OWN_SECONDS, Job, RunProgram, Seconds
+from grader.grading.sandbox.records import Interrupted, NearLimit, Stack, Stopped
+from grader.grading.sandbox.repeatable import clock
 from grader.grading.sandbox.scratch import MOST_FILES, scratch_size
 
 TICK = 0.02
@@ -26,6 +27,10 @@ MOST_FRAMES = 10
 MOST_SAMPLES = 15
 
 as_json = JSONEncoder(default=bytes.hex).encode
+
+
+class TimeUp(BaseException):
+    """Ends a test that has used up its time."""
 
 
 class Watchdog:
@@ -41,7 +46,8 @@ class Watchdog:
         self.most_files = MOST_FILES + len(self.files) + sum(n.count("/") for n in self.files)
         self.pid, self.student = os.getpid(), _thread.get_ident()
         self.streams = os.dup(0), os.dup(1)
-        self.exit = os._exit
+        self.exit, self.folder = os._exit, os.getcwd() + os.sep
+        self.resumes = False  # Whether a time-out ends only what is running, and not the child.
         self.begin()
 
     def start(self, processes: int) -> None:
@@ -51,26 +57,28 @@ class Watchdog:
         if hasattr(signal, "SIGXFSZ"):
             # Python would turn this into an error, which a bare `except:` would swallow.
             signal.signal(signal.SIGXFSZ, lambda *_: self.stop("output-limit"))
+        signal.signal(signal.SIGTERM, self.time_up)
         # The records share the limit on a file's size, and need more room than a small one gives.
         file_size = max(self.printable + 1, self.own_bytes, self.job.room)
         total = (self.cpu + 1) * self.job.steps + OWN_SECONDS
         platforms.limit_resources(total, self.memory, file_size, processes)
 
-    def begin(self, share: float = 1) -> None:
+    def begin(self, limits: Seconds | None = None) -> None:
         """Start the clocks again, for one run or one call."""
-        self.began, self.waited, self.share = process_time(), 0.0, share
+        self.began, self.waited, self.slept = process_time(), 0.0, clock.slept
+        self.limits = limits or (self.cpu, self.wait)
         self.near = False
+        self.interrupted: Stopped | None = None
         self.samples: list[Stack] = []
-        self.stuck: tuple[FrameType | None, float] = None, 0  # In a known loop, and since when.
-        platforms.kill_after(self.cpu * share, self.wait * share, self.records)
+        platforms.kill_after(*self.limits, self.records)
 
-    def used(self) -> tuple[float, float]:
-        """Return the seconds of computing, and of waiting, since `begin`."""
-        return process_time() - self.began, self.waited
+    def used(self) -> Seconds:
+        """Return the seconds since `begin`. A sleep that was skipped would have been a wait."""
+        return process_time() - self.began, self.waited + clock.slept - self.slept
 
     def rest(self) -> None:
         """Until the next `begin`, the time is ours."""
-        self.begin(OWN_SECONDS / min(self.cpu, self.wait))
+        self.begin((OWN_SECONDS, OWN_SECONDS))
 
     def record(self, record: NamedTuple) -> None:
         if os.getpid() == self.pid:  # A copy that the student forked has no say.
@@ -91,10 +99,6 @@ class Watchdog:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
         self.samples = [*self.samples[-MOST_SAMPLES:], self.own_frames(frames[::-1])]
-        known = self.job.stuck_lines
-        inside = next((f for f, line in frames if (f.f_code.co_filename, line) in known), None)
-        if inside is not self.stuck[0]:
-            self.stuck = inside, process_time()
 
     def check_output(self) -> None:
         try:
@@ -118,18 +122,29 @@ class Watchdog:
                 self.check_output()
                 if platforms.peak_memory() > self.memory:
                     self.stop("memory-limit")
-                if self.stuck[0] and now > self.stuck[1] + self.job.repeat_seconds:
-                    self.stop("timeout")
-                if self.waited > self.wait * self.share:
-                    self.stop("timeout", "waiting")
-                used = (now - self.began) / (self.cpu * self.share)
+                used = (now - self.began) / self.limits[0]
                 if used > NEAR and not self.near:
                     self.near = True
                     self.record(NearLimit(used))
-                if used > 1:
-                    self.stop("timeout")
+                if used > 1 or self.waited > self.limits[1]:
+                    self.time_out("" if used > 1 else "waiting")
         except MemoryError:
             self.stop("memory-limit")
+
+    def time_out(self, detail: str) -> None:
+        """If the code catches TimeUp and carries on, it gets its limits once more and no longer."""
+        stop = self.interrupted or Stopped("timeout", detail, self.samples)
+        if self.interrupted or not self.resumes:
+            self.samples = stop.samples
+            self.stop("timeout", stop.detail)
+        self.record(Interrupted(stop))
+        self.begin()
+        self.interrupted = stop
+        platforms.interrupt(self.student)
+
+    def time_up(self, *_: object) -> None:
+        if self.interrupted:
+            raise TimeUp
 
     def stop(self, limit: str, detail: str = "") -> NoReturn:
         try:

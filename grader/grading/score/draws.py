@@ -8,7 +8,7 @@ from grader.grading.model.check import Case
 from grader.grading.model.verdict import Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.perform import start_case
-from grader.grading.sandbox.records import Draws
+from grader.grading.sandbox.records import Used
 from grader.grading.sandbox.values import same_output
 from grader.grading.source.program import solution_of
 
@@ -16,7 +16,7 @@ MOST_PLACES = 4
 
 
 def draws_of(runs: ProgramRunner, case: Case) -> list[tuple[int, int, float]]:
-    return [draw for [draws] in start_case(runs, case).recorded(Draws) for draw in draws]
+    return [draw for used in start_case(runs, case).recorded(Used) for draw in used.draws]
 
 
 def only_draws_differ(runs: ProgramRunner, judgement: Judgement) -> bool:

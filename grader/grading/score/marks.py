@@ -7,7 +7,6 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import TINY, Mark
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
-from grader.grading.run.jobs import SKIPPED
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import lines_of
@@ -17,6 +16,7 @@ from grader.grading.text import clip, contrast
 
 MOST_DIFF_LINES = 60
 PLACEHOLDER = "No points, as this function gives the same result whatever it is asked."
+SKIPPED = "Not run, for want of time."
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 
 Losses = dict[str, float]  # By the name of the check.
@@ -185,7 +185,10 @@ def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
             placeholder |= is_unwritten(function.name, own, program)
         for one in own:
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
-            score = function.worth(one.check) if passed else 0.0
+            share = (
+                one.verdict.credit if isinstance(one.check, Test) and not placeholder else passed
+            )
+            score = function.worth(one.check) * share
             mark = mark_of(one, judgement, program.assignment, passed, score)
             if isinstance(one.check, Test) and one.check.gradescope:
                 mark = as_decorated(mark, one.check, one.verdict)

@@ -59,6 +59,8 @@ class Scored(NamedTuple):
     def flags(self) -> list[str]:
         """Why this score might be another with a little more luck."""
         flags = ["near the time limit"] if self.judgement.near_limit else []
+        if any(mark.skipped for mark in self.checks):
+            flags.append("checks not run")
         if only_draws_differ(self.runs, self.judgement):
             flags.append("order of random draws")
         return flags

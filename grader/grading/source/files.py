@@ -53,24 +53,6 @@ def write_all(folder: Path, files: Files) -> None:
         write_atomically(folder / name, content)
 
 
-def write_together(files: Mapping[Path, bytes | None]) -> None:
-    """Write all of these or, after an error or Ctrl-C, none. None removes a file."""
-    before = {path: path.read_bytes() if path.exists() else None for path in files}
-    try:
-        put_in_place(files)
-    except BaseException:
-        put_in_place(before)
-        raise
-
-
-def put_in_place(files: Mapping[Path, bytes | None]) -> None:
-    for path, content in files.items():
-        if content is None:
-            path.unlink(missing_ok=True)
-        else:
-            write_atomically(path, content)
-
-
 def old_copies(paths: Iterable[Path]) -> dict[Path, bytes | None]:
     """For files that are to be replaced, and that hold the instructor's own work too."""
     return {unused(path, "{stem}{suffix}.old{number}"): path.read_bytes() for path in paths}

@@ -28,6 +28,8 @@ from grader.grading.source.parsing import (
 from grader.grading.source.source import Source
 from grader.grading.submission import Submission
 
+CHANCE = {"random", "secrets", "numpy"}
+
 
 @lru_cache(maxsize=16)
 def source_of(name: str, content: bytes) -> Source:
@@ -110,7 +112,7 @@ class Program:
     def may_use_chance(self) -> bool:
         ours = self.assignment
         texts = [*ours.test_code, *ours.given_code]
-        theirs = any({"random", "secrets"} & source.imports for source in self.sources.values())
+        theirs = any(CHANCE & source.imports for source in self.sources.values())
         return theirs or any("random" in text for text in texts)
 
     @cached_property
@@ -194,7 +196,6 @@ def solution_of(assignment: Assignment) -> Program:
 def sets_a_seed(assignment: Assignment) -> bool:
     """Then the instructor's numbers are Python's own, and so must a student's be."""
     texts = [assignment.solution, *assignment.modules.values(), *assignment.given_code]
-    texts += assignment.test_code
     fixed_seed = re.compile(r"\b(seed|Random)\((?!\)|None|(\w+\.)?time)")
     return assignment.own_seed or any(map(fixed_seed.search, texts))
 

@@ -37,6 +37,7 @@ from grader.grading.suite.files import (
 PLACEHOLDERS = {
     "assert": ast.parse("assert ...").body[0],
     "exit": ast.parse("if False: exit()").body[0],
+    "loop": ast.parse("for check in (): check()").body[0],
     "print": ast.parse("if False: print(hidden)").body[0],
 }
 HOOKS = re.compile(r"(?i)(async)?(set_?up|tear_?down)|pytest_|pytestmark|runtest|maxdiff|__")

@@ -7,6 +7,7 @@ Each has an id, which the settings store, so these must not change between relea
     test_lab.py::assert 3             the third statement outside functions that asserts
     test_lab.py::exit 1               the first such statement that only sets the exit status
     test_lab.py::print 1              the first that only prints what it finds
+    test_lab.py::loop 1               the first loop that calls each of some functions
 """
 
 from __future__ import annotations
@@ -41,6 +42,7 @@ RUNNERS = re.compile(
     r"(unittest|pytest)\.main|(doctest\.)?test(mod|file)|.*(TestRunner|TestLoader|makeSuite)\b.*"
 )
 DOCTESTS = "_doctests.py"  # Ends the name of each file that we make from docstrings.
+INNER = f"_inner{DOCTESTS}"
 Does = Callable[[list[ast.stmt], Collection[str]], bool]
 TestFunction = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 
@@ -195,7 +197,11 @@ class TestFile:
             if starts_tests and not isinstance(step, ast.Assert):
                 self.starters.add(step)
                 starting.update(bound_names([step]))
-            elif kind := kind_of_check(step, helpers) or self.kind_of_print(step, has_asserts):
+            elif kind := (
+                kind_of_check(step, helpers)
+                or self.kind_of_print(step, has_asserts)
+                or kind_of_loop(step)
+            ):
                 counts[kind] += 1
                 self.steps[step] = f"{self.name}::{kind} {counts[kind]}"
                 self.checks[self.steps[step]] = step
@@ -270,6 +276,12 @@ def kind_of_check(step: ast.stmt, helpers: Collection[str]) -> str:
     if asserts([step], helpers):
         return "assert"
     return "exit" if "exit" in map(called_name, own_nodes([step])) else ""
+
+
+def kind_of_loop(step: ast.stmt) -> str:
+    own = set(bound_names([step.target])) if isinstance(step, ast.For) else set()
+    calls = (node for node in own_nodes([step]) if isinstance(node, ast.Call) and not node.args)
+    return "loop" if any(getattr(call.func, "id", "") in own for call in calls) else ""
 
 
 @lru_cache(maxsize=32)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Ending
 from grader.grading.model.errors import GraderError
-from grader.grading.run.jobs import MOST_STOPS, ProgramRunner, Run
+from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.guards import TRICKS
-from grader.grading.sandbox.jobs import RunTests, is_check
+from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.platforms import MEGABYTE
-from grader.grading.sandbox.records import Began, Started, Tested, Wrote
+from grader.grading.sandbox.records import Began, Interrupted, Started, Tested, Used, Wrote
 from grader.grading.suite.files import files_of, script_of
 from grader.grading.suite.tasks import files_for
 from grader.grading.text import clip
@@ -48,23 +48,15 @@ class TestRun(NamedTuple):
 TestRuns = dict[str, TestRun]  # By id.
 
 
-def never_began(run: Run) -> bool:
-    """Return whether the child did all that it could, and yet none of the student's code ran."""
-    return [type(record) for record in run.records] == [Started, Wrote]
-
-
 def start_tests(
-    runs: ProgramRunner, assignment: Assignment, task: RunTests, hidden: bool, **job: Any
+    runs: ProgramRunner, assignment: Assignment, task: RunTests | RunAlone, hidden: bool, **job: Any
 ) -> Run:
     """`assignment` has the files of tests, which may have been cut."""
-    files = files_of(assignment).values()
-    steps = sum(task.shares.values()) + 2 * len(assignment.graded_tests)
-    steps += sum(len(file.steps) + len(file.functions) for file in files)
+    files, tests = files_of(assignment).values(), task.tests if isinstance(task, RunAlone) else task
+    steps = 2 * len(assignment.graded_tests) + sum(len(f.steps) + len(f.functions) for f in files)
+    longer = sum(map(sum, tests.limits.values())) / runs.limits.cpu_seconds
     job |= {"room": ROOM, "tests": files_for(assignment), "with_pytest": True}
-    run = runs.run(task, "", steps, hidden, **job)
-    if task.stepwise and task.collected and never_began(run):
-        raise GraderError(f"pytest cannot start: {clip(run.printed.strip())}")
-    return run
+    return runs.run(task, "", 2 * (steps + longer), hidden, **job)
 
 
 def runs_in(run: Run, runs: ProgramRunner) -> tuple[TestRuns, str]:
@@ -77,6 +69,8 @@ def runs_in(run: Run, runs: ProgramRunner) -> tuple[TestRuns, str]:
     for record in run.records:
         if isinstance(record, Began):
             running.append(record.name)
+        elif isinstance(record, Interrupted) and running:
+            found[running[-1]] = TestRun(Tested(running[-1], "stopped"), runs.stopped(*record.stop))
         elif isinstance(record, Tested) and running[-1:] == [record.name]:
             earlier = found.get(running.pop())
             if not earlier or RANKS.get(record.outcome, 2) > RANKS.get(earlier.tested.outcome, 2):
@@ -88,25 +82,24 @@ def runs_in(run: Run, runs: ProgramRunner) -> tuple[TestRuns, str]:
 
 
 def run_tests(
-    runs: ProgramRunner,
-    assignment: Assignment,
-    task: RunTests,
-    hidden: bool,
-    whole: bool,
-    **job: Any,
+    runs: ProgramRunner, assignment: Assignment, task: RunTests, hidden: bool, **job: Any
 ) -> tuple[TestRuns, Run]:
-    """When a test ends its child, start again without it."""
+    """A time-out ends only its test. If one ends the whole child, start again without it."""
     stopped: TestRuns = {}
     while True:
-        run = start_tests(runs, assignment, task, hidden, whole=whole, **job)
+        run = start_tests(runs, assignment, task._replace(allowance=runs.allowance), hidden, **job)
+        if task.collected and [type(record) for record in run.records] == [Started, Wrote, Used]:
+            raise GraderError(f"pytest cannot start: {clip(run.printed.strip())}")
         found, last = runs_in(run, runs)
-        if not last or last in stopped or len(stopped) + 1 >= MOST_STOPS:
+        is_new = last and last not in stopped and runs.allowance.allows(last)
+        for name, own in found.items():
+            if own.is_stopped:
+                stopped[name] = own
+                runs.charge(task.functions.get(name, name), runs.limits.of(name), own.ending)
+        if not is_new or (job["whole"] and found[last].ending.on_import and not is_check(last)):
             return found | stopped, run
-        if whole and found[last].ending.on_import and not is_check(last):
-            return found | stopped, run
-        stopped[last] = found[last]
         task = task._replace(
-            skipped=task.skipped | {last},
+            skipped=task.skipped | stopped.keys(),
             collected=[name for name in task.collected if name != last],
             scripts=[name for name in task.scripts if script_of(name) != last],
         )

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.sandbox.jobs import RunTests
+from grader.grading.sandbox.jobs import ProbedTest, RunTests, Seconds, is_check
 from grader.grading.source.files import encoded
 from grader.grading.source.parsing import libraries_in
 from grader.grading.suite.cutting import globals_in, needed
@@ -17,7 +16,7 @@ from grader.grading.suite.files import (
     file_in,
     files_of,
     parameters_of,
-    script_of,
+    starts_a_runner,
     tests_in,
     whole_of,
 )
@@ -56,6 +55,16 @@ def passed_over(file: TestFile, tests: list[str]) -> set[str]:
     return others | {file.steps[step] for step in file.starters}
 
 
+def limits_for(assignment: Assignment) -> dict[str, Seconds]:
+    """What prepares for a file's tests has the time of the slowest of them."""
+    limits = {name: assignment.limits.of(name) for name in assignment.limits.checks}
+    for file in files_of(assignment).values():
+        if own := [seconds for name, seconds in limits.items() if file_in(name) == file.name]:
+            most = max(cpu for cpu, _ in own), max(wait for _, wait in own)
+            limits |= {name: most for name in file.steps.values() if not is_check(name)}
+    return limits
+
+
 def task_for(assignment: Assignment, ids: Collection[str]) -> RunTests:
     """Return the task that runs these tests step by step. Any that is not written out runs too."""
     files = [files_of(assignment)[name] for name in in_pytests_order(files_of(assignment))]
@@ -74,22 +83,27 @@ def task_for(assignment: Assignment, ids: Collection[str]) -> RunTests:
         stepwise={f.name: stepwise(f, tuple(f.split(tests[f])), graded) for f in files},
         skipped=set[str]().union(*(passed_over(file, tests[file]) for file in files)),
         rows={test: parameters_of(table[0]) for test, table in split if table},
-        shares={},
+        functions={test.id: test.function for test in assignment.graded_tests},
+        limits=limits_for(assignment),
         libraries=libraries_in([f.tree for f in files], set(re.findall(r"\w+", " ".join(paths)))),
         says={t.id: t.says for t in assignment.graded_tests if t.says is not None and t.id in ids},
         wildcards=any(re.search(r"\bANY\b|def __eq__", file.text) for file in files),
     )
 
 
-def unchanged(assignment: Assignment, task: RunTests, ids: Collection[str]) -> RunTests:
-    """Return the task that runs these tests as they were written, each with its checks' time."""
-    files, shares = files_of(assignment), Counter(whole_of(test) for test in ids)
-    names = in_pytests_order(set(map(file_in, ids)))
-    for name in names:
-        shares[name] = shares[script_of(name)] = 1 + sum(file_in(test) == name for test in ids)
-    whole = [name for name in names if not assignment.checking.is_partial(name)]
-    scripts = [name for name in whole if files[name].is_script or files[name].checks.keys() & ids]
-    return task._replace(collected=names, scripts=scripts, stepwise={}, says={}, shares=shares)
+def in_full(assignment: Assignment, task: RunTests) -> RunTests:
+    """Have pytest import every file, and run each script with the steps that start its tests.
+
+    Those might start a test that is left out, so a file that has one is run as it was.
+    """
+    files, names = files_of(assignment), in_pytests_order({*task.collected, *task.scripts})
+    whole = [files[name] for name in names if not assignment.checking.is_partial(name)]
+    starting = [file for file in whole if not any(map(starts_a_runner, file.starters))]
+    return task._replace(
+        collected=names,
+        scripts=in_pytests_order({*task.scripts, *(file.name for file in whole if file.is_script)}),
+        skipped=task.skipped - {file.steps[step] for file in starting for step in file.starters},
+    )
 
 
 def steps_for(file: TestFile, test: str) -> set[str]:
@@ -124,6 +138,11 @@ def alone(assignment: Assignment, task: RunTests, test: str) -> RunTests:
     if test in file.checks:
         return task._replace(collected=[], scripts=[name], skipped=skipped)
     return task._replace(collected=[name], scripts=[], skipped=skipped)
+
+
+def probed_test(file: TestFile, ids: list[str], task: RunTests) -> ProbedTest:
+    items = [file.item_of(test) for test in ids if test not in file.checks]
+    return ProbedTest(file.name, list(dict.fromkeys(items)), task.skipped)
 
 
 def files_for(assignment: Assignment) -> dict[str, bytes]:

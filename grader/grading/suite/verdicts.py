@@ -1,18 +1,14 @@
-"""Decide which of the instructor's tests a program passes. pytest has the last word.
+"""Decide which of the instructor's tests a program passes.
 
-1. The stepwise copies run, with every test. This finds endless loops and tricks.
-2. The files run unchanged, under pytest and as scripts. A test that passes here has passed, and
-   one that fails here has failed. The first run only shares out what failed as a whole: a file that
-   could not be imported, or a test that is a list of asserts.
-3. If a shown test has failed, it runs once more in a child that has nothing hidden. All that a
-   student reads about it comes from there.
+One pytest session, with the stepwise copies of the files, gives every verdict. After a failure, the
+shown tests run again in a child that has nothing hidden: all that a student reads comes from there.
 """
 
 from __future__ import annotations
 
 import builtins
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from math import isfinite
 
@@ -20,21 +16,21 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
 from grader.grading.model.verdict import Failure, Judged, Verdict
 from grader.grading.run.jobs import ProgramRunner
-from grader.grading.sandbox.jobs import RunTests, is_check
+from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.records import Tested
 from grader.grading.suite.cutting import needed, with_only
 from grader.grading.suite.failures import failure_of
 from grader.grading.suite.files import TestFile, file_in, files_of, script_of
-from grader.grading.suite.running import TestRun, TestRuns, run_tests
-from grader.grading.suite.tasks import alone, task_for, unchanged
+from grader.grading.suite.running import TestRun, TestRuns, run_tests, start_tests
+from grader.grading.suite.tasks import alone, in_full, probed_test, task_for
 
 PASSED = Verdict(1, True, True, genuine=None)
 FAILED = Verdict(0, False, False, genuine=None)
 OUR_DETAILS = ("waiting", "slow", "stuck", "outer loop", "files")  # Of a limit.
 
 
-def stepwise_outcome(test: str, file: TestFile, found: TestRuns) -> TestRun | None:
-    """Return how a test went in a stepwise run. It fails with any step that it needs."""
+def outcome_in(test: str, file: TestFile, found: TestRuns) -> TestRun | None:
+    """Return how a test went. It fails with any step that it needs."""
     own, whole = found.get(test), found.get(file.item_of(test))
     broken = [step for step, name in file.steps.items() if name in found and not found[name].passed]
     broken = [step for step in broken if not is_check(file.steps[step])]
@@ -47,59 +43,36 @@ def stepwise_outcome(test: str, file: TestFile, found: TestRuns) -> TestRun | No
 
 
 class SuiteRun:
-    """The first two runs."""
-
-    def __init__(self, runs: ProgramRunner, functions: Mapping[str, str], task: RunTests) -> None:
-        """`functions` has the id of each test, and what it is about."""
-        self.runs, self.assignment, self.functions = runs, runs.assignment, functions
+    def __init__(self, runs: ProgramRunner, ids: Collection[str], task: RunTests) -> None:
+        self.runs, self.assignment, self.ids = runs, runs.assignment, ids
         self.files, self.task = files_of(self.assignment), task
         self.whole = not self.assignment.checking.definitions_only
-        self.stepwise = self.run(task)
-        steps = ((name, run) for name, run in reversed(self.stepwise.items()) if not is_check(name))
+        self.found = self.run(in_full(self.assignment, task))
+        steps = ((name, run) for name, run in reversed(self.found.items()) if not is_check(name))
         self.import_failures = {file_in(name): run for name, run in steps if run.ending.on_import}
         if self.import_failures:  # The functions are still worth trying.
             self.whole = runs.importable = False
-            self.stepwise = self.run(task)
-        self.unchanged: TestRuns = {}
+            self.found = self.run(task)
 
     def run(self, task: RunTests, shown: Assignment | None = None) -> TestRuns:
         """With `shown`, the child gets those files of tests and no hidden data."""
         assignment = shown or self.assignment
-        found, _ = run_tests(self.runs, assignment, task, hidden=shown is None, whole=self.whole)
-        return found
-
-    def run_unchanged(self, ids: Collection[str]) -> None:
-        """A file in which something never ends has failed already, and would only stop again."""
-        looping = {file_in(name) for name, run in self.stepwise.items() if run.is_stopped}
-        ids = [test for test in ids if file_in(test) not in looping]
-        if ids and not self.import_failures:
-            task = unchanged(self.assignment, self.task, ids)
-            due = [*task.collected, *map(script_of, task.scripts)]
-            self.unchanged = {name: TestRun(Tested(name, "stopped"), Ending()) for name in due}
-            self.unchanged |= self.run(task)
+        return run_tests(self.runs, assignment, task, hidden=shown is None, whole=self.whole)[0]
 
     def outcome(self, test: str) -> TestRun | None:
         """Return None for a test that was not run."""
-        file = self.files[file_in(test)]
-        stepwise = stepwise_outcome(test, file, self.stepwise)
-        if stepwise and (stepwise.is_trick or stepwise.tested.outcome == "missaid"):
-            return stepwise
-        wholes = [file.name, script_of(file.name)] if test in file.checks else [file.item_of(test)]
-        runs = [self.unchanged[whole] for whole in wholes if whole in self.unchanged]
-        decided = next((run for run in runs if not run.passed), runs[0] if runs else None)
-        if decided is None or not (decided.passed or decided.is_trick or wholes == [test]):
-            return stepwise
-        # Where the two agree, the stepwise run has the values to show.
-        agree = stepwise and stepwise.passed == decided.passed and not decided.is_trick
-        return stepwise if agree else decided
+        return outcome_in(test, self.files[file_in(test)], self.found)
 
     def failure_of_file(self, name: str) -> TestRun | None:
-        """Return what goes wrong with a file, or a list of asserts in it, as a whole."""
+        """Return what goes wrong in a file, outside its tests."""
         if self.import_failures or self.assignment.checking.is_partial(name):
             return self.import_failures.get(name)
-        wholes = [name, script_of(name), *self.files[name].split(self.functions)]
-        runs = (self.unchanged[whole] for whole in wholes if whole in self.unchanged)
-        return next((run for run in runs if not run.passed), None)
+        file = self.files[name]
+        steps = [step for step in file.steps.values() if not is_check(step)]
+        others = [name, script_of(name), *steps, *file.split(self.ids)]
+        return next(
+            (self.found[n] for n in others if n in self.found and not self.found[n].passed), None
+        )
 
 
 def discreet(run: TestRun) -> TestRun:
@@ -124,9 +97,8 @@ def with_numbers(verdict: Verdict, run: TestRun) -> Verdict:
 class Judge:
     def __init__(self, runs: ProgramRunner, tests: list[Test]) -> None:
         self.tests, self.assignment = tests, runs.assignment
-        functions = {test.id: test.function for test in tests}
-        self.suite = SuiteRun(runs, functions, task_for(self.assignment, functions))
-        self.suite.run_unchanged(functions)
+        ids = [test.id for test in tests]
+        self.suite = SuiteRun(runs, ids, task_for(self.assignment, ids))
         self.outcomes = {test.id: run for test in tests if (run := self.suite.outcome(test.id))}
 
     def price(self, test: Test) -> tuple[bool, float, bool]:
@@ -147,28 +119,39 @@ class Judge:
 
     @cached_property
     def shown(self) -> tuple[Assignment, TestRuns]:
-        """The third run, and the files that it had."""
+        """The run of the shown tests, and the files that it had."""
         ended = [test for test in self.tests if test.id in self.outcomes and not test.hidden]
         ids = [test.id for test in ended if not self.outcomes[test.id].is_stopped]
         assignment = with_only(self.assignment, ids)
         return assignment, self.suite.run(task_for(assignment, ids), assignment)
 
-    def passes_alone(self, test: Test) -> bool:
-        found = self.suite.run(alone(self.assignment, self.suite.task, test.id))
-        return test.id in found and all(run.passed for run in found.values())
+    @cached_property
+    def passing_alone(self) -> set[str]:
+        """The first failing test of each function is tried by itself, to find shared state."""
+        firsts: dict[str, Test] = {}
+        for test in self.tests:
+            if test.id in self.outcomes and self.outcomes[test.id].tested.outcome == "failed":
+                firsts.setdefault(test.function, test)
+        suite, each = self.suite, {}
+        for test in firsts.values():
+            own = alone(self.assignment, suite.task, test.id)
+            each[test.id] = probed_test(suite.files[test.file], [test.id], own)
+        task = RunAlone(suite.task, each)
+        run = start_tests(suite.runs, self.assignment, task, hidden=True, whole=suite.whole)
+        return {tested.name for tested in run.recorded(Tested) if tested.outcome == "passed"}
 
     def explained(self, test: Test, run: TestRun) -> tuple[TestRun, Failure]:
         if test.hidden:
             return run, failure_of(test, run, self.assignment)
         if not (run.is_stopped or run.is_trick):
             assignment, found = self.shown
-            again = stepwise_outcome(test.id, files_of(assignment)[test.file], found)
+            again = outcome_in(test.id, files_of(assignment)[test.file], found)
             if again and not again.passed:
                 return again, failure_of(test, again, assignment)
         return discreet(run), failure_of(test, discreet(run), self.assignment)
 
     def judged(self) -> Iterator[Judged[Test]]:
-        charges, tried_alone = self.charges(), set[str]()
+        charges = self.charges()
         for test in self.tests:
             run, verdict = self.outcomes.get(test.id), FAILED
             if test.id in charges:
@@ -179,11 +162,11 @@ class Judge:
                 yield Judged(test, Observation() if run else NOT_RUN, verdict)
                 continue
             else:
-                verdict = with_numbers(FAILED, run)
+                share = run.tested.share if 0 < run.tested.share < 1 and not run.is_trick else 0
+                verdict = with_numbers(FAILED._replace(credit=share), run)
+                is_shared = run.tested.outcome == "failed" and test.id in self.passing_alone
                 run, failure = self.explained(test, run)
-                if run.tested.outcome == "failed" and test.function not in tried_alone:
-                    failure = failure._replace(among_others=self.passes_alone(test))
-                    tried_alone.add(test.function)
+                failure = failure._replace(among_others=is_shared)
             seen = Observation(run.tested.printed, run.ending)
             yield Judged(test, seen, verdict._replace(failure=failure))
 
