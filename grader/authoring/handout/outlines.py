@@ -118,6 +118,7 @@ class Outline:
     def __init__(self, assignment: Assignment, source: Source) -> None:
         self.assignment, self.source = assignment, source
         self.required = {function.name: function for function in assignment.functions}
+        self.tested = tested_words(assignment) if source.classes else set()
         self.classes = {name for name in source.classes if name in self.required}
         for node in reversed(source.classes.values()):
             if node.name in self.classes:
@@ -138,8 +139,7 @@ class Outline:
     def class_(self, node: ast.ClassDef) -> str:
         about = self.required[node.name].about if node.name in self.required else description(node)
         lines = [*self.decorators(node), f"class {class_header(node)}:", *docstring(about)]
-        tested = tested_words(self.assignment)
-        if attributes := attributes_of(node, tested):
+        if attributes := attributes_of(node, self.tested):
             lines.append(f"{BODY}# Attributes: {', '.join(attributes)}")
         methods = [
             indent(self.function(name, method), BODY)
@@ -147,7 +147,7 @@ class Outline:
             if method in node.body and (name in self.required or is_abstract(method))
         ]
         inner = (member for member in node.body if isinstance(member, ast.ClassDef))
-        methods += [indent(self.inner_class(own), BODY) for own in inner if own.name in tested]
+        methods += [indent(self.inner_class(own), BODY) for own in inner if own.name in self.tested]
         return "\n".join([*lines, "", *methods] if methods else [*lines, f"{BODY}pass\n"])
 
     def inner_class(self, node: ast.ClassDef) -> str:
