@@ -94,6 +94,7 @@ def verify(options: Namespace, runner: Runner) -> int:
     from grader.authoring.folder import Folder, load
     from grader.authoring.holes import report_holes
     from grader.authoring.rewrite import rewrite
+    from grader.authoring.showing_answers import print_reading
     from grader.authoring.strengthen.ledger import read_ledger
     from grader.authoring.verify import verify
 
@@ -102,7 +103,9 @@ def verify(options: Namespace, runner: Runner) -> int:
         rewrite(name, runner)
     if not verify(name, runner):
         return 1
-    report_holes(load(name), name, read_ledger(Folder(name).path).harmless, runner, listing=True)
+    assignment = load(name)
+    print_reading(assignment)
+    report_holes(assignment, name, read_ledger(Folder(name).path).harmless, runner, listing=True)
     return 0
 
 

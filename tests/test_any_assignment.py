@@ -120,7 +120,7 @@ def numeric(tmp_path_factory):
         ("n = int(input())\nprint(n, n + 5)\n", 100),
         ("n = int(input())\nprint(n, '', n + 5)\n", 90),
         ("n = int(input())\nprint(n, n + 5, sep='')\n", 0),
-        ("for n in range(800):\n    print(n, n + 5)\n", 0.06),
+        ("for n in range(800):\n    print(n, n + 5)\n", 0),
     ],
 )
 def test_output_is_credited_by_its_values(numeric, program, score):

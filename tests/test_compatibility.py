@@ -62,7 +62,7 @@ def test_a_stored_assignment_gives_the_same_scores(stored, files, scores):
 def test_a_folder_that_new_made_is_graded_and_verifies():
     """It gave 75.42 while credit went by lines, which CHANGELOG.md corrects."""
     folder = STORED / "4b8d58a/change"
-    assert grade(files_in("examples/change/student"), folder)["score"] == 78.19
+    assert grade(files_in("examples/change/student"), folder)["score"] == 77.92
     assert wsgrade("verify", "-a", folder).returncode == 0
 
 
@@ -78,7 +78,7 @@ def kept_of(now, then):
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_stored_assignment_json_opens_whole(release):
     text = (STORED / release / "assignment.json").read_text()
-    then = json.loads(text) | {"format": 2}
+    then = json.loads(text) | {"format": 3}
     for table, keys in RETIRED.items():
         then[table] = {key: v for key, v in then.get(table, {}).items() if key not in keys}
     assert kept_of(json.loads(to_json(from_json(text))), then) == then

@@ -27,6 +27,7 @@ from mistakes import ERRORS, FIND_AGAIN, FIND_LOOP, LAYOUT, SEARCH, SOLUTIONS, e
 from grader.grading.model.check import Case, Observation
 from grader.grading.packs import pack_for
 from grader.grading.score.compare import compare
+from grader.grading.source.program import solution_of
 from grader.grading.wordsearch.diagnosis import diagnose
 
 
@@ -36,7 +37,9 @@ def graded(*edits, solution="find", **options):
 
 def verdict_on(kind, given, expected, actual):
     check = Case("case", given, expected, False)
-    return compare(pack_for(built_in(kind)), check, Observation(actual), [])
+    assignment = built_in(kind)
+    [one] = compare(pack_for(assignment), solution_of(assignment), [(check, Observation(actual))])
+    return one.verdict
 
 
 def each(mistakes):

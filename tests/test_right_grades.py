@@ -165,8 +165,8 @@ def test_the_usual_ways_to_draw_agree_and_another_order_is_flagged(tmp_path):
         assert grade({"lab.py": DICE.replace("randint(1, 20)", way)}, folder)["score"] == 100
     lines = DICE.splitlines()
     swapped = "\n".join([*lines[:2], lines[3], lines[2], lines[4]])
-    assert grade({"lab.py": swapped}, folder)["flags"] == ["order of random draws"]
-    assert "flags" not in grade({"lab.py": swapped.replace("+ n", "- n")}, folder)
+    assert grade({"lab.py": swapped}, folder)["flags"] == ["other random draws"]
+    assert "flags" not in grade({"lab.py": DICE.replace("+ n", "- n")}, folder)
     text = (handout_of(folder) / "handout.md").read_text()
     assert text.index("randint(1, 20)") < text.index("randint(100, 999)")
 

@@ -16,6 +16,8 @@ def question_files(case: Case) -> Files:
 
 def answer_files(case: Case) -> Files:
     files = {f"{case.name}.out": case.expected.encode()}
+    if case.errors:
+        files[f"{case.name}.err"] = case.errors.encode()
     if case.status:
         files[f"{case.name}.status"] = b"%d\n" % case.status
     return files | in_folder(f"{case.name}.files", dict(case.written))

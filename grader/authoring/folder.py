@@ -16,6 +16,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, pack_for
 from grader.grading.runner import Runner
+from grader.grading.score.outputs import expected_of, outputs_of, with_answers, with_listed_prompts
 from grader.grading.source.companions import imported_files
 from grader.grading.upgrades import has_old_digest
 
@@ -130,17 +131,15 @@ def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
     assignment = assignment._replace(cases=found)
     if assignment.puzzle:
-        return assignment
+        return with_listed_prompts(assignment)
     # A puzzle needs none of these, and loading them would slow each check of one.
     from grader.authoring.handout.starter import starter_files
-    from grader.grading.score.worked_out import with_templates
 
     if folder.is_old or not assignment.clock:
         from grader.authoring.upgrades import upgraded
 
         inputs = [pair.input for pair in pairs]
         assignment = upgraded(assignment, folder.path, inputs, own_cases=not cases)
-    assignment = with_templates(assignment)
     if assignment.checking.recorded and not assignment.starter:
         return assignment._replace(starter=starter_files(assignment))
     return assignment
@@ -158,4 +157,13 @@ def load(name: str, cases: Path | None = None) -> Assignment:
 
         with Runner() as runner:
             observed = observe(assignment, runner)
-    return as_observed(assignment, observed)
+    assignment = with_answers(as_observed(assignment, observed))
+    texts = [
+        output.text for c in assignment.cases for output in outputs_of(c, expected_of(c)).values()
+    ]
+    for named in assignment.output.answers:
+        if not any(named in text for text in texts):
+            raise GraderError(
+                f"{folder.settings}: output.answers has {named!r}, which no output has"
+            )
+    return assignment

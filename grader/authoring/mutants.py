@@ -1,7 +1,7 @@
 """Change the solution a little, and see which checks notice. No student's score is made so."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -57,6 +57,12 @@ class Mutant(NamedTuple):
     def key(self) -> str:
         """It stays the same while other lines come and go."""
         return f"{self.function or self.source.name}: {self.text}"
+
+    def is_in(self, ran: Container[tuple[str, int]]) -> bool:
+        """Return whether a check that ran those lines called the function that is changed."""
+        functions = (node for node in self.source.nodes if isinstance(node, ast.FunctionDef))
+        around = (node for node in functions if self.edit.line in whole_lines(node))
+        return all((self.source.name, node.body[0].lineno) in ran for node in around)
 
     def code_of(self, statement: ast.stmt) -> str:
         own = whole_lines(statement)
@@ -115,8 +121,7 @@ class MutantRunner:
         candidates = []
         for mutant in mutants:
             text = mutant.code_of(mutant.source.tree.body[mutant.piece])
-            own_first = sorted(
-                self.usable, key=lambda i: self.checks[i].function != mutant.function
-            )
+            reaching = [index for index in self.usable if mutant.is_in(self.baseline.ran[index])]
+            own_first = sorted(reaching, key=lambda i: self.checks[i].function != mutant.function)
             candidates.append(Candidate(mutant.source.name, mutant.piece, text, own_first))
         return self.prober.try_mutants(self.baseline, candidates, every_check)

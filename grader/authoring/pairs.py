@@ -50,7 +50,10 @@ class Pair(NamedTuple):
     @property
     def paths(self) -> list[Path]:
         """Every file of the case."""
-        others = [beside(self.input, ".args"), beside(self.output, ".status")]
+        others = [
+            beside(self.input, ".args"),
+            *(beside(self.output, end) for end in (".status", ".err")),
+        ]
         written = sorted(self.output.with_suffix(".files").rglob("*"))
         return [self.input, self.output, *filter(None, others), *filter(Path.is_file, written)]
 
@@ -73,8 +76,10 @@ class Pair(NamedTuple):
             case = case._replace(written=files_under(written))
         if graded.exit_status and (status := beside(self.output, ".status")):
             case = case._replace(status=status_in(status))
+        if errors := beside(self.output, ".err"):
+            case = case._replace(errors=read_code(errors))
         # Only where a run is graded on more than what it prints may silence be right.
-        if not (case.expected.strip() or graded.exit_status or graded.files_written):
+        if not (case.expected.strip() or case.errors or graded.exit_status or graded.files_written):
             raise GraderError(f"{self.output} is empty")
         return case
 

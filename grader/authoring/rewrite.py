@@ -28,7 +28,7 @@ from grader.grading.source.files import old_copies, read_text
 from grader.grading.source.program import solution_of
 from grader.grading.text import counted
 
-TEXTS = (".in", ".out", ".toml")  # How these were saved makes no difference.
+TEXTS = (".in", ".out", ".err", ".toml")  # How these were saved makes no difference.
 
 
 def with_prompts(assignment: Assignment) -> Assignment:
@@ -182,7 +182,7 @@ def rewrite(name: str, runner: Runner) -> None:
     outputs = [pair.output for pair in folder.pairs()]
     print(f"Rewrote {len(changed.keys() & outputs)} of {counted(len(outputs), '.out file')}.")
     if others := len(changed.keys() & answers.keys() - set(outputs)):
-        print(f"Changed {counted(others, 'record')} of a file written or an exit status.")
+        print(f"Changed {counted(others, 'record')} of a file, an error or an exit status.")
     for path in (path for path in changed if path.suffix == ".toml" and path in texts):
         print(f"Brought {path.name} into line with the solution. The old one is kept beside it.")
     if store_observed(folder, runner, lost) or changed:

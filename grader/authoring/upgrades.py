@@ -1,5 +1,6 @@
 """Record, as a folder loads, what an earlier release did not. `verify --rewrite` stores it."""
 
+import re
 from math import inf
 from pathlib import Path
 
@@ -73,6 +74,9 @@ def upgraded(
     """The first releases stored no clock. The next had other stand-ins for it, and for chance."""
     varies = uses_clock(assignment) or solution_of(assignment).may_use_chance
     varies |= any(name.endswith(".svg") for case in assignment.cases for name in case.written)
+    varies |= any(
+        re.search(r"stderr|exit\(|logging|argparse", p.text) for p in solution_of(assignment).parts
+    )
     stale = varies and not (folder / OBSERVED).exists()
     has_clock = bool(assignment.clock)
     with Runner() as runner:

@@ -5,13 +5,13 @@ import json
 from binascii import a2b_base64, b2a_base64
 from typing import Any
 
-from grader.grading.model.assignment import TABLES, Assignment, Bug, Function, Template
-from grader.grading.model.check import Call, Case, Test
+from grader.grading.model.assignment import TABLES, Assignment, Bug, Function
+from grader.grading.model.check import Answer, Call, Case, Test
 from grader.grading.model.errors import GraderError
-from grader.grading.score.worked_out import with_templates
+from grader.grading.score.outputs import with_answers, with_listed_prompts
 from grader.grading.upgrades import upgrade_json, upgrade_settings
 
-FORMAT = 2
+FORMAT = 3
 BYTES = "/base64"  # No file has this name.
 
 
@@ -65,6 +65,11 @@ def from_json(text: str) -> Assignment:
         data[key] = table(**data.get(key, {}))
     for key, row in {"cases": Case, "functions": Function, "bugs": Bug}.items():
         data[key] = [row(**item) for item in data[key]]
-    data["templates"] = {key: Template(**own) for key, own in data.get("templates", {}).items()}
+    data.pop("templates", None)  # Before format 3, these stood for the answers.
+    for place, case in enumerate(data["cases"]):
+        answers = {key: [Answer(**one) for one in own] for key, own in case.answers.items()}
+        data["cases"][place] = case._replace(answers=answers)
     assignment = Assignment(**data)
-    return with_templates(assignment) if stored == 1 else assignment
+    if stored < 3:
+        assignment = with_listed_prompts(assignment)
+    return with_answers(assignment) if stored < 3 and not assignment.puzzle else assignment

@@ -1,12 +1,9 @@
 """The part of an assignment that students may have. It holds no solution and nothing hidden."""
 
-from grader.grading.model.assignment import Assignment, Checking, Function, Template
-from grader.grading.model.check import Case
+from grader.grading.model.assignment import Assignment, Checking, Function
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
 from grader.grading.run.packages import libraries_of
-from grader.grading.sandbox.values import text_in
-from grader.grading.score.worked_out import flat, lines_in
 from grader.grading.source.program import sets_a_seed
 from grader.grading.suite.cutting import shown_part
 from grader.grading.text import counted, listed
@@ -17,19 +14,6 @@ def public_function(function: Function) -> Function:
     tests = [t._replace(points=function.worth(t)) for t in function.tests if not t.hidden]
     points = sum(function.worth(check) for check in function.checks if not check.hidden)
     return function._replace(calls=calls, tests=tests, points=points)
-
-
-def public_templates(assignment: Assignment, cases: list[Case]) -> dict[str, Template]:
-    """A word that only a hidden case prints is a hidden answer."""
-    texts = [text for c in cases for text in [c.expected, *map(text_in, c.written.values())]]
-    shown = set(flat(lines_in("\n".join(filter(None, texts)))))
-    return {
-        key: template._replace(
-            words=sorted(shown.intersection(template.words)),
-            labels=[label for label in template.labels if shown.issuperset(label.split(" "))],
-        )
-        for key, template in assignment.templates.items()
-    }
 
 
 def left_to_server(assignment: Assignment, points: float) -> str:
@@ -69,7 +53,6 @@ def public_part(assignment: Assignment) -> Assignment:
         given=assignment.data(hidden=False),
         hidden_data=[],
         own_seed=sets_a_seed(assignment),
-        templates=public_templates(assignment, public.cases),
         libraries=libraries_of(assignment),
     )
     names = {*(case.name for case in public.cases), *(test.id for test in public.graded_tests)}

@@ -53,7 +53,7 @@ def defaults_used(function: Function, solution: Program, steps: str) -> set[str]
 def words_with_files(assignment: Assignment, hidden: bool) -> str:
     """Return the text of those checks, and of the files that they expect to be written."""
     cases = [case for case in assignment.cases if case.hidden == hidden]
-    texts = [" ".join([*case.argv, case.input, case.expected]) for case in cases]
+    texts = [" ".join([*case.argv, case.input, case.expected, case.errors]) for case in cases]
     texts += [data.decode(errors="replace") for case in cases for data in case.written.values()]
     return "\n".join(texts + [check.code for check in assignment.checks if check.hidden == hidden])
 

@@ -140,7 +140,7 @@ def require_same_answers(cases: list[Case], materials: Materials) -> None:
     if cases and all(case.status for case in cases):
         advice = f"if it needs arguments, put them in {cases[0].name}.args"
         raise GraderError(f"the solution exits with an error on every case: {advice}")
-    if cases and not any(case.expected.strip() or case.written for case in cases):
+    if cases and not any(case.expected.strip() or case.written or case.errors for case in cases):
         raise GraderError(f"the solution cannot answer {cases[0].name}: no output")
 
 

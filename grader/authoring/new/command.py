@@ -19,6 +19,7 @@ from grader.authoring.new.materials import Materials
 from grader.authoring.packs import author_for
 from grader.authoring.rewrite import with_fresh_calls
 from grader.authoring.secrecy.storing import store_observed
+from grader.authoring.showing_answers import print_reading
 from grader.authoring.strengthen.ledger import NAME as LEDGER
 from grader.authoring.strengthen.ledger import read_ledger
 from grader.authoring.summary import print_points, withheld_note
@@ -75,6 +76,7 @@ def copied(folder: Folder, seed: int, runner: Runner) -> Files:
 
 def print_summary(assignment: Assignment, target: Path, aside: Path, runner: Runner) -> None:
     print_points(assignment)
+    print_reading(assignment)
     if note := withheld_note(assignment):
         print(note)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))

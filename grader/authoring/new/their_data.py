@@ -32,7 +32,9 @@ def with_data(assignment: Assignment, materials: Materials, runner: Runner) -> A
     observed = observe(assignment._replace(handed_out=materials.handed_out), runner)
     kept = {*observed.shown_files, *observed.hidden_files}
     unopened = [name for name in materials.supplied if name in assignment.given.keys() - kept]
-    observed = observed._replace(shown_files=[*observed.shown_files, *unopened], withheld=())
+    observed = observed._replace(
+        shown_files=[*observed.shown_files, *unopened], withheld=(), cases={}
+    )
     handed_out = [name for name in materials.handed_out + unopened if name in assignment.given]
     return as_observed(assignment, observed)._replace(handed_out=handed_out)
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Test
@@ -21,6 +21,7 @@ class Observed(NamedTuple):
     withheld: Sequence[str] = ()  # Shown tests that stay on the server.
     reads_date: bool = False
     draws: bool = False  # In a case or a call.
+    cases: Mapping[str, Mapping[str, Any]] = {}  # The solution's prompts and draws in each.
     digest: str = ""  # Of all that those depend on.
     listed: str = ""  # The digest of the tests that the next two are about.
     tests: Mapping[str, Sequence[str]] = {}  # By id, a digest of its code and one of its values.
@@ -52,7 +53,7 @@ def digest_for(assignment: Assignment) -> str:
     tests = [(test.id, test.hidden) for test in assignment.graded_tests]
     code = assignment.solution_files, assignment.checking.recorded
     data = {name: hashlib.sha256(own).hexdigest() for name, own in assignment.given.items()}
-    return digest_of(cases, calls, tests, code, data, list(assignment.handed_out))
+    return digest_of(assignment.clock, cases, calls, tests, code, data, list(assignment.handed_out))
 
 
 def withholding(assignment: Assignment, ids: Collection[str]) -> Assignment:
@@ -69,4 +70,6 @@ def as_observed(assignment: Assignment, observed: Observed) -> Assignment:
     given = {name: content for name, content in assignment.given.items() if name in kept}
     assignment = assignment._replace(given=given, hidden_data=observed.hidden_files)
     assignment = assignment._replace(reads_date=observed.reads_date, draws=observed.draws)
+    cases = [case._replace(**observed.cases.get(case.name, {})) for case in assignment.cases]
+    assignment = assignment._replace(cases=cases)
     return withholding(assignment, set(observed.withheld))

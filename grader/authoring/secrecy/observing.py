@@ -13,7 +13,7 @@ from grader.authoring.secrecy.observed import Observed, withholding
 from grader.authoring.secrecy.values import SharedValues
 from grader.grading.model.assignment import Assignment
 from grader.grading.run.packages import libraries_of
-from grader.grading.run.perform import start_calls, start_case
+from grader.grading.run.perform import seen_in, start_calls, start_case
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
 from grader.grading.sandbox.records import Used
@@ -22,10 +22,12 @@ from grader.grading.suite.running import run_tests
 from grader.grading.suite.tasks import task_for
 
 
-def date_and_draws(assignment: Assignment, runner: Runner) -> tuple[bool, bool]:
-    """Return whether the solution reads the date, and whether it draws in a case or a call."""
+def watched(assignment: Assignment, runner: Runner) -> Observed:
+    """Return each case's prompts and draws, and whether any check reads the date or draws."""
     runs, calls = solution_runner(assignment, runner), assignment.graded_calls
     done = [start_case(runs, case) for case in assignment.cases]
+    seen = {case.name: seen_in(run, runs, case) for case, run in zip(assignment.cases, done)}
+    cases = {name: {"prompts": one.prompts, "draws": one.draws} for name, one in seen.items()}
     done += [start_calls(runs, [call._replace(hidden=True) for call in calls])] if calls else []
     draws = any(used.draws for run in done for used in run.recorded(Used))
     # Draws from a seeded generator, or from NumPy's, are not seen one by one.
@@ -33,7 +35,8 @@ def date_and_draws(assignment: Assignment, runner: Runner) -> tuple[bool, bool]:
     if ids := [test.id for test in assignment.graded_tests]:
         whole = not assignment.checking.definitions_only
         done.append(run_tests(runs, assignment, task_for(assignment, ids), True, whole=whole)[1])
-    return any(used.date for run in done for used in run.recorded(Used)), draws
+    reads_date = any(used.date for run in done for used in run.recorded(Used))
+    return Observed(reads_date=reads_date, draws=draws, cases=cases)
 
 
 def observe(assignment: Assignment, runner: Runner) -> Observed:
@@ -41,8 +44,8 @@ def observe(assignment: Assignment, runner: Runner) -> Observed:
     ids = [test.id for test in assignment.graded_tests]
     hidden = {test.id for test in assignment.graded_tests if test.hidden}
     withheld = SharedValues(assignment, ids).giving_away(hidden)
-    reads_date, draws = date_and_draws(assignment, runner)
-    assignment = assignment._replace(reads_date=reads_date, draws=draws)
+    seen = watched(assignment, runner)
+    assignment = assignment._replace(reads_date=seen.reads_date, draws=seen.draws)
     used = files_used(assignment, runner)
     named = named_by_solution(assignment) - used
     always = {*modules_of(assignment), *assignment.handed_out, *named}
@@ -53,7 +56,6 @@ def observe(assignment: Assignment, runner: Runner) -> Observed:
         tests = public._replace(cases=[])
         failed = failed_with(shown, tests, runner) if hidden and tests.graded_tests else set()
         if not (needy := {test.id for test in tests.graded_tests if test.name in failed}):
-            return Observed(
-                sorted(shown), sorted(used - shown), sorted(withheld), reads_date, draws
-            )
+            seen = seen._replace(shown_files=sorted(shown), hidden_files=sorted(used - shown))
+            return seen._replace(withheld=sorted(withheld))
         withheld |= needy

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from grader.authoring.descriptions import home_of
 from grader.authoring.strengthen.choosing import Kept
+from grader.authoring.strengthen.constants import Constants
 from grader.authoring.tests.attribution import words_of
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.targets import Target, script_of
@@ -20,10 +21,11 @@ import pytest
 """
 
 
-def asserts_for(one: Tried, target: Target) -> Iterator[str]:
+def asserts_for(one: Tried, target: Target, constants: Constants) -> Iterator[str]:
     values = getattr(ast.parse(one.outcome.text, mode="eval").body, "elts", [])
     for observable, value in zip(target.observables.texts, values):
-        wanted, parts = ast.unparse(value), list(ast.walk(value))
+        parts = list(ast.walk(value))
+        wanted = constants.in_result(value)
         floats = any(isinstance(number, float) for number in constants_in(parts))
         if floats and not any(isinstance(part, (ast.Call, ast.Set)) for part in parts):
             wanted = f"pytest.approx({wanted}, rel=1e-6, abs={target.observables.tolerance:g})"
@@ -34,10 +36,12 @@ def asserts_for(one: Tried, target: Target) -> Iterator[str]:
 def test_text(name: str, kept: Kept, target: Target, assignment: Assignment) -> str:
     one, fixtures = kept.tried, ""
     lines, call = script_of(one.scenario, target.observables, assignment)
+    constants = Constants(target.name, assignment)
+    call = constants.in_call(call)
     if one.outcome.kind == "raises":
         lines += [f"with pytest.raises({one.outcome.text}):", f"    {call}"]
     else:
-        asserts = list(asserts_for(one, target))
+        asserts = list(asserts_for(one, target, constants))
         uses = len(re.findall(r"\bresult\b", " ".join(target.observables.texts)))
         if uses == len(target.observables.texts) == 1:
             asserts = [re.sub(r"\bresult\b", lambda _: call, asserts[0], count=1)]

@@ -22,7 +22,7 @@ from grader.grading.model.check import Test
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
-from grader.grading.score.worked_out import with_templates
+from grader.grading.score.outputs import with_answers
 from grader.grading.source.files import (
     old_copies,
     read_text,
@@ -60,7 +60,7 @@ def with_additions(
         after = after._replace(functions=sharing(after.functions, assignment.points["functions"]))
     after = after._replace(given=assignment.given, hidden_data=assignment.hidden_data)
     cases = assignment.cases + answered(after, new_cases(additions), runner)
-    return with_templates(after._replace(cases=cases))
+    return with_answers(after._replace(cases=cases))
 
 
 def with_accepted(assignment: Assignment, questions: list[Question]) -> Assignment:

@@ -6,7 +6,8 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from grader.grading.score.lines import lines_of, peel_prompts
+from grader.grading.score.lines import lines_of
+from grader.grading.score.outputs import without_prompts
 from grader.grading.text import shared_start
 from grader.grading.wordsearch.answers import Version
 from grader.grading.wordsearch.facts import letters_of
@@ -73,7 +74,7 @@ def split_labels(lines: dict[str, str]) -> tuple[str, dict[str, str]]:
 
 def learn_version(probe: SamplePuzzle, printed: str, prompts: list[str]) -> Version | None:
     """Return None if the output does not place the probe's words in a way that we can read."""
-    lines = lines_of(peel_prompts(printed, printed, prompts, [], True)[0].replace("\r\n", "\n"))
+    lines = lines_of(without_prompts(printed, [(-1, prompt) for prompt in prompts]))
     for first in (0, 1):
         said = [with_fields(line_about(word, lines), at, first) for word, at in PLANTED.values()]
         found = {way: line for way, line in zip(PLANTED, said) if line}

@@ -12,9 +12,9 @@ from grader.authoring.author import Author, Order, Render, kit_root
 from grader.authoring.wordsearch.adapting import Follower, rules_kept
 from grader.authoring.wordsearch.roles import OTHER_CALLS
 from grader.grading.model.assignment import Assignment, Function
-from grader.grading.model.check import Call, Case, Observation
+from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import results_of
-from grader.grading.score.compare import compare
+from grader.grading.score.outputs import expected_of
 from grader.grading.source.files import read_text
 from grader.grading.source.program import solution_of
 from grader.grading.text import clip, counted
@@ -85,7 +85,8 @@ class WordSearchAuthor(Author):
             yield from ((word, count) for word, count in places.items() if count > 1)
 
     def marks_of(self, case: Case) -> Marks | None:
-        marks: Marks | None = compare(self.pack, case, Observation(case.expected), []).evidence
+        verdict = self.pack.judge_output(case, expected_of(case), solution_of(self.assignment))
+        marks: Marks | None = verdict.evidence
         return marks
 
     def describes(self, lookup: Lookup) -> bool:

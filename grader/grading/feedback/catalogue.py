@@ -333,6 +333,18 @@ WORDINGS = {
         "Your prompt is not the expected one",
         "Copy each prompt from the handout, spaces included.",
     ),
+    ("prompt", "extra"): (
+        "Your program asks once too often",
+        "The expected run does not ask this.",
+    ),
+    ("prompt", "again"): (
+        "Your program does not ask again",
+        "On this input the expected run asks once more, and reads another line.",
+    ),
+    ("wrong-answer", "draw"): (
+        "Your program draws other random values than ours",
+        "We fix the random numbers, so other draws give other output.",
+    ),
     ("prompt", "missing"): (
         "Your program prints no prompt",
         "This assignment has one. Copy it from the handout into the brackets of input().",
@@ -380,8 +392,8 @@ WORDINGS = {
         " from one call to the next.",
     ),
     ("wrong-answer", "output"): (
-        "Your output is not the expected output",
-        "Find the first line that is wrong, and work out by hand what it should say.",
+        "Your program gives a wrong answer",
+        "Work out by hand what that line should say.",
     ),
     ("wrong-answer", "unexplained"): (
         "Some checks fail",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -13,11 +14,13 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call, Case, Ending
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict, has_right_type
+from grader.grading.score.answers import plain
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import NO_LINE, lines_of, squash
 from grader.grading.score.marks import describe_call, effect_in_words
 from grader.grading.shell import command_line
 from grader.grading.source.program import Program
+from grader.grading.source.wording import NUMBER
 from grader.grading.text import clip, contrast, counted, look_alike, shared_start
 
 CODE_OF = {
@@ -29,6 +32,7 @@ CODE_OF = {
     Fault.WORDING: "wording",
     Fault.ORDER: "wrong-order",
     Fault.CONTENT: "wrong-answer",
+    Fault.DRAW: "wrong-answer",
     Fault.FILE: "wrong-file",
     Fault.STATUS: "exit-status",
 }
@@ -66,6 +70,10 @@ def shown_by(one: Judged[Any], finding: Finding, program: Program) -> Finding:
 def difference_in_words(expected: str, actual: str) -> str:
     if look_alike(expected, actual):
         return "an accent is a character of its own in one of them: type that letter again"
+    numbers = zip(*(re.findall(NUMBER, text) for text in (expected, actual)))
+    for ours, theirs in numbers:
+        if ours != theirs and plain(ours) == plain(theirs):
+            return f"{theirs} is the right number, but it must be written {ours}"
     if expected.lower() == actual.lower():
         return "only capital and small letters differ"
     if expected.split() == actual.split() and "\t" in actual:
@@ -92,6 +100,10 @@ def flaw_example(flaw: Flaw) -> str:
         return f"{place}: expected {counted(len(expected), 'blank line')}, you have {len(actual)}"
     if fault is Fault.EXTRA_LINE:
         return f'{where} is extra: "{clip(actual)}"'
+    if fault is Fault.DRAW:
+        return f"you draw {clip(actual)}, where our solution draws {clip(expected)}"
+    if fault is Fault.PROMPT and flaw.form == "again":
+        return f'it should ask "{clip(expected)}" again'
     if fault is Fault.PROMPT and not expected:
         return f'you print "{clip(actual)}"'
     if fault is Fault.PROMPT:
@@ -107,6 +119,8 @@ def flaw_finding(flaw: Flaw) -> Finding:
     if flaw.fault is Fault.STRAY_NONE:
         return Finding("extra-output", example=flaw_example(flaw), form="none", cause="None")
     finding = Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
+    if flaw.fault is Fault.DRAW or flaw.form == "again":
+        return finding._replace(cause=flaw.form).knowing(layout=False)
     return finding.knowing(given=flaw.actual)
 
 
@@ -123,6 +137,10 @@ def no_output(ending: Ending, program: Program) -> Finding:
 
 def run_findings(one: Judged[Case], program: Program) -> Iterator[Finding]:
     ending = one.seen.ending
+    causes = [f for f in one.verdict.flaws if f.fault is Fault.DRAW or f.form == "again"]
+    if causes:  # From there on the run is not the solution's, and nothing in it can be judged.
+        yield flaw_finding(causes[0])
+        return
     if ending.finished and not one.seen.printed.strip() and one.check.expected.strip():
         yield no_output(ending, program)
     elif not ending.finished and ending.kind != "skipped":

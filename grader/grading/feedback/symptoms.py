@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from grader.grading.feedback.causes import root_causes
@@ -66,17 +67,16 @@ def nodes_on(piece: Piece, program: Program) -> list[ast.AST]:
     return [node for call in calls for node in ast.walk(call)]
 
 
-def prompter(flaw: Flaw, pieces: list[Piece], wanted: Sequence[str], expected: str) -> Piece | None:
+def prompter(flaw: Flaw, pieces: list[Piece], case: Case) -> Piece | None:
     """A prompt may be one of ours, and still be in the wrong place."""
-    so_far = ""
-    for piece in pieces:
-        in_step, so_far = expected.startswith(so_far), so_far + piece.text
-        misplaced = in_step and not expected.startswith(so_far)
-        unwanted = piece.text not in wanted and (piece.text or wanted)
-        if piece.kind == "prompt" and (unwanted or misplaced):
-            return piece
-    printed = (piece for piece in pieces if piece.kind == "printed" and piece.text.strip())
-    return next((piece for piece in printed if piece.text.strip() in flaw.actual), None)
+    if flaw.form in ("again", "extra"):
+        return None
+    own = [piece for piece in pieces if piece.kind == "printed"]
+    if flaw.form != "printed":
+        wanted = chain((text for _, text in case.prompts), repeat(None))
+        asked = zip((piece for piece in pieces if piece.kind == "prompt"), wanted)
+        own = [piece for piece, text in asked if piece.text != text]
+    return next((piece for piece in own if piece.text.rstrip() == flaw.actual[:200].rstrip()), None)
 
 
 def adds_space(piece: Piece, program: Program) -> bool:
@@ -89,7 +89,7 @@ def adds_space(piece: Piece, program: Program) -> bool:
 
 def culprit(flaw: Flaw, pieces: list[Piece], program: Program, case: Case) -> Piece | None:
     if flaw.fault is Fault.PROMPT:
-        return prompter(flaw, pieces, program.assignment.output.prompts, case.expected)
+        return prompter(flaw, pieces, case)
     for line in printed_lines(pieces):
         if line and "".join(piece.text for piece in line) == flaw.actual:
             if flaw.fault is not Fault.TRAILING_SPACE:

@@ -109,20 +109,11 @@ class Output(NamedTuple):
     all_or_nothing: bool = False
     ignore_whitespace: bool = False
     prompts: Sequence[str] = ()
+    answers: Sequence[str] = ()  # If there are any, only lines that have one of them hold answers.
+    layout: bool = False  # Whether each line is one answer, spaces and all.
     files_written: bool = False
     exit_status: bool = False
     accepted: Sequence[Mapping[str, str]] = ()  # As for a function.
-
-
-class Template(NamedTuple):
-    """What the outputs of all the cases have in common."""
-
-    lines: Sequence[str] = ()  # That are the same in each.
-    labels: Sequence[str] = ()  # Other words that are, and numbers with the word beside them.
-    varies: bool = False  # Whether anything else is left.
-    echoes: int = 0  # How many of the first values only repeat the input.
-    words: Sequence[str] = ()  # The values that are not numbers.
-    picks: bool = False  # Whether every value stands in the input too.
 
 
 class Values(NamedTuple):
@@ -222,7 +213,6 @@ class Assignment(NamedTuple):
     reads_date: bool = True  # Whether the solution was seen to. Only then is the clock set.
     draws: bool = True  # Whether it was seen to draw, in a case or a call.
     own_seed: bool = False  # In the students' copy: whether the solution seeds `random`.
-    templates: Mapping[str, Template] = {}  # For what is printed, and for the files written.
     starter: Mapping[str, bytes] = {}  # The files that students start from, unless it is a puzzle.
 
     @property

@@ -39,6 +39,22 @@ class Ending(NamedTuple):
         return bool(self.frames) and self.frames[0].function == "<module>"
 
 
+Prompts = Sequence[tuple[int, str]]  # Of each input(): its place in the output, and its prompt.
+PRINTED, WRITTEN = "printed", "written"
+VERDICT, LINE = "?", "="  # How the label of such an answer starts.
+
+
+class Answer(NamedTuple):
+    """A run of values, a verdict or a whole line, in an output without its prompts."""
+
+    line: int
+    start: int
+    end: int
+    label: str  # The wording of its line, and its place there.
+    values: Sequence[str]
+    echoed: Optional[Sequence[str]] = ()  # What comes just before. None: an echo is the answer.
+
+
 class Observation(NamedTuple):
     """What a check saw, or expects to see."""
 
@@ -50,6 +66,9 @@ class Observation(NamedTuple):
     written: Mapping[str, bytes] = {}  # The files that a program made or changed.
     status: int = 0  # With which it exited.
     unread: bool = False  # Whether a program was given input, and read none of it.
+    errors: str = ""  # What it wrote to standard error.
+    prompts: Prompts = ()
+    draws: Sequence[str] = ()  # Its calls to `random`.
 
     @property
     def returned(self) -> bool:
@@ -71,6 +90,10 @@ class Case(NamedTuple):
     has_input: bool = True
     written: Mapping[str, bytes] = {}
     status: int = 0
+    errors: str = ""
+    prompts: Prompts = ()  # These two are the solution's.
+    draws: Sequence[str] = ()
+    answers: Mapping[str, Sequence[Answer]] = {}  # In what is printed, and in the files written.
 
     @property
     def function(self) -> str:
@@ -89,7 +112,9 @@ class Case(NamedTuple):
         return (self.file or f"{self.name}.in") if self.has_input else ""
 
     def answered(self, seen: Observation) -> "Case":
-        return self._replace(expected=seen.printed, written=seen.written, status=seen.status)
+        return self._replace(
+            expected=seen.printed, written=seen.written, status=seen.status, errors=seen.errors
+        )
 
 
 class Call(NamedTuple):

@@ -21,6 +21,7 @@ class Fault(Enum):
     WORDING = auto()
     ORDER = auto()
     CONTENT = auto()  # What a line says is wrong.
+    DRAW = auto()
     FILE = auto()
     STATUS = auto()
     OTHER = auto()  # Only the assignment's pack can explain it.
@@ -55,8 +56,7 @@ class Verdict(NamedTuple):
     same: bool  # As diff or == would have it.
     exact: bool  # The same, or different only where more than one answer is right.
     flaws: Sequence[Flaw] = ()
-    # Whether it gave a real answer, not one that is sometimes right for free. None: cannot tell.
-    genuine: Optional[bool] = True
+    guessed: bool = False  # Whether we had to guess what a verdict in the student's words means.
     printed_instead: bool = False  # For a call: it printed its result and did not return it.
     evidence: Any = None  # The pack's own, which the core never looks into.
     failure: Optional[Failure] = None  # For a test.

@@ -152,8 +152,12 @@ def in_suspect(finding: Finding, suspects: set[str], program: Program) -> Findin
 
 
 def mendable(scored: Scored, found: list[Finding]) -> Scored:
-    """Leave out the checks that wait for code which is not written. No small edit passes those."""
-    waiting = {name for finding in found if finding.code in NOT_STARTED for name in finding.checks}
+    """Leave out the checks that wait for unwritten code, or for other random draws.
+
+    A small edit passes those only by luck.
+    """
+    beyond = [f for f in found if f.code in NOT_STARTED or f.form == "draw"]
+    waiting = {name for finding in beyond for name in finding.checks}
     return scored._replace(judgement=scored.judgement.without(waiting))
 
 

@@ -12,7 +12,7 @@ from grader.grading.model.check import NOT_RUN, Call, Case, Ending, Observation
 from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.jobs import RunCalls, RunProgram
-from grader.grading.sandbox.records import Called, Ran
+from grader.grading.sandbox.records import Asked, Called, Ran, Used
 from grader.grading.sandbox.values import LONGEST_LITERAL
 
 USUAL_STRING = 10_000
@@ -32,14 +32,30 @@ def start_case(runs: ProgramRunner, case: Case, trips: int = 0, **job: Any) -> R
 
 def run_case(runs: ProgramRunner, case: Case, trips: int = 0) -> Observation:
     """Each case has a child of its own, so all that the child prints is the case's output."""
-    run = start_case(runs, case, trips)
+    return seen_in(start_case(runs, case, trips), runs, case)
+
+
+def seen_in(run: Run, runs: ProgramRunner, case: Case) -> Observation:
+    encoded = run.printed.encode(errors="replace")
+    prompts = [
+        (len(encoded[:at].decode(errors="ignore")), text) for at, text in run.recorded(Asked)
+    ]
+    draws = [draw for used in run.recorded(Used) for draw in used.draws]
+    seen = Observation(run.printed, run.ending, prompts=prompts, draws=draws)
     if run.ending.hit_limit or not run.recorded(Ran):
-        return Observation(run.printed, run.ending)
-    raised, status, written, has_read, _ = run.recorded(Ran)[-1]
-    status = status if runs.assignment.output.exit_status else 0
-    ending = runs.raised(raised) if raised.error else run.ending
-    unread = bool(case.input.strip()) and not has_read
-    return Observation(run.printed, ending, written=dict(written), status=status, unread=unread)
+        return seen
+    raised, status, written, has_read, errors, _ = run.recorded(Ran)[-1]
+    return seen._replace(
+        ending=runs.raised(raised) if raised.error else run.ending,
+        written=dict(written),
+        status=status if runs.assignment.output.exit_status else 0,
+        unread=bool(case.input.strip()) and not has_read,
+        errors=errors if any(one.errors for one in (case, *runs.assignment.cases)) else "",
+    )
+
+
+def is_silent(seen: Observation) -> bool:
+    return seen.ending == Ending() and not (seen.printed or seen.written or seen.status)
 
 
 class CaseRunner:
@@ -55,7 +71,7 @@ class CaseRunner:
         self.runs.charge(case.function, self.runs.limits.of(case.name, case.input), seen.ending)
         # Endless output says nothing more after its first part.
         start = seen.printed[: 2 * len(case.expected) + 2000]
-        return Observation(start.rpartition("\n")[0], seen.ending)
+        return seen._replace(printed=start.rpartition("\n")[0])
 
     def run(self, case: Case) -> CaseRun:
         with_lf = case._replace(input=case.input.replace("\r\n", "\n"))
@@ -70,8 +86,7 @@ class CaseRunner:
         run = self.run(case)
         if run.seen.ending.hit_limit and not self.runs.program.main.guarded:
             self.runs.importable = False  # Importing it would only hit the same limit again.
-        nothing = (None, Observation(), Observation(unread=True))
-        silent = all(seen in nothing for seen in (run.seen, run.with_lf))
+        silent = all(is_silent(seen) for seen in (run.seen, run.with_lf) if seen)
         if not silent or "main" not in self.runs.program.functions:
             return run
         self.runs.call_main = True

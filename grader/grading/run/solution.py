@@ -32,7 +32,10 @@ def answered(assignment: Assignment, questions: Iterable[Case], runner: Runner) 
     runs, graded, cases = solution_runner(assignment, runner), assignment.output, []
     runs.writes = graded.files_written
     for case in questions:
+        case = case._replace(errors="?")  # So that what it writes there is kept.
         seen = run_case(runs, case)
+        if assignment.puzzle or (seen.errors and run_case(runs, case).errors != seen.errors):
+            seen = seen._replace(errors="")  # As from a log with times, or a progress bar.
         ending = seen.ending
         refused = ending.kind == "exit" and ending.detail not in ("", "0", "None")
         silent = not (seen.printed.strip() or graded.exit_status or graded.files_written)

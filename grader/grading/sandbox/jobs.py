@@ -208,7 +208,6 @@ class Job(NamedTuple):
     date: Optional[float]  # At which the clock starts, if it is set.
     writes: bool  # Whether the files that it writes matter.
     call_main: bool
-    dealt: Sequence[list[float]] = ()  # What each place that draws is to get, in place of the next.
     traced: Optional[dict[tuple[str, int], str]] = None  # Functions, by file and first line.
     watch_until: Optional[int] = None  # Note its calls up to this line of output, or all for -1.
 

@@ -7,12 +7,13 @@ import gc
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 from types import CodeType, FrameType, TracebackType
 
 from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
 from grader.grading.sandbox.loader import Loader, allow
-from grader.grading.sandbox.records import Called, Imported, Origins, Raised, Ran
+from grader.grading.sandbox.records import Asked, Called, Imported, Origins, Raised, Ran
 from grader.grading.sandbox.repeatable import restart
 from grader.grading.sandbox.scratch import WorkFolder
 from grader.grading.sandbox.tracing import Tracer
@@ -21,6 +22,7 @@ from grader.grading.sandbox.watchdog import Watchdog
 
 LONGEST_TEXT = 2000
 MOST_PIECES = 1500
+MOST_ERRORS = 20_000
 STORE_FAST = 125  # Its number in Python 3.11.
 
 
@@ -107,17 +109,36 @@ def import_program(loader: Loader, watchdog: Watchdog) -> None:
     watchdog.record(Imported(len(loader.imported)))
 
 
+def note_prompts(watchdog: Watchdog) -> None:
+    asked = iter(range(MOST_PIECES))
+
+    def note(event: str, given: tuple[object, ...]) -> None:
+        if event == "builtins.input" and next(asked, None) is not None:
+            watchdog.flush()
+            prompt = "" if given[0] is None else str(given[0])[:LONGEST_TEXT]
+            watchdog.record(Asked(os.fstat(watchdog.streams[1]).st_size, prompt))
+
+    sys.addaudithook(note)
+
+
 def run_program(task: RunProgram, watchdog: Watchdog) -> None:
     job, raised, status = watchdog.job, Raised(), 0
     folder = WorkFolder(watchdog.files) if job.writes else None
     tracer = None if job.traced is None else Tracer(job.traced)
     allow(task.trips)
     open_streams(watchdog, with_input=True)
+    note_prompts(watchdog)
+    errors = sys.stderr = open(2, "w", encoding="utf-8", errors="replace", closefd=False)
+    said = io.StringIO()
+    vars(errors)["write"] = lambda text: said.write(text) if said.tell() < MOST_ERRORS else 0
+    warnings.showwarning = lambda *given, **named: None  # One names a path and a line.
     watchdog.begin()
     try:
         Loader(job).run(task.argv, job.call_main)
     except BaseException as error:
         raised, status = describe(error, watchdog), exit_status(error)
+        if isinstance(error, SystemExit) and not isinstance(error.code, (int, type(None))):
+            said.write(f"{raised.message}\n")
     wind_down()
     watchdog.flush()
     if folder:
@@ -126,7 +147,7 @@ def run_program(task: RunProgram, watchdog: Watchdog) -> None:
     written, has_read = folder.written() if folder else [], True
     with suppress(OSError):
         has_read = os.lseek(watchdog.streams[0], 0, os.SEEK_CUR) > 0
-    watchdog.record(Ran(raised, status, written, has_read, watchdog.used()))
+    watchdog.record(Ran(raised, status, written, has_read, said.getvalue(), watchdog.used()))
     if tracer:
         watchdog.record(tracer.taken())
 

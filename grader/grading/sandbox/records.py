@@ -38,12 +38,20 @@ class Ran(NamedTuple):
     status: int
     written: list[tuple[str, bytes]]
     has_read: bool
+    errors: str
     seconds: tuple[float, float]
+
+
+class Asked(NamedTuple):
+    """A call to input()."""
+
+    at: int  # How many bytes had been printed.
+    prompt: str
 
 
 class Used(NamedTuple):
     date: bool  # Whether the program looked at it.
-    draws: list[tuple[int, int, float]]  # For each, a number for its place, its line and its value.
+    draws: list[str]  # Its first calls to `random`.
 
 
 class NearLimit(NamedTuple):

@@ -7,13 +7,14 @@ import datetime
 import os
 import sys
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from itertools import count
 from types import FrameType, MethodType
 from typing import Any
 
 SHIFT = "WSGRADE_SHIFT"  # In the environment, so that a Python that a test starts has our date.
-MOST_DRAWS = 2000
+MOST_DRAWS = 50
+SHOWN = (int, float, str, range, list, tuple)
 REAL = dict(vars(time))
 
 
@@ -107,20 +108,23 @@ class Dice:
     def __init__(self) -> None:
         self.seed: int | None = None
         self.entropy = count()  # So that two generators with no seed differ, as they really do.
-        self.dealt: Sequence[list[float]] = ()
-        self.places: dict[object, int] = {}
-        self.draws: list[tuple[int, int, float]] = []  # Each one's place, line and value.
+        self.draws: list[str] = []  # Each call, such as randint(1, 6).
         self.stream: Any = None
 
     def draw(self) -> float:
-        value: float = self.stream.random()
-        if len(self.draws) < MOST_DRAWS and (frames := list(own_frames())):
-            where = tuple((frame.f_code.co_name, frame.f_lasti) for frame in frames)
-            place = self.places.setdefault(where, len(self.places))
-            if self.dealt[place:] and self.dealt[place]:
-                value = self.dealt[place].pop(0)
-            self.draws.append((place, frames[0].f_lineno, value))
-        return value
+        if len(self.draws) < MOST_DRAWS and (caller := next(own_frames(), None)):
+            frame = sys._getframe(1)
+            while frame.f_back and frame.f_back is not caller:
+                frame = frame.f_back
+            code, given = frame.f_code, frame.f_locals
+            values = [given.get(name) for name in code.co_varnames[1 : code.co_argcount]]
+            if code.co_name == "randrange" and values[2:3] == [1]:  # The usual step.
+                del values[2:]
+            if code.co_name in ("shuffle", "sample"):  # They change what they are given.
+                values = values[1:]
+            shown = (repr(v)[:60] if type(v) in SHOWN else "..." for v in values if v is not None)
+            self.draws.append(f"{code.co_name.replace('<lambda>', 'random')}({', '.join(shown)})")
+        return float(self.stream.random())
 
     def install(self, shared: bool) -> None:
         """If it is `shared`, every way to draw takes the next value of one stream."""

@@ -60,7 +60,7 @@ def read_job() -> jobs.Job:
 
 
 def settle(job: jobs.Job) -> None:
-    clock.files, clock.start, dice.seed, dice.dealt = job.pieces, job.date, job.seed, job.dealt
+    clock.files, clock.start, dice.seed = job.pieces, job.date, job.seed
     if job.date is not None or any(b"sleep" in job.files.get(name, b"") for name in job.pieces):
         clock.install()
     if job.dice != jobs.OWN:

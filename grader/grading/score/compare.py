@@ -1,15 +1,20 @@
 """Compare what was seen with what was expected, and give a verdict."""
 
+import re
+from dataclasses import replace
+
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import Call, Case, Check, Observation, Test
+from grader.grading.model.check import WRITTEN, Call, Case, Check, Observation, Test
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.perform import run_calls, run_cases
 from grader.grading.sandbox.values import same_output, text_in, with_floats_of
 from grader.grading.score import lines
+from grader.grading.score.cases import Ran
 from grader.grading.score.effects import with_effects
+from grader.grading.score.outputs import expected_of
 from grader.grading.score.pack import Pack
-from grader.grading.score.worked_out import PRINTED, credit_for
+from grader.grading.source.program import Program
 from grader.grading.suite.verdicts import judge_tests
 
 
@@ -21,42 +26,50 @@ def distinct(flaws: list[Flaw]) -> list[Flaw]:
     return list(firsts.values())
 
 
-def as_layout(flaw: Flaw) -> Flaw:
-    """Once every value is right, a line that differs can only be put differently."""
-    if flaw.fault is not Fault.CONTENT:
-        return flaw
-    if flaw.expected == lines.NO_LINE:
-        return flaw._replace(fault=Fault.EXTRA_LINE, form="", expected="")
-    return flaw._replace(fault=Fault.WORDING, form="absent" if flaw.actual == lines.NO_LINE else "")
+def range_of(draw: str) -> object:
+    """randint(1, 6), randrange(1, 7) and choice(range(1, 7)) all give the same numbers."""
+    found = re.fullmatch(r"(randint|randrange|choice)\((?:range\()?(-?\d+)(?:, (-?\d+))?\)+", draw)
+    if not found:
+        return draw
+    start, stop = (int(found[2]), int(found[3])) if found[3] else (0, int(found[2]))
+    return start, stop + (found[1] == "randint")
 
 
-def by_values(verdict: Verdict, pack: Pack, case: Case, expected: str, printed: str) -> Verdict:
-    template = pack.assignment.templates.get(PRINTED)
-    if not template or not template.varies:
-        return verdict
-    credit, genuine = credit_for(template, case, expected, printed)
-    flaws = list(map(as_layout, verdict.flaws)) if credit == 1 and genuine else verdict.flaws
-    return verdict._replace(credit=credit, genuine=genuine, flaws=flaws)
+def draw_flaws(case: Case, seen: Observation) -> list[Flaw]:
+    """What a program makes of random() or of several choices, we cannot see."""
+    for ours, theirs in zip(case.draws, seen.draws):
+        is_plain = not any(draw.startswith(("random(", "choices(")) for draw in (ours, theirs))
+        if is_plain and range_of(ours) != range_of(theirs):
+            return [Flaw(Fault.DRAW, "draw", ours, theirs)]
+    return []
 
 
-def compare_output(pack: Pack, check: Case, seen: Observation, prompts: list[str]) -> Verdict:
-    rubric = pack.assignment.output
-    expected, printed = (text.replace("\r\n", "\n") for text in (check.expected, seen.printed))
-    finished = seen.ending.finished and bool(printed.strip())
-    same = same_output(expected, printed, rubric.ignore_whitespace)
+def with_prompts(flaws: list[Flaw], case: Case, seen: Observation) -> list[Flaw]:
+    """An extra line is a prompt too, if it is the last thing printed before a bare input()."""
+    before = (
+        seen.printed[:at].rstrip("\n").rpartition("\n")[2] for at, own in seen.prompts if not own
+    )
+    asking = {line for line in before if line.rstrip().endswith((":", "?", ">"))}
+    asked = [f for f in flaws if f.fault is Fault.EXTRA_LINE and f.actual in asking]
+    printed = [Flaw(Fault.PROMPT, "printed", "", flaw.actual) for flaw in asked]
+    others = [flaw for flaw in flaws if flaw not in asked]
+    return others + printed + lines.prompt_flaws(expected_of(case), seen)
+
+
+def with_exactness(verdict: Verdict, case: Case, seen: Observation, loosely: bool) -> Verdict:
+    same = same_output(case.expected, seen.printed, loosely)
+    same &= not case.errors or same_output(case.errors, seen.errors, loosely)
     if same:
-        printed, prompts = expected, []
-    wanted, given, flaws = lines.peel_prompts(expected, printed, rubric.prompts, prompts, finished)
-    verdict = pack.judge_output(check.input, wanted, given, finished)
-    verdict = by_values(verdict, pack, check, wanted, given)
-    if same:
-        return verdict._replace(credit=1, same=True, exact=True, flaws=[])
-    flaws = [*verdict.flaws, *flaws]
-    if rubric.ignore_whitespace:
+        credit = verdict.credit if case.answers.get(WRITTEN) else 1
+        return verdict._replace(credit=credit, same=True, exact=True, flaws=[], guessed=False)
+    flaws = with_prompts(list(verdict.flaws), case, seen)
+    if loosely:
         flaws = [flaw for flaw in flaws if not lines.spacing_only(flaw)]
-    exact = verdict.exact and not flaws
+    exact, finished = verdict.exact and not flaws, seen.ending.finished
     if finished and not exact and not flaws and verdict.credit == 1:
-        flaws = [lines.first_difference(lines.lines_of(expected), lines.lines_of(printed))]
+        flaws = [lines.first_difference(*map(lines.lines_of, (case.expected, seen.printed)))]
+    if verdict.credit < 1 or not finished:
+        flaws = draw_flaws(case, seen) or flaws
     return verdict._replace(exact=exact, flaws=distinct(flaws))
 
 
@@ -73,25 +86,36 @@ def with_same_floats(seen: Observation, case: Case, assignment: Assignment) -> O
     )
 
 
-def compare(pack: Pack, case: Case, seen: Observation, prompts: list[str]) -> Verdict:
-    """`prompts` is the text that the program passes to input()."""
-    printing = compare_output(pack, case, seen, prompts)
-    return with_effects(printing, pack.assignment, case, seen)
+def compare(pack: Pack, program: Program, ran: list[Ran]) -> list[Judged[Case]]:
+    judged, loosely = [], pack.assignment.output.ignore_whitespace
+    for (case, seen), verdict in zip(ran, pack.judge_outputs(ran, program)):
+        verdict = with_effects(
+            with_exactness(verdict, case, seen, loosely), pack.assignment, case, seen
+        )
+        judged.append(Judged(case, seen, verdict))
+    return judged
 
 
 def quality(one: Judged[Case]) -> tuple[bool, float, bool, int]:
     return one.verdict.same, one.verdict.credit, one.seen.ending.finished, -len(one.verdict.flaws)
 
 
+def without_credit(one: Judged[Case]) -> Judged[Case]:
+    """Better wording would bring none of it back."""
+    flaws = [flaw for flaw in one.verdict.flaws if flaw.fault is not Fault.WORDING]
+    return replace(one, verdict=one.verdict._replace(credit=0, flaws=flaws))
+
+
 def judge_cases(pack: Pack, runs: ProgramRunner, cases: list[Case]) -> list[Judged[Case]]:
-    judged, prompts = [], runs.program.prompts
-    for case, seen, with_lf in run_cases(runs, cases):
-        seen = with_same_floats(seen, case, pack.assignment)
-        tries = [Judged(case, seen, compare(pack, case, seen, prompts))]
+    done = run_cases(runs, cases)
+    ran = [(run.case, with_same_floats(run.seen, run.case, pack.assignment)) for run in done]
+    judged = compare(pack, runs.program, ran) if ran else []
+    for place, (case, seen, with_lf) in enumerate(done):
         if with_lf and not with_lf.ending.hit_limit:
-            tries.append(Judged(case, with_lf, compare(pack, case, with_lf, prompts), seen))
-        judged.append(max(tries, key=quality))
-    return judged
+            [again] = compare(pack, runs.program, [(case, with_lf)])
+            judged[place] = max(judged[place], replace(again, on_crlf=seen), key=quality)
+    lucky = pack.earns_nothing(judged, runs.program)
+    return [without_credit(one) if is_luck else one for one, is_luck in zip(judged, lucky)]
 
 
 def judge_calls(pack: Pack, runs: ProgramRunner, calls: list[Call]) -> list[Judged[Call]]:

@@ -1,5 +1,8 @@
 """The points that each check earns, and those that are taken off afterwards."""
 
+from __future__ import annotations
+
+import ast
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,12 +13,16 @@ from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import lines_of
+from grader.grading.score.pack import Pack
+from grader.grading.source.parsing import called_name, is_docstring
 from grader.grading.source.program import Program
 from grader.grading.suite.sentences import in_words
 from grader.grading.text import clip, contrast
 
 MOST_DIFF_LINES = 60
 PLACEHOLDER = "No points, as this function gives the same result whatever it is asked."
+UNCLEAN = "The output is right, but the run did not end cleanly."
+LUCKY = "No points, as the program says this whatever it is asked."
 SKIPPED = "Not run, for want of time."
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 
@@ -81,6 +88,8 @@ def effect_in_words(flaw: Flaw) -> str:
 def describe_case(one: Judged[Case], judgement: Judgement) -> str:
     parts = [labelled_diff(one.check.expected, as_student_sees_it(one, judgement))]
     parts += [effect_in_words(flaw) for flaw in one.verdict.flaws if flaw.fault in EFFECTS]
+    if one.check.errors not in ("", one.seen.errors):
+        parts.append(f"standard error differs:\n{labelled_diff(one.check.errors, one.seen.errors)}")
     return "\n".join(filter(None, parts))
 
 
@@ -99,7 +108,7 @@ def mark_of(
     elif not passed and not mark.hidden:
         detail = difference(one, judgement)
     elif passed and score < mark.max_score - TINY:
-        detail = "The output is right, but the run did not end cleanly."
+        detail = UNCLEAN if one.verdict.credit else LUCKY
     return mark._replace(
         passed=passed, score=score, detail=detail, skipped=skipped, unchecked=False
     )
@@ -127,24 +136,21 @@ def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
 
 def output_marks(assignment: Assignment, judgement: Judgement) -> Iterator[Mark]:
     rubric = assignment.output
-    said = [one.verdict.genuine for one in judgement.cases]
     for one in judgement.cases:
-        genuine, printed = one.verdict.genuine, as_student_sees_it(one, judgement)
-        if genuine is None:  # It cannot tell a real answer from a lucky one, so the others decide.
-            genuine = any(said) or all(own is None for own in said)
+        printed, count = as_student_sees_it(one, judgement), len(judgement.cases)
         passed = same_output(one.check.expected, printed, rubric.ignore_whitespace)
-        passed = passed and not one.verdict.faults & EFFECTS
+        passed &= not one.verdict.faults & EFFECTS and one.check.errors in ("", one.seen.errors)
         score = 0.0
         if rubric.all_or_nothing:
             score = assignment.worth(one.check) if passed else 0
-        elif genuine:
-            score = rubric.answer_points / len(said) * one.verdict.credit
+        elif one.verdict.credit:
+            score = rubric.answer_points / count * one.verdict.credit
             if is_exact(one, judgement):
-                score += rubric.exact_points / len(said)
+                score += rubric.exact_points / count
         yield mark_of(one, judgement, assignment, passed, score)
 
 
-def is_placeholder(calls: list[Judged[Call]]) -> bool:
+def is_placeholder(pack: Pack, calls: list[Judged[Call]]) -> bool:
     """Return whether a function says the same thing whatever it is asked, as `return ""` does."""
     if len({repr(one.check.returns) for one in calls}) < 2:
         return False
@@ -152,12 +158,21 @@ def is_placeholder(calls: list[Judged[Call]]) -> bool:
         return False
     if all(one.seen.returned for one in calls) and len({repr(c.seen.value) for c in calls}) == 1:
         return True
-    genuine = {one.verdict.genuine for one in calls}
-    return False in genuine and True not in genuine
+    return pack.only_guesses(calls)
+
+
+def only_prints(function: ast.FunctionDef | None) -> bool:
+    steps = [step for step in function.body if not is_docstring(step)] if function else []
+    return all(called_name(getattr(step, "value", step)) == "print" for step in steps) and bool(
+        steps
+    )
 
 
 def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:
     """An empty function changes no argument and returns None, which some tests are content with."""
+    forms = {one.verdict.failure.form for one in tests if one.verdict.failure}
+    if "printed instead" in forms and only_prints(program.routines.get(function)):
+        return True
     return program.is_unwritten(function) and not all(one.verdict.same for one in tests)
 
 
@@ -175,12 +190,12 @@ def as_decorated(mark: Mark, test: Test, verdict: Verdict) -> Mark:
     return mark
 
 
-def function_marks(program: Program, judgement: Judgement) -> Iterator[Mark]:
+def function_marks(pack: Pack, program: Program, judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for one in judgement.cases for fault in one.verdict.faults}
     for function in program.assignment.functions:
         own = judgement.of(function.name)
-        placeholder = is_placeholder(judgement.calls_to(function.name))
+        placeholder = is_placeholder(pack, judgement.calls_to(function.name))
         if function.tests and not program.assignment.is_weighted:
             placeholder |= is_unwritten(function.name, own, program)
         for one in own:

@@ -3,14 +3,15 @@
 A pack is a subclass that knows more. `grader.packs` says which one an assignment uses.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import Call, Observation
+from grader.grading.model.check import NOT_RUN, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
-from grader.grading.model.verdict import Judgement, Verdict
+from grader.grading.model.verdict import Judged, Judgement, Verdict
 from grader.grading.sandbox.values import matches
-from grader.grading.score.lines import judge_lines
+from grader.grading.score.cases import Ran, ignores_input, judge_answers
 from grader.grading.source.program import Program
 
 
@@ -30,9 +31,18 @@ class Pack:
         """Return the name of another assignment, if an input is plainly for that one."""
         return ""
 
-    def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
-        """Judge two outputs with their prompts taken out. `finished` is false after a crash."""
-        return judge_lines(expected, printed, finished, self.assignment.output.ignore_whitespace)
+    def judge_outputs(self, runs: Sequence[Ran], program: Program) -> list[Verdict]:
+        """Judge the answers of all the cases, which can be told only beside one another."""
+        return judge_answers(runs, program)
+
+    def earns_nothing(self, cases: Sequence[Judged[Case]], program: Program) -> list[bool]:
+        """Return, for each case, whether anything that is right in it is so only by luck."""
+        ran = [(one.check, one.seen) for one in cases if one.seen != NOT_RUN]
+        return [ignores_input(ran, program)] * len(cases)
+
+    def only_guesses(self, calls: Sequence[Judged[Call]]) -> bool:
+        """Return whether a function gives only such results as are sometimes right for free."""
+        return False
 
     def judge_value(self, call: Call, seen: Observation) -> Verdict:
         exact_types = self.assignment.values.exact_types
@@ -43,7 +53,7 @@ class Pack:
         if seen.printed and not same and call.returns is not None:
             last = seen.printed.strip().rpartition("\n")[2]
             printed_instead = seen.kind == "NoneType" or last == str(call.returns) != ""
-        return Verdict(same, same, same, genuine=None, printed_instead=printed_instead)
+        return Verdict(same, same, same, printed_instead=printed_instead)
 
     def diagnose(
         self, judgement: Judgement, program: Program, found: list[Finding]

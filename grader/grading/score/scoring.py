@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Mark
-from grader.grading.model.verdict import Judgement
+from grader.grading.model.verdict import Fault, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.score import student_tests
 from grader.grading.score.compare import judge
-from grader.grading.score.draws import only_draws_differ
 from grader.grading.score.marks import function_marks, output_marks, unrun_mark
 from grader.grading.score.pack import Pack
 from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
@@ -61,8 +60,10 @@ class Scored(NamedTuple):
         flags = ["near the time limit"] if self.judgement.near_limit else []
         if any(mark.skipped for mark in self.checks):
             flags.append("checks not run")
-        if only_draws_differ(self.runs, self.judgement):
-            flags.append("order of random draws")
+        if any(Fault.DRAW in one.verdict.faults for one in self.judgement.cases):
+            flags.append("other random draws")
+        if any(one.verdict.guessed for one in self.judgement.cases):
+            flags.append("verdict in own words")
         return flags
 
     def instead(self, program: Program) -> Scored:
@@ -87,7 +88,7 @@ def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
     shortcuts = find_shortcuts(assignment, program, judgement, breaches)
     marks = [
         *output_marks(assignment, judgement),
-        *function_marks(program, judgement),
+        *function_marks(pack, program, judgement),
         *rule_checks(assignment.rules, breaches.rules),
     ]
     marks = without_shortcuts(marks, shortcuts, judgement)

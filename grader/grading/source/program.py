@@ -26,6 +26,7 @@ from grader.grading.source.parsing import (
     variables_in,
 )
 from grader.grading.source.source import Source
+from grader.grading.source.wording import Wording
 from grader.grading.submission import Submission
 
 CHANCE = {"random", "secrets", "numpy"}
@@ -131,6 +132,11 @@ class Program:
     @cached_property
     def called(self) -> set[str]:
         return {called_name(call) for part in self.parts for call in part.calls}
+
+    @cached_property
+    def wording(self) -> Wording:
+        given = (source_of(n, own) for n, own in self.assignment.given.items() if n.endswith(".py"))
+        return Wording([*self.parts, *given])
 
     @cached_property
     def prompts(self) -> list[str]:

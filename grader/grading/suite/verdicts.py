@@ -24,8 +24,8 @@ from grader.grading.suite.files import TestFile, file_in, files_of, script_of
 from grader.grading.suite.running import TestRun, TestRuns, run_tests, start_tests
 from grader.grading.suite.tasks import alone, in_full, probed_test, task_for
 
-PASSED = Verdict(1, True, True, genuine=None)
-FAILED = Verdict(0, False, False, genuine=None)
+PASSED = Verdict(1, True, True)
+FAILED = Verdict(0, False, False)
 OUR_DETAILS = ("waiting", "slow", "stuck", "outer loop", "files")  # Of a limit.
 
 

@@ -152,7 +152,7 @@ class Expected:
     def compare(self, actual: str, finished: bool) -> Verdict:
         if actual == self.text:
             marks = self.mark(Pairing(list(zip(self.facts, self.facts)), [], []))
-            return Verdict(marks.credit, False, False, [], marks.searched, evidence=marks)
+            return Verdict(marks.credit, False, False, [], evidence=marks)
         printed, flaws = unglue(lines.lines_of(actual), self.lines, self.width)
         pairing = pair_up(self.facts, self.reader.output(printed, self.puzzles, self.version))
         flaws += self.flaws(pairing, printed, finished)
@@ -164,4 +164,4 @@ class Expected:
             flaws += marks.flaws
         else:  # Words that a crash cut off say nothing about the search.
             marks = marks._replace(lookups=[s for s in marks.lookups if s.given_line])
-        return Verdict(marks.credit, False, exact, flaws, marks.searched, evidence=marks)
+        return Verdict(marks.credit, False, exact, flaws, evidence=marks)

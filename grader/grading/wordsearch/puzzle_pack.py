@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from grader.grading.model.check import Call, Observation
+from grader.grading.model.check import PRINTED, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
-from grader.grading.model.verdict import Fault, Flaw, Judgement, Verdict
+from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.sandbox.values import same_output
+from grader.grading.score.answers import Output, whole_lines
+from grader.grading.score.cases import Ran, judge_answers
+from grader.grading.score.outputs import without_prompts
 from grader.grading.score.pack import Pack
 from grader.grading.source.program import Program
 from grader.grading.wordsearch import answers
@@ -53,8 +58,7 @@ def judge_answer(check: Call, seen: Observation, plain: Verdict, version: Versio
     flaws = [] if plain.same else answer_flaws(expected, given, want, got.strip("\n"), version)
     if got != got.strip("\n") and not plain.same:
         flaws.append(Flaw(Fault.BLANK_LINE, "returned"))
-    right, genuine = lookup.right, bool(given.cell) if given.cell or expected.cell else None
-    return Verdict(right, plain.same, right and not flaws, flaws, genuine, evidence=lookup)
+    return Verdict(lookup.right, plain.same, lookup.right and not flaws, flaws, evidence=lookup)
 
 
 # Every student, and every edited copy of a program, meets the same cases.
@@ -81,11 +85,31 @@ class WordSearch(Pack):
     def codes(self) -> dict[str, Code]:
         return CODES
 
-    def judge_output(self, given: str, expected: str, printed: str, finished: bool) -> Verdict:
-        wanted = read_expected(self.assignment.puzzle, given, expected, self.version)
-        if not wanted.is_readable:
-            return super().judge_output(given, expected, printed, finished)
-        return wanted.compare(printed, finished)
+    def judge_outputs(self, runs: Sequence[Ran], program: Program) -> list[Verdict]:
+        return [self.judge_output(case, seen, program) for case, seen in runs]
+
+    def judge_output(self, case: Case, seen: Observation, program: Program) -> Verdict:
+        expected = without_prompts(case.expected, case.prompts)
+        printed = without_prompts(seen.printed, seen.prompts)
+        if same_output(case.expected, seen.printed, self.assignment.output.ignore_whitespace):
+            printed = expected
+        wanted = read_expected(self.assignment.puzzle, case.input, expected, self.version)
+        if wanted.is_readable:
+            return wanted.compare(printed, seen.ending.finished and bool(seen.printed.strip()))
+        lines = {PRINTED: whole_lines(Output(expected, ""), exactly=False)}
+        return judge_answers([(case._replace(answers=lines), seen)], program)[0]
+
+    def earns_nothing(self, cases: Sequence[Judged[Case]], program: Program) -> list[bool]:
+        """To say "not found" earns credit only from a program that also finds words."""
+        marks = [one.verdict.evidence for one in cases]
+        searched = [own.searched if own else True for own in marks]
+        finds = any(searched) or all(own is None for own in searched)
+        return [not (finds if own is None else own) for own in searched]
+
+    def only_guesses(self, calls: Sequence[Judged[Call]]) -> bool:
+        lookups = [one.verdict.evidence for one in calls if one.verdict.evidence]
+        is_asked = any(lookup.expected.cell for lookup in lookups)
+        return is_asked and not any(lookup.given.cell for lookup in lookups)
 
     def judge_value(self, check: Call, seen: Observation) -> Verdict:
         return judge_answer(check, seen, super().judge_value(check, seen), self.version)
