@@ -38,7 +38,7 @@ def check(options: Namespace, runner: Runner) -> int:
     submission = read_submission(options.path, assignment)
     result = grade(assignment, submission, runner, not options.quick)
     if options.by_default and not result.full_marks:
-        from grader.grading.feedback.wrong_assignment import is_for_another, which_assignment
+        from grader.grading.feedback.files import is_for_another, which_assignment
 
         if is_for_another(submission, assignment):
             print(which_assignment(assignment), file=sys.stderr if options.json else sys.stdout)
@@ -75,9 +75,11 @@ def new(options: Namespace, runner: Runner) -> int:
     materials = None
     if options.materials:
         materials = read_materials(options.materials, *named)
-        materials = materials._replace(student_tests=options.student_tests)
-    elif any(named) or options.student_tests:
-        flags = "--program, --tests, --given, --starter and --student-tests"
+        materials = materials._replace(
+            student_tests=options.student_tests, own_functions=options.own_functions
+        )
+    elif any(named) or options.student_tests or options.own_functions:
+        flags = "--program, --tests, --given, --starter, --student-tests and --own-functions"
         raise GraderError(f"{flags} go with --from")
     return new(options.assignment, options.dir, options.seed, runner, materials)
 
@@ -187,6 +189,7 @@ def new_options(sub: ArgumentParser) -> None:
     option(sub, "--given", "FILE", "a module or data that students get; may be repeated", **several)
     option(sub, "--starter", "PATH", "your own file or folder for students to start from")
     option(sub, "--student-tests", "", "have students hand in tests too, and grade those")
+    option(sub, "--own-functions", "", "let students design their functions, and test those")
     option(sub, "--seed", "N", "default: a random one", type=int)
 
 

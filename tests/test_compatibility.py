@@ -84,7 +84,10 @@ def test_a_stored_assignment_json_opens_whole(release):
     assert kept_of(json.loads(to_json(from_json(text))), then) == then
 
 
-CORRECTED = {"The letter": 90}  # Other words round a right value lost the answer points too.
+CORRECTED = {
+    "The letter": 90,  # Other words round a right value lost the answer points too.
+    "def total": 95,  # A right function under another name lost all of its points.
+}
 RECORDED = json.loads((STORED / "96a8496/recorded.json").read_text())
 
 

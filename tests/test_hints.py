@@ -274,7 +274,7 @@ def test_a_wrong_function_that_main_makes_up_for_is_not_blamed_for_more():
 def test_a_crash_on_only_the_small_puzzle_is_its_size_even_among_other_faults():
     ten_wide = [("int(len(puzzle) ** 0.5)", "10"), ("len(string) // row_len", "row_len")]
     result = graded(*ten_wide, (FIND_LOOP + FIND_AGAIN, ""))
-    assert codes(result) == ["wraps-edge", "crash", "fixed-size"]
+    assert codes(result) == ["wraps-edge", "crash", "wrong-answer", "fixed-size"]
 
 
 def test_a_crash_that_the_program_never_meets_comes_after_wrong_answers():

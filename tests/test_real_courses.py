@@ -199,7 +199,7 @@ def test_a_function_or_a_test_may_have_points_of_its_own(tmp_path):
         ("courses/game", [33.33]),
         ("courses/hof", []),
         ("courses/shop", [12.5]),
-        ("courses/bikes", [75, 75]),
+        ("courses/bikes", [75, 95]),
     ],
 )
 def test_a_lab_goes_from_new_to_a_finished_starter_with_no_editing(case, earned, tmp_path):

@@ -67,7 +67,7 @@ def test_with_no_proof_no_line_is_named_and_the_examples_own_calls_are_shown():
 def test_the_first_call_that_is_known_to_be_wrong_is_marked():
     found = finding(draft("flat-07"), "end-not-start")
     [marked] = [line for line in found["calls"].split("\n") if line.endswith("<- wrong")]
-    assert marked.startswith("find_word(") and ".find('MIV') gave 12" in found["calls"]
+    assert marked.startswith("line 10: find_word(") and ".find('MIV') gave 12" in found["calls"]
 
 
 def test_check_pyz_names_the_students_own_failing_assert():

@@ -256,10 +256,8 @@ def test_the_calls_that_are_shown_come_from_a_shown_check_alone(teams):
     unlike += "def how_many(goals, scores):\n    return total(scores) % goals * len(str(scores))\n"
     [found] = grade({"lab.py": TEAMS + unlike}, teams, search=True)["findings"]
     assert (found["line"], found["function"]) == (None, "how_many")
-    assert found["calls"].split("\n") == [
-        "total([1, 3, 5, 2]) gave 11",
-        "how_many(3, [1, 3, 5, 2]) gave 24   <- wrong",
-    ]
+    assert found["calls"] == "line 31: total([1, 3, 5, 2]) gave 11"
+    assert "how_many(3, [1, 3, 5, 2])" in found["example"]
     hidden_only = unlike.replace("return total", "return 2 if goals == 3 else goals**9 + total")
     [found] = grade({"lab.py": TEAMS + hidden_only}, teams, search=True)["findings"]
     assert found["hidden"] and "7, 1, 1" not in str(found)
@@ -272,7 +270,7 @@ def test_in_a_whole_run_the_calls_end_where_the_output_goes_wrong(writing, tmp_p
     wrong = "import sys\ndef square(n):\n    return hash(n)\n"
     wrong += f"for n in map(int, sys.stdin):\n    {writing}\n"
     [found] = grade({"lab.py": wrong}, tmp_path / "a")["findings"]
-    assert (found["line"], found["calls"].split("\n")[-1]) == (None, "square(5) gave 5")
+    assert (found["line"], found["calls"].split("\n")[-1]) == (None, "line 5: square(5) gave 5")
 
 
 def test_an_endless_loop_is_proved_though_it_hid_a_mistake_that_is_not():

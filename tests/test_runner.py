@@ -324,7 +324,7 @@ def test_slow_code_is_told_from_a_loop_that_never_ends(graded):
     slow = graded(first(f"while True:\n {busy}\n break"))
     stuck = graded(first("while True:\n reverse_string('x' * 200)"))
     assert "too slow" in finding(slow, "timeout")["title"]
-    assert "probably never ends" in finding(stuck, "timeout")["advice"]
+    assert finding(stuck, "timeout")["advice"] == "Does every loop come to an end?"
 
 
 def test_too_many_files_names_the_limit(graded):

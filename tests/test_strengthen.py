@@ -222,12 +222,12 @@ def test_verify_agrees_and_asks_for_no_more(five):
     assert f"reach {branches} branches of the solution, and catch {mutants}" in done.stdout
 
 
-def test_a_student_is_told_the_kind_of_input_and_not_the_input(five, tmp_path):
+def test_a_student_is_not_told_the_input_of_an_added_check(five, tmp_path):
     folder = shutil.copytree(five[0], tmp_path / "a")
     strengthen(folder, "--accept", number_of("text is empty", five[2]))
     program = edited(FIVE, ("    count = 0\n", "    count = 0 * len(text[0])\n"))
     [found] = grade({"lab.py": program}, folder)["findings"]
-    assert "It goes wrong on an empty string." in found["message"]
+    assert found["message"] == "runs crashed with IndexError."
     assert found["example"] == found["command"] == ""
 
 

@@ -122,7 +122,7 @@ def test_without_usable_tests_the_rest_is_still_graded(tests, code):
 def test_an_assert_that_cannot_reach_its_function_is_not_called_wrong():
     [found] = graded("import wordsearch\n" + ASSERTS)["findings"]
     assert (found["code"], found["line"]) == ("too-few-tests", 4)
-    assert "import" in found["message"]
+    assert "stops with NameError before it tests anything" in found["message"]
 
 
 def test_every_bug_that_got_through_is_counted():

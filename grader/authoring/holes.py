@@ -81,10 +81,9 @@ def report_holes(
     holes = holes_in(assignment, runner)
     missed = [change for change in holes.missed if change.key not in harmless]
     branches, mutants = holes.figures
+    caught = f", and catch {mutants} small changes" if holes.changes else ""
     aside = len(holes.missed) - len(missed)
-    lines = [
-        f"Checks reach {branches} branches of the solution, and catch {mutants} small changes."
-    ]
+    lines = [f"Checks reach {branches} branches of the solution{caught}."]
     if aside:
         lines.append(f"{counted(aside, 'other')} seemed harmless to `wsgrade strengthen`.")
     if listing:

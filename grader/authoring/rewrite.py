@@ -66,6 +66,8 @@ def follow(
     solution = solution_of(before)
     wanted = {function.name for function in (before.functions if asserted is None else asserted)}
     assignment = author_for(with_prompts(before), runner).followed(wanted, seed)
+    if before.tests.own_functions:
+        return assignment._replace(functions=[], bugs=[])
     functions = assignment.functions
     if asserted is not None:
         functions = [f for f in functions if f.name in solution.functions] or asserted

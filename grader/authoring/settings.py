@@ -260,7 +260,7 @@ def read_settings(table: Table) -> Assignment:
         handed_out=top.get("handed_out", []),
         **sections,
     )
-    if assignment.has_tests and not assignment.asserted:
+    if assignment.has_tests and not (assignment.asserted or assignment.tests.own_functions):
         raise table.error("tests", "can have points only when there are functions to test")
     if problems := pack_for(assignment).setting_problems():
         key = min(problems)

@@ -63,8 +63,9 @@ def print_points(assignment: Assignment) -> None:
     points, cases = assignment.points, assignment.cases
     rows = [("output", points["output"], tally(cases, "case"))]
     rows += [(f.name, f.points, tally(f.checks, "check")) for f in assignment.functions]
-    bugs = counted(len(assignment.bugs), "bug")
-    rows.append(("students' tests", points["tests"], f"{bugs} to catch"))
+    task = f"{counted(len(assignment.bugs), 'bug')} to catch"
+    task = "counted against their own functions" if assignment.tests.own_functions else task
+    rows.append(("students' tests", points["tests"], task))
     rows.append(("rules", points["rules"], "bans, imports and the main guard"))
     graded = {f.name for f in assignment.functions if f.checks} | ({"output"} if cases else set())
     rows = [row for row in rows if row[1] or row[0] in graded]

@@ -46,6 +46,8 @@ def with_tests(assignment: Assignment, tests: bytes, runner: Runner) -> Result:
 
 
 def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> Result:
+    if assignment.tests.own_functions:  # No test of ours would fit a student's functions.
+        assignment = assignment.setting(tests={"count_points": 0})
     if not assignment.has_tests:
         return grade_files(assignment, assignment.solution_files, runner)
     tests = folder.solution / assignment.tests.file
@@ -149,7 +151,7 @@ def say(verdict: str, text: str) -> None:
 def verify(name: str, runner: Runner) -> bool:
     assignment, folder = load(name), Folder(name)
     result = solution_result(assignment, folder, runner)
-    solved = passes(f"the solution scores {assignment.max_score}", solution_problems(result))
+    solved = passes(f"the solution scores {result.total()[1]}", solution_problems(result))
     for note in result.notes[:1] if solved and not assignment.checking.undecided else ():
         say("note", note)
     results = [solved, passes("the starter scores 0", starter_problems(assignment, runner))]

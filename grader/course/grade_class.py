@@ -23,7 +23,7 @@ from grader.course.sites.canvas import CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
 from grader.course.tables import read_sheet
 from grader.grading.feedback.catalogue import catalogue
-from grader.grading.feedback.wrong_assignment import is_for_another, which_assignment
+from grader.grading.feedback.files import is_for_another, which_assignment
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import pack_for

@@ -8,10 +8,12 @@ from grader.grading.feedback.calls import all_with_calls
 from grader.grading.feedback.catalogue import catalogue, worded
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.costs import charged, in_cents, ranked, with_needs
+from grader.grading.feedback.evidence import Evidence
+from grader.grading.feedback.files import missing_file, with_files
 from grader.grading.feedback.nudges import REMARKS
 from grader.grading.feedback.progress import progress_of
 from grader.grading.feedback.slips import with_slips
-from grader.grading.feedback.symptoms import missing_file, other_findings, with_reason
+from grader.grading.feedback.symptoms import in_main, other_findings, unexplained
 from grader.grading.mend.forgive import Mender
 from grader.grading.mend.names import IMPORT_ERRORS
 from grader.grading.mend.newer import uses_newer_library
@@ -20,7 +22,7 @@ from grader.grading.model.finding import Finding
 from grader.grading.model.result import Mark, Result, rounded
 from grader.grading.model.verdict import Judgement
 from grader.grading.repair.proofs import Proofs, run_losses
-from grader.grading.score.marks import difference, losses_in
+from grader.grading.score.marks import difference
 from grader.grading.score.pack import Pack
 from grader.grading.score.scoring import Scored, unrun_checks
 from grader.grading.score.shortcuts import CAP
@@ -59,7 +61,8 @@ def all_findings(
 ) -> list[Finding]:
     watched = all_with_calls([*proofs.proved, *proofs.unproved], scored)
     proved, rest = watched[: len(proofs.proved)], watched[len(proofs.proved) :]
-    rest = root_causes([*rest, *other_findings(submission, scored)], scored.program)
+    evidence = Evidence(scored.pack, scored.runs, scored.judgement)
+    rest = root_causes([*rest, *other_findings(submission, scored)], evidence)
     # One endless loop is one mistake, though the student's tests may have met it too.
     known = {(finding.code, finding.cause) for finding in proved}
     rest = [f for f in rest if f.sure or (f.code, f.cause) not in known]
@@ -68,9 +71,9 @@ def all_findings(
         form = "" if scored.pack.assignment.solution else "check.pyz"
         facts = {"count": counted(len(skipped), "check")}
         findings.append(Finding("not-run", form=form, facts=facts, checks=skipped))
-    if losses_in(scored.checks) and not findings:
-        findings = [Finding("wrong-answer", form="unexplained")]
-    return finished([with_reason(f, submission) for f in findings], scored.checks, scored.pack)
+    findings = with_files(findings, submission, scored)
+    findings += unexplained(findings, scored)
+    return finished([in_main(f, scored) for f in findings], scored.checks, scored.pack)
 
 
 def as_saved(text: str, original: bytes) -> str:
@@ -86,7 +89,8 @@ def repaired_files(
     """Return each changed file, if the mends and the fixes together make every run pass."""
     if any(slip.left_out for slip in mender.slips) or (run_losses(scored) and not fixes):
         return {}
-    sources, files = scored.program.sources, {**submission.spare, **submission.files}
+    sources = scored.program.sources
+    files = {**scored.program.files, **submission.spare, **submission.files}
     changed = {name: draft for name, draft in fixes.items() if draft.text != sources[name].text}
     drafts = mender.drafts | changed
     return {name: as_saved(draft.text, files[name]) for name, draft in drafts.items()}

@@ -65,6 +65,8 @@ def main(pyz: str, has_pytest: bool) -> int:
             submission = read_submission(path, assignment)
             assignment = gradable(assignment, submission, archive, folder, has_pytest)
             result = grade(assignment, submission, runner)
-        return show(result.for_students(assignment.detail), options.json, options.full)
+        return show(
+            result.for_students(assignment.detail), options.json, options.full, by_count=True
+        )
 
     return run_command("check.pyz", check)

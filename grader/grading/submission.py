@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from grader.grading.model.assignment import Assignment
@@ -98,6 +98,13 @@ def candidates(entries: list[Entry], wanted: str, fallback: list[Entry]) -> list
     return best
 
 
+def in_place_of(wanted: str, everything: list[Entry]) -> list[Entry]:
+    """Return a file of another kind that stands for this. Beside code, notes.txt is just notes."""
+    strange = [entry for entry in everything if by_ending(entry.name) and not is_python(entry)]
+    named = [e for e in strange if simplified(wanted) in simplified(splitext(e.name)[0])]
+    return (named if named or any(map(is_python, everything)) else strange)[:1]
+
+
 def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: list[str]) -> str:
     """Return why the candidates give no file to grade, or nothing if they do."""
 
@@ -114,24 +121,23 @@ def why_not(wanted: str, found: list[Entry], everything: list[Entry], problems: 
         return f"{names(found)} is {what}" if what else ""
     if problems:
         return f"{clip(problems[0], 200)}. {TRY_AGAIN}"
-    strange = [entry for entry in everything if by_ending(entry.name)]
-    if any(map(is_python, everything)):  # Then notes.txt is likely to be just notes.
-        stem = wanted.casefold().removesuffix("py")
-        strange = [entry for entry in strange if basename(entry.name).casefold().startswith(stem)]
-    if strange:
-        return f"{names(strange[:1])} is {by_ending(strange[0].name)}"
+    if strange := in_place_of(wanted, everything):
+        return f"{names(strange)} is {by_ending(strange[0].name)}"
     return f"You handed in {names(everything)}." if everything else "No files were handed in."
 
 
 def likely_programs(python: list[Entry], assignment: Assignment) -> list[Entry]:
     """Return the files that are neither tests nor there to be imported by another."""
     code = [entry for entry in python if not is_test_file(entry, assignment)]
-    code = [entry for entry in code if basename(entry.name) != assignment.tests.file]
+    required = {basename(name).lower() for name in [assignment.tests.file, *assignment.files]}
+    code = [entry for entry in code if uncopied(entry.name) not in required]
     if len(code) < 2 or len(code) > MOST_MODULES:
         return code
     imported = imported_files(entry.read() for entry in code if entry.size <= LARGEST_SOURCE)
-    helpers = {basename(name).lower() for name in [*imported, *assignment.files]}
-    return [entry for entry in code if uncopied(entry.name) not in helpers] or code
+    helpers = {basename(name).lower() for name in imported}
+    stems = [simplified(name) for name in assignment.files if name.endswith(".py")]
+    code = [entry for entry in code if uncopied(entry.name) not in helpers] or code
+    return [e for e in code if not any(stem in simplified(e.name) for stem in stems)] or code
 
 
 def programs_among(entries: list[Entry], assignment: Assignment) -> list[Entry]:
@@ -163,33 +169,42 @@ def choose(entries: list[Entry], assignment: Assignment, program: Entry | None) 
     python = [e for e in everything if is_python(e) and uncopied(e.name) not in supplied]
     programs = [program] if program else programs_among(python, assignment)
     rest = [entry for entry in python if entry not in programs]
-    siblings = [e for e in rest if programs and dirname(e.name) == dirname(programs[0].name)]
+    beside = programs or [entry for entry in rest if uncopied(entry.name) in assignment.files]
+    siblings = [e for e in rest if beside and dirname(e.name) == dirname(beside[0].name)]
 
     found = {assignment.program: programs}
     if assignment.has_tests:
-        beside = tests_among(siblings, assignment)
-        found[assignment.tests.file] = beside or tests_among(rest, assignment)
+        nearest = tests_among(siblings, assignment)
+        found[assignment.tests.file] = nearest or tests_among(rest, assignment)
     reasons = {name: why_not(name, found[name], everything, problems) for name in found}
     chosen = {name: found[name][0] for name in found if not reasons[name]}
     if are_swapped(chosen, assignment):
         chosen = dict(zip(chosen, reversed(chosen.values())))
     files = {name: entry.read() for name, entry in chosen.items()}
-    for large in (entry for entry in siblings if entry.size > LARGEST_SOURCE):
-        found[basename(large.name)] = [large]
-        reasons[basename(large.name)] = why_not(large.name, [large], everything, problems)
-    siblings = [e for e in siblings if e not in chosen.values() and e.size <= LARGEST_SOURCE]
+    useless = [e for e in siblings if e.size > LARGEST_SOURCE or by_content(e.read())]
+    for entry in [e for e in useless if not any(e in own for own in found.values())]:
+        found[basename(entry.name)] = [entry]
+        reasons[basename(entry.name)] = why_not(entry.name, [entry], everything, problems)
+    siblings = [e for e in siblings if e not in chosen.values() and e not in useless]
     below = files_below(chosen.get(assignment.program), everything, assignment)
     chosen |= modules_among(siblings[:MOST_MODULES], below, files, assignment)
     files = {name: entry.read() for name, entry in chosen.items()}
     spare = [entry for entry in siblings[:MOST_MODULES] if entry not in chosen.values()]
     spare = [entry for entry in spare if not is_test_file(entry, assignment)]
     code = b"\n".join(files.values()).decode(errors="replace")
+    for name in (name for name in assignment.files if name.endswith(".py") and name not in found):
+        if name not in files and in_place_of(name, everything):
+            found[name], reasons[name] = [], why_not(name, [], everything, [])
+    is_there = {
+        name: len(own) == 1 or problems or (not own and in_place_of(name, everything))
+        for name, own in found.items()
+    }
     return Submission(
         files,
         problems={name: why for name, why in reasons.items() if why},
         renamed={name: e.name for name, e in chosen.items() if basename(e.name) != basename(name)},
         spare={basename(entry.name): entry.read() for entry in spare[:2]},
-        unusable=[name for name in found if reasons[name] and (len(found[name]) == 1 or problems)],
+        unusable=[name for name in found if reasons[name] and is_there[name]],
         data=data_among(below, code, assignment),
     )
 

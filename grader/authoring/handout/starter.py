@@ -58,6 +58,8 @@ def imports(assignment: Assignment, files: Sequence[str]) -> str:
     for file in files:
         if names := [f.name for f in functions_in(assignment, file) if f.name.isidentifier()]:
             lines.append(f"from {module_name(file)} import {', '.join(names)}\n")
+        elif assignment.tests.own_functions and file.endswith(".py"):
+            lines.append(f"from {module_name(file)} import *\n")
     return "".join(lines)
 
 
@@ -76,10 +78,11 @@ def starts_it(assignment: Assignment) -> bool:
 def code_starter(assignment: Assignment, file: str) -> str:
     """Where there are tests, it is the solution in outline. Calls alone describe it otherwise."""
     head, parts = "", [outline(signature(f), f.about) for f in functions_in(assignment, file)]
-    if assignment.checking.recorded:
+    is_outline = assignment.checking.recorded and not assignment.tests.own_functions
+    if is_outline:
         head, *parts = Outline(assignment, solution_of(assignment).sources[file]).parts()
     if file == assignment.program and (assignment.points["output"] or starts_it(assignment)):
-        head = head if assignment.checking.recorded else imports(assignment, assignment.files)
+        head = head if is_outline else imports(assignment, assignment.files)
         if all(function.name != "main" for function in assignment.functions):
             parts.append(outline("main() -> None", job_of_main(assignment)))
         parts.append('if __name__ == "__main__":\n    main()\n')

@@ -50,6 +50,7 @@ def with_solution(base: Assignment, materials: Materials) -> Assignment:
     program, modules = materials.program, dict(materials.solution)
     solution, first = modules.pop(program), basename(next(iter(materials.tests), ""))
     base = base._replace(program=program, solution=solution, modules=modules, files=list(modules))
+    base = base.setting(tests={"own_functions": materials.own_functions})
     if FILE.accepts(first) and not hidden_files([first], base):
         return base.setting(tests={"file": first})
     return base
@@ -76,6 +77,9 @@ def handout_files(page: Path) -> Files:
 
 def with_points(assignment: Assignment, student_tests: bool) -> Assignment:
     """They add up to 100, unless the tests have weights of their own."""
+    if assignment.tests.own_functions:
+        output = {"answer_points": 75, "exact_points": 10}
+        return assignment.setting(output=output, tests={"count_points": 15})
     count, for_bugs = 5 if student_tests else 0, 10 if assignment.bugs else 0
     answers, exact = (40, 10) if assignment.cases and not assignment.is_weighted else (0, 0)
     functions = sharing(assignment.functions, 100 - answers - exact - count - for_bugs)
@@ -163,6 +167,10 @@ def adopt(materials: Materials, runner: Runner, seed: int = 0) -> Files:
         packages=materials.packages,
     )
     assignment = assignment.setting(checking={"visibility": materials.visibility})
+    if materials.own_functions:
+        if not cases:
+            raise GraderError("--own-functions grades only output: add .in or .args files")
+        materials = materials._replace(tests={}, student_tests=False)
     if materials.packages:
         assignment = assignment.setting(limits={"memory_mb": WITH_PACKAGES_MB})
     suites = read_suites(assignment, materials.tests)

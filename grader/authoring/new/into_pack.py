@@ -28,7 +28,9 @@ def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:
     """Points for functions or bugs that this solution does not have go to its answers."""
     if not assignment.bugs:
         assignment = assignment.setting(tests={"bug_points": 0})
-    if not assignment.functions:
+    if assignment.tests.own_functions:
+        assignment = assignment.setting(tests={"count_points": base.points["tests"]})
+    elif not assignment.functions:
         assignment = assignment.setting(tests={"count_points": 0})
     if not rule_names(assignment.rules):
         assignment = assignment.setting(rules={"points": 0})
@@ -60,7 +62,7 @@ def adopt_into_pack(folder: Folder, materials: Materials, seed: int, runner: Run
         advice = "for this one, leave out -a"
         raise GraderError(f"-a with --from fits a puzzle to your solution: {advice}")
     assignment = with_solution(base, materials)
-    asserted = called_functions(assignment, materials, runner)
+    asserted = [] if materials.own_functions else called_functions(assignment, materials, runner)
     assignment = without_idle_points(follow(assignment, seed, runner, asserted), base)
     assignment = with_fresh_calls(assignment, seed, {}, runner)
     if helpers := sorted({f.name for f in asserted} - {f.name for f in assignment.functions}):

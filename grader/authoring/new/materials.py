@@ -52,6 +52,7 @@ class Materials(NamedTuple):
     supplied: list[str]  # All that --given and --starter supply.
     visibility: str
     student_tests: bool = False
+    own_functions: bool = False
 
 
 def named_file(folder: Path, name: Path) -> Path:

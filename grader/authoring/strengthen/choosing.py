@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from grader.authoring.holes import Holes
 from grader.authoring.mutants import Mutant, MutantRunner
+from grader.authoring.strengthen.traits import traits_of
 from grader.grading.inputs.exploring import Tried
 from grader.grading.inputs.fresh import as_check
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import OBJECT, bare
-from grader.grading.inputs.traits import traits_of
 from grader.grading.text import clip, counted
 
 MOST_KEPT = 20

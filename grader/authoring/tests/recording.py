@@ -161,7 +161,7 @@ def record(suites: Suites, runner: Runner) -> tuple[Assignment, Recording]:
             found.failing[file] = f"Python cannot read it: {problem}"
     if names := [name for name in assignment.suites if not assignment.checking.leaves_out(name)]:
         suite = run_everything(assignment, runner)
-        if suite.import_failures:  # The solution has no main guard, and starts its work.
+        if suite.on_import:  # The solution has no main guard, and starts its work.
             assignment = assignment.setting(checking={"definitions_only": True})
             suite = run_everything(assignment, runner)
         ids = {name: tests_found(name, suite) for name in names}

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+from itertools import takewhile
 from typing import Any
 
+from grader.grading.feedback.costs import LAYOUT
 from grader.grading.feedback.nudges import NUDGES
 from grader.grading.model.check import Call, Case, Check, Observation
 from grader.grading.model.finding import Finding
@@ -16,15 +18,15 @@ from grader.grading.score.lines import lines_of
 from grader.grading.score.scoring import Scored
 from grader.grading.score.traces import run_alone
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, called_name, compiled, parsed
-from grader.grading.source.program import solution_of
+from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source
 from grader.grading.source.watching import hook
 from grader.grading.text import abridged, clip
 
 MOST_SHOWN, MOST_COMPARED, LONGEST_RESULT = 5, 20, 44
 SEARCHES = ("find", "rfind", "index")
-# These are about how the output is laid out, which no result of a call explains.
-UNCALLED = ("blank-line", "no-strip", "wrong-order", "wrong-file", "exit-status", "no-output")
+# No result of a call explains these, nor a mistake of layout.
+UNCALLED = ("wrong-order", "wrong-file", "exit-status", "no-output")
 MOST_SESSIONS = 3
 
 
@@ -125,18 +127,20 @@ def first_wrong(calls: list[Made], scored: Scored) -> Made | None:
 def call_in_words(made: Made) -> str:
     given = [abridged(text) for text in made.given]
     name = given.pop(0) + made.name if made.name.startswith(".") else clip(made.name)
-    return f"{name}({', '.join(given)}) gave {abridged(made.result, LONGEST_RESULT)}"
+    did = f"gave {abridged(made.result, LONGEST_RESULT)}" if made.result else "crashed"
+    return f"line {made.line}: {name}({', '.join(given)}) {did}"
 
 
-def few_of(calls: list[Made], wrong: Made | None, one: Judged[Check]) -> list[Made]:
-    """Return the last of the outermost calls, and of those that they made, and the wrong one."""
-    calls = [made for made in calls if made.name != "if"]
+def few_of(calls: list[Made], wrong: Made | None, program: Program) -> list[Made]:
+    """Return the last of the outermost calls and of those inside them, and any that went wrong."""
+    calls = [made for made in calls if made.name != "if" and program.has_line(made.file, made.line)]
+    calls = [made for made in calls if made.name != "main"]
     top = min((made.depth for made in calls), default=0)
     outer = [made for made in calls if made.depth == top][-MOST_SHOWN + 2 :]
     inner = [made for made in calls if made.depth == top + 1][::-1]
-    chosen = {call_in_words(made): made for made in filter(None, [wrong, *outer, *inner])}
-    kept = sorted(list(chosen.values())[:MOST_SHOWN], key=calls.index)
-    return kept if kept[1:] or isinstance(one.check, Case) else []  # One only repeats the example.
+    crashed = list(takewhile(lambda made: not made.result, reversed(calls)))[-2:]
+    chosen = {call_in_words(m): m for m in [wrong, *crashed, *outer, *inner] if m and m in calls}
+    return sorted(list(chosen.values())[:MOST_SHOWN], key=calls.index)
 
 
 def minus_one_taken_for_true(calls: list[Made]) -> Made | None:
@@ -163,7 +167,7 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if one is None or one.check.hidden or one.seen.ending.hit_limit or finding.code in UNCALLED:
         return finding
     placed = bool(finding.line and finding.sure)
-    if placed and not finding.fix:
+    if finding.code in LAYOUT or (placed and not finding.fix):
         return finding
     calls = calls_made(one, str(facts.get("given", "")).rstrip(), scored)
     mistaken = minus_one_taken_for_true(calls)
@@ -174,7 +178,7 @@ def with_calls(finding: Finding, scored: Scored) -> Finding:
     if placed:
         return finding
     wrong, searches = first_wrong(calls, scored), facts.get("searches", [])
-    shown = few_of(calls, wrong, one)
+    shown = few_of(calls, wrong, program)
     lines = [call_in_words(made) + ("   <- wrong" if made == wrong else "") for made in shown]
     finding = finding._replace(calls="\n".join(lines))
     own = [made for made in calls if made.name.startswith(".") and made.given[:2] in searches]

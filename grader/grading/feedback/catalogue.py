@@ -11,32 +11,18 @@ from grader.grading.score.rules import OPERATORS
 from grader.grading.text import line_numbers
 
 SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z{])")
+# A crash shows its values. These add only what a student could not learn by running the program.
 CRASHES = {
-    "": "Run it yourself, and read the last line that Python prints.",
-    "IndexError": "An index went past the end. Something of length n has indexes 0 to n - 1.",
-    "NameError": "It uses a name that Python has not seen. Check its spelling, and that it gets"
-    " a value first.",
-    "UnboundLocalError": "A variable is used before it has a value. Is it set only inside an if"
-    " or a loop that did not run?",
-    "TypeError": "A value is of the wrong kind. Common causes: adding a number to a string,"
-    " / where // was meant, a function that returned None, or the wrong number of arguments.",
-    "ValueError": "A function got a value of the right kind that it still cannot use, as in"
-    ' int("ten"), or looking with index() or remove() for something that is not there.',
-    "AttributeError": "A value has no method of that name. Check the spelling, and that the"
-    " value is of the kind that you think.",
-    "ZeroDivisionError": "It divides by zero. What happens when something is empty?",
-    "RecursionError": "A function keeps calling itself, and never reaches a case that returns.",
-    "AssertionError": "An assert in your program failed. Tests belong in a file of their own.",
-    "KeyError": "A dictionary does not have the key that is asked for.",
+    "": "",
     "ModuleNotFoundError": "Only Python's own modules, and the files that you hand in, are there"
     " when your program is graded.",
-    "FileNotFoundError": "Only the files that came with the handout are there when it is graded."
-    " Check the name, and what should happen when a file is missing.",
+    "FileNotFoundError": "Only the files that came with the handout, and those that you hand in,"
+    " are there when it is graded.",
     "PermissionError": "Your program may not touch anything outside its own folder.",
     "SystemExit": "The function ends the whole program. Use return to give back its result.",
 }
 UNREADABLE = {
-    "": ("a syntax error", "Look here and just above for a missing colon, bracket or quote."),
+    "": ("a syntax error", "The cause may be on this line or just above it."),
     "merge": (
         "merge-conflict markers",
         "Git left two versions here. Keep one, and delete the <<<<<<<, ======= and >>>>>>>.",
@@ -91,7 +77,7 @@ BANNED = {
     "tuple": ("a tuple", "Values with commas between them make a tuple, with or without brackets."),
     "percent": (
         "a tuple after % in place of an f-string",
-        'In "%s %s" % (a, b), the (a, b) is a tuple. Write f"{{a}} {{b}}".',
+        'In "%s %s" % (a, b), the (a, b) is a tuple. Write f"{{a}} {{b}}" instead.',
     ),
     "several returned": ("a tuple of return values", "Return one value, or write two functions."),
     "unpacking": ("tuple unpacking", "Give each variable its value on a line of its own."),
@@ -164,6 +150,15 @@ WORDINGS = {
         "Your program imports it, so hand it in too.",
     ),
     ("missing-file", "tested"): ("{file} was not found", "Our tests import it, so hand it in too."),
+    ("missing-file", "own name"): (
+        "{name} must be called {file}",
+        "We graded a copy under that name.",
+    ),
+    ("missing-file", "other work"): (
+        "{name} is not the file that was asked for",
+        "The handout asks for {file}. Yours has none of its functions, and passes no check."
+        " Is it for another assignment?",
+    ),
     ("missing-file", "unusable"): ("{file} cannot be graded", "{problem}"),
     **{
         ("syntax-error", form): (f"Python cannot run {{file}}: it has {what}", advice)
@@ -195,7 +190,7 @@ WORDINGS = {
     ),
     ("no-output", ""): (
         "Your program prints nothing",
-        "Does main print the results? A value that is only returned is never seen.",
+        "Only what is given to print() is seen.",
     ),
     ("no-output", "no main"): (
         "Your program prints nothing",
@@ -217,7 +212,7 @@ WORDINGS = {
     ),
     ("timeout", ""): (
         "{subject} ran out of time",
-        "A loop probably never ends. Does what its condition tests change on every trip round?",
+        "Does every loop come to an end?",
     ),
     ("timeout", "outer loop"): (
         "{subject} ran out of time",
@@ -225,8 +220,7 @@ WORDINGS = {
     ),
     ("timeout", "slow"): (
         "{subject} ran out of time: it is too slow",
-        "We saw no loop that was stuck. Look for work that is done again and again, or"
-        " that goes on after the answer is known.",
+        "We saw no loop that was stuck. Is some work done more often than it need be?",
     ),
     ("timeout", "waiting"): (
         "{subject} ran out of time",
@@ -239,15 +233,15 @@ WORDINGS = {
     ),
     ("memory-limit", ""): (
         "{subject} ran out of memory",
-        "Look for a value that grows in an endless loop.",
+        "Does a list or a string keep growing?",
     ),
     ("output-limit", ""): (
         "{subject} printed or wrote more than the limit of {kilobytes} KB",
-        "Look for a print or a write in a loop that never ends.",
+        "Does every loop that prints or writes come to an end?",
     ),
     ("output-limit", "files"): (
         "{subject} made more than the limit of {most_files} files",
-        "Look for a file that is opened in a loop that never ends.",
+        "Does every loop that opens a file come to an end?",
     ),
     ("not-written", ""): ("{function} is not written yet", ""),
     ("no-input", ""): (
@@ -269,6 +263,10 @@ WORDINGS = {
     ("missing-function", ""): (
         "There is no {kind} called {cause}",
         "Define it at the top level of the file, with exactly that name.",
+    ),
+    ("missing-function", "mended"): (
+        "{file} does not use the handout's name for a function ({where})",
+        f"Our checks call it by that name. {COPY}",
     ),
     ("missing-function", "method"): (
         "{owner} has no method called {name}",
@@ -301,7 +299,7 @@ WORDINGS = {
     ),
     ("extra-input", ""): (
         "{subject} asks for input when there is none left",
-        "Each input() uses up one line. Read each line once, and pass it on.",
+        "Each input() uses up one line.",
     ),
     ("prints-not-returns", ""): (
         "{function} prints its result instead of returning it",
@@ -309,7 +307,7 @@ WORDINGS = {
     ),
     ("wrong-type", ""): (
         "{function} does not return a value of type {wanted}",
-        "Print type() of what each return gives. {about}",
+        "{about}",
     ),
     ("wrong-type", "none"): (
         "{function} returns nothing (None)",
@@ -322,8 +320,7 @@ WORDINGS = {
     ),
     ("prompt", ""): (
         "Your program prints a prompt",
-        "Text given to input() becomes part of the output, and diff sees it. Call input()"
-        " with nothing between the brackets.",
+        "Text given to input() becomes part of the output. The expected output has none here.",
     ),
     ("prompt", "printed"): (
         "Your program prints a prompt",
@@ -346,8 +343,8 @@ WORDINGS = {
         "We fix the random numbers, so other draws give other output.",
     ),
     ("prompt", "missing"): (
-        "Your program prints no prompt",
-        "This assignment has one. Copy it from the handout into the brackets of input().",
+        "A prompt is missing",
+        "Copy it from the handout into the brackets of input().",
     ),
     ("wrong-answer", ""): (WRONG_VALUE, "{about}"),
     ("wrong-answer", "knock-on"): (WRONG_VALUE, "Other checks fail because of this. {about}"),
@@ -379,12 +376,12 @@ WORDINGS = {
     ),
     ("changed-argument", "unchanged"): (
         "{function} should change the {thing} it is given, and does not",
-        "Giving the parameter a new value changes nothing for the caller. Change its items.",
+        "The caller looks at its own {thing} afterwards.",
     ),
     ("shared-state", ""): (
         "A test of {function} passes by itself, but fails after other tests",
-        "Something is kept from one use to the next. Look for a list or a dictionary that is a"
-        " global, a default value or an attribute of the class itself.",
+        "Something is kept from one use to the next. Globals, default values and attributes of a"
+        " class itself all are.",
     ),
     ("wrong-answer", "whole file"): (
         "A file of our tests fails when it is run from top to bottom",
@@ -393,31 +390,28 @@ WORDINGS = {
     ),
     ("wrong-answer", "output"): (
         "Your program gives a wrong answer",
-        "Work out by hand what that line should say.",
+        "",
     ),
-    ("wrong-answer", "unexplained"): (
-        "Some checks fail",
-        "Compare what each expects with what you give.",
-    ),
+    ("wrong-answer", "unexplained"): ("Some checks fail", ""),
     ("wrong-answer", "line missing"): (
         "Your output lacks a line",
         "Which print should write it, and does your program get there?",
     ),
     ("wrong-file", "not written"): (
         "A file that should be written is not there",
-        'Open it with open(name, "w"), and check its name. What print() shows is in no file.',
+        "Its name must be just as the handout has it.",
     ),
     ("wrong-file", "text"): (
         "A file that you write does not hold the expected text",
-        "Open the file and compare it. Unlike print(), write() adds no line break.",
+        "Open the file and compare it.",
     ),
     ("wrong-file", "bytes"): (
         "A file that you write does not hold the expected bytes",
-        'A file that is not text is opened with "wb".',
+        "",
     ),
     ("wrong-file", "spoiled"): (
         "Your program changes a file that it should only read",
-        'Opening a file with "w" empties it.',
+        "Leave the data as you found it.",
     ),
     ("exit-status", ""): (
         "Your program ends with the wrong exit status",
@@ -433,16 +427,15 @@ WORDINGS = {
     ),
     ("extra-output", ""): (
         "Your output has extra lines",
-        "diff counts every line. If this is a heading or a debugging print, remove it.",
+        "diff counts every line.",
     ),
     ("extra-output", "none"): (
         "Your output has a stray None",
-        "That is what you get by printing the result of a function that returns nothing."
-        " Look for a print() around a function that does its own printing.",
+        "A function that ends without a return gives None. Is its result printed?",
     ),
     ("trailing-space", ""): (
         "A line ends in a space that you cannot see",
-        'diff counts it. Look for a space just inside a closing quote, or for end=" ".',
+        "diff counts it.",
     ),
     ("blank-line", "missing"): (
         "A blank line is missing",
@@ -450,15 +443,15 @@ WORDINGS = {
     ),
     ("blank-line", "extra"): (
         "There is an extra blank line",
-        'print() adds a line break of its own, so printing a "\\n" makes two.',
+        "diff counts blank lines too.",
     ),
     ("blank-line", "unended"): (
         "The last line has no line break at its end",
-        'Look for an end="" in your last print.',
+        "Every line of the output ends in one.",
     ),
     ("blank-line", "returned"): (
         "What {function} returns has a line break in it",
-        "print() adds one: do not add your own.",
+        "The result should have none.",
     ),
     ("wrong-order", ""): (
         "Your lines are in a different order",
@@ -466,7 +459,7 @@ WORDINGS = {
     ),
     ("no-main-guard", "outside"): ("main() or input() is called outside a main guard", GUARD),
     ("no-main-guard", "import"): (
-        "Importing {file} runs code that does not finish",
+        "Importing {file} runs a line that fails",
         "Our tests import your file, which runs whatever is outside its functions. Take this line"
         ' out, or put it under if __name__ == "__main__":',
     ),
@@ -507,10 +500,13 @@ WORDINGS = {
         TOO_FEW,
         "An assert counts if it runs, checks what the function returns, and is not a copy.",
     ),
+    ("too-few-tests", "no function"): (
+        "You have no function that an assert could test",
+        "Move some of the work into a function that reads no input and returns a value.",
+    ),
     ("too-few-tests", "broken"): (
         TOO_FEW,
-        "This line stops with {error} before it tests anything. Check your import, and"
-        " the spelling.",
+        "This line stops with {error} before it tests anything.",
     ),
     ("weak-tests", ""): ("Your tests let {bugs} of ours through", "{tips}"),
 }
@@ -523,7 +519,7 @@ def job_of(function: Function) -> str:
     """Remind a student what a function is for, in the first sentence of its description."""
     about = SENTENCE_END.split(" ".join(function.about.partition("\n\n")[0].split()))[0]
     if not about:
-        return "Try it on a small input, and follow it by hand."
+        return ""
     return f'The handout says: "{about}"' if about[-1] in ".!?" else f'The handout says: "{about}".'
 
 

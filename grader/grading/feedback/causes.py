@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from grader.grading.feedback.evidence import Evidence
 from grader.grading.model.check import LIMITS
 from grader.grading.model.finding import Finding
 from grader.grading.source.parsing import called_name
@@ -84,14 +85,21 @@ def follows_from(finding: Finding, cause: Finding, program: Program) -> bool:
     return finding.error == error and cause.cause in names_on_line(finding, program)
 
 
-def absorbed(findings: list[Finding], follows: Callable[[Finding, Finding], bool]) -> list[Finding]:
-    """Drop each finding that repeats or follows from another, which then explains its checks."""
+def absorbed(
+    findings: list[Finding], follows: Callable[[Finding, Finding], bool], evidence: Evidence
+) -> list[Finding]:
+    """Drop each finding that repeats or follows from another, in every run that shows it."""
     kept = dict(enumerate(merged(findings)))
     for index in list(kept):
-        others = (other for other in kept if other != index)
-        cause = next((other for other in others if follows(kept[index], kept[other])), None)
-        if cause is not None:
-            kept[cause] = kept[cause].explaining(kept.pop(index).checks)
+        checks, explained = kept[index].checks, set[str]()
+        for other in [other for other in kept if other != index]:
+            if follows(kept[index], kept[other]):
+                showing = evidence.showing(kept[other], checks)
+                kept[other] = kept[other].explaining(showing)
+                explained.update(showing)
+                if explained.issuperset(checks):
+                    del kept[index]
+                    break
     return list(kept.values())
 
 
@@ -106,5 +114,5 @@ def merged(findings: list[Finding]) -> list[Finding]:
     return list(firsts.values())
 
 
-def root_causes(findings: list[Finding], program: Program) -> list[Finding]:
-    return absorbed(findings, partial(follows_from, program=program))
+def root_causes(findings: list[Finding], evidence: Evidence) -> list[Finding]:
+    return absorbed(findings, partial(follows_from, program=evidence.program), evidence)

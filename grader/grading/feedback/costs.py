@@ -85,10 +85,11 @@ def charged(findings: list[Finding], checks: list[Mark], assignment: Assignment)
 
 
 def in_cents(findings: list[Finding], total: float) -> list[Finding]:
-    """Round each cost. What rounding leaves over goes to the largest."""
+    """Round each cost. What that leaves over goes to the largest of those that were not round."""
     costs = [rounded(finding.points) for finding in findings]
     if costs:
-        largest = costs.index(max(costs))
+        rough = [n for n, cost in enumerate(costs) if abs(cost - findings[n].points) > TINY]
+        largest = max(rough or range(len(costs)), key=costs.__getitem__)
         costs[largest] = rounded(costs[largest] + total - sum(costs))
     return [finding._replace(points=cost) for finding, cost in zip(findings, costs)]
 
@@ -111,7 +112,7 @@ def depends(index: int, other: int, findings: Sequence[Finding]) -> bool:
 
 
 def stage_of(finding: Finding, tests_file: str) -> Stage:
-    stops = finding.code in FIX_FIRST and finding.file != tests_file
+    stops = finding.code in FIX_FIRST and (finding.file != tests_file or finding.form == "unusable")
     if stops or finding.mended or finding.form == "never called":
         return Stage.STOPS_IT
     if finding.code in CAN_WAIT or finding.file == tests_file:

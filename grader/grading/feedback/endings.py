@@ -17,13 +17,22 @@ from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Edit, draft_of
 from grader.grading.source.instrument import counting_whiles
 from grader.grading.source.source import Source
-from grader.grading.text import clip
+from grader.grading.text import clip, listed
 
 DEEP = 90  # Python gives up at about this many open brackets, or more.
-
-
+MOST_HELD = 5
 MANY_TRIPS = 300
 SECONDS = 0.4
+
+
+def held_in_words(ending: Ending) -> str:
+    owners = {name.partition(".")[0] for name, _ in ending.held if "." in name}
+    told = [
+        f"`{name}` is {clip(value)}" if value else f"`{name}` has no value yet"
+        for name, value in ending.held
+        if name not in owners
+    ]
+    return f"where {listed(told[:MOST_HELD])}" if told else ""
 
 
 def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
@@ -44,7 +53,8 @@ def ending_finding(ending: Ending, subject: str, limits: Limits) -> Finding:
     # A class of the student's own could be named after a hidden input.
     error = ending.error if hasattr(builtins, ending.error) else ""
     facts.update(name=error or "an error")
-    example = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
+    said = clip(f"{ending.error}: {ending.detail}") if ending.detail else ""
+    example = f"{said}\n{held_in_words(ending)}".strip()
     form = error if error in CRASHES else ""
     return Finding("crash", example=example, form=form, error=error, **where)
 

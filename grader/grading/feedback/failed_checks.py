@@ -121,7 +121,7 @@ def flaw_finding(flaw: Flaw) -> Finding:
     finding = Finding(CODE_OF[flaw.fault], example=flaw_example(flaw), form=flaw.form)
     if flaw.fault is Fault.DRAW or flaw.form == "again":
         return finding._replace(cause=flaw.form).knowing(layout=False)
-    return finding.knowing(given=flaw.actual)
+    return finding.knowing(given=flaw.actual, expected=flaw.expected)
 
 
 def flaw_findings(verdict: Verdict) -> list[Finding]:
@@ -180,17 +180,14 @@ def value_findings(
     if one.verdict.evidence:  # The pack explains a wrong answer, along with the program's.
         return flaw_findings(one.verdict)
     if one.verdict.printed_instead:
-        return [Finding("prints-not-returns", cause=name)]
+        return [Finding("prints-not-returns", cause=name).knowing(result=one.seen.kind)]
     if one.seen.kind == "NoneType":
-        return [Finding("wrong-type", cause=name, form="none")]
+        return [Finding("wrong-type", cause=name, form="none").knowing(result="NoneType")]
     numbers = {one.seen.kind, check.kind} == {"int", "float"}
     wrong_number = numbers and one.seen.value != check.returns
     if not (has_right_type(one) or wrong_number) and check.returns is not None:
-        wanted = check.kind
-        return [Finding("wrong-type", cause=name, facts={"wanted": wanted, "about": about})]
-    # Unusual calls that go wrong in two ways are still one mistake, and a crash names its line.
-    if longest(own).verdict.same and any(other.seen.ending.kind == "crash" for other in own):
-        return []
+        finding = Finding("wrong-type", cause=name)
+        return [finding.knowing(wanted=check.kind, about=about, result=one.seen.kind)]
     failed = sum(not other.verdict.same for other in own)
     facts = {"failed": failed, "calls": counted(len(own), "call"), "about": about}
     return [Finding("wrong-answer", cause=name, facts=facts)]

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from grader.grading.feedback.catalogue import job_of
-from grader.grading.feedback.endings import ending_finding
+from grader.grading.feedback.endings import ending_finding, held_in_words
 from grader.grading.feedback.nudges import REMARKS
 from grader.grading.model.assignment import Function, module_name
 from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Failure, Judged, Judgement
+from grader.grading.source.parsing import called_name
 from grader.grading.source.program import Program
 from grader.grading.source.source import Source
 from grader.grading.suite.assertions import calls_in
@@ -41,7 +42,11 @@ NAMED = {
 
 
 def call_command(function: str, call: str, program: Program) -> str:
+    """Return nothing where a shell would change the call, or the import would start the program."""
     module = module_name(program.file_of(function))
+    started = {called_name(own) for part in program.parts for own in part.calls_on_import}
+    if started & {"input", *program.functions}:
+        return ""
     if any(character in call for character in '"$`\\!') or "-" in module:
         return ""
     return f'python3 -c "from {module} import *; print({call})"'
@@ -141,6 +146,8 @@ def wrong_result(
         "about": job_of(program.assignment.function(name)),
         "thing": "list" if found.wanted.startswith("[") else "object",
     }
+    if found.form in ("none", "printed instead"):
+        facts["result"] = "NoneType"
     finding = Finding(code, cause="" if code == "hard-coded" else name, form=form, facts=facts)
     return finding.within(program.file_of(name), name)
 
@@ -149,10 +156,6 @@ def finding_for(
     one: Judged[Test], found: Failure, own: list[Judged[Check]], program: Program
 ) -> Finding:
     ending, name = one.seen.ending, one.check.function
-    if found.form == "import":
-        file, line, _ = ending.frames[0]
-        finding = Finding("no-main-guard", form="import", error=ending.error, cause=file)
-        return finding.within(file, "", line)
     if found.form == "error" and not ending.frames:
         if explained := in_the_test(one, found, program):
             return explained
@@ -179,6 +182,7 @@ def findings_of_tests(judgement: Judgement, program: Program) -> Iterator[Findin
         lines = [
             *map(clip, found.lines.splitlines()),
             in_words(found) or finding.example,
+            held_in_words(one.seen.ending) if in_words(found) else "",
             found.note,
         ]
         finding = finding._replace(example="\n".join(filter(None, lines)))

@@ -5,21 +5,24 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from grader.grading.feedback.evidence import Evidence
 from grader.grading.model.assignment import PROGRAM
 from grader.grading.model.check import NOT_RUN, Check
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import (
     UNTRIED,
     UNWRITTEN,
+    WITH_A_FINDING,
     WORKS,
     WRONG,
     WRONG_ELSEWHERE,
     WRONG_ON_HIDDEN,
 )
-from grader.grading.model.verdict import Judgement
+from grader.grading.model.verdict import Judged, Judgement
 from grader.grading.source.parsing import called_name, constants_in, does_something
 from grader.grading.source.program import Program
 
+NAMED_OTHERWISE = ("misnamed", "mended")  # Forms of missing-function.
 NOT_STARTED = ("not-written", "no-input", "missing-function")
 
 
@@ -69,25 +72,43 @@ def unread_input(judgement: Judgement, program: Program) -> Finding | None:
     return finding._replace(form="uncalled") if ending.kind == "finished" else None
 
 
-def with_users(finding: Finding, judgement: Judgement, program: Program) -> Finding:
+def with_users(finding: Finding, judgement: Judgement, evidence: Evidence) -> Finding:
     """What is not written also explains the wrong answers of whatever calls it."""
     if finding.code != "not-written":
         return finding
     wrong = [one.check for one in judgement.judged if one.verdict.credit < 1]
     users = {c.function for c in wrong}
-    users = {user for user in users if program.relies_on(user, finding.function)}
-    return finding.explaining([check.name for check in wrong if check.function in users])
+    users = {user for user in users if evidence.program.relies_on(user, finding.function)}
+    checks = [check.name for check in wrong if check.function in users]
+    return finding.explaining(evidence.showing(finding, checks))
 
 
-def is_cured_elsewhere(check: Check, findings: list[Finding], program: Program) -> bool:
-    """Return whether it passed after edits to other required functions alone."""
+def fails_elsewhere(check: Check, findings: list[Finding], program: Program) -> bool:
+    """Return whether it lacks another required function, or passed after edits to those alone."""
     others = {function.name for function in program.assignment.functions} - {check.function}
     own = [finding for finding in findings if check.name in finding.checks]
-    return bool(check.function and own) and all(f.fix and f.function in others for f in own)
+    lacking = [f for f in own if f.code == "missing-function" and f.cause in others]
+    cured = [f for f in own if f.fix and f.function in others]
+    return bool(check.function and own) and len(lacking + cured) == len(own)
+
+
+def has_finding(name: str, findings: list[Finding], program: Program) -> bool:
+    sources = program.sources
+    placed = [f for f in findings if f.file in sources and not f.mended]
+    holders = {sources[f.file or ""].function_at(line) for f in placed for line in f.lines}
+    return name in holders | {f.function for f in placed}
+
+
+def counts_against(one: Judged[Check]) -> bool:
+    """A test may be charged for its whole file, though it passes."""
+    for_its_file = one.verdict.failure and one.verdict.failure.form == "whole file"
+    return not (one.passed or for_its_file) or bool(one.on_crlf)
 
 
 def progress_of(judgement: Judgement, findings: list[Finding], program: Program) -> dict[str, str]:
-    lacking = {f.cause for f in findings if f.code in NOT_STARTED and f.form != "misnamed"}
+    if any(finding.form == "other work" for finding in findings):
+        return {}
+    lacking = {f.cause for f in findings if f.code in NOT_STARTED and f.form not in NAMED_OTHERWISE}
     if "main" in lacking and not any(one.verdict.credit for one in judgement.cases):
         lacking.add(PROGRAM)
     progress = {}
@@ -96,16 +117,17 @@ def progress_of(judgement: Judgement, findings: list[Finding], program: Program)
     ):
         own = [one for one in judgement.judged if (one.check.function or PROGRAM) == name]
         ran = [one for one in own if one.seen != NOT_RUN]
-        failed = [one for one in ran if not one.passed or one.on_crlf]
+        failed = list(filter(counts_against, ran))
         if name in lacking or name.partition(".")[0] in lacking:
             progress[name] = UNWRITTEN
         elif name == PROGRAM and judgement.never_called:
             progress[name] = WRONG
-        elif failed and all(one.check.hidden for one in failed):
-            progress[name] = WRONG_ON_HIDDEN
+        elif failed and all(fails_elsewhere(one.check, findings, program) for one in failed):
+            progress[name] = WRONG_ELSEWHERE
         elif failed:
-            elsewhere = all(is_cured_elsewhere(one.check, findings, program) for one in failed)
-            progress[name] = WRONG_ELSEWHERE if elsewhere else WRONG
+            progress[name] = WRONG_ON_HIDDEN if all(one.check.hidden for one in failed) else WRONG
+        elif len(ran) < len(own):
+            progress[name] = UNTRIED
         elif own:
-            progress[name] = WORKS if len(ran) == len(own) else UNTRIED
+            progress[name] = WITH_A_FINDING if has_finding(name, findings, program) else WORKS
     return progress

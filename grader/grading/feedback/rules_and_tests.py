@@ -10,9 +10,9 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import rounded
 from grader.grading.score.rules import Use, rule_names
-from grader.grading.score.scoring import Scored
+from grader.grading.score.scoring import ON_IMPORT, Scored
 from grader.grading.score.shortcuts import CAP
-from grader.grading.score.student_tests import TestsVerdict, bug_check, count_check
+from grader.grading.score.student_tests import NO_FUNCTION, TestsVerdict, bug_check, count_check
 from grader.grading.source.parsing import called_name
 from grader.grading.source.program import Program
 from grader.grading.text import clip, counted, listed
@@ -80,8 +80,13 @@ def rule_findings(scored: Scored) -> Iterator[Finding]:
     if guard and guard.form == "no main":
         yield missing_function("main", program).explaining([names["guard"]])
     elif guard:
-        finding = Finding("no-main-guard", form=guard.form, checks=[names["guard"]])
+        finding = Finding("no-main-guard", form=guard.form, checks=[names["guard"], ON_IMPORT])
         yield finding.within(guard.file, "", guard.line or None)
+    if (ending := scored.judgement.on_import) and not guard:
+        file, line, _ = ending.frames[0]
+        finding = Finding("no-main-guard", form="import", error=ending.error, checks=[ON_IMPORT])
+        example = f"it stops with {ending.error}" if ending.error not in ("", "OSError") else ""
+        yield finding.within(file, "", line)._replace(example=example)
     if scored.shortcuts.copied:
         yield Finding("hard-coded", file=program.main.name, checks=scored.shortcuts.copied)
 
@@ -90,6 +95,8 @@ def too_few(verdict: TestsVerdict, assignment: Assignment, wrong: list[str]) -> 
     """`wrong` has the function of each wrong assert, which needs only to be put right."""
     needed = assignment.tests.asserts_per_function
     short = {n: count for n, count in verdict.counts.items() if count + wrong.count(n) < needed}
+    if not verdict.counts:
+        yield Finding("too-few-tests", form="no function", checks=[count_check(NO_FUNCTION)])
     if not short or not assignment.tests.count_points:
         return
     # With no asserts for a function, its bugs go uncaught for that same reason.

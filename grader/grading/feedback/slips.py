@@ -3,7 +3,7 @@
 from grader.grading.feedback.endings import syntax_finding
 from grader.grading.feedback.nudges import REMARKS
 from grader.grading.mend.forgive import Mender, charge_name
-from grader.grading.mend.slip import NEWER, Slip
+from grader.grading.mend.slip import NEWER, OWN_FILE, OWN_NAME, Slip
 from grader.grading.model.finding import Finding
 from grader.grading.source.parsing import lines_of_node
 from grader.grading.source.source import Source
@@ -15,6 +15,8 @@ CODE_AND_FORM = {
     "module": ("bad-import", "module"),
     "file name": ("crash", "file name"),
     "guard": ("no-output", "guard"),
+    OWN_NAME: ("missing-function", "mended"),
+    OWN_FILE: ("missing-file", "own name"),
 }
 
 
@@ -38,7 +40,7 @@ def slip_finding(slip: Slip, mender: Mender) -> Finding:
     example = f"you wrote  {before}\nwe graded  {after}" if slip.before else ""
     facts = {"name": clip(slip.name), "meant": clip(slip.meant)}
     finding = Finding(code, example=example, lines=slip.lines, form=form, facts=facts)
-    return finding.within(slip.file, "", slip.lines[0])
+    return finding.within(slip.file, "", slip.lines[0] or None)
 
 
 def as_handed_in(finding: Finding, mender: Mender) -> Finding:
@@ -52,7 +54,7 @@ def as_handed_in(finding: Finding, mender: Mender) -> Finding:
 def is_touched(finding: Finding, slip: Slip, mender: Mender) -> bool:
     """Return whether a finding may come of our own edit, and so is not the student's to hear."""
     program = mender.program
-    if finding.file == slip.file and finding.line in slip.lines:
+    if finding.file == slip.file and finding.line in slip.lines and slip.kind != OWN_NAME:
         return finding.code != "banned-construct"
     of_tests = finding.file == program.assignment.tests.file
     if not slip.left_out or of_tests != (slip.file == program.assignment.tests.file):

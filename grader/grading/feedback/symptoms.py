@@ -3,33 +3,40 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.endings import syntax_finding, with_pace
+from grader.grading.feedback.evidence import Evidence
 from grader.grading.feedback.failed_checks import (
     CODE_OF,
+    LINES_OF_A_DIFF,
     flaw_finding,
     function_findings,
     output_findings,
 )
-from grader.grading.feedback.failed_tests import findings_of_tests
-from grader.grading.feedback.hidden_inputs import with_kind_of_input
+from grader.grading.feedback.failed_tests import findings_of_tests, missing_function
+from grader.grading.feedback.files import forgotten_files, missing_file
 from grader.grading.feedback.nudges import NUDGES
 from grader.grading.feedback.progress import unread_input, unwritten_functions, with_users
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
 from grader.grading.model.check import Case
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Flaw, Judgement
+from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.packages import name_of_package
+from grader.grading.run.perform import run_case
 from grader.grading.sandbox.jobs import FindOrigins
 from grader.grading.sandbox.records import Origins
-from grader.grading.score.scoring import Scored
+from grader.grading.score.marks import difference, losses_in
+from grader.grading.score.scoring import ON_IMPORT, Scored
+from grader.grading.source.edit import Edit, draft_of
 from grader.grading.source.parsing import called_name, imported_modules, strings_in
 from grader.grading.source.program import Program
+from grader.grading.source.wording import literals_in
 from grader.grading.submission import Submission
 from grader.grading.text import clip
 
@@ -98,58 +105,63 @@ def culprit(flaw: Flaw, pieces: list[Piece], program: Program, case: Case) -> Pi
     return None
 
 
-def unstripped(pieces: list[Piece], program: Program) -> Piece | None:
-    for piece in (piece for piece in pieces if piece.kind == "read"):
-        if not any("strip" in called_name(node) for node in nodes_on(piece, program)):
-            return piece
-    return None
-
-
-def with_origin(finding: Finding, scored: Scored) -> Finding:
-    one, program = scored.judgement.first_case(finding.checks), scored.program
-    if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
-        return finding
-    pieces, piece, nudge = trace(scored.runs, one.check), None, "printed here"
-    if finding.code == "no-strip":
-        piece, nudge = unstripped(pieces, program), "read here"
-    for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
-        named = flaw_finding(flaw)
-        if (named.code, named.form) == (finding.code, finding.form):
-            piece = culprit(flaw, pieces, program, one.check)
-    if piece is None:
-        return finding
+def at_piece(finding: Finding, piece: Piece, nudge: str, program: Program) -> Finding:
     function = program.sources[piece.file].function_at(piece.line)
     return finding.within(piece.file, function, piece.line)._replace(nudge=NUDGES[nudge])
 
 
-def missing_file(name: str, submission: Submission) -> Finding:
-    facts = {"problem": submission.problems.get(name, "")}
-    form = "unusable" if name in submission.unusable else ""
-    return Finding("missing-file", file=name, cause=name, form=form, facts=facts)
+def where_to_strip(
+    finding: Finding, one: Judged[Case], pieces: list[Piece], scored: Scored
+) -> Finding:
+    """Try strip() on each line that reads input, and name the first where it makes a difference."""
+    program = scored.program
+    for piece in dict.fromkeys(piece for piece in pieces if piece.kind == "read"):
+        draft = draft_of(program.sources[piece.file].text)
+        line = re.sub(r"\binput\([^()]*\)", r"\g<0>.strip()", draft.lines[piece.line - 1])
+        runs = scored.runs.on(
+            program.edited({piece.file: draft.edited(Edit(piece.line, piece.line, [line]))})
+        )
+        runs.call_main = scored.runs.call_main
+        if one.on_crlf and run_case(runs, one.check).printed != one.on_crlf.printed:
+            return at_piece(finding, piece, "strip", program)
+    return finding
 
 
-def with_reason(finding: Finding, submission: Submission) -> Finding:
-    """A file that the program lacks may have been handed in, and be past a limit."""
-    if finding.code != "missing-file" or finding.cause not in submission.unusable:
+def where_worded(finding: Finding, program: Program) -> Finding:
+    """Name the function that has the text which is printed, and should not be."""
+    given, expected = finding.facts.get("given", ""), finding.facts.get("expected", "")
+    places = {
+        (part.name, part.function_at(node.lineno))
+        for part in program.parts
+        for node, text in literals_in(part)
+        if text.strip() and text in given and text not in expected
+    }
+    return finding.within(*places.pop()) if len(places) == 1 else finding
+
+
+def with_origin(finding: Finding, scored: Scored) -> Finding:
+    one, program = scored.judgement.first_case(finding.checks), scored.program
+    if finding.code == "wording" and not finding.function:
+        return where_worded(finding, program)
+    if finding.code not in TRACED or finding.line or not one or one.seen.ending.hit_limit:
         return finding
-    return finding._replace(form="unusable", facts={"problem": submission.problems[finding.cause]})
-
-
-def forgotten_files(program: Program) -> list[Finding]:
-    """Return a finding for each required file that is imported, but was not handed in."""
-    imported = {f"{module}.py" for part in program.parts for module in part.imports}
-    return [
-        Finding("missing-file", file=name, cause=name, form="imported")
-        for name in program.assignment.files
-        if name in imported and name not in program.sources
-    ]
+    pieces, piece = trace(scored.runs, one.check), None
+    if finding.code == "no-strip":
+        return where_to_strip(finding, one, pieces, scored)
+    for flaw in (flaw for flaw in one.verdict.flaws if flaw.fault in CODE_OF):
+        named = flaw_finding(flaw)
+        if (named.code, named.form) == (finding.code, finding.form):
+            piece = culprit(flaw, pieces, program, one.check)
+    return at_piece(finding, piece, "printed here", program) if piece else finding
 
 
 def unavailable_modules(judgement: Judgement, program: Program) -> Iterator[Finding]:
     """The name comes from the student's own line, since an error's message could be anything."""
     packages = ["Python's own modules", *map(name_of_package, program.assignment.packages)]
-    for one in judgement.judged:
-        ending = one.seen.ending
+    endings = {one.check.name: one.seen.ending for one in judgement.judged}
+    if judgement.on_import:
+        endings[ON_IMPORT] = judgement.on_import
+    for check, ending in endings.items():
         for file, line, _ in ending.frames[-1:] if ending.error == "ModuleNotFoundError" else ():
             statements = [s for s in program.sources[file].nodes if getattr(s, "lineno", 0) == line]
             names = [name for node in statements for name in imported_modules(node)]
@@ -158,7 +170,23 @@ def unavailable_modules(judgement: Judgement, program: Program) -> Iterator[Find
             if name and f"{name}.py" not in program.assignment.files:
                 facts = {"name": clip(name), "available": ", ".join(packages)}
                 finding = Finding("bad-import", form="unavailable", cause=name, facts=facts)
-                yield finding.within(file, "", line).explaining([one.check.name])
+                yield finding.within(file, "", line).explaining([check])
+
+
+def other_missing_functions(
+    found: list[Finding], judgement: Judgement, program: Program
+) -> list[Finding]:
+    """A test stops at the first name that it lacks, which may not be the one that it is about."""
+    stopped = {name for f in found if f.code == "missing-function" for name in f.checks}
+    written = {name.rpartition(".")[2] for name in program.homes}
+    written.update(name for part in program.parts for name in part.top_names)
+    named = {function.name for function in program.assignment.functions if function.signature}
+    tests = [one.check for one in judgement.tests if one.check.name in stopped]
+    return [
+        missing_function(test.function, program).explaining([test.name])
+        for test in tests
+        if test.function.rpartition(".")[2] not in written and test.function in named
+    ]
 
 
 def symptoms(scored: Scored) -> list[Finding]:
@@ -178,14 +206,40 @@ def symptoms(scored: Scored) -> list[Finding]:
     if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
     found += unavailable_modules(scored.judgement, program)
-    found = root_causes(scored.pack.diagnose(judgement, program, found), program)
-    return [with_users(finding, scored.judgement, program) for finding in found]
+    found += other_missing_functions(found, judgement, program)
+    evidence = Evidence(scored.pack, scored.runs, scored.judgement)
+    found = root_causes(scored.pack.diagnose(judgement, scored.runs, found), evidence)
+    return [with_users(finding, scored.judgement, evidence) for finding in found]
 
 
 def placed_symptoms(scored: Scored) -> list[Finding]:
     """Running a case again, and watching it, gives some symptoms their line or their cause."""
-    placed = [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
-    return [with_kind_of_input(f, scored.judgement, scored.pack.assignment) for f in placed]
+    return [with_pace(with_origin(finding, scored), scored) for finding in symptoms(scored)]
+
+
+def unexplained(findings: list[Finding], scored: Scored) -> list[Finding]:
+    """A check that fails, and shows no mistake that has been named, is put down to none of them."""
+    lost, named = losses_in(scored.checks), {name for f in findings for name in f.checks}
+    failed = [one for one in scored.judgement.judged if one.check.name in lost.keys() - named]
+    failed = sorted((one for one in failed if not one.passed), key=lambda one: one.check.hidden)
+    finding = Finding("wrong-answer", form="unexplained")
+    if not failed or scored.program.broken:
+        return [finding] if lost and not findings else []
+    first = failed[0]
+    lines = difference(first, scored.judgement).split("\n")[:LINES_OF_A_DIFF]
+    finding = finding._replace(example="\n".join(lines), checks=[one.check.name for one in failed])
+    if first.check.function:
+        finding = finding.within(scored.program.file_of(first.check.function), first.check.function)
+    return [finding.concealed() if first.check.hidden else finding]
+
+
+def in_main(finding: Finding, scored: Scored) -> Finding:
+    """Where a guard only calls main, all that a run does is done by main or what it calls."""
+    program = scored.program
+    of_a_run = scored.judgement.first_case(finding.checks) and finding.code != "missing-function"
+    if finding.file or not of_a_run or not (program.main.guarded and "main" in program.functions):
+        return finding
+    return finding.within(program.file_of("main"), "main")
 
 
 def other_findings(submission: Submission, scored: Scored) -> Iterator[Finding]:

@@ -4,21 +4,29 @@ import json
 import os
 import sys
 import textwrap
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import WORKS, Result, rounded, to_dict
 from grader.grading.sandbox.platforms import enable_colour
-from grader.grading.text import at_most, counted, listed, visible
+from grader.grading.text import counted, listed, visible
 
 WIDTH = 80
 SCREEN = 48
-FEW_CHECKS = 3
+BRIEF_EXAMPLE = 3  # Lines, from its end.
 PYTHON = "py" if sys.platform == "win32" else "python3"
 COLOURS = {"good": "1;32", "bad": "1;31", "title": "1", "faint": "2", "added": "31", "wanted": "32"}
 CALLS = "What your code did there, in order:"
 HIDDEN = "Only a hidden check shows this, so there is no example."
 
 Line = tuple[str, str]  # Its style, and its text.
+
+
+class Length(Enum):
+    BRIEF = auto()
+    USUAL = auto()
+    FULL = auto()
 
 
 def wrapped(text: str, first: str = "   ") -> list[str]:
@@ -29,22 +37,27 @@ def wrapped(text: str, first: str = "   ") -> list[str]:
 
 
 def cost_of(finding: Finding) -> str:
-    if not finding.needs:
-        return f"-{finding.points:g}" if finding.points else "no points lost"
-    several = len(finding.needs) > 1
-    others = f"{'findings' if several else 'finding'} {listed(finding.needs)}"
-    if not finding.points:
-        return f"its points are counted under {others}"
-    return f"-{finding.points:g}, back once {others} {'are' if several else 'is'} fixed too"
+    """Points that it shares come back only once the other findings are fixed too."""
+    if finding.points:
+        return f"up to -{finding.points:g}" if finding.needs else f"-{finding.points:g}"
+    return (
+        f"its points are counted under {numbered(finding.needs)}"
+        if finding.needs
+        else "no points lost"
+    )
 
 
-def lost_checks(result: Result, finding: Finding, most: int) -> str:
-    """Name the checks that a finding cost. Past `most`, the rest are only counted."""
+def numbered(findings: Sequence[int]) -> str:
+    return f"{'findings' if findings[1:] else 'finding'} {listed(findings)}"
+
+
+def lost_checks(result: Result, finding: Finding) -> str:
     checks = result.checks_of(finding)
-    titles = at_most(dict.fromkeys(check.title for check in checks if not check.unchecked), most)
+    titles = list(dict.fromkeys(check.title for check in checks if not check.unchecked))
     if unchecked := sum(check.unchecked for check in checks):
         titles.append(f"{counted(unchecked, 'check')} that could not be made")
-    return f"Lost on: {listed(titles)}" if titles else ""
+    shared = f" Shared with {numbered(finding.needs)}." if finding.needs and finding.points else ""
+    return f"Lost on: {listed(titles)}.{shared}" if titles else ""
 
 
 def diff_lines(diff: str, indent: str, styles: dict[str, str]) -> list[Line]:
@@ -61,46 +74,46 @@ def command_lines(command: str) -> list[str]:
     return ["   Try it:", first, *rest]
 
 
-def finding_lines(
-    number: int, finding: Finding, result: Result, brief: bool, every_check: bool
-) -> list[Line]:
+def example_lines(texts: Iterable[str]) -> list[Line]:
+    styles = {"expected": "wanted", "you gave": "added"}
+    return [(styles.get(text[:8], ""), f"     {text}") for text in texts if text]
+
+
+def finding_lines(number: int, finding: Finding, result: Result, length: Length) -> list[Line]:
     title = wrapped(f"{finding.title}  [{finding.code}]  ({cost_of(finding)})", f"{number}. ")
     lines = [("title", text) for text in title]
     if finding.place:
         quote = result.quote(finding)
         lines.append(("faint", f"   {finding.place}:  {quote}" if quote else f"   {finding.place}"))
-    if not brief:
-        for text in filter(None, f"{finding.example}\n{finding.picture}".split("\n")):
-            style = {"expected": "wanted", "you gave": "added"}.get(text[:8], "")
-            lines.append((style, f"     {text}"))
-        if finding.calls:
-            lines.append(("faint", f"   {CALLS}"))
-            lines += [("", f"     {text}") for text in finding.calls.split("\n")]
-    guidance = f"{finding.guidance} {HIDDEN}" if finding.hidden else finding.guidance
-    lines += [("", text) for text in wrapped(guidance.strip())]
-    if brief:
+    example, guidance = finding.example.split("\n"), finding.guidance
+    guidance = f"{guidance} {HIDDEN}".strip() if finding.hidden else guidance
+    if length is Length.BRIEF and finding.example:
+        return lines + example_lines(example[-BRIEF_EXAMPLE:])
+    lines += example_lines([*example, *finding.picture.split("\n")])
+    if finding.calls:
+        lines += [("faint", f"   {CALLS}"), *example_lines(finding.calls.split("\n"))]
+    lines += [("", text) for text in wrapped(guidance)]
+    if length is Length.BRIEF:
         return lines
     if finding.fix:
         lines.append(("faint", "   The fix:"))
         lines += diff_lines(finding.fix, "     ", {"-": "added", "+": "wanted"})
-    checks = lost_checks(result, finding, sys.maxsize if every_check else FEW_CHECKS)
-    lines += [("faint", text) for text in wrapped(checks)]
+    if length is Length.FULL:
+        lines += [("faint", text) for text in wrapped(lost_checks(result, finding))]
     return lines + [("faint", text) for text in command_lines(finding.command)]
 
 
 def findings_lines(result: Result, room: int) -> list[Line]:
-    """Start from titles. As room allows, give the first three in full, then the rest briefly."""
-    numbered = list(enumerate(result.findings, 1))
-    full, brief = (
-        [finding_lines(n, finding, result, short, room > SCREEN) for n, finding in numbered]
-        for short in (False, True)
-    )
-    chosen = full[:1] + [[line for line in lines if line[0] == "title"] for lines in brief[1:]]
-    for longer in (full[:3], brief, full):
-        for index, lines in enumerate(longer):
-            more = len(lines) - len(chosen[index])
-            if 0 < more <= room - sum(len(other) + 1 for other in chosen):
-                chosen[index] = lines
+    """Each keeps its place and its example. The first gives up only its calls, for want of room."""
+    findings = list(enumerate(result.findings, 1))
+    length = Length.FULL if room > SCREEN else Length.USUAL
+    chosen = [finding_lines(number, finding, result, Length.BRIEF) for number, finding in findings]
+    for number, finding in findings:
+        longer = finding_lines(number, finding, result, length)
+        if len(longer) - len(chosen[number - 1]) <= room - sum(len(own) + 1 for own in chosen):
+            chosen[number - 1] = longer
+        elif number == 1:
+            chosen[0] = finding_lines(1, finding._replace(calls=""), result, length)
     return [line for lines in chosen for line in [("", ""), *lines]]
 
 
@@ -125,10 +138,21 @@ def progress_lines(result: Result) -> list[Line]:
     return [("", ""), *lines, ("title", result.next_step)] if result.findings and lines else []
 
 
-def report_lines(result: Result, room: int = SCREEN, checks: bool = False) -> list[Line]:
-    score, most = result.total()
+def headline(result: Result, by_count: bool) -> str:
+    """The score from check.pyz is of only some checks, and would read as a failing grade."""
+    if not by_count:
+        return "{}: {} / {}".format(result.title, *result.total())
+    checks = [check for check in result.checks if check.score >= 0]
+    passed = sum(check.passed and check.full_marks for check in checks)
+    return f"{result.title}: {passed} of {counted(len(checks), 'check')} passed"
+
+
+def report_lines(
+    result: Result, room: int = SCREEN, checks: bool = False, by_count: bool = False
+) -> list[Line]:
     groups = "   ".join(" ".join(part) for part in result.breakdown)
-    lines = [("good" if result.full_marks else "bad", f"{result.title}: {score} / {most}")]
+    groups = f"Points from these checks: {groups}" if by_count and groups else groups
+    lines = [("good" if result.full_marks else "bad", headline(result, by_count))]
     lines += [("", groups), *progress_lines(result)]
     lines += findings_lines(result, room - 2 - len(lines) - len(result.notes))
     notes = list(result.notes)
@@ -154,11 +178,13 @@ def as_text(lines: list[Line], colour: bool = False) -> str:
     )
 
 
-def show(result: Result, as_json: bool, full: bool) -> int:
+def show(result: Result, as_json: bool, full: bool, by_count: bool = False) -> int:
     """Print the result, and return the exit status that goes with it."""
     if as_json:
         print(json.dumps(to_dict(result), indent=2))
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and enable_colour()
-        print(as_text(report_lines(result, sys.maxsize if full else SCREEN, full), colour))
+        print(
+            as_text(report_lines(result, sys.maxsize if full else SCREEN, full, by_count), colour)
+        )
     return 0 if result.full_marks else 1

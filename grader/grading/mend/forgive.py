@@ -8,14 +8,15 @@ from copy import copy
 
 from grader.grading.mend import names
 from grader.grading.mend.characters import clean_up, start_mending
+from grader.grading.mend.own_names import files_meant, functions_meant, with_file_names, with_name
 from grader.grading.mend.reading import error_line
-from grader.grading.mend.slip import NEWER, Mending, Slip
+from grader.grading.mend.slip import NEWER, OWN_FILE, OWN_NAME, Mending, Slip
 from grader.grading.mend.syntax import drop_functions, drop_lines, mend_again, mend_syntax
 from grader.grading.model.verdict import Judgement
 from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
 from grader.grading.score.scoring import Scored, marked, with_tests
 from grader.grading.score.student_tests import TestsVerdict
-from grader.grading.source.edit import Draft
+from grader.grading.source.edit import Draft, Edit
 from grader.grading.source.program import Program
 from grader.grading.source.source import Source
 
@@ -35,7 +36,8 @@ class Mender:
 
     @property
     def drafts(self) -> dict[str, Draft]:
-        return {name: mending.draft for name, mending in self.mendings.items() if mending.slips}
+        changed = (m for m in self.mendings.values() if m.slips or m.draft != m.original)
+        return {mending.file: mending.draft for mending in changed}
 
     @property
     def room(self) -> int:
@@ -54,6 +56,24 @@ class Mender:
             files = self.program.files | {added: self.spare[added]}
             self.program = Program(before.assignment, files, before.own_name)
         return self.program.files != before.files
+
+    def mend_file_names(self) -> bool:
+        meant = files_meant(self.program, self.spare)
+        self.program = with_file_names(self.program, self.spare, meant)
+        for own, name in meant.items():
+            slip = Slip(name, OWN_FILE, [0], "", "", own)
+            self.mending(self.program.sources[name]).slips.append(slip)
+        return bool(meant)
+
+    def rename(self, own: str, meant: str) -> None:
+        """Only its def is a slip. Its calls follow, in every file."""
+        home, line = self.program.homes[own], self.program.routines[own].lineno
+        mending = self.mending(home)
+        mending.change(Edit(line, line, [with_name(home.lines[line - 1], own, meant)], OWN_NAME))
+        for mending in map(self.mending, self.program.sources.values()):
+            lines = tuple(with_name(text, own, meant) for text in mending.draft.lines)
+            mending.draft = mending.draft._replace(lines=lines)
+        self.apply()
 
     def mend_syntax(self) -> bool:
         for source in self.program.broken:
@@ -131,6 +151,8 @@ class Mender:
 
 
 def charge_name(slip: Slip) -> str:
+    if slip.kind == OWN_FILE:
+        return f"slip in the name of {slip.file}"
     return f"slip in {slip.file}, line {slip.lines[0]}"
 
 
@@ -144,9 +166,25 @@ def with_charges(
     return scored._replace(checks=checks)
 
 
+def with_own_names(scored: Scored, mender: Mender) -> Scored:
+    """A function is taken for a missing one only if it then passes most of that one's checks."""
+    meant, trial = functions_meant(mender.program), Mender(mender.program, {})
+    for own, name in meant.items():
+        trial.rename(own, name)
+    judgement = scored.instead(trial.program).judgement if meant else Judgement()
+    before = mender.program
+    for own, name in meant.items():
+        credits = [one.verdict.credit for one in judgement.of(name)]
+        if 2 * sum(credits) > len(credits):
+            mender.rename(own, name)
+    return scored if mender.program is before else scored.instead(mender.program)
+
+
 def mended_program(plain: Scored, mender: Mender) -> Scored | None:
     """Return the mended program's score without its tests, or None if there is no mend."""
     scored = plain
+    if plain.pack.assignment.suites and mender.mend_file_names():  # Only tests import by name.
+        scored = plain.instead(mender.program)
     if mender.program.broken:
         if not mender.mend_syntax() or not mender.program.attempted:
             return None
@@ -155,6 +193,8 @@ def mended_program(plain: Scored, mender: Mender) -> Scored | None:
         if scored.program.broken or not mender.mend_stop(scored.judgement):
             break
         scored = plain.instead(mender.program)
+    if not scored.program.broken and mender.room > 0:
+        scored = with_own_names(scored, mender)
     return None if scored is plain else scored
 
 

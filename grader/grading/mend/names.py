@@ -50,9 +50,13 @@ def unknown_names(source: Source, top: ast.stmt, program: Program) -> Iterator[a
     yield from (n for n in ast.walk(top) if isinstance(n, ast.Name) and n.id not in known)
 
 
-def meant_by(name: str, own: set[str]) -> str:
-    """`mian` is as near to Python's min as to main, but the student's own names come first."""
-    return plainly_meant(name, own) or plainly_meant(name, own | EVERYDAY)
+def meant_by(name: str, own: set[str], source: Source) -> str:
+    """`mian` is as near to Python's min as to main, but the student's own names come first.
+
+    A name that has a value elsewhere in the file is no misspelling of one of Python's.
+    """
+    everyday = set() if name in names_given(source.nodes) else EVERYDAY
+    return plainly_meant(name, own) or plainly_meant(name, own | everyday)
 
 
 def respell(mending: Mending, lines: set[int], name: str, meant: str, method: bool = False) -> None:
@@ -66,14 +70,21 @@ def respell(mending: Mending, lines: set[int], name: str, meant: str, method: bo
     mending.change_lines(changed, "misspelt", name, meant)
 
 
+def was_left_out(name: str, mending: Mending) -> bool:
+    """The line that gave it a value may be one that we took out."""
+    kept = "\n".join(mending.draft.lines)
+    counts = (len(re.findall(rf"\b{name}\b", text)) for text in (kept, mending.original.text))
+    return any(slip.left_out for slip in mending.slips) and len(set(counts)) > 1
+
+
 def mend_name(mending: Mending, source: Source, line: int, program: Program) -> None:
     top = next((top for top in source.tree.body if line in lines_of_node(top)), None)
     if top is None:
         return
     required = {function.name for function in program.assignment.functions} | {"main"}
     for node in unknown_names(source, top, program):
-        meant = meant_by(node.id, in_sight(source, top, program)) if node.lineno == line else ""
-        if not meant:
+        meant = meant_by(node.id, in_sight(source, top, program), source)
+        if node.lineno != line or not meant or was_left_out(node.id, mending):
             continue
         if node.id in required and meant in source.functions:  # It is the def that is misspelt.
             uses = [n for n in source.nodes if meant == getattr(n, "id", getattr(n, "name", ""))]
@@ -115,6 +126,8 @@ def mend_import(
     needed = names_given(list(node.names)) & used
     if node.names[0].name == "*":
         needed = used - names_given(source.nodes) - set(vars(builtins))
+    if f"{module}.py" in program.assignment.files:  # Its absence is no slip.
+        needed.add(module)
     text, span = mending.draft.lines[node.lineno - 1], lines_of_node(node)
     kept_names = [alias for alias in node.names if names_given([alias]) & used]
     if isinstance(node, ast.Import) and 0 < len(kept_names) < len(node.names) and ";" not in text:

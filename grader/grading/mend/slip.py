@@ -6,6 +6,7 @@ from grader.grading.source.edit import Draft, Edit
 
 UNMENDED = "unmended"  # The kind of a part that was left out, as no mend was plain.
 NEWER = "newer"  # The kind of code that is right on a newer Python. It is free.
+OWN_NAME, OWN_FILE = "own name", "own file"  # A function, or a file, under another name.
 
 
 class Slip(NamedTuple):

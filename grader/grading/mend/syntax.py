@@ -171,7 +171,7 @@ def function_length(lines: Sequence[str]) -> int:
     for number, line in enumerate(lines[1:], 2):
         if re.match(r"\w", line) and not error_line(lines[: number - 1]):
             break
-        if has_code(line) and indent_of(line):
+        if has_code(line) and (indent_of(line) or line.startswith(">>>>>>>")):
             length = number
     return length
 

@@ -148,6 +148,7 @@ class StudentTests(NamedTuple):
     count_points: float = 0
     bug_points: float = 0
     asserts_per_function: int = 3
+    own_functions: bool = False  # Whether students design their own, and none is required.
 
 
 class Rules(NamedTuple):

@@ -23,6 +23,7 @@ class Ending(NamedTuple):
     error: str = ""
     detail: str = ""  # An error's message. For a time-out: waiting, slow, stuck or outer loop.
     frames: tuple[Frame, ...] = ()  # Outermost first.
+    held: tuple[tuple[str, str], ...] = ()  # For a crash: the names on its line, and their values.
 
     @property
     def finished(self) -> bool:

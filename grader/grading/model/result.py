@@ -9,7 +9,7 @@ FORMAT = 1
 TINY = 1e-9  # Of a point: what adding up floats can lose.
 WORKS, WRONG, UNWRITTEN = "works", "wrong", "not written yet"
 WRONG_ON_HIDDEN, WRONG_ELSEWHERE = "wrong on a hidden check", "fails through another function"
-UNTRIED = "not run"
+UNTRIED, WITH_A_FINDING = "not run", "passes, but has a finding"
 GROUPS = ["output", "functions", "tests", "rules"]
 
 

@@ -90,6 +90,7 @@ class Judgement(NamedTuple):
     tests: Sequence[Judged[Test]] = ()
     never_called: bool = False  # Whether the program printed only once we called main for it.
     near_limit: bool = False  # Whether a run that was not endless took over half of its time.
+    on_import: Optional[Ending] = None  # How the tests' import of the program failed, if it did.
 
     @property
     def judged(self) -> list[Judged[Check]]:
@@ -101,7 +102,7 @@ class Judgement(NamedTuple):
 
     @property
     def endings(self) -> list[Ending]:
-        return [one.seen.ending for one in self.judged]
+        return [one.seen.ending for one in self.judged] + list(filter(None, [self.on_import]))
 
     @property
     def lacks_an_answer(self) -> bool:

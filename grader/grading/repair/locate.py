@@ -14,6 +14,7 @@ from grader.grading.model.verdict import Fault, Judged, Judgement
 from grader.grading.repair.candidates import Clues
 from grader.grading.repair.probing import Baseline, Distances, Place, Prober
 from grader.grading.repair.search import CLOSE, AppliedEdit, Attempt, Search
+from grader.grading.repair.trimming import trimmed
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.perform import run_case
 from grader.grading.run.records import read_literal
@@ -21,6 +22,7 @@ from grader.grading.run.trials import run_test_file
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Asserted
 from grader.grading.score.scoring import Scored
+from grader.grading.source.edit import Draft
 from grader.grading.source.instrument import Instrumented
 from grader.grading.source.parsing import parsed, read_in, variables_in
 from grader.grading.source.program import Program, solution_of
@@ -279,7 +281,14 @@ class Locator:
         search = Search(prober, clues, self.program, self.doubt)
         search.run(baseline)
         if repair := self.best_repair(search.repairs):
-            return Located(repair.steps, True, suspects, untried)
+
+            def passes(drafts: dict[str, Draft]) -> bool:
+                program = self.program.edited(drafts)
+                return not (
+                    program.broken or prober.baseline(program, [*baseline.distances]).failing
+                )
+
+            return Located(trimmed(repair.steps, passes), True, suspects, untried)
         honest = [
             a for a in search.partial if not prober.only_fits(baseline.distances, a.distances)
         ]

@@ -5,7 +5,7 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from grader.grading.feedback.catalogue import catalogue
-from grader.grading.feedback.nudges import NUDGES
+from grader.grading.feedback.nudges import NUDGES, REMARKS
 from grader.grading.feedback.progress import NOT_STARTED
 from grader.grading.feedback.symptoms import symptoms
 from grader.grading.model.check import LIMITS
@@ -16,7 +16,7 @@ from grader.grading.score.marks import Losses, less, losses_in
 from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Draft
 from grader.grading.source.program import Program
-from grader.grading.text import clip
+from grader.grading.text import clip, line_numbers
 
 RUN_GROUPS = ("output", "functions")
 
@@ -66,7 +66,10 @@ def combined(one: Finding, other: Finding) -> Finding:
     lines = sorted({*one.lines, *other.lines}) if one.file == other.file else one.lines
     points, fix = one.points + other.points, f"{one.fix}\n{other.fix}"
     costs = {n: one.costs.get(n, 0) + other.costs.get(n, 0) for n in [*one.costs, *other.costs]}
-    return one._replace(lines=lines, points=points, fix=fix, costs=costs).explaining(other.checks)
+    more = line_numbers([line for line in lines if line != one.line])
+    remarks = [REMARKS["also"].format(where=more)] if more else one.remarks
+    joined = one._replace(lines=lines, points=points, fix=fix, costs=costs, remarks=remarks)
+    return joined.explaining(other.checks)
 
 
 class Prover:
@@ -133,11 +136,14 @@ class Prover:
         return True
 
     def add(self, finding: Finding) -> None:
-        """Two edits to one line, or the same slip of layout twice, are one mistake."""
+        """Two edits to one line are one mistake, and so are two that one symptom needs."""
         for index, other in enumerate(self.proved):
             same_line = (other.file, other.line) == (finding.file, finding.line)
             same_slip = other.code == finding.code in ("no-strip", "prompt")
-            if same_line or (same_slip and other.file == finding.file):
+            same_symptom = (
+                identity(other) == identity(finding) and other.function == finding.function
+            )
+            if same_line or ((same_slip or same_symptom) and other.file == finding.file):
                 self.proved[index] = combined(other, finding)
                 return
         self.proved.append(finding)

@@ -95,6 +95,12 @@ class Attempt:
         return self.cost + (self.options[0].cost if self.options else 1)
 
 
+def unreachable_in(source: Source) -> int:
+    blocks = (getattr(node, name, None) for node in source.nodes for name in ("body", "orelse"))
+    steps = (step for block in blocks if isinstance(block, list) for step in block[:-1])
+    return sum(isinstance(step, (ast.Return, ast.Break, ast.Continue, ast.Raise)) for step in steps)
+
+
 class Search:
     def __init__(self, prober: Prober, clues: Clues, program: Program, doubt: Doubt) -> None:
         self.prober, self.clues, self.program, self.doubt = prober, clues, program, doubt
@@ -115,7 +121,8 @@ class Search:
 
     def breaches(self, program: Program) -> int:
         found = find_breaches(self.clues.assignment.rules, program, never_called=False)
-        return len(found.uses) + len(found.lacking) + bool(found.guard)
+        unreachable = sum(map(unreachable_in, program.parts))  # To cut code off is no repair.
+        return len(found.uses) + len(found.lacking) + bool(found.guard) + unreachable
 
     def edits_of(self, part: Source, top: ast.stmt, ran: list[int], seen: Baseline) -> list[Edit]:
         """An edit leaves most functions as they were, and so their edits too."""

@@ -181,7 +181,10 @@ class ProgramRunner:
         if not raised.error:
             return Ending()
         kind = "exit" if raised.error == "SystemExit" else "crash"
-        return Ending(kind, raised.error, raised.message, self.frames(raised.stack))
+        frames, values = self.frames(raised.stack), dict(raised.held)
+        names = self.program.sources[frames[-1].file].read_on(frames[-1].line) if frames else []
+        held = tuple((name, values[name]) for name in names if name in values)
+        return Ending(kind, raised.error, raised.message, frames, held)
 
     def stopped(self, limit: str, detail: str, stacks: list[Stack]) -> Ending:
         samples = list(filter(None, map(self.frames, stacks)))

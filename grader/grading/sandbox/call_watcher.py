@@ -6,6 +6,7 @@ import builtins
 import os
 import sys
 from collections import deque
+from opcode import opmap
 from types import FrameType
 from typing import Any
 
@@ -15,6 +16,7 @@ from grader.grading.sandbox.values import literal, shown
 from grader.grading.sandbox.watchdog import Watchdog
 
 MOST_KEPT, LONGEST = 500, 500
+RETURNS = {opmap["RETURN_VALUE"], opmap.get("RETURN_CONST")}
 
 
 def text_of(value: Any) -> str:
@@ -28,6 +30,7 @@ class CallWatcher:
     def __init__(self, watchdog: Watchdog, output_line: int) -> None:
         self.watchdog, self.output_line = watchdog, output_line
         self.calls: deque[Made] = deque(maxlen=MOST_KEPT)
+        self.results: set[tuple[str, str]] = set()
         self.depth, self.done, self.print = 0, False, print
         vars(builtins).update(__search__=self.search, __condition__=self.condition)
         if output_line >= 0:
@@ -42,18 +45,19 @@ class CallWatcher:
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
         theirs = code.co_filename in self.watchdog.job.pieces and code.co_name.isidentifier()
-        if self.done or not theirs or code.co_flags & GENERATOR:
+        if not theirs or code.co_flags & GENERATOR:
             return None
-        given = [text_of(frame.f_locals.get(name)) for name in code.co_varnames[: code.co_argcount]]
-        self.depth, frame.f_trace_lines, raised = self.depth + 1, False, False
+        names = () if self.done else code.co_varnames[: code.co_argcount]
+        given = [text_of(frame.f_locals.get(name)) for name in names]
+        self.depth, frame.f_trace_lines = self.depth + 1, False
 
         def on_step(frame: FrameType, event: str, value: Any) -> Any:
-            nonlocal raised
-            raised = raised or event == "exception"
-            if event == "return":
+            if event == "return":  # Python says so too when an error leaves the function.
                 self.depth -= 1
-                if value is not None or not raised:
-                    self.note(code.co_name, given, text_of(value), frame.f_back)
+                returned = code.co_code[frame.f_lasti] in RETURNS
+                self.results.add((code.co_name, type(value).__name__ if returned else ""))
+                result = text_of(value) if returned and not self.done else ""
+                self.note(code.co_name, given, result, frame.f_back)
             return on_step
 
         return on_step
@@ -83,4 +87,4 @@ class CallWatcher:
 
     def report(self) -> None:
         sys.settrace(None)
-        self.watchdog.record(CallsMade(list(self.calls)))
+        self.watchdog.record(CallsMade(list(self.calls), sorted(self.results)))

@@ -8,8 +8,9 @@ import io
 import os
 import sys
 import warnings
+from collections.abc import Sized
 from contextlib import suppress
-from types import CodeType, FrameType, TracebackType
+from types import CodeType, FrameType, ModuleType, TracebackType
 
 from grader.grading.sandbox.jobs import FindOrigins, Job, RunCalls, RunProgram
 from grader.grading.sandbox.loader import Loader, allow
@@ -23,6 +24,7 @@ from grader.grading.sandbox.watchdog import Watchdog
 LONGEST_TEXT = 2000
 MOST_PIECES = 1500
 MOST_ERRORS = 20_000
+MOST_HELD, LONGEST_VALUE = 100, 40
 STORE_FAST = 125  # Its number in Python 3.11.
 
 
@@ -63,6 +65,31 @@ def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     return frames
 
 
+def in_brief(value: object) -> str:
+    """Only Python's own values are written out, as to show any other would run student code."""
+    text = literal(value) or f"a {type(value).__name__}"
+    text = text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 9]}...{text[-6:]}"
+    if type(value) in (str, list, tuple, dict) and isinstance(value, Sized) and len(value) > 2:
+        return f"{text} ({len(value)} {'characters' if type(value) is str else 'items'})"
+    return text
+
+
+def held_in(frame: FrameType) -> list[tuple[str, str]]:
+    """Return the variables that a frame uses, and their objects' attributes."""
+    code, known = frame.f_code, {**frame.f_globals, **frame.f_locals}
+    unset = [(name, "") for name in code.co_varnames if name not in frame.f_locals]
+    used = (*code.co_varnames, *code.co_freevars, *code.co_cellvars, *code.co_names)
+    values = {name: known[name] for name in used if name in known}
+    for name, owner in list(values.items()):
+        if callable(owner) or isinstance(owner, ModuleType):
+            del values[name]
+            continue
+        with suppress(AttributeError):
+            own = object.__getattribute__(owner, "__dict__")
+            values |= {f"{name}.{key}": own[key] for key in code.co_names if key in own}
+    return [*((name, in_brief(value)) for name, value in values.items()), *unset][:MOST_HELD]
+
+
 def describe(error: BaseException, watchdog: Watchdog) -> Raised:
     """Return an error as plain values. Running out of memory ends the child."""
     stack = watchdog.own_frames(frames_of(error))
@@ -73,7 +100,8 @@ def describe(error: BaseException, watchdog: Watchdog) -> Raised:
         detail = str.__str__(str(error))[:LONGEST_TEXT].replace(watchdog.folder, "")
     except Exception:
         detail = ""
-    return Raised(type(error).__name__, detail, stack)
+    own = [frame for frame, _ in frames_of(error) if frame.f_code.co_filename in watchdog.job.files]
+    return Raised(type(error).__name__, detail, stack, held_in(own[-1]) if own else [])
 
 
 def wind_down() -> None:

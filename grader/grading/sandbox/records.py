@@ -19,6 +19,7 @@ class Raised(NamedTuple):
     error: str = ""
     message: str = ""
     stack: Stack = ()
+    held: Sequence[tuple[str, str]] = ()  # The variables where it stopped. "" is no value.
 
 
 class Stopped(NamedTuple):
@@ -122,14 +123,17 @@ class Made(NamedTuple):
 
     name: str
     given: list[str]
-    result: str
+    result: str  # Nothing, if it crashed.
     file: str
     line: int  # Where the call is.
     depth: int
 
 
 class CallsMade(NamedTuple):
-    calls: list[Made]  # In the order in which they ended.
+    calls: list[Made]
+    results: list[
+        tuple[str, str]
+    ]  # Each function that ran, and each type that it gave.  # In the order in which they ended.
 
 
 class Explored(NamedTuple):

@@ -128,4 +128,4 @@ def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
     cases = judge_cases(pack, runs, [check for check in checks if isinstance(check, Case)])
     calls = judge_calls(pack, runs, [check for check in checks if isinstance(check, Call)])
     tests = judge_tests(runs, [check for check in checks if isinstance(check, Test)])
-    return Judgement(cases, calls, tests, runs.call_main, runs.near_limit)
+    return Judgement(cases, calls, tests.tests, runs.call_main, runs.near_limit, tests.on_import)

@@ -205,6 +205,8 @@ def function_marks(pack: Pack, program: Program, judgement: Judgement) -> Iterat
             )
             score = function.worth(one.check) * share
             mark = mark_of(one, judgement, program.assignment, passed, score)
+            if placeholder and one.verdict.credit == 1:
+                mark = mark._replace(detail=PLACEHOLDER)
             if isinstance(one.check, Test) and one.check.gradescope:
                 mark = as_decorated(mark, one.check, one.verdict)
             yield mark

@@ -3,6 +3,8 @@
 A pack is a subclass that knows more. `grader.packs` says which one an assignment uses.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +12,7 @@ from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
 from grader.grading.model.verdict import Judged, Judgement, Verdict
+from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.values import matches
 from grader.grading.score.cases import Ran, ignores_input, judge_answers
 from grader.grading.source.program import Program
@@ -56,7 +59,7 @@ class Pack:
         return Verdict(same, same, same, printed_instead=printed_instead)
 
     def diagnose(
-        self, judgement: Judgement, program: Program, found: list[Finding]
+        self, judgement: Judgement, runs: ProgramRunner, found: list[Finding]
     ) -> list[Finding]:
         """Return the findings so far, with its own symptoms added or put in their place."""
         return found

@@ -11,11 +11,9 @@ from grader.grading.model.result import Mark
 from grader.grading.source.parsing import (
     called_name,
     imported_modules,
-    is_main_guard,
     is_text,
     name_of,
     names_in,
-    own_nodes,
     parameters_in,
     variables_in,
 )
@@ -223,10 +221,9 @@ def lacking_constructs(rules: Rules, program: Program) -> Iterator[tuple[str, st
 
 def guard_breach(program: Program) -> Use | None:
     main = program.main
-    loose = [step for step in main.tree.body if not is_main_guard(step)]
-    starts = [node for node in own_nodes(loose) if called_name(node) in ("main", "input")]
+    starts = [call for call in main.calls_on_import if called_name(call) in ("main", "input")]
     if starts:
-        line = min(getattr(node, "lineno", 1) for node in starts)
+        line = min(call.lineno for call in starts)
         return Use(main.name, line, "guard", "outside")
     if not main.guarded:
         return Use(main.name, 0, "guard", "absent")

@@ -12,12 +12,20 @@ from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.score import student_tests
 from grader.grading.score.compare import judge
-from grader.grading.score.marks import function_marks, output_marks, unrun_mark
+from grader.grading.score.marks import (
+    FROM_THE_PROGRAM,
+    deducted,
+    function_marks,
+    output_marks,
+    unrun_mark,
+)
 from grader.grading.score.pack import Pack
 from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
 from grader.grading.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
 from grader.grading.score.student_tests import TestsVerdict, reword_asserts
 from grader.grading.source.program import Program
+
+ON_IMPORT = "code that fails on import"
 
 
 class Scored(NamedTuple):
@@ -43,7 +51,7 @@ class Scored(NamedTuple):
     def flawless(self) -> bool:
         """Whether there is nothing at all to tell the student."""
         earned = all(mark.full_marks and (mark.passed or mark.max_score) for mark in self.checks)
-        if self.program.broken or not earned:
+        if self.program.broken or self.judgement.on_import or not earned:
             return False
         if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
             return False
@@ -92,6 +100,8 @@ def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
         *rule_checks(assignment.rules, breaches.rules),
     ]
     marks = without_shortcuts(marks, shortcuts, judgement)
+    if judgement.on_import and not (breaches.guard and assignment.rules.points):  # Not twice.
+        marks = deducted(marks, ON_IMPORT, assignment.mending.slip_points, FROM_THE_PROGRAM)
     return Scored(pack, runs, marks, judgement, breaches, shortcuts)
 
 

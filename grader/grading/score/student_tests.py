@@ -13,6 +13,8 @@ from grader.grading.score.pack import Pack
 from grader.grading.source.parsing import called_name, constants_in, names_in, own_nodes
 from grader.grading.source.program import Program
 
+NO_FUNCTION = "your own functions"
+
 
 class TestsVerdict(NamedTuple):
     counts: dict[str, int]  # The asserts that count, for each function that needs them.
@@ -63,6 +65,7 @@ def bug_check(function: str) -> str:
 def assert_checks(assignment: Assignment, counts: dict[str, int], caught: list[bool]) -> list[Mark]:
     rubric, checks = assignment.tests, []
     needed = rubric.asserts_per_function
+    counts = counts or {NO_FUNCTION: 0}
     for name, count in counts.items():
         points = rubric.count_points / len(counts)
         score, detail = points * min(1, count / needed), f"{count} of {needed} asserts"

@@ -10,6 +10,7 @@ DOCUMENT = f"a word processor's file. {RESAVE}"
 ARCHIVE = "an archive that we cannot open. Hand in the .py files themselves, or a .zip."
 PDF, PICTURE, PAGE = (f"{what}. {RESAVE}" for what in ("a PDF", "a picture", "a web page"))
 COMPILED = "compiled code. Hand in the .py file that it was made from."
+SHORTCUT = "a shortcut, which only points to a file on your machine. Hand in the .py file itself."
 BY_ENDING = {
     "ipynb": NOTEBOOK,
     "doc|docx|odt|pages|rtf": DOCUMENT,
@@ -18,6 +19,7 @@ BY_ENDING = {
     "html|htm": PAGE,
     "rar|7z|tar|gz|tgz": ARCHIVE,
     "pyc": COMPILED,
+    "lnk|url|webloc|alias|desktop": SHORTCUT,
     "txt": "a text file. If it holds your code, rename it so that it ends in .py.",
 }
 BY_CONTENT = {
@@ -25,6 +27,7 @@ BY_CONTENT = {
     rb"\{\\rtf|\xd0\xcf\x11\xe0": DOCUMENT,
     rb"PK\x03\x04": f"a zip or a word processor's file, under another name. {RESAVE}",
     rb"%PDF": PDF,
+    rb"L\0\0\0\x01\x14\x02|book\0\0\0\0mark|\[InternetShortcut\]": SHORTCUT,
     rb"\x89PNG|\xff\xd8\xff": PICTURE,
     rb"(?i)\s*<(!doctype html|html)": PAGE,
     rb"(?s)..\r\n[\0-\3]\0\0\0": COMPILED,

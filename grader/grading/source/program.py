@@ -221,7 +221,10 @@ def supplied_names(assignment: Assignment) -> set[str]:
 
 
 def program_in(submission: Submission, assignment: Assignment) -> Program | None:
-    if assignment.program not in submission.files:
+    """Without its main file, the other files that the handout asks for are still graded."""
+    if submission.files.keys().isdisjoint(assignment.code_files):
         return None
     own_name = basename(submission.renamed.get(assignment.program, ""))
-    return Program(assignment, {**submission.data, **submission.files}, own_name)
+    return Program(
+        assignment, {assignment.program: b"", **submission.data, **submission.files}, own_name
+    )

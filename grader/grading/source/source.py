@@ -126,6 +126,11 @@ class Source:
         return any(map(is_main_guard, self.tree.body))
 
     @cached_property
+    def calls_on_import(self) -> list[ast.Call]:
+        loose = [step for step in self.tree.body if not is_main_guard(step)]
+        return [node for node in own_nodes(loose) if isinstance(node, ast.Call)]
+
+    @cached_property
     def owners(self) -> dict[int, str]:
         named = [*self.functions.items(), *self.methods]
         return {line: name for name, node in named for line in lines_of_node(node)}
@@ -167,6 +172,18 @@ class Source:
         flags = self.code.co_flags & LAZY_ANNOTATIONS
         kept = filter(self.is_definition, self.tree.body)
         return [compiled(ast.Module([node], []), self.name, flags) for node in kept]
+
+    def read_on(self, line: int) -> list[str]:
+        """Return the variables and attributes that a line reads, from left to right."""
+        found = [
+            n for n in self.nodes if isinstance(n, (ast.Name, ast.Attribute)) and n.lineno == line
+        ]
+        read = [
+            n
+            for n in found
+            if isinstance(n.ctx, ast.Load) or isinstance(self.parents[n], ast.AugAssign)
+        ]
+        return list(dict.fromkeys(map(ast.unparse, sorted(read, key=lambda n: n.col_offset))))
 
     def calls_on(self, line: int) -> list[ast.Call]:
         return [call for call in self.calls if line in lines_of_node(call)]

@@ -9,7 +9,14 @@ from itertools import zip_longest
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Test, call_text
 from grader.grading.model.verdict import Failure
-from grader.grading.source.parsing import called_name, lines_of_node, name_of, names_in, read_in
+from grader.grading.source.parsing import (
+    bound_names,
+    called_name,
+    lines_of_node,
+    name_of,
+    names_in,
+    read_in,
+)
 from grader.grading.suite.assertions import (
     Assertion,
     arguments_by_name,
@@ -184,7 +191,10 @@ def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
         return Failure("stopped" if run.tested.outcome == "raised" else "unknown")
     failure, after = failed.failure(failed.stack[-1][1]), plain(run.tested.after)
     # One call to a function has no bearing on the next, as one on an object has.
-    if after in failure.expression or ("(" in failure.expression and "." not in after):
+    imports = [top for top in file.tree.body if isinstance(top, (ast.Import, ast.ImportFrom))]
+    owner, dot, _ = after.partition("(")[0].partition(".")
+    on_an_object = dot and owner not in bound_names(imports)
+    if after in failure.expression or ("(" in failure.expression and not on_an_object):
         after = ""
     words = set(re.findall(r"\w+", f"{after} {failure.expression}")) - {failure.expression}
     where = [

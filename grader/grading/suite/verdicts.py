@@ -14,7 +14,7 @@ from math import isfinite
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
-from grader.grading.model.verdict import Failure, Judged, Verdict
+from grader.grading.model.verdict import Failure, Judged, Judgement, Verdict
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.records import Tested
@@ -48,9 +48,9 @@ class SuiteRun:
         self.files, self.task = files_of(self.assignment), task
         self.whole = not self.assignment.checking.definitions_only
         self.found = self.run(in_full(self.assignment, task))
-        steps = ((name, run) for name, run in reversed(self.found.items()) if not is_check(name))
-        self.import_failures = {file_in(name): run for name, run in steps if run.ending.on_import}
-        if self.import_failures:  # The functions are still worth trying.
+        steps = (run for name, run in self.found.items() if not is_check(name))
+        self.on_import = next((discreet(run).ending for run in steps if run.ending.on_import), None)
+        if self.on_import:  # The functions are still worth trying.
             self.whole = runs.importable = False
             self.found = self.run(task)
 
@@ -65,8 +65,8 @@ class SuiteRun:
 
     def failure_of_file(self, name: str) -> TestRun | None:
         """Return what goes wrong in a file, outside its tests."""
-        if self.import_failures or self.assignment.checking.is_partial(name):
-            return self.import_failures.get(name)
+        if self.on_import or self.assignment.checking.is_partial(name):
+            return None
         file = self.files[name]
         steps = [step for step in file.steps.values() if not is_check(step)]
         others = [name, script_of(name), *steps, *file.split(self.ids)]
@@ -77,7 +77,7 @@ class SuiteRun:
 
 def discreet(run: TestRun) -> TestRun:
     """A child that has hidden tests could put them into any text that it reports."""
-    kind, error, detail, frames = run.ending
+    kind, error, detail, frames, _ = run.ending
     error = error if not error or hasattr(builtins, error) else "Exception"
     ending = Ending(kind, error, detail if detail in OUR_DETAILS else "", frames)
     return TestRun(Tested(run.tested.name, run.tested.outcome), ending)
@@ -113,7 +113,7 @@ class Judge:
             own = [test for test in self.tests if test.file == name]
             passing = [t for t in own if t.id in self.outcomes and self.outcomes[t.id].passed]
             failure = self.suite.failure_of_file(name)
-            if failure and passing and (passing == own or self.suite.import_failures):
+            if failure and passing == own:
                 charges[min(passing, key=self.price).id] = failure
         return charges
 
@@ -156,7 +156,7 @@ class Judge:
             run, verdict = self.outcomes.get(test.id), FAILED
             if test.id in charges:
                 run = discreet(charges[test.id])
-                failure = Failure("import" if run.ending.on_import else "whole file", test.file)
+                failure = Failure("whole file", test.file)
             elif run is None or run.passed:
                 verdict = with_numbers(PASSED, run) if run else FAILED
                 yield Judged(test, Observation() if run else NOT_RUN, verdict)
@@ -171,5 +171,8 @@ class Judge:
             yield Judged(test, seen, verdict._replace(failure=failure))
 
 
-def judge_tests(runs: ProgramRunner, tests: list[Test]) -> list[Judged[Test]]:
-    return list(Judge(runs, tests).judged()) if tests else []
+def judge_tests(runs: ProgramRunner, tests: list[Test]) -> Judgement:
+    if not tests:
+        return Judgement()
+    judge = Judge(runs, tests)
+    return Judgement(tests=list(judge.judged()), on_import=judge.suite.on_import)

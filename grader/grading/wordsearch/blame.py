@@ -8,10 +8,12 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from grader.grading.feedback.causes import RETURNS_NO_ANSWER, absorbed
+from grader.grading.feedback.evidence import Evidence
 from grader.grading.feedback.failed_checks import command_for, flaw_example, longest, shown_by
 from grader.grading.model.check import Call, Case
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Judged, Judgement
+from grader.grading.model.verdict import Fault, Judged, Judgement, Verdict
+from grader.grading.run.perform import run_case
 from grader.grading.source.program import Program
 from grader.grading.text import contrast
 from grader.grading.wordsearch.answers import Version
@@ -122,6 +124,24 @@ def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Ite
             yield shown_by(call, finding, program)
 
 
+def swapped_lines(judgement: Judgement, evidence: Evidence) -> Finding | None:
+    """A program that finds nothing is given a puzzle's two lines the other way round."""
+
+    def finds(verdict: Verdict) -> bool:
+        return any(one.right and one.match for one in verdict.evidence.lookups)
+
+    cases = [one for one in judgement.cases if one.verdict.evidence]
+    if not cases or cases[0].seen.ending.hit_limit or any(finds(one.verdict) for one in cases):
+        return None
+    case, lines = cases[0].check, cases[0].check.input.splitlines()
+    seen = run_case(evidence.runs, case._replace(input="\n".join(lines[::-1]) + "\n"))
+    [verdict] = evidence.pack.judge_outputs([(case, seen)], evidence.program)
+    if len(lines) != 2 or not finds(verdict):
+        return None
+    finding = Finding("wrong-order", form="input", checks=[one.check.name for one in cases])
+    return finding._replace(command="" if case.hidden else command_for(case, evidence.program))
+
+
 def is_garbled(finding: Finding) -> bool:
     """Return whether this is what words that are read wrongly do to the output."""
     return finding.code in ("missing-word", "wording") and finding.file is None
@@ -165,19 +185,24 @@ def follows(finding: Finding, cause: Finding, version: Version, program: Program
     return no_results and (wrong_search or cause.code in (*RETURNS_NO_ANSWER, "not-written"))
 
 
-def blamed(finding: Finding, spoiled: dict[str, list[Lookup]]) -> Finding:
+def blamed(finding: Finding, spoiled: dict[str, list[Lookup]], evidence: Evidence) -> Finding:
     if finding.form == "results":  # Lines that cannot be read lose their answer points too.
         return finding.knowing(layout=False)
     if finding.function not in spoiled:
         return finding
     if (finding.code, finding.form) == ("wrong-answer", ""):
         finding = finding._replace(form="knock-on")
-    return finding.explaining([s.check.name for s in spoiled[finding.function] if not s.right])
+    wrong = [lookup.check.name for lookup in spoiled[finding.function] if not lookup.right]
+    return finding.explaining(evidence.showing(finding, wrong))
 
 
 def with_symptoms(
-    judgement: Judgement, program: Program, found: list[Finding], version: Version
+    judgement: Judgement, evidence: Evidence, found: list[Finding], version: Version
 ) -> list[Finding]:
+    program = evidence.program
+    if swapped := swapped_lines(judgement, evidence):  # Only its prompts are as they would be.
+        apart = [f for f in found if f.code == "prompt" or set(f.checks).isdisjoint(swapped.checks)]
+        found, judgement = [swapped, *apart], judgement.without(swapped.checks)
     sizes = list(fixed_sizes(judgement, program, version))
     sized = {check for finding in sizes for check in finding.checks}
     found = [finding for finding in found if sized.isdisjoint(finding.checks)]
@@ -191,7 +216,9 @@ def with_symptoms(
     searcher = version.search if in_calls else ""
     searched = [
         finding.within(program.file_of(searcher), searcher)
-        for finding in diagnose([lookup for lookup in seen if id(lookup) not in explained])
+        for finding in diagnose(
+            [one for one in seen if id(one) not in explained], version.directions
+        )
     ]
-    found = [blamed(finding, spoiled) for finding in found] + searched
-    return absorbed(found, partial(follows, version=version, program=program))
+    found = [blamed(finding, spoiled, evidence) for finding in found] + searched
+    return absorbed(found, partial(follows, version=version, program=program), evidence)

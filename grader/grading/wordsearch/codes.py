@@ -19,7 +19,7 @@ NO_LINE_ADVICE = {
     "last word": "It is the last word. Does your loop go round once for every word?",
 }
 NOT_FOUND = "A word that is in the puzzle is reported as not found"
-FIXED_SIZE = "Work the width out from the arguments: do not write the number into the code."
+FIXED_SIZE = "It must work out the width from its arguments."
 
 # Each code's rank, and the habit that staff see counted.
 RANKS = {
@@ -101,9 +101,8 @@ WORDINGS = {
         " edge, it does not count: keep looking after it.",
     ),
     ("wraps-edge", "hides"): (
-        "A false match across an edge hides the real word",
-        "You rightly refuse a match that runs past an edge, but then stop. The word may"
-        " come again further on.",
+        "A word is missed where it also has a false match across an edge",
+        "The same letters also run past an edge. Does your search go on after such a match?",
     ),
     ("diagonal", ""): (
         "The search accepts a word on a diagonal",
@@ -118,6 +117,10 @@ WORDINGS = {
     ("wrong-grid", "leftover"): (
         "The leftover grid has the wrong cells struck out",
         "Put a dot in every cell of every occurrence of a word, and nowhere else.",
+    ),
+    ("wrong-order", "input"): (
+        "Your program reads its two lines in the wrong order",
+        "The puzzle comes first, and then the words.",
     ),
     ("wrong-answer", "search"): (
         "A word is reported wrongly",

@@ -7,6 +7,7 @@ What no step explains is a plain `wrong-answer`: a confident wrong hint is worse
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import compress, product
 from typing import NamedTuple
 
@@ -101,8 +102,9 @@ def choose_slips(found: dict[str, list[Lookup]]) -> dict[str, PositionMistake]:
 class Diagnosis:
     """The wrong answers that are still unexplained, and the findings so far."""
 
-    def __init__(self, lookups: list[Lookup]) -> None:
+    def __init__(self, lookups: list[Lookup], labels: Mapping[str, str]) -> None:
         self.lookups = lookups
+        self.names = {way: labels.get(way) or way for way in STEPS}  # As this version has them.
         self.open = sorted((s for s in lookups if not s.right), key=lambda s: s.check.hidden)
         del self.open[MOST_STUDIED:]
         self.findings: list[Finding] = []
@@ -129,7 +131,7 @@ class Diagnosis:
     def named(self, directions: list[str]) -> dict[str, object]:
         if len(directions) == len(self.present) > 2:
             return {"words": "words in every direction", "Words": "Words in every direction"}
-        return dict.fromkeys(["words", "Words"], f"{listed(directions)} words")
+        return dict.fromkeys(["words", "Words"], f"{listed(map(self.names.get, directions))} words")
 
     def slip_finding(
         self, code: str, directions: list[str], wrong: list[Lookup], of: int
@@ -170,7 +172,7 @@ class Diagnosis:
             renamed = list(filter(slip.explains, called))
             if label in STEPS and len(renamed) >= MOSTLY * len(words):
                 wrong += renamed
-                names.append(f"{direction} words are called {label}")
+                names.append(f"{self.names[direction]} words are called {self.names[label]}")
         if wrong:
             facts = {"swaps": listed(names)}
             self.explain(Finding("direction-swapped", facts=facts), wrong)
@@ -254,11 +256,11 @@ def assumes_width(lookup: Lookup, width: int) -> bool:
     return index > 0 and lookup.given.cell == divmod(index, width) != cell
 
 
-def diagnose(lookups: list[Lookup]) -> list[Finding]:
+def diagnose(lookups: list[Lookup], labels: Mapping[str, str] = {}) -> list[Finding]:
     """Return one finding for each mistake that the lookups show."""
     if all(lookup.right for lookup in lookups):
         return []
-    diagnosis = Diagnosis(lookups)
+    diagnosis = Diagnosis(lookups, labels)
     diagnosis.fractions()
     diagnosis.positions()
     diagnosis.labels()

@@ -9,6 +9,7 @@ from typing import Any
 from grader.grading.model.check import PRINTED, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.answers import Output, whole_lines
 from grader.grading.score.cases import Ran, judge_answers
@@ -115,11 +116,12 @@ class WordSearch(Pack):
         return judge_answer(check, seen, super().judge_value(check, seen), self.version)
 
     def diagnose(
-        self, judgement: Judgement, program: Program, found: list[Finding]
+        self, judgement: Judgement, runs: ProgramRunner, found: list[Finding]
     ) -> list[Finding]:
+        from grader.grading.feedback.evidence import Evidence
         from grader.grading.wordsearch.blame import with_symptoms  # It loads all of feedback/.
 
-        return with_symptoms(judgement, program, found, self.version)
+        return with_symptoms(judgement, Evidence(self, runs, judgement), found, self.version)
 
     def likely_edits(self) -> dict[str, list[str]]:
         return LIKELY_EDITS

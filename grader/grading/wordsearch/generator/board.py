@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import permutations
+from itertools import permutations, takewhile
 from random import Random
 
 from grader.grading.wordsearch.grid import STEPS, Cell, Grid, Match, border, in_rows, line_from
@@ -106,6 +106,23 @@ class Board:
             index = end[0] * width + end[1] if axis else end[1] * height + end[0]
             wanted = outside[axis] and not outside[1 - axis] and 0 <= index < height * width
             return [self.shape.wrappings(cells)[way]] if wanted else []
+
+        self.plant(choose, False, sorted(self.unused(), key=lambda word: len(word) > 5))
+
+    def decoy_into_next(self, direction: str, side: int) -> None:
+        """Plant a word that runs off the end of a diagonal, and on into its neighbour."""
+
+        def choose(word: str) -> list[Cells]:
+            inside = list(takewhile(self.shape.holds, self.line(word, direction)))
+            if not 0 < len(inside) < len(word):
+                return []
+            row, column = inside[0]
+            longest = max(self.shape.height, self.shape.width)
+            down, across = STEPS[direction]
+            steps = range(-longest, longest)
+            beside = ((row + n * down, column + side + n * across) for n in steps)
+            cells = [*inside, *filter(self.shape.holds, beside)][: len(word)]
+            return [cells] if len(cells) == len(word) else []
 
         self.plant(choose, False, sorted(self.unused(), key=lambda word: len(word) > 5))
 

@@ -47,6 +47,13 @@ def wraps(direction: str, board: Board, directions: list[str]) -> None:
     board.hide(direction)
 
 
+def joined(direction: str, board: Board, directions: list[str]) -> None:
+    """For a search that puts the diagonals end to end, in either order."""
+    for side in (1, -1):
+        board.decoy_into_next(direction, side)
+    board.hide(direction)
+
+
 def false_match(decoy_first: bool, board: Board, directions: list[str]) -> None:
     """Which match a search meets first depends on how it is written, so both orders are made."""
     for direction in STRAIGHT:
@@ -131,6 +138,7 @@ class PuzzleMaker(NamedTuple):
         shared = {name: partial(in_every_direction, recipe) for name, recipe in recipes.items()}
         slanting = [direction for direction in directions if direction in DIAGONAL]
         traps = {f"diagonal-wraps{n}": partial(wraps, way) for n, way in enumerate(slanting, 1)}
+        traps |= {f"diagonal-ends{n}": partial(joined, way) for n, way in enumerate(slanting, 1)}
         recipes = {**shared, "one-word": one_word, **traps}
         return self._replace(directions=directions, recipes=recipes)
 

@@ -1,4 +1,4 @@
-"""Say what kind of input something is, without giving it away."""
+"""Say what kinds of input something is, so that new checks can cover each kind."""
 
 from __future__ import annotations
 
