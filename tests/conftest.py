@@ -5,7 +5,7 @@ import shutil
 import zipfile
 
 import pytest
-from helpers import ROOT, change, write, wsgrade
+from helpers import ROOT, change, unavailable, write, wsgrade
 from hypothesis import settings
 
 # With no compiled code to start from, every process that a test starts would take twice as long.
@@ -78,3 +78,27 @@ def brief(tmp_path_factory):
     change(folder / "assignment.toml", "wait_seconds = 2", "wait_seconds = 0.4")
     change(folder / "assignment.toml", "memory_mb = 256", "memory_mb = 80")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or unavailable("Chromium")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        window = chromium.new_context(offline=True)
+        window.new_page()  # Keeps the window open, as a new one takes longer than most tests.
+        yield window
+
+
+@pytest.fixture
+def page(browser):
+    page, trouble = browser.new_page(), []
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("pageerror", lambda error: trouble.append(error.message))
+    page.on("request", lambda asked: asked.url.startswith("file:") or trouble.append(asked.url))
+    yield page
+    page.evaluate("localStorage.clear()")
+    page.close()
+    assert trouble == []

@@ -110,7 +110,7 @@ LABS["classes"] = lab(
         "self.level = min(",
         "level = min(",
         "wrong-answer",
-        "after `t.fill(5)`, `t.level` is 0, and should be 5",
+        "after t.fill(5), t.level is 0, and should be 5",
     ),
     ("def fill(", "def top_up(", "missing-function", "fill"),
     ("self.size == other.size and ", "", "wrong-answer", "should not be"),
@@ -153,7 +153,7 @@ LABS["exceptions"] = lab(
         'raise ValueError("negative amount")\n    return',
         "return\n    return",
         "wrong-exception",
-        "`withdraw(-1)` should raise ValueError, and returned None",
+        "withdraw(-1) should raise ValueError, and returned None",
     ),
     ("raise ValueError", "raise KeyError", "wrong-exception", "and raised KeyError"),
     ('raise ValueError("negative amount")', 'raise ValueError("no")', "wrong-exception", "'no'"),
@@ -200,7 +200,7 @@ LABS["arguments that change"] = lab(
         "items[i], items[j] = items[j], items[i]",
         "items = items[::-1]",
         "changed-argument",
-        "`row` is [1, 2, 3]",
+        "row is [1, 2, 3]",
     ),
     (
         "return sorted(items)",
@@ -427,7 +427,7 @@ LABS["doctests"] = lab(
             raise ValueError("low is above high")
         return sorted([low, x, high])[1]
     """,
-    ("max(low, min(x, high))", "max(low, x)", "wrong-answer", "`clamp(15)` shows"),
+    ("max(low, min(x, high))", "max(low, x)", "wrong-answer", "clamp(15) shows"),
     ("max(low, min(x, high))", "min(x, high)", "wrong-answer", "clamp"),
 )
 
@@ -539,7 +539,7 @@ LABS["arguments, files and status"] = lab(
         'with open("report.txt", "w") as report:\n    report.write',
         "str",
         "wrong-file",
-        "`report.txt` was not written",
+        "report.txt was not written",
     ),
     ("Report for", "Notes on", "wrong-file", "Notes on Ada King"),
     ("sys.exit(2)", "sys.exit()", "exit-status", "is 0, and should be 2"),

@@ -274,5 +274,5 @@ def test_each_assert_becomes_a_check_and_one_that_fails_is_named(lab):
     folder, said = lab
     checks = {function.name: len(function.checks) for function in load(str(folder)).functions}
     assert checks == {"ends": 3, "mean": 3, "drain": 3, "count_down": 2, "is_even": 2}
-    assert "checks.py::assert 10\n    `count_down(1)` returns [1], and should return [2]" in said
+    assert "checks.py::assert 10\n    count_down(1) returns [1], and should return [2]" in said
     assert "12 tests found: 13 checks made, 1 failing." in said

@@ -1,6 +1,7 @@
 """From a download to the files that each course site takes back."""
 
 import re
+import shutil
 import zipfile
 from random import Random
 
@@ -276,3 +277,96 @@ def test_planted_copies_are_among_the_top_ten_pairs(lab, tmp_path):
     assert {row["score"] for row in rows} == {"100"}
     assert sum("similar" in row["needs_a_look"] for row in rows) == 10
     assert "similar" not in (tmp_path / "out/reports/copy0.html").read_text()
+
+
+def small_class(lab, folder, roster, adjust, *flags, files=None):
+    files = files or {"ana_1001_5001_lab.py": RIGHT, "bo_1002_5002_lab.py": WRONG}
+    write(folder, {"d.zip": zip_of(files), "roster.csv": roster, "adjust.csv": adjust})
+    said = run(
+        lab, folder, "--roster", folder / "roster.csv", "--adjust", folder / "adjust.csv", *flags
+    )
+    return said, {row["id"]: row for row in read_csv(folder / "out/grades.csv")}
+
+
+TWO = "Student,ID,Lab (9)\nPoints Possible,,120\nAna,1001,\nBo,1002,\n"
+
+
+def test_extra_credit_needs_a_look_until_it_is_seen(lab, tmp_path):
+    adjust = "id,manual,adjustment,override,seen\n1001,20,5,,\n1002,,,130,\n"
+    _, rows = small_class(lab, tmp_path, TWO, adjust)
+    assert [(r["final"], r["needs_a_look"]) for r in rows.values()] == [
+        ("125", "over the total"),
+        ("130", "over the total"),
+    ]
+    assert [row["points_for_double"] for row in rows.values()] == ["100", "50"]
+    assert "+ 5 added by staff = 125 / 120" in (tmp_path / "out/reports/ana-1001.html").read_text()
+    _, rows = small_class(lab, tmp_path, TWO, adjust.replace(",\n", ",yes\n"))
+    assert [row["needs_a_look"] for row in rows.values()] == ["", ""]
+
+
+@pytest.mark.parametrize("text", ["id,adjustment\n1001,141\n", "id,override\n1001,241\n"])
+def test_a_grade_over_twice_the_total_is_refused(lab, tmp_path, text):
+    write(tmp_path, {"d/ana_1001_5001_lab.py": RIGHT, "adjust.csv": text})
+    flags = ["-a", lab, "--out", tmp_path / "out", "--adjust", tmp_path / "adjust.csv"]
+    assert "row 2 (1001)" in refusal("class", tmp_path / "d", *flags)
+    assert not (tmp_path / "out/grades.csv").exists()
+
+
+def test_moodle_is_given_its_maximum_and_staff_are_told_of_the_rest(lab, tmp_path):
+    roster = "Identifier,Full name,Grade,Maximum grade\nParticipant 7,Made Up,,60\n"
+    files = {"Made Up_7_assignsubmission_file/lab.py": RIGHT}
+    said, _ = small_class(lab, tmp_path, roster, "id,override\n7,130\n", files=files)
+    assert "65 is imported as 60" in said
+    assert read_csv(tmp_path / "out/moodle-import.csv")[0]["Grade"] == "60.00"
+    small_class(lab, tmp_path, roster.replace("60", "30"), "id,override\n7,130\n", files=files)
+    assert (
+        tmp_path / "out/changes.txt"
+    ).read_text() == "Made Up (7): 60.00 -> 30.00 in moodle-import.csv\n"
+
+
+def test_a_change_in_what_is_imported_is_listed_though_no_score_moved(lab, tmp_path):
+    own, roster = shutil.copytree(lab, tmp_path / "lab"), TWO.replace("120", "100")
+    change(own / "assignment.toml", "points = 20", "points = 0")
+    small_class(own, tmp_path, roster, "id\n")
+    write(tmp_path / "out", {"canvas-import.csv": "opened and saved by somebody"})
+    change(own / "assignment.toml", "[manual]\npoints = 0", "[manual]\npoints = 10")
+    said, _ = small_class(own, tmp_path, roster, "id\n")
+    assert (tmp_path / "out/changes.txt").read_text().splitlines() == [
+        "Ana (1001): 100 -> 90.91 in canvas-import.csv",
+        "Bo (1002): 50 -> 45.45 in canvas-import.csv",
+    ]
+    assert "Not final" in said
+    assert "Final" not in (tmp_path / "out/reports/ana-1001.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("columns", "chosen", "written"),
+    [
+        (
+            "Final Grade Calculator (9),Final Grade",
+            "Final Grade Calculator",
+            "Final-Grade Calculator (9)",
+        ),
+        ("Current Score,Final Score", "Final Score", "Final-Score"),
+        ("Final-Score (9),Final Score", "Final Score", "Final-Score (9)"),
+    ],
+)
+def test_no_column_is_called_what_canvas_would_drop(lab, tmp_path, columns, chosen, written):
+    roster = f"Student,ID,{columns}\nPoints Possible,,,(read only)\nAna,1001,,\nBo,1002,,\n"
+    said, _ = small_class(lab, tmp_path, roster, "id\n", "--column", chosen)
+    assert read_csv(tmp_path / "out/canvas-import.csv")[1][written] == "100"
+    assert (written in said) == (written not in columns)
+
+
+@pytest.mark.parametrize("tried_it", [{}, {"studenttest_1003_5003_lab.py": WRONG}])
+def test_the_test_student_is_nobody_and_a_stranger_needs_a_look(lab, tmp_path, tried_it):
+    files = {"ana_1001_5001_lab.py": RIGHT, "cy_1009_5009_lab.py": RIGHT} | tried_it
+    roster = TWO.replace("Bo,1002", '"Student, Test",1003')
+    _, rows = small_class(
+        lab, tmp_path, roster, "id,override\n1001,9\n1003,\n1009,9\n", files=files
+    )
+    assert {key: row["needs_a_look"] for key, row in rows.items()} == {
+        "1001": "",
+        "1009": "not on the roster",
+    }
+    assert [row["ID"] for row in read_csv(tmp_path / "out/canvas-import.csv")] == ["", "1001"]

@@ -148,7 +148,7 @@ def test_a_finding_shows_the_tests_own_lines_and_its_line_is_proved(library):
         "book.lend('Ana')",
         "with assertRaises(OnLoan):",
         "    book.lend('Ben')",
-        "after `book.lend('Ana')`, `book.lend('Ben')` should raise OnLoan, and returned None",
+        "after book.lend('Ana'), book.lend('Ben') should raise OnLoan, and returned None",
     ]
 
 

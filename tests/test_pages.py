@@ -2,15 +2,15 @@
 
 import re
 import shutil
+import subprocess
 import zipfile
 
 import pytest
-from helpers import ROOT, change, grade_class, new, submission, unavailable, write, wsgrade
+from helpers import ROOT, change, grade_class, new, submission, write, wsgrade
+from in_browser import column, fits, row_of
 from mistakes import THOROUGH
-from playwright.sync_api import sync_playwright
 
 from grader.authoring.folder import load
-from grader.course.name_hiding import NameHider
 
 SCRIPT = "<script>alert(1)</script></template><img src=x onerror=alert(2)>"
 NAME = "<img src=x onerror=alert(3)>=1+1"
@@ -18,7 +18,6 @@ SIGNED = '''"""By Pat Findlay, who sits by the window."""
 import math  # thanks to my tutor
 AUTHOR = "Pat Findlay"
 '''
-OWN_FILES = (".html", ".png")  # The pages themselves, and the handouts' pictures.
 LAST_LINE = "        print(find_word(puzzle, parse_word(words, i)))\n"
 MORE = {
     "findlaypat": {**submission(), "wordsearch.py": SIGNED + submission()["wordsearch.py"]},
@@ -27,16 +26,6 @@ MORE = {
     "w" * 59: submission(tests=THOROUGH.partition("assert")[0]),
 }
 ROSTER_ROW = '"García, Ana",2004,,,,\n'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or unavailable("Chromium")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-        window = chromium.new_context(offline=True)
-        window.new_page()  # Keeps the window open, as a new one takes longer than most tests.
-        yield window
 
 
 @pytest.fixture(scope="module")
@@ -50,32 +39,6 @@ def out(tmp_path_factory):
     write(home, {"roster.csv": (ROOT / "examples/roster.csv").read_text() + ROSTER_ROW})
     grade_class(folder, home / "out", "--roster", home / "roster.csv")
     return home / "out"
-
-
-@pytest.fixture
-def page(browser):
-    page, trouble = browser.new_page(), []
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("pageerror", lambda error: trouble.append(error.message))
-    page.on(
-        "request", lambda request: request.url.endswith(OWN_FILES) or trouble.append(request.url)
-    )
-    yield page
-    page.evaluate("localStorage.clear()")
-    page.close()
-    assert trouble == []
-
-
-def column(page, number):
-    return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()
-
-
-def row_of(page, student):
-    return page.locator(f"#students tbody tr[data-names$=' {student}']")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_sort_filter_and_open_a_student(page, out):
@@ -196,7 +159,7 @@ def test_a_report_shows_every_lost_point_and_links_to_the_line(page, out):
     assert page.inner_text(".score") == "90 / 100"
     assert "10" in page.inner_text(".cost")
     assert page.locator(".checks li").count() == 16
-    page.locator(".finding a").click()
+    page.locator(".finding a.line").click()
     assert "1 // 0" in page.inner_text(":target")
 
 
@@ -290,7 +253,7 @@ def pairs(tmp_path_factory):
     }
     files |= {f"other{n}_{20 + n}_91{n}_lab.py": solution + f"print({n})\n" for n in range(6)}
     files["wide_13_903_lab.py"] = "def double(n):\n    return n +\n".encode("utf-16")
-    roster = 'Student,ID\n"O\'Neil, Max",11\n"Zielinski, Wanda",12\n'
+    roster = 'Student,ID\n"O\'Neil, Max",11\n"Zielinski, Wanda",12\nwide,13\n'
     write(home / "class", files)
     write(home, {"roster.csv": roster, "adjust.csv": "id,override,extension_days\n13,50,\n20,,2\n"})
 
@@ -318,7 +281,7 @@ def test_a_partner_and_a_nickname_are_hidden_and_the_partner_is_a_click_away(pag
     assert 'NAME = "' in dialog.inner_text() and "max(n, 0)" in dialog.inner_text()
     assert not secret.search(dialog.inner_text())
     dialog.get_by_role("button", name="see them side by side").click()
-    assert dialog.locator(".sides").is_visible()
+    assert dialog.locator("#detail .sides").is_visible()
     assert not secret.search(dialog.inner_text())
 
 
@@ -356,7 +319,7 @@ def test_decisions_can_be_found_and_settle_what_needed_a_look(page, pairs):
     page.get_by_label("Status").select_option("override")
     assert "override 50" in row_of(page, 13).inner_text()
     row_of(page, 13).click()
-    assert "def double(n):" in page.locator("dialog .source").inner_text()
+    assert "def double(n):" in page.locator("dialog .source").first.inner_text()
 
 
 def test_a_late_submission_changes_no_alias(page, pairs):
@@ -478,10 +441,10 @@ def test_hiding_names_hides_every_word_that_is_not_ours(page, awkward):
     page.get_by_label("Hide names").check()
     row_of(page, 1).click()
     text = page.get_by_role("dialog").inner_text()
-    assert all(kept in text for kept in ('name = "UP"', 'f"{n}"', "double crashed with ValueError"))
+    assert all(kept in text for kept in ('name = "UP"', 'f"{n}"', "Hits an error while running"))
     page.keyboard.press("Escape")
     row_of(page, 2).click()
-    text += page.get_by_role("dialog").inner_text().replace("import my_helpers", "")
+    text += page.get_by_role("dialog").inner_text()
     assert re.findall(rf"\b({SECRETS})\b", text) == []
 
 
@@ -536,15 +499,8 @@ def test_every_similar_pair_can_be_compared(page, copiers):
 
 def test_code_in_a_sentence_is_shown_as_code(page, copiers):
     page.goto((copiers / "reports/s00.html").as_uri())
-    assert "greet(1)" in page.locator("code").all_inner_texts()
+    assert "greet(1) returns 'hihi'" in page.inner_text(".finding pre")
     assert "`" not in page.inner_text("body")
-
-
-def test_hiding_names_hides_a_value_that_is_cut_short():
-    hider = NameHider(set(), {"lab.py": b"login = 'jmcd42'"})
-    marked = hider.report_line("`greet(1)` returns 'jmcd42 jmcd42 jm... (280 characters)")
-    assert "jmcd42" not in re.sub('<span class="private">.*?</span>', "", marked)
-    assert " returns " in marked
 
 
 AWKWARD_HANDOUT = """\
@@ -612,3 +568,127 @@ def test_every_space_in_a_handout_is_there_and_is_copied(page, tmp_path):
         assert text in copied
     assert "Parameters\n----------\nprice : float" in copied
     assert "Parameters" not in page.locator("h1, h2").all_inner_texts()
+
+
+SPACES = (
+    """\
+def tidy(text):
+    return "`" + text + "`" if "`" in text else text  # """
+    + "long " * 100
+    + """
+
+
+def count(words):
+    total = 0
+    for i in range(1, len(words)):
+        total += len(words[i])
+    return total
+"""
+)
+TIDY = """\
+def tidy(text):
+    return " ".join(text.split())
+
+
+def count(words):
+    total = 0
+    for i in range(len(words)):
+        total += len(words[i])
+    return total
+"""
+TIDY_TESTS = """\
+from lab import *
+assert tidy("`a`  b   c") == "`a` b c"
+assert count(["ab", "c"]) == 3
+assert count(["abc"]) == 3
+assert count([]) == 0
+"""
+
+
+@pytest.fixture(scope="module")
+def spaces(tmp_path_factory):
+    """Three students have one faulty line in three spellings, and a fourth has another."""
+    home = tmp_path_factory.mktemp("spaces")
+    new(home / "lab", {"lab.py": TIDY, "tests.py": TIDY_TESTS})
+    late_start = TIDY.replace("range(", "range(1, ")
+    programs = {
+        "ngwei": SPACES,
+        "wangli": late_start.replace("words", "items"),
+        "kingbo": late_start.replace("for i", "for k").replace("[i]", "[k]").replace("    ", "  "),
+        "roeal": TIDY.replace("+= len", "-= len"),
+        "poeed": TIDY.replace("(text):", "(text)") + "# JaneDoe\n",
+        "doejane": "import os\n" + TIDY.replace("def tidy", "def tidy_string"),
+    }
+    files = {f"{who}_{n}_90{n}_lab.py": text for n, (who, text) in enumerate(programs.items(), 101)}
+    write(home / "class", files)
+    roster = (
+        'Student,ID\n"Ng, Wei",101\n"Wang, Li",102\n"King, Bo",103\n"Roe, Al",104\n"Poe, Ed",105\n'
+    )
+    flags = ["-a", home / "lab", "--out", home / "out", "--jobs", 1]
+    write(home, {"roster.csv": roster})
+    assert wsgrade("class", home / "class", *flags, "--roster", home / "roster.csv").returncode == 0
+    return home / "out"
+
+
+def test_a_report_keeps_spaces_and_backticks_and_marks_a_cut_line(page, spaces):
+    page.goto((spaces / "reports/ngwei-101.html").as_uri())
+    text = page.inner_text("body")
+    assert "returns '``a`  b   c`', and should return '`a` b c'" in text
+    assert re.search(r"long \w*\.\.\. \(\d+ characters\)", page.inner_text(".source"))
+    assert not re.search(r"-0\b(?!\.)", text)
+
+
+def test_a_copied_command_shows_the_mistake(page, tmp_path):
+    tests = "from lab import *\nassert tidy('a  b   c') == 'a b c'\n"
+    new(tmp_path / "lab", {"lab.py": TIDY.partition("def count")[0], "tests.py": tests})
+    write(tmp_path / "class", {"ana/lab.py": "def tidy(text):\n    return text.strip()\n"})
+    grade_class(tmp_path / "class", tmp_path / "out", "-a", tmp_path / "lab")
+    page.goto((tmp_path / "out/reports/ana.html").as_uri())
+    copy = "command => (getSelection().selectAllChildren(command), `${getSelection()}`)"
+    command = page.locator(".command").evaluate(copy)
+    assert subprocess.check_output(command, shell=True, cwd=tmp_path / "class/ana") == b"a  b   c\n"
+
+
+def test_the_name_of_a_function_links_to_its_source(page, spaces):
+    page.goto((spaces / "reports/roeal-104.html").as_uri())
+    page.locator(".finding h4").get_by_role("link", name="count").click()
+    assert page.inner_text(":target") == "def count(words):"
+
+
+def test_what_to_reteach_is_grouped_by_function_and_fix(page, spaces):
+    page.goto((spaces / "index.html").as_uri())
+    first, second = page.locator("#mistakes button").all()[:2]
+    assert first.inner_text() == "4 students get count wrong"
+    assert second.inner_text().startswith("3 of them share a faulty line: for ")
+    second.click()
+    assert sorted(column(page, 2)) == ["101", "102", "103"]
+
+
+def test_a_short_name_finds_its_student_alone(page, spaces):
+    page.goto((spaces / "index.html").as_uri())
+    page.get_by_label("Filter").fill("Ng")
+    assert column(page, 2) == ["101"]
+
+
+def test_the_table_and_the_panel_agree_after_a_slip(page, spaces):
+    page.goto((spaces / "index.html").as_uri())
+    titles = page.locator("#students th").all_inner_texts()
+    cells = dict(zip(titles, row_of(page, 105).locator("td").all_inner_texts()))
+    row_of(page, 105).click()
+    told = re.findall(r"\xa0(-?[\d.]+)", page.inner_text("dialog .breakdown"))
+    assert told == [cells["Functions"], cells["Charges"]] == ["100", "-5"]
+
+
+def test_the_gravest_reason_for_a_look_is_first(page, spaces):
+    page.goto((spaces / "index.html").as_uri())
+    reasons = page.locator("#looks .reason").all_inner_texts()
+    assert (reasons[0], reasons[-1]) == ("not on the roster (1)", "mended slips (2)")
+
+
+def test_a_pair_keeps_its_names_in_sight(page, pairs):
+    page.goto(pairs[1])
+    page.locator("#similar button").first.click()
+    assert "Marked lines are in both" in page.inner_text("dialog")
+    page.evaluate("panel.scrollTop = 2000")
+    assert "Zielinski" in page.inner_text("dialog h2")
+    assert page.locator("dialog h2").bounding_box()["y"] > 0

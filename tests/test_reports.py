@@ -62,7 +62,7 @@ def test_each_missing_method_is_named_and_a_right_one_is_not_wrong(tmp_path):
 
 def test_one_assert_is_not_said_to_follow_another(tmp_path):
     [found] = graded("independent-asserts", tmp_path)["findings"]
-    assert found["example"] == "`lab.sign(-2)` returns 0, and should return -1"
+    assert found["example"] == "lab.sign(-2) returns 0, and should return -1"
 
 
 def test_a_hidden_input_is_not_guessed_at(tmp_path):
@@ -76,8 +76,8 @@ def test_a_function_that_breaks_a_ban_is_not_said_to_work(tmp_path):
 
 def test_a_crash_shows_the_values_on_its_line_and_no_advice(tmp_path):
     mean, spread = graded("hides-a-builtin", tmp_path)["findings"]
-    assert mean["example"].endswith("where `sum` is 0 and `marks` is [2, 4]")
-    assert "`max` has no value yet" in spread["example"]
+    assert mean["example"].endswith("where sum is 0 and marks is [2, 4]")
+    assert "max has no value yet" in spread["example"]
     assert mean["advice"] == spread["advice"] == ""
 
 
@@ -85,7 +85,7 @@ def test_the_call_that_crashed_is_listed_with_its_line_and_a_hidden_one_shows_no
     solution = "def last(row):\n    i = len(row) - 1\n    return row[i]\n\nprint(last(input()))\n"
     new(tmp_path / "a", {"lab.py": solution, "a.in": "abcdefghij\n", "b.in": "secret\n"})
     [found] = grade({"lab.py": solution.replace(" - 1", "")}, tmp_path / "a")["findings"]
-    assert "where `row` is 'abcdefghij' (10 characters) and `i` is 10" in found["example"]
+    assert "where row is 'abcdefghij' (10 characters) and i is 10" in found["example"]
     assert found["calls"] == "line 5: last('abcdefghij') crashed"
     hidden = grade({"lab.py": solution.replace("len(row) - 1", "9")}, tmp_path / "a")
     assert codes(hidden) == ["crash"] and "secret" not in str(hidden["findings"])

@@ -14,7 +14,7 @@ from typing import Any
 
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from grader.course.final import Adjustment, days_after, final_grade, in_days, rate_of
+from grader.course.final import Decisions, days_after, final_grade, in_days, rate_of
 from grader.grading.feedback.terminal import as_text, findings_lines, report_lines
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Late
@@ -124,7 +124,7 @@ def with_lateness(result: Result, assignment: Assignment, days: int | None) -> R
     """Gradescope adds any manual points itself."""
     if days is None:
         return result._replace(notes=[NO_TIME, *result.notes])
-    final = final_grade(assignment, result.total()[0], Adjustment(days_late=days))
+    final = final_grade(assignment, result.total()[0], Decisions(days_late=days))
     if not final.penalty:
         return result
     name = f"{in_days(days)} late"

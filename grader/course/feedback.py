@@ -4,7 +4,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from grader.course.final import Adjustment, Final
+from grader.course.final import Decisions, Final
 from grader.course.gradebook import Row
 from grader.grading.feedback.terminal import as_text, report_lines
 from grader.grading.mend.characters import readable
@@ -18,7 +18,7 @@ ROOM = 400
 
 
 def report_text(row: Row, result: Result) -> str:
-    comment = f"Comment from staff: {row.adjustment.comment}" if row.adjustment.comment else ""
+    comment = f"Comment from staff: {row.decided.comment}" if row.decided.comment else ""
     parts = [row.final.sum, comment, *row.handin.notes, as_text(report_lines(result, ROOM, True))]
     return visible("\n\n".join(filter(None, parts)))
 
@@ -38,7 +38,7 @@ def put(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
 def for_group(row: Row) -> Row:
     """All its members get one page, which must hold nothing that is about only one of them."""
     handin = row.handin._replace(student=row.handin.group, id=row.handin.group, listed_as="")
-    return row._replace(handin=handin, flags=[], adjustment=Adjustment(), final=Final(None))
+    return row._replace(handin=handin, flags=[], decided=Decisions(), final=Final(None))
 
 
 class Feedback:
@@ -64,7 +64,7 @@ class Feedback:
         folder = row.handin.folder
         if not folder:
             self.remark("No folder of Moodle's to put feedback in", row)
-        elif row.handin.group and row.adjustment.comment:
+        elif row.handin.group and row.decided.comment:
             self.remark("A group's feedback has no comment for one member", row)
         if folder and folder not in self.folders:
             self.folders.add(folder)

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from markupsafe import Markup
-
-from grader.course import gradebook, overview
-from grader.course.adjustments import read_adjustments, write_template
+from grader.course import changes, flags, gradebook, overview
+from grader.course.adjustments import AdjustFile, read_adjustments, refuse_mistyped, write_template
 from grader.course.batch import Store, grade_all, stored
 from grader.course.downloads import read_download
 from grader.course.feedback import FILES, Feedback, for_group
-from grader.course.final import Adjustment
-from grader.course.gradebook import ABSENT, FAULT, SIMILAR, Handin, Roster, Row
-from grader.course.outputs import GRADES, GRADES_COPY, OWN_FOLDER, Outputs, locked
+from grader.course.final import Decisions
+from grader.course.gradebook import Download, Handin, Roster, Row
+from grader.course.name_hiding import NameHider
+from grader.course.outputs import GRADES, OWN_FOLDER, Outputs, locked
 from grader.course.overview import Overview
-from grader.course.pages import Pages, aliases
+from grader.course.pages import ClassPage, aliases, report
+from grader.course.reteach import Mistakes
 from grader.course.similar import FLAGGED_FROM, SimilarPair, fingerprint, similar_csv, similar_pairs
 from grader.course.sites.canvas import CanvasRoster, is_canvas_header
 from grader.course.sites.moodle import MoodleRoster, is_moodle_header
@@ -26,6 +26,7 @@ from grader.grading.feedback.catalogue import catalogue
 from grader.grading.feedback.files import is_for_another, which_assignment
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
+from grader.grading.model.result import Result
 from grader.grading.packs import pack_for
 from grader.grading.source.files import Files, read_text
 from grader.grading.submission import locate
@@ -77,17 +78,36 @@ def report_names(handins: list[Handin]) -> list[str]:
     return names
 
 
+def read_class(assignment: Assignment, roster: Roster | None, options: Options) -> Download:
+    ours = [path for path in (options.out, options.roster, options.adjust) if path]
+    download = read_download(options.download, assignment, ours, roster.ids if roster else ())
+    if roster is None:
+        return download
+    handins = [
+        own if own.listed_as else own._replace(doubts=[*own.doubts, flags.NOT_ON_ROSTER])
+        for own in roster.matched(download)
+    ]
+    return download._replace(handins=handins)
+
+
 class ClassRun:
     def __init__(self, assignment: Assignment, handins: list[Handin], options: Options) -> None:
-        self.assignment, self.handins, self.options = assignment, handins, options
-        self.outputs, self.pages = Outputs(options.out), Pages(assignment)
-        self.overview = Overview(assignment.max_score, catalogue(pack_for(assignment).codes()))
-        self.reports = report_names(handins)
+        self.assignment, self.options, self.outputs = assignment, options, Outputs(options.out)
+        self.handins = [handin for handin in handins if not handin.nobody]
+        if not self.handins:
+            raise GraderError(f"{options.download} has only the work of Canvas's test student")
+        nobodies = [handin for handin in handins if handin.nobody and not handin.absent]
+        self.reports, self.unwanted = report_names(self.handins), report_names(nobodies)
+        mistakes = Mistakes(assignment, catalogue(pack_for(assignment).codes()))
+        self.overview = Overview(assignment.max_score, mistakes)
+        self.earlier = changes.earlier_grades(self.outputs.earlier(GRADES))
         self.rows: list[Row] = []
-        self.remarks: list[str] = []
+        self.remarks = [f"Canvas's test student, so left out: {own.id}" for own in nobodies]
+        self.moved: list[str] = []
 
     def refuse_to_lose_students(self) -> None:
-        lost = [n for n in self.outputs.left_over(self.reports) if n.startswith("reports/")]
+        left_over = self.outputs.left_over(self.reports + self.unwanted)
+        lost = [name for name in left_over if name.startswith("reports/")]
         if lost and not self.options.replace:
             raise GraderError(
                 f"{self.outputs.folder} has grades for {counted(len(lost), 'student')} "
@@ -96,9 +116,8 @@ class ClassRun:
             )
 
     def refuse_to_lose_decisions(self, site: str) -> None:
-        records = gradebook.records_in(self.outputs.earlier_grades())
         true_times, adjust = site == "Gradescope", self.options.adjust
-        decided = [record for record in records if gradebook.has_decision(record, true_times)]
+        decided = [record for record in self.earlier if changes.has_decision(record, true_times)]
         if decided and not self.options.replace:
             cause = f"{adjust} is not there" if adjust else "--adjust was left out"
             raise GraderError(
@@ -129,18 +148,21 @@ class ClassRun:
         for handin, submission, path in zip(present, submissions, paths):
             if result := stored(path):
                 row = gradebook.graded_row(handin, path, result, submission, assignment)
-                self.overview.add(row, result)
             else:
                 why = f"not graded, through a fault of the grader: {faults.get(path)}"
-                row = Row(handin, path, why, None, flags=[FAULT], submission=submission)
+                row = Row(handin, path, why, None, flags=[flags.FAULT], submission=submission)
             self.rows.append(row)
-        self.rows += [Row(h, None, ABSENT, None, flags=[ABSENT]) for h in self.handins if h.absent]
+            self.overview.add(result)
+        for handin in (handin for handin in self.handins if handin.absent):
+            self.rows.append(Row(handin, None, flags.ABSENT, None, flags=[flags.ABSENT]))
+            self.overview.add(None)
         return sum(path not in work for path in paths)
 
-    def adjust(self, adjustments: dict[str, Adjustment]) -> None:
+    def adjust(self, file: AdjustFile) -> None:
         for place, row in enumerate(self.rows):
-            own = adjustments.get(row.handin.id, Adjustment())
+            own = file.decided.get(row.handin.id, Decisions())
             self.rows[place] = gradebook.adjusted(row, own, self.assignment)
+        refuse_mistyped(self.rows, file, self.assignment)
 
     def find_similar(self, starter: Files) -> list[SimilarPair]:
         """A group is compared once, under its first member."""
@@ -152,53 +174,71 @@ class ClassRun:
         prints = [fingerprint(self.rows[place].code(self.assignment)) for place in firsts]
         found = similar_pairs(prints, fingerprint(starter))
         pairs = [pair._replace(one=firsts[pair.one], other=firsts[pair.other]) for pair in found]
-        self.outputs.stage("similar.csv", [similar_csv(pairs, self.rows)])
         for place in {place for pair in pairs if pair.share >= FLAGGED_FROM for place in pair[:2]}:
             row = self.rows[place]
-            self.rows[place] = row._replace(flags=[*row.flags, SIMILAR])
+            self.rows[place] = row._replace(flags=[*row.flags, flags.SIMILAR])
         return pairs
 
-    def sections(self, returned: Feedback | None) -> Iterator[Markup]:
-        """Yield each student's part of the class page, staging their own report on the way."""
+    def results(self, returned: Feedback | None) -> Iterator[Result | None]:
+        """Yield each student's for the class page, staging their own report on the way."""
         for row, name in zip(self.rows, self.reports):
             result = stored(row.stored) if row.stored else None
             if name:
-                page = self.pages.report(row, result)
+                page = report(self.assignment, row, result)
                 self.outputs.stage(name, [page])
                 if returned and result:
-                    page = self.pages.report(for_group(row), result) if row.handin.group else page
+                    if row.handin.group:
+                        page = report(self.assignment, for_group(row), result)
                     returned.add(row, result.for_students(self.assignment.detail), page)
-            yield self.pages.section(row, result, staff=True)
+            yield result
 
-    def stage_all(self, site: str, roster: Roster | None, starter: Files) -> None:
-        pairs = self.find_similar(starter)
-        returned, stage = None, self.outputs.stage
-        for name in (GRADES, GRADES_COPY):
-            stage(name, [gradebook.grades_csv(self.rows, self.assignment)])
+    def stage_grades(self, roster: Roster | None) -> None:
+        self.outputs.stage_table(GRADES, gradebook.grades_csv(self.rows, self.assignment))
+        if self.earlier:
+            self.moved = list(changes.final_moves(self.earlier, self.rows))
         if roster:
-            filled, self.remarks = roster.fill(self.rows)
-            stage(roster.import_file, [filled])
+            self.stage_import(roster)
+        if self.earlier:
+            lines = self.moved or ["No grade moved since the run before this one."]
+            self.outputs.stage("changes.txt", [f"{clip(line, 200)}\n".encode() for line in lines])
+
+    def stage_import(self, roster: Roster) -> None:
+        name, (filled, remarks) = roster.import_file, roster.fill(self.rows)
+        self.outputs.stage_table(name, filled)
+        self.remarks += remarks
+        if unfinished := sum(bool(row.final.lacks) for row in self.rows):
+            whose = counted(unfinished, "student")
+            self.remarks.append(f"Not final: {name} lacks manual points or days late for {whose}.")
+        if earlier := self.outputs.earlier(name):
+            told = set(self.moved)
+            moves = changes.import_moves(roster, earlier, filled.decode("utf-8-sig"))
+            self.moved += [f"{move} in {name}" for move in moves if move not in told]
+
+    def stage_pages(
+        self, site: str, roster: Roster | None, pairs: list[SimilarPair], file: AdjustFile
+    ) -> None:
+        returned = None
         if site in FILES:
-            path = self.outputs.place_for(FILES[site])
-            returned = Feedback(site, path, self.assignment)
-        sections = self.sections(returned)
+            returned = Feedback(site, self.outputs.place_for(FILES[site]), self.assignment)
+        people = [text for own in self.handins for text in (own.name, own.student, own.id)]
+        hider = NameHider(self.assignment, people + (roster.names if roster else []))
         numbers = aliases(self.rows, self.outputs.aliases)
-        stage("index.html", self.pages.index(self.rows, self.overview, sections, pairs, numbers))
+        page = ClassPage(self.assignment, self.rows, numbers, self.overview, pairs, file, hider)
+        self.outputs.stage("index.html", page.pieces(self.results(returned)))
         if returned:
             returned.archive.close()
             self.remarks += returned.remarks
+
+    def stage_all(
+        self, site: str, roster: Roster | None, pairs: list[SimilarPair], file: AdjustFile
+    ) -> None:
+        self.stage_grades(roster)
+        self.stage_pages(site, roster, pairs, file)
+        self.outputs.stage("similar.csv", [similar_csv(pairs, self.rows)])
         self.remarks = [clip(remark, 200) for remark in self.remarks]
         if roster:
-            stage("roster-notes.txt", [f"{remark}\n".encode() for remark in self.remarks])
-
-    def stage_changes(self) -> list[str]:
-        """Return a line for each grade that has moved since the last run."""
-        earlier = self.outputs.earlier_grades()
-        moved = list(gradebook.moves(earlier, self.rows))
-        if earlier:
-            lines = moved or ["No grade moved since the run before this one."]
-            self.outputs.stage("changes.txt", [f"{clip(line, 200)}\n".encode() for line in lines])
-        return moved
+            lines = [f"{remark}\n".encode() for remark in self.remarks]
+            self.outputs.stage("roster-notes.txt", lines)
 
     def is_for_another_assignment(self) -> bool:
         handed_in = [row.submission for row in self.rows if row.submission.files]
@@ -211,11 +251,11 @@ def grade_class(assignment: Assignment, starter: Files, options: Options) -> int
     if out.resolve() == options.download.resolve() or out.is_file():
         raise GraderError("--out must be a folder, and not the folder of submissions itself")
     roster = read_roster(options.roster, assignment, options.column) if options.roster else None
-    ours = [path for path in (out, options.roster, adjust) if path]
-    download = read_download(options.download, assignment, ours, roster.ids if roster else ())
-    handins = roster.matched(download) if roster else download.handins
+    site, handins = read_class(assignment, roster, options)
     template = adjust if adjust and not adjust.exists() else None
-    adjustments = read_adjustments(adjust, assignment, handins) if adjust and not template else {}
+    file = AdjustFile(name=template.name) if template else AdjustFile()
+    if adjust and not template:
+        file = read_adjustments(adjust, assignment, handins)
 
     with locked(out):
         run = ClassRun(assignment, handins, options)
@@ -223,20 +263,20 @@ def grade_class(assignment: Assignment, starter: Files, options: Options) -> int
         run.refuse_another_assignment()
         run.refuse_to_lose_students()
         if template or not adjust:
-            run.refuse_to_lose_decisions(download.site)
+            run.refuse_to_lose_decisions(site)
         kept = run.grade(options.jobs or cores())
-        run.adjust(adjustments)
-        run.stage_all(download.site, roster, starter)
-        moved = run.stage_changes()
+        pairs = run.find_similar(starter)
+        run.adjust(file)
+        run.stage_all(site, roster, pairs, file)
         aside = run.outputs.commit(options.replace)
     if template:
-        write_template(template, handins)
+        write_template(template, run.handins)
 
     if options.by_default and run.is_for_another_assignment():
         print(which_assignment(assignment))
-    overview.print_class(run.rows, run.overview, download.site, kept)
+    overview.print_class(run.rows, run.overview, site, kept)
     overview.print_lateness(run.rows, assignment)
-    overview.print_list("Grades that moved since the last run (also in changes.txt):", moved)
+    overview.print_list("Grades that moved since the last run (also in changes.txt):", run.moved)
     overview.print_list("Notes:", run.remarks)
     overview.print_files(run.outputs, aside, template)
     return overview.exit_status(run.rows)

@@ -1,32 +1,24 @@
 """A row for each student, from what they handed in to their grade. Every output reads these."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from pathlib import Path
 from posixpath import basename
 from typing import NamedTuple, Protocol
 
-from grader.course.final import Adjustment, Final, days_after, final_grade
-from grader.course.tables import as_cell, as_csv
+from grader.course import flags
+from grader.course.final import DAYS, MANUAL, Decisions, Final, days_after, final_grade
+from grader.course.tables import Record, as_csv
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.result import GROUPS, Result
+from grader.grading.model.result import GROUPS, Result, rounded
 from grader.grading.source.archives import Entry
 from grader.grading.source.files import Files
 from grader.grading.source.source import Source
 from grader.grading.submission import Submission
 from grader.grading.text import clip
 
-# The reasons for staff to look at a student.
-LATE, DAYS_UNKNOWN = "late", "days late unknown"
-ABSENT, UNGRADABLE = "handed in nothing", "nothing gradable"
-RENAMED, ONE_EDIT, SIMILAR = "renamed or ignored file", "one edit from a higher score", "similar"
-FAULT, NO_MANUAL = "grader fault", "no manual points yet"
-NO_TIME, DRAFT, ODD_STATUS = "time unreadable", "draft", "status not understood"
-MISSING, SWAPPED, NO_TESTS = "missing file", "program and tests swapped", "empty test file"
-ABOUT_TIME = {LATE, DAYS_UNKNOWN, NO_TIME, ODD_STATUS}
 MUCH_HIGHER = 0.15  # Of the whole score.
 
 
@@ -47,6 +39,7 @@ class Handin(NamedTuple):
     doubts: Sequence[str] = ()  # Flags, for what the course site says that we cannot be sure of.
     folder: str = ""  # Moodle's name and number for the work. The members of a group share it.
     group: str = ""
+    nobody: bool = False  # The account with which staff try the course as a student would.
 
     @property
     def name(self) -> str:
@@ -70,32 +63,62 @@ class Row(NamedTuple):
     stored: Path | None
     status: str
     score: float | None  # None where nothing was graded, which is never turned into a zero.
-    groups: Sequence[float] = ()
+    groups: Sequence[float] = ()  # After any charge.
     codes: Sequence[str] = ()
     flags: Sequence[str] = ()
-    adjustment: Adjustment = Adjustment()
+    decided: Decisions = Decisions()
     final: Final = Final(None)
-    mistakes: Sequence[tuple[str, str]] = ()  # Each finding's code and form.
+    earned: Sequence[float] = ()  # For each group, before any charge.
+    by_function: Mapping[str, float] = {}
     submission: Submission = Submission({}, {}, {})
 
     @property
     def late(self) -> bool:
-        return LATE in self.flags
+        return flags.LATE in self.flags
 
     @property
     def looks(self) -> list[str]:
         """The flags that no decision has settled yet."""
-        decided, flags = self.adjustment, list(self.flags)
-        if decided.excused or decided.override is not None:
-            return []
-        if decided.days_late is not None or (decided.extension_days and DAYS_UNKNOWN not in flags):
-            flags = [flag for flag in flags if flag not in ABOUT_TIME]
-        # Looking does not supply a number that the grade still lacks.
-        return [f for f in flags if not decided.seen or f in (FAULT, NO_MANUAL, DAYS_UNKNOWN)]
+        return flags.unsettled(self.flags, self.decided)
+
+    @property
+    def charges(self) -> float:
+        return rounded(sum(self.groups) - sum(self.earned))
+
+    @property
+    def shown_final(self) -> float | str | None:
+        return "EX" if self.decided.excused else self.final.points
 
     def code(self, assignment: Assignment) -> Files:
         files = self.submission.files
         return {name: text for name, text in files.items() if name != assignment.tests.file}
+
+
+def flags_about_files(
+    handin: Handin, result: Result, submission: Submission, assignment: Assignment
+) -> list[str]:
+    raised, tests = [], assignment.tests.file
+    if all(check.unchecked for check in result.checks if check.group in ("output", "functions")):
+        raised.append(flags.UNGRADABLE if handin.entries else flags.ABSENT)
+    elif any(finding.code == "missing-file" for finding in result.findings):
+        raised.append(flags.MISSING)
+    if basename(submission.renamed.get(assignment.program, "")) == tests:
+        raised.append(flags.SWAPPED)
+    elif submission.renamed or submission.spare or handin.ignored:
+        raised.append(flags.RENAMED)
+    if assignment.has_tests and tests in submission.files:
+        source = Source(tests, submission.files[tests])
+        if not source.error and not source.calls:
+            raised.append(flags.NO_TESTS)
+    return raised
+
+
+def points_by_function(result: Result, assignment: Assignment) -> dict[str, float]:
+    scores = {check.name: check.score for check in result.checks}
+    return {
+        function.name: rounded(sum(scores.get(check.name, 0) for check in function.checks))
+        for function in assignment.functions
+    }
 
 
 def graded_row(
@@ -104,87 +127,84 @@ def graded_row(
     notes = handin.notes + [f"Ignored {clip(n)}, which nothing imports." for n in submission.spare]
     status = " ".join(["graded." if notes else "graded", *notes])
     score, most = result.total()
-    flags = [*handin.doubts, *result.flags]
-    if all(check.unchecked for check in result.checks if check.group in ("output", "functions")):
-        flags.append(UNGRADABLE if handin.entries else ABSENT)
-        if result.findings[0].code == "missing-file":
-            status = f"not graded: {result.findings[0].message}"
-    elif any(finding.code == "missing-file" for finding in result.findings):
-        flags.append(MISSING)
-    tests = assignment.tests.file
-    if basename(submission.renamed.get(assignment.program, "")) == tests:
-        flags.append(SWAPPED)
-    elif submission.renamed or submission.spare or handin.ignored:
-        flags.append(RENAMED)
-    if assignment.has_tests and tests in submission.files:
-        source = Source(tests, submission.files[tests])
-        if not source.error and not source.calls:
-            flags.append(NO_TESTS)
+    raised = [*result.flags, *flags_about_files(handin, result, submission, assignment)]
+    if {flags.UNGRADABLE, flags.ABSENT} & set(raised) and result.findings[0].code == "missing-file":
+        status = f"not graded: {result.findings[0].message}"
     if result.one_edit_gain >= MUCH_HIGHER * most > 0:
-        flags.append(ONE_EDIT)
-    groups = [result.total(group)[0] for group in GROUPS]
-    codes = list(dict.fromkeys(finding.code for finding in result.findings))
-    mistakes = [(finding.code, finding.form) for finding in result.findings]
-    row = Row(handin, stored, status, score, groups, codes, flags)
-    return row._replace(mistakes=mistakes, submission=submission)
+        raised.append(flags.ONE_EDIT)
+    return Row(
+        handin,
+        stored,
+        status,
+        score,
+        groups=[result.total(group)[0] for group in GROUPS],
+        codes=list(dict.fromkeys(finding.code for finding in result.findings)),
+        flags=raised,
+        earned=[result.before_charges.total(group)[0] for group in GROUPS],
+        by_function=points_by_function(result, assignment),
+        submission=submission,
+    )
 
 
-def adjusted(row: Row, adjustment: Adjustment, assignment: Assignment) -> Row:
+def days_by_the_clock(handin: Handin, assignment: Assignment) -> int | None:
+    policy = assignment.late
+    if handin.submitted and policy.due:
+        return days_after(handin.submitted, datetime.fromisoformat(policy.due), policy)
+    return None
+
+
+def adjusted(row: Row, decided: Decisions, assignment: Assignment) -> Row:
     """Days late come from staff, or else from true times. They are never guessed."""
-    handin, policy, days, flags = row.handin, assignment.late, adjustment.days_late, []
-    if days is None and handin.submitted and policy.due:
-        days = days_after(handin.submitted, datetime.fromisoformat(policy.due), policy)
-    if days or (handin.late and days is None):
-        flags.append(LATE)
-    decided = adjustment.excused or adjustment.override is not None
-    if handin.late and days is None and policy.percent_per_day and not decided:
-        flags.append(DAYS_UNKNOWN)
-    if assignment.manual_points and adjustment.manual is None and not (decided or handin.absent):
-        flags.append(NO_MANUAL)
-    score = 0 if handin.absent and adjustment.manual is not None else row.score
-    final = final_grade(assignment, score, adjustment._replace(days_late=days))
-    return row._replace(flags=[*flags, *row.flags], adjustment=adjustment, final=final)
+    handin, score, days = row.handin, row.score, decided.days_late
+    if days is None:
+        days = days_by_the_clock(handin, assignment)
+    if handin.absent and (decided.manual is not None or decided.adjustment is not None):
+        score = 0
+    final = final_grade(assignment, score, decided._replace(days_late=days), handin.late)
+    holds = {
+        flags.LATE: bool(days) or (handin.late and days is None),
+        flags.DAYS_UNKNOWN: DAYS in final.lacks,
+        flags.NO_MANUAL: MANUAL in final.lacks,
+        flags.OVER_TOTAL: (final.points or 0) > assignment.total,
+    }
+    raised = [*row.flags, *handin.doubts, *(flag for flag in holds if holds[flag])]
+    return row._replace(flags=flags.gravest_first(raised), decided=decided, final=final)
 
 
-def shown_final(row: Row) -> object:
-    return "EX" if row.adjustment.excused else row.final.points
+def cells_of(row: Row, assignment: Assignment) -> dict[str, object]:
+    """A new column goes at the end, since people's spreadsheets count on the order."""
+    decided, functions = row.decided, [function.name for function in assignment.functions]
+
+    def amount(number: float | None) -> float | None:
+        return None if number is None else rounded(number, 6)
+
+    return {
+        "student": row.handin.name,
+        "id": row.handin.id,
+        "late": "yes" if row.late else "",
+        "status": row.status,
+        "score": row.score,
+        "max_score": assignment.max_score,
+        **dict(zip_longest(GROUPS, row.groups)),
+        "findings": " ".join(row.codes),
+        "final": row.shown_final,
+        "final_max": assignment.total,
+        "days_late": amount(row.final.days_late or None),
+        "late_penalty": row.final.penalty or None,
+        "manual": amount(decided.manual),
+        "needs_a_look": "; ".join(row.looks),
+        "comment": decided.comment,
+        "extension_days": amount(decided.extension_days),
+        "override": amount(decided.override),
+        "decisions": "; ".join(dict(decided.tags)),
+        "adjustment": amount(decided.adjustment),
+        **{f"points_for_{name}": row.by_function.get(name) for name in functions},
+    }
 
 
 def grades_csv(rows: list[Row], assignment: Assignment) -> bytes:
-    released = ["student", "id", "late", "status", "score", "max_score", *GROUPS, "findings"]
-    added = ["final", "final_max", "days_late", "late_penalty", "manual", "needs_a_look", "comment"]
-    table: list[list[object]] = [[*released, *added, "extension_days", "override", "decisions"]]
-    for row in rows:
-        who = [row.handin.name, row.handin.id, "yes" if row.late else ""]
-        groups: Sequence[object] = row.groups or [""] * len(GROUPS)
-        days = f"{row.final.days_late:g}" if row.final.days_late else None
-        manual = None if row.adjustment.manual is None else f"{row.adjustment.manual:g}"
-        final = [shown_final(row), assignment.total, days, row.final.penalty or None, manual]
-        scores = [row.status, row.score, assignment.max_score, *groups, " ".join(row.codes)]
-        tags = dict(row.adjustment.tags)
-        decided = [
-            row.adjustment.comment,
-            tags.get("extension"),
-            tags.get("override"),
-            "; ".join(tags),
-        ]
-        table.append([*who, *scores, *final, "; ".join(row.looks), *decided])
-    return as_csv(table)
-
-
-def records_in(grades: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(io.StringIO(grades, newline="")))
-
-
-def has_decision(record: dict[str, str], true_times: bool) -> bool:
-    """A file from an earlier release has no column for them, but shows what they did."""
-    if "decisions" in record:
-        return bool(record["decisions"])
-    if record.get("manual") or record.get("comment"):
-        return True
-    if record.get("days_late"):
-        return not true_times
-    return record.get("final", record["score"]) != record["score"]
+    table = [cells_of(row, assignment) for row in rows]
+    return as_csv([table[0].keys(), *(cells.values() for cells in table)])
 
 
 def numbered(ids: Iterable[str]) -> list[tuple[str, int]]:
@@ -194,21 +214,6 @@ def numbered(ids: Iterable[str]) -> list[tuple[str, int]]:
         keys.append((identifier, seen[identifier]))
         seen[identifier] += 1
     return keys
-
-
-def moves(earlier_csv: str, rows: list[Row]) -> Iterator[str]:
-    """Say whose grade differs from the one in an earlier grades.csv. A name may have changed."""
-    records = records_in(earlier_csv)
-    earlier = dict(zip(numbered(record["id"] for record in records), records))
-    for key, row in zip(numbered(as_cell(row.handin.id) for row in rows), rows):
-        record = earlier.pop(key, {"score": ""})
-        before, now = record.get("final", record["score"]), as_cell(shown_final(row))
-        if records and before != now:
-            move = " -> ".join(grade or "no grade" for grade in (before, now))
-            yield f"{row.handin.name} ({row.handin.id}): {move}"
-    for record in earlier.values():
-        if before := record.get("final", record["score"]):
-            yield f"{record['student']} ({record['id']}): {before} -> no grade"
 
 
 class Filled(NamedTuple):
@@ -223,11 +228,18 @@ class Roster(Protocol):
     def ids(self) -> Container[str]:
         """The IDs by which a Canvas download may name its files."""
 
+    @property
+    def names(self) -> list[str]:
+        """Every name, login and ID in it."""
+
     def matched(self, download: Download) -> list[Handin]:
         """Return the handins with the roster's names, and an empty one for each who is absent."""
 
     def fill(self, rows: list[Row]) -> Filled:
         """Return the file to import. Whoever has no grade is left out of it."""
+
+    def grades_in(self, imported: list[Record]) -> dict[str, str]:
+        """Return each grade in a file that `fill` made, by whose it is."""
 
 
 def absentee(name: str, identifier: str) -> Handin:

@@ -14,7 +14,6 @@ from grader.grading.source.files import unused, write_atomically
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"
 GRADES = "grades.csv"
-GRADES_COPY = f"{OWN_FOLDER}/{GRADES}"
 
 
 def digest(path: Path) -> str:
@@ -65,9 +64,9 @@ class Outputs:
         """Return the files of an earlier run that are still there, and are not among these."""
         return sorted(name for name in self.written.keys() - names if (self.folder / name).exists())
 
-    def earlier_grades(self) -> str:
-        """Return grades.csv as we last wrote it, even if someone has changed it since."""
-        for name in (GRADES_COPY, GRADES):
+    def earlier(self, table: str) -> str:
+        """Return a table as we last wrote it, even if someone has changed it since."""
+        for name in (f"{OWN_FOLDER}/{table}", table):
             if name in self.written and (self.folder / name).exists() and not self.is_foreign(name):
                 return (self.folder / name).read_text(encoding="utf-8-sig")
         return ""
@@ -81,6 +80,11 @@ class Outputs:
     def stage(self, name: str, pieces: Iterable[bytes]) -> None:
         with self.place_for(name).open("wb") as file:
             file.writelines(pieces)
+
+    def stage_table(self, table: str, content: bytes) -> None:
+        """People open these in a spreadsheet, so the next run compares with a copy."""
+        self.stage(table, [content])
+        self.stage(f"{OWN_FOLDER}/{table}", [content])
 
     def save_ledger(self, files: dict[str, list[str]]) -> None:
         ledger = {"format": FORMAT, "files": files, "aliases": self.aliases}

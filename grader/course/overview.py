@@ -1,4 +1,4 @@
-"""The class as a whole: its scores and commonest mistakes, and what is printed of them."""
+"""The class as a whole: its scores, and what is printed of them."""
 
 import sys
 from collections import Counter
@@ -6,10 +6,11 @@ from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
-from grader.course.gradebook import DAYS_UNKNOWN, DRAFT, FAULT, NO_TIME, ODD_STATUS, Row
-from grader.course.outputs import Outputs
+from grader.course.flags import DAYS_UNKNOWN, DRAFT, FAULT, NO_TIME, ODD_STATUS, gravest_first
+from grader.course.gradebook import Row
+from grader.course.outputs import OWN_FOLDER, Outputs
+from grader.course.reteach import Mistakes
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.finding import Code
 from grader.grading.model.result import Mark, Result, rounded
 from grader.grading.text import clip, counted
 
@@ -21,53 +22,24 @@ class Band(NamedTuple):
     students: int
 
 
-class Mistake(NamedTuple):
-    key: str  # Its code, and its form too where that is counted as well.
-    students: int
-    sentence: str
-
-
 class Rate(NamedTuple):
     check: Mark
     passed: int
     of: int
 
 
-def does(habit: str, students: int) -> str:
-    one = students == 1
-    return habit.replace("*", "s" if one else "").replace("+", "es" if one else "")
-
-
-def sentence(habit: str, students: int) -> str:
-    return f"{counted(students, 'student')} {does(habit, students)}"
-
-
 class Overview:
-    def __init__(self, most: float, catalogue: dict[str, Code]) -> None:
-        self.most, self.catalogue = most, catalogue
+    def __init__(self, most: float, mistakes: Mistakes) -> None:
+        self.most, self.mistakes = most, mistakes
         self.scores: list[float] = []
-        self.habits: dict[str, str] = {}
-        self.counts: Counter[str] = Counter()
         self.checks: dict[tuple[str, str], Rate] = {}
 
-    def keys_of(self, row: Row) -> list[str]:
-        keys: list[str] = []
-        for name, form in row.mistakes:
-            code = self.catalogue[name]
-            own = {name: code.habit}
-            if form in code.habits:
-                own[f"{name}.{form}"] = code.habits[form]
-            keys += own
-            self.habits |= own
-        return list(dict.fromkeys(keys))
-
-    def words_for(self, row: Row) -> str:
-        """Return every way in which the page words this student's mistakes, to be searched."""
-        return " | ".join(does(self.habits[key], n) for key in self.keys_of(row) for n in (1, 2))
-
-    def add(self, row: Row, result: Result) -> None:
+    def add(self, result: Result | None) -> None:
+        """Call this for each row of the gradebook in turn."""
+        self.mistakes.add(result.findings if result else [])
+        if result is None:
+            return
         self.scores.append(result.total()[0])
-        self.counts.update(self.keys_of(row))
         for check in result.checks:
             _, passed, of = self.checks.get((check.group, check.name), Rate(check, 0, 0))
             self.checks[check.group, check.name] = Rate(check, passed + check.passed, of + 1)
@@ -80,10 +52,6 @@ class Overview:
     def bands(self) -> list[Band]:
         counts = Counter(min(BANDS - 1, int(BANDS * s / (self.most or 1))) for s in self.scores)
         return [Band(f"{rounded(self.most * n / BANDS)}+", counts[n]) for n in range(BANDS)]
-
-    def mistakes(self) -> list[Mistake]:
-        common = self.counts.most_common()
-        return [Mistake(key, n, sentence(self.habits[key], n)) for key, n in common]
 
     def rates(self) -> list[Rate]:
         """A check on one student's own helper function says nothing about the class."""
@@ -101,9 +69,9 @@ def print_class(rows: list[Row], overview: Overview, site: str, kept: int) -> No
     present, figures = [row for row in rows if not row.handin.absent], overview.figures()
     print(f"Graded {counted(len(present), 'student')}{source}{reused}.")
     print(f"Median {figures['median']}, mean {figures['mean']}, of {overview.most}.")
-    for mistake in overview.mistakes()[:5]:
-        print(f"  {mistake.sentence}")
-    if looks := Counter(flag for row in rows for flag in row.looks):
+    for mistake in overview.mistakes.commonest()[:5]:
+        print(f"  {overview.mistakes.sentence(mistake)}")
+    if looks := Counter(gravest_first(flag for row in rows for flag in row.looks)):
         print("Needs a look:", ", ".join(f"{flag} ({count})" for flag, count in looks.items()))
     for row in present:
         if row.status != "graded":
@@ -122,7 +90,7 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
         [f"{h.name} ({h.id}): {h.lateness or ', '.join(h.doubts)}" for h in doubted],
     )
     policy = assignment.late
-    timed = [row for row in rows if row.adjustment.days_late or row.adjustment.extension_days]
+    timed = [row for row in rows if row.decided.days_late or row.decided.extension_days]
     if timed and not policy.percent_per_day:
         print(
             f"Warning: late days or an extension are given for {counted(len(timed), 'student')}, "
@@ -135,10 +103,10 @@ def print_lateness(rows: list[Row], assignment: Assignment) -> None:
 def print_files(outputs: Outputs, aside: list[Path], template: Path | None) -> None:
     for path in aside:
         print(f"Your changed copy is kept as {path}. To make a change last, use an --adjust file.")
-    stale = outputs.left_over(outputs.staged)
+    stale = [name for name in outputs.left_over(outputs.staged) if not name.startswith(OWN_FOLDER)]
     print_list("Kept from an earlier run, and NOT brought up to date:", stale)
     if template:
-        print(f"Wrote {template}. Fill it in, and run this command again. We never change it.")
+        print(f"Wrote {template}. Fill it in, or mark on the page, and run this command again.")
     names, folder = [name for name in outputs.staged if "/" not in name], outputs.folder
     print(f"Wrote {', '.join(names)} and reports/ in {folder}. Open {folder / 'index.html'}")
 

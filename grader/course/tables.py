@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +14,13 @@ from grader.grading.text import visible
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
+Record = dict[str, str]  # A row, by the titles of its columns.
+
 
 class Sheet(NamedTuple):
     header: list[str]
     rows: dict[int, list[str]]  # By a spreadsheet's number for each. All are as long as the header.
+    above: Sequence[list[str]] = ()  # Such as a title.
 
 
 IsHeader = Callable[[list[str], list[str]], object]  # It is given a row, and the next full one.
@@ -34,8 +37,14 @@ def read_sheet(path: Path, text: str, is_header: IsHeader) -> Sheet | None:
         rows = [(number, row) for number, row in rows if any(row)]
         for index, ((_, header), (_, following)) in enumerate(pairwise([*rows, (0, [])]), 1):
             if is_header(header, following):
-                return Sheet(header, {n: padded(path, n, row, header) for n, row in rows[index:]})
+                below = {n: padded(path, n, row, header) for n, row in rows[index:]}
+                return Sheet(header, below, [row for _, row in rows[: index - 1]])
     return None
+
+
+def records_in(text: str) -> list[Record]:
+    """Read a file that we wrote."""
+    return list(csv.DictReader(io.StringIO(text, newline="")))
 
 
 def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[str]:
@@ -66,8 +75,15 @@ def comparable(identifier: str) -> str:
 
 def as_cell(value: object) -> str:
     """A spreadsheet shows a cell that starts with an apostrophe as text. A lone - is safe."""
+    if isinstance(value, int | float):
+        return str(value)
     text = visible("" if value is None else str(value)).replace("\n", " ")
     return "'" + text if text.lstrip().startswith(FORMULA_STARTS) and text != "-" else text
+
+
+def from_cell(cell: str) -> str:
+    """Take off the apostrophe that kept a cell from being a formula."""
+    return cell.removeprefix("'") if cell.lstrip("'").startswith(FORMULA_STARTS) else cell
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:

@@ -128,23 +128,24 @@ class Audit:
             texts = wanted if kind == "expected" else given
             if not (text.startswith("(no ") or is_in(text.strip('"'), *texts)):
                 yield f"{kind} {text} is in no run"
-        for call, result in re.findall(r"(?m)^`(.*)` returns (.*), and should", found["example"]):
+        for call, result in re.findall(
+            r"(?m)^(?!after |when )(.*\)) returns (.*), and should", found["example"]
+        ):
             imports = "\n".join(re.findall(r"(?m)^(?:from|import) .*", checks[0].code))
             seen = self.runs.seen(Check("", "call", f"{imports}\nresult = {call}", ""))
             if seen["error"] != "NameError" and not is_in(result, seen["value"]):
                 yield f"{call} does not return {result}"
-        if re.match(r"after `(\w+\.)?(\w+)\(.*`, `\1\2\(", found["example"]):
-            owner = re.match(r"after `(\w*)", found["example"])[1]
+        if re.match(r"after (\w+\.)?(\w+)\(.*\), \1\2\(", found["example"]):
+            owner = re.match(r"after (\w*)", found["example"])[1]
             if f"{owner}.py" in self.files:
                 yield "one call to a function has no bearing on the next"
-        held = "".join(re.findall(r"(?m)^where `.*", found["example"]))
-        for name, value in re.findall(
-            r"`([\w.]+)` is (.*?)(?: \(\d+ \w+\))?(?=, `| and `|$)", held
-        ):
+        held = "".join(re.findall(r"(?m)^where .*", found["example"]))
+        next_name = r"(?=(?:,| and) [\w.]+ (?:is|has no) |$)"
+        for name, value in re.findall(rf"([\w.]+) is (.*?)(?: \(\d+ \w+\))?{next_name}", held):
             values = [seen.get("held", {}).get(name, "") for seen in runs]
             if not (value.startswith("a ") or is_in(value, *values)):
                 yield f"{name} did not hold {value}"
-        for name in re.findall(r"`(\w+)` has no value", held):
+        for name in re.findall(r"(\w+) has no value", held):
             if not any(name in seen.get("unset", ()) for seen in runs):
                 yield f"{name} had a value"
 

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.course.gradebook import Download, Filled, Handin, Row, absentee
-from grader.course.tables import Sheet, as_csv, comparable, matching, read_number
+from grader.course.tables import Record, Sheet, as_csv, comparable, matching, read_number
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
@@ -34,7 +34,14 @@ SECOND_DEDUCTION = (
     "Late days are already deducted in canvas-import.csv. If the course has a late policy in"
     " Canvas, it will deduct them again: use only one of the two."
 )
-Record = dict[str, str]
+RENAMED_COLUMN = 'Canvas drops a column called "{}" on import, so the file calls it "{}".'
+# Canvas takes any title with one of these in it for a column that it works out itself.
+COMPUTED = re.compile(
+    r"((?:Current|Final)(?= (?:Score|Points|Grade))|Override(?= (?:Score|Grade|Status))) "
+)
+NUMBER = re.compile(r" \(\d+\)$")  # Canvas adds its own to a title, as in `Project 2 (1234)`.
+# Student View's account, as a download and an export name it.
+TEST_STUDENT = ("studenttest", "teststudent", "Student, Test", "Test Student")
 
 
 class Upload(NamedTuple):
@@ -136,6 +143,7 @@ def handin_of(uploads: list[tuple[Upload, Entry]], assignment: Assignment) -> Ha
         notes=[f"Ignored {clip(name)}, as a later upload replaces it." for name in ignored],
         attachments=attachments,
         ignored=ignored,
+        nobody=uploads[0][0].student in TEST_STUDENT,
     )
 
 
@@ -163,13 +171,21 @@ def name_of(record: Record) -> str:
     return ", ".join(record[name] for name in NAME_COLUMNS if record.get(name))
 
 
+def importable(title: str) -> str:
+    """Canvas finds a column by its number, so a hyphen in the title does no harm."""
+    return COMPUTED.sub(r"\1-", title)
+
+
 def score_column(columns: list[str], title: str) -> str:
-    """Canvas adds its own number to a title, as in `Project 2 (1234)`."""
-    wanted = title.strip().casefold()
-    names = [n for n in columns if wanted in (n.casefold(), re.sub(r" \(\d+\)$", "", n).casefold())]
+    def is_it(column: str) -> bool:
+        own = importable(column).casefold()
+        return importable(title.strip()).casefold() in (own, NUMBER.sub("", own))
+
+    assignments = [name for name in columns if NUMBER.search(name) or not COMPUTED.search(name)]
+    names = list(filter(is_it, assignments))
     if len(names) > 1:
         raise GraderError(f"choose one of these with --column: {', '.join(names)}")
-    return names[0] if names else title
+    return names[0] if names else importable(title)
 
 
 def points_possible(record: Record, column: str, path: Path) -> float | None:
@@ -200,6 +216,8 @@ class CanvasRoster:
         if not self.students:
             raise GraderError(f"{path} lists no students")
         self.ids = self.students.keys()
+        columns, students = NAME_COLUMNS + ID_COLUMNS, self.students.values()
+        self.names = [student.get(column, "") for student in students for column in columns]
 
     def add(self, path: Path, record: Record) -> None:
         who = clip(name_of(record))
@@ -246,7 +264,8 @@ class CanvasRoster:
         handins = [h._replace(listed_as=names.get(self.keys[h.id], "")) for h in download.handins]
         absent = sorted(names.keys() - set(self.keys.values()), key=list(names).index)
         self.keys |= {key: key for key in absent}
-        return handins + [absentee(names[key], key) for key in absent]
+        handins += [absentee(names[key], key) for key in absent]
+        return [h._replace(nobody=h.name in TEST_STUDENT) for h in handins]
 
     def cell(self, student: Record, rows: list[Row], remarks: list[str]) -> object:
         who = f"{name_of(student)} ({student['ID']})"
@@ -255,7 +274,7 @@ class CanvasRoster:
             return "EX"
         if len(rows) > 1:
             remarks.append(f"More than one submission, so left out: {who}")
-        elif rows[0].adjustment.excused:
+        elif rows[0].decided.excused:
             return "EX"
         elif rows[0].final.points is not None:
             return rounded(rows[0].final.points * self.points / (self.total or 1))
@@ -267,19 +286,30 @@ class CanvasRoster:
         remarks = [SECOND_DEDUCTION] if any(row.final.penalty for row in rows) else []
         if self.column not in self.columns:
             remarks.append(NEW_COLUMN.format(self.column))
+        elif importable(self.column) != self.column:
+            remarks.append(RENAMED_COLUMN.format(self.column, importable(self.column)))
         if self.points != self.total:
             remarks.append(SCALED.format(self.total, self.points, self.column))
         by_id: dict[str, list[Row]] = {}
         for row in rows:
             by_id.setdefault(self.keys[row.handin.id], []).append(row)
         about = [name for name in ABOUT_STUDENT if name in self.columns]
-        table: list[list[object]] = [[*about, self.column]]
+        table: list[list[object]] = [[*about, importable(self.column)]]
         table.append(["Points Possible", *[""] * len(about[1:]), rounded(self.points)])
         for student in self.students.values():
             # Canvas reads a blank cell as "erase", for the student's whole group.
-            cell = self.cell(student, by_id[self.identifier(student)], remarks)
+            own = by_id.get(self.identifier(student))
+            cell = self.cell(student, own, remarks) if own else None
             if cell is not None:
                 table.append([*(student[name] for name in about), cell])
         strangers = [row.handin for row in rows if not row.handin.listed_as]
         remarks += [f"Handed in, but not on the roster: {h.student} ({h.id})" for h in strangers]
         return Filled(as_csv(table), remarks)
+
+    def grades_in(self, imported: list[Record]) -> dict[str, str]:
+        grades = {}
+        for record in imported:
+            who = name_of(self.students.get(record["ID"], record))
+            cell = record.get(importable(self.column), "")
+            grades[f"{who} ({record['ID']})" if record["ID"] else who] = cell
+        return grades

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import yaml
 
-from grader.course.gradebook import NO_TIME, Handin
+from grader.course.flags import NO_TIME
+from grader.course.gradebook import Handin
 from grader.grading.model.errors import GraderError
 from grader.grading.source.archives import Entry
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from statistics import mode
 
-from grader.course.gradebook import DRAFT, ODD_STATUS, Download, Filled, Handin, Row, absentee
-from grader.course.tables import Sheet, as_csv, folded, read_number
+from grader.course.flags import DRAFT, ODD_STATUS
+from grader.course.gradebook import Download, Filled, Handin, Row, absentee
+from grader.course.tables import Record, Sheet, as_csv, folded, read_number
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.errors import GraderError
 from grader.grading.model.result import rounded
@@ -21,6 +22,10 @@ DATE = re.compile(r"-?|.{0,40}\d{4}.{0,40}\d:\d\d.{0,10}")
 NOT_ENGLISH = (
     "The worksheet is not in English, so only a status that stands out is flagged. "
     "Look in Moodle for late work and drafts."
+)
+OVER_MAXIMUM = (
+    "Moodle skips a grade over its maximum, so {points:g} is imported as {most:g}."
+    " Add the rest in its gradebook: {who}"
 )
 STATUS = ["Status", "Statut", "Estado", "Stato", "Estat"]
 DELETED = re.compile(r"""['/:&<>"`|\\]""")  # From the name of a folder.
@@ -69,7 +74,7 @@ def why_left_out(row: Row, submissions: int) -> str:
         return "Handed in, but not on the worksheet, and perhaps a group's folder"
     if submissions > 1:
         return "More than one submission, so left out"
-    if row.adjustment.excused:
+    if row.decided.excused:
         return "Excused, so left out; exclude this grade in Moodle's gradebook"
     if row.final.points is None:
         return "On the worksheet, but no submission" if row.handin.absent else "No grade"
@@ -117,6 +122,11 @@ class MoodleRoster:
     def name_in(self, row: list[str]) -> str:
         in_english = self.named("Identifier") is not None
         return self.cell(row, "Full name") or ("" if in_english or "@" in row[1] else row[1])
+
+    @property
+    def names(self) -> list[str]:
+        rows = self.participants.values()
+        return [*map(self.name_in, rows), *(cell for row in rows for cell in row if "@" in cell)]
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:
@@ -209,14 +219,27 @@ class MoodleRoster:
         table, remarks = [self.header], []
         counts = Counter(row.handin.id for row in rows)
         for row in rows:
+            who = f"{row.handin.name} ({row.handin.id})"
             if reason := why_left_out(row, counts[row.handin.id]):
-                remarks.append(f"{reason}: {row.handin.name} ({row.handin.id})")
+                remarks.append(f"{reason}: {who}")
                 continue
             cells = list(self.participants[row.handin.id])
             most = (self.maximum and read_number(cells[self.maximum])) or self.total
-            cells[self.grade] = f"{rounded((row.final.points or 0) * most / (self.total or 1)):.2f}"
+            points = rounded((row.final.points or 0) * most / (self.total or 1))
+            if points > most:
+                remarks.append(OVER_MAXIMUM.format(points=points, most=most, who=who))
+            cells[self.grade] = f"{min(points, most):.2f}"
             table.append(cells)
         kept = self.kept_columns()
         if self.named("Identifier") is None:
             remarks.append(NOT_ENGLISH)
         return Filled(as_csv([cells[index] for index in kept] for cells in table), remarks)
+
+    def grades_in(self, imported: list[Record]) -> dict[str, str]:
+        grades = {}
+        for record in imported:
+            identifier, *_ = record.values()
+            number = re.sub(r"\D", "", record.get(self.header[self.identifier], identifier))
+            name = self.listed_as(number) if number in self.participants else identifier
+            grades[f"{name} ({number})"] = record.get(self.header[self.grade], "")
+        return grades

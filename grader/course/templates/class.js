@@ -1,6 +1,4 @@
-"use strict";
 // The view lives in the address, so Back, Forward and reload all show what they should.
-const byId = (id) => document.getElementById(id);
 const body = document.querySelector("tbody");
 const rows = [...body.rows];
 const headings = [...document.querySelectorAll("th")];
@@ -11,6 +9,7 @@ const HIDDEN = `hide names in ${location.pathname}`;
 
 const currentView = () => new URLSearchParams(location.hash.slice(1));
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[-,\s]+/g, " ").trim().toLowerCase();
+const listedRows = () => [...body.rows].filter((row) => !row.hidden);
 const alias = (row) => row.querySelector(".alias").textContent;
 const statuses = new Set(["late", ...rows.flatMap((row) => row.dataset.flags.split("|")).map(plain)]);
 
@@ -28,22 +27,32 @@ function change(changes, method = "replaceState") {
   show();
 }
 
-function matchesSearch(row, text) {
-  if (!text) return true;
-  if (statuses.has(text)) return row.dataset.flags.split("|").map(plain).includes(text);
-  const names = plain(namesAreHidden() ? alias(row) : row.dataset.names);
-  const words = plain(`${row.dataset.flags} ${row.dataset.mistakes} ${row.dataset.words}`);
-  return words.includes(text) || text.split(" ").every((part) => names.includes(part));
+// The best way of matching that finds anyone is the only one used: "Ng" is a name before it is in "string".
+function found(text) {
+  const names = (row) => ` ${plain(namesAreHidden() ? alias(row) : row.dataset.names)} `;
+  const words = (row) => ` ${plain(`${row.dataset.flags} ${row.dataset.mistakes} ${row.dataset.words}`.replaceAll("|", " "))} `;
+  const parts = text.split(" ");
+  if (statuses.has(text)) return rows.filter((row) => row.dataset.flags.split("|").map(plain).includes(text));
+  const ways = [
+    (row) => parts.every((part) => names(row).includes(` ${part} `)),
+    (row) => words(row).includes(` ${text} `),
+    (row) => parts.every((part) => names(row).includes(` ${part}`)),
+    (row) => parts.every((part) => names(row).includes(part)),
+    (row) => words(row).includes(` ${text}`),
+  ];
+  return ways.map((way) => rows.filter(way)).find((matching) => matching.length) ?? [];
 }
 
 function filter(view) {
   const text = plain(view.get("search") ?? "");
+  const matching = new Set(text ? found(text) : rows);
   const has = (list, wanted) => !wanted || list.split("|").includes(wanted);
   for (const row of rows) {
     const chosen = has(row.dataset.mistakes, view.get("mistake")) && has(row.dataset.flags, view.get("flag"));
-    row.hidden = !(chosen && matchesSearch(row, text));
+    row.hidden = !(chosen && matching.has(row));
   }
-  byId("shown").textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+  byId("shown").textContent = `${listedRows().length} of ${rows.length}`;
+  forAll.querySelector(".action").textContent = `Give to ${counted(listedRows().length, "student")}`;
 }
 
 // Alphabetical order would give names away, so while they are hidden the aliases set the order.
@@ -55,7 +64,7 @@ function sort(view) {
   if (heading) {
     const byAlias = namesAreHidden() && heading.cellIndex < 2;
     const key = (row) => (byAlias ? alias(row) : row.cells[heading.cellIndex].textContent.trim());
-    const number = (text) => (text === "" || isNaN(text) ? -1 : Number(text));
+    const number = (text) => (isNaN(parseFloat(text)) ? -Number.MAX_VALUE : parseFloat(text));
     const compare = heading.classList.contains("number") ? (a, b) => number(a) - number(b) : collator.compare;
     sorted.sort((a, b) => sign * compare(key(a), key(b)));
     heading.ariaSort = sign > 0 ? "ascending" : "descending";
@@ -69,15 +78,14 @@ function showPanel(name) {
   if (panel.open && panel.dataset.name === name) return;
   const detail = byId("detail");
   detail.replaceChildren(template.content.cloneNode(true));
-  const row = rows.find((row) => row.dataset.open === name);
-  if (row) detail.querySelector("h2 .alias").textContent = alias(row);
+  byId("heading").replaceChildren(detail.querySelector("h2"));
   for (const input of detail.querySelectorAll(".input")) {
     input.append(document.querySelector(`template[data-case="${CSS.escape(input.dataset.case)}"]`).content.textContent);
   }
   panel.dataset.name = name;
-  panel.classList.toggle("wide", !row);
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
+  showForm();
 }
 
 function show() {
@@ -88,12 +96,12 @@ function show() {
   byId("hide-names").checked = namesAreHidden();
   for (const id of CONTROLS) byId(id).value = view.get(id) ?? "";
   filter(view);
-  sort(view);
+  if (!panel.open) sort(view); // Marking changes grades, and must not change who comes next.
   showPanel(view.get("open"));
 }
 
 function closePanel(event) {
-  event.preventDefault();
+  event?.preventDefault();
   panel.close();
   if (history.state === "opened here") history.back();
   else change({ open: "" });

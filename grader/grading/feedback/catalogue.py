@@ -126,7 +126,7 @@ RANKS = {
     "wrong-exception": (160, "fail* to raise the right exception"),
     "changed-argument": (170, "change* an argument that should stay, or the other way round"),
     "wrong-file": (180, "write* a file wrongly, or not at all"),
-    "wrong-answer": (300, "give* some other wrong answer"),
+    "wrong-answer": (300, "give* a wrong answer"),
     "exit-status": (310, "exit* with the wrong status"),
     "wording": (320, "word* a line differently"),
     "extra-output": (330, "print* extra lines"),
@@ -360,7 +360,8 @@ WORDINGS = {
     ),
     ("wrong-exception", ""): (
         "{function} does not raise an error where it should",
-        "This call must reach a `raise`. Printing or returning a message does not count. {about}",
+        "This call must reach a raise statement. Printing or returning a message does not count."
+        " {about}",
     ),
     ("wrong-exception", "other"): (
         "{function} raises the wrong kind of error",

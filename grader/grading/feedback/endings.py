@@ -28,7 +28,7 @@ SECONDS = 0.4
 def held_in_words(ending: Ending) -> str:
     owners = {name.partition(".")[0] for name, _ in ending.held if "." in name}
     told = [
-        f"`{name}` is {clip(value)}" if value else f"`{name}` has no value yet"
+        f"{name} is {clip(value)}" if value else f"{name} has no value yet"
         for name, value in ending.held
         if name not in owners
     ]

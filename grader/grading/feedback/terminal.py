@@ -142,7 +142,7 @@ def headline(result: Result, by_count: bool) -> str:
     """The score from check.pyz is of only some checks, and would read as a failing grade."""
     if not by_count:
         return "{}: {} / {}".format(result.title, *result.total())
-    checks = [check for check in result.checks if check.score >= 0]
+    checks = result.before_charges.checks
     passed = sum(check.passed and check.full_marks for check in checks)
     return f"{result.title}: {passed} of {counted(len(checks), 'check')} passed"
 

@@ -59,15 +59,19 @@ class Result(NamedTuple):
         return rounded(sum(c.score for c in checks)), rounded(sum(c.max_score for c in checks))
 
     @property
+    def before_charges(self) -> "Result":
+        return self._replace(checks=[check for check in self.checks if check.score >= 0])
+
+    @property
     def breakdown(self) -> list[tuple[str, str]]:
         """What each group earned, and then each charge, such as a cap. They add up to the score."""
-        earned = self._replace(checks=[check for check in self.checks if check.score >= 0])
-        totals = {group: earned.total(group) for group in GROUPS}
+        totals = {group: self.before_charges.total(group) for group in GROUPS}
         charges: dict[str, float] = {}
         for check in (check for check in self.checks if check.score < 0):
             charges[check.name] = charges.get(check.name, 0) + check.score
         groups = [(name, f"{got}/{most}") for name, (got, most) in totals.items() if most]
-        return groups + [(name, f"-{rounded(-points)}") for name, points in charges.items()]
+        taken = {name: rounded(-points) for name, points in charges.items()}
+        return groups + [(name, f"-{points}") for name, points in taken.items() if points]
 
     @property
     def full_marks(self) -> bool:

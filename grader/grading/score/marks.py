@@ -79,10 +79,10 @@ def effect_in_words(flaw: Flaw) -> str:
     if fault is Fault.STATUS:
         return f"the exit status is {actual}, and should be {expected}"
     if form == "text":
-        return f"`{name}` differs:\n{labelled_diff(expected, actual)}"
+        return f"{name} differs:\n{labelled_diff(expected, actual)}"
     if form == "bytes":
-        return f"`{name}` differs:\n{contrast(expected, actual)}"
-    return f"`{name}` was not written" if form == "not written" else f"`{name}` was changed"
+        return f"{name} differs:\n{contrast(expected, actual)}"
+    return f"{name} was not written" if form == "not written" else f"{name} was changed"
 
 
 def describe_case(one: Judged[Case], judgement: Judgement) -> str:

@@ -180,7 +180,7 @@ def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
         expected, said = (test.says or "").split("\n"), run.tested.said.split("\n")
         pairs = zip_longest(expected, said, fillvalue="")
         differing = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
-        wanted, got = (f"`{line}`" if line else "no more" for line in differing)
+        wanted, got = (repr(line) if line else "no more" for line in differing)
         return Failure("said", "", wanted, got)
     if run.tested.outcome not in ("failed", "raised"):
         return Failure(run.tested.outcome)

@@ -7,7 +7,7 @@ SHORT, MOST_LINES = 40, 6
 
 
 def comparison_in_words(found: Failure) -> str:
-    looked_at, relation = f"`{clip(found.expression)}`", found.relation
+    looked_at, relation = clip(found.expression), found.relation
     verb = "returns" if found.expression.endswith(")") else "is"
     if found.form == "printed":
         looked_at, verb = "what is printed", "is"
@@ -23,12 +23,12 @@ def comparison_in_words(found: Failure) -> str:
 
 
 SENTENCES = {
-    "no error": "`{expression}` should raise {wanted}, and {got}",
-    "other error": "`{expression}` should raise {wanted}, and raised {got}",
-    "message": "the message that `{expression}` raises is {got}, and should have {wanted} in it",
-    "not written": "`{expression}` was not written",
-    "error": "`{expression}` stops with {got}",
-    "failed": "`{expression}` fails",
+    "no error": "{expression} should raise {wanted}, and {got}",
+    "other error": "{expression} should raise {wanted}, and raised {got}",
+    "message": "the message that {expression} raises is {got}, and should have {wanted} in it",
+    "not written": "{expression} was not written",
+    "error": "{expression} stops with {got}",
+    "failed": "{expression} fails",
     "said": "the test says {got}, where for a right program it says {wanted}",
     "missaid": "the test does not say what it does for a right program",
     "partial": "the test gives only a part of its points",
@@ -53,6 +53,6 @@ def in_words(found: Failure) -> str:
     else:
         return ""
     if found.after:
-        text = f"after `{clip(found.after)}`, {text}"
-    where = " and ".join(f"`{name}` is {clip(value, SHORT)}" for name, value in found.where)
+        text = f"after {clip(found.after)}, {text}"
+    where = " and ".join(f"{name} is {clip(value, SHORT)}" for name, value in found.where)
     return f"when {where}, {text}" if where else text
