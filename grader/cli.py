@@ -93,8 +93,8 @@ def generate(options: Namespace, runner: Runner) -> int:
 
 
 def verify(options: Namespace, runner: Runner) -> int:
+    from grader.authoring.coverage import report_holes
     from grader.authoring.folder import Folder, load
-    from grader.authoring.holes import report_holes
     from grader.authoring.rewrite import rewrite
     from grader.authoring.showing_answers import print_reading
     from grader.authoring.strengthen.ledger import read_ledger

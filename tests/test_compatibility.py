@@ -13,7 +13,7 @@ from mistakes import THOROUGH
 from grader.authoring.folder import load
 from grader.grading.model.result import from_dict, to_dict
 from grader.grading.saving import from_json, to_json
-from grader.grading.upgrades import RETIRED
+from grader.upgrades.formats import RETIRED
 
 PARAMETRIZED = (
     "import pytest\nfrom wordsearch import *\n@pytest.mark.parametrize('text', 'abc')\n"

@@ -4,13 +4,13 @@ import ast
 from textwrap import indent
 
 from grader.authoring.mutants import HINTS, Mutant, MutantRunner, mutants_of
+from grader.grading.assess.checks import judge
 from grader.grading.model.assignment import Assignment, Bug, Function
 from grader.grading.model.verdict import Judgement
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
 from grader.grading.sandbox.distances import CRASHED, ENDLESS
-from grader.grading.score.compare import judge
 from grader.grading.source.parsing import names_in
 from grader.grading.source.program import Program, solution_of
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from grader.authoring.handout.outlines import is_abstract
 from grader.authoring.summary import some
+from grader.grading.assess.traces import traces_of
 from grader.grading.model.assignment import PROGRAM, Assignment
 from grader.grading.model.check import Test
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
-from grader.grading.score.traces import traces_of
 from grader.grading.source.parsing import constants_in, names_in
 from grader.grading.source.program import solution_of, supplied_names
 from grader.grading.source.source import Source

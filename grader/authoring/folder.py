@@ -18,7 +18,7 @@ from grader.grading.packs import BUILT_IN, pack_for
 from grader.grading.runner import Runner
 from grader.grading.score.outputs import expected_of, outputs_of, with_answers, with_listed_prompts
 from grader.grading.source.companions import imported_files
-from grader.grading.upgrades import has_old_digest
+from grader.upgrades.formats import has_old_digest
 
 OURS = "built-in:"
 TEMPLATES = Path(__file__).with_name("templates")
@@ -136,7 +136,7 @@ def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
     from grader.authoring.handout.starter import starter_files
 
     if folder.is_old or not assignment.clock:
-        from grader.authoring.upgrades import upgraded
+        from grader.upgrades.recording import upgraded
 
         inputs = [pair.input for pair in pairs]
         assignment = upgraded(assignment, folder.path, inputs, own_cases=not cases)

@@ -13,8 +13,9 @@ from grader.grading.model.check import Case
 from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
-from grader.grading.source.files import Files, read_text, write_all
+from grader.grading.source.files import Files, read_text
 from grader.grading.text import counted
+from grader.writing_files import write_all
 
 
 def fresh_seed() -> int:

@@ -15,8 +15,8 @@ from grader.grading.packs import FOLDER_OF
 from grader.grading.run.packages import name_of_package
 from grader.grading.runner import Runner
 from grader.grading.saving import to_json
-from grader.grading.source.files import Files, encoded, write_atomically
-from grader.grading.source.zips import is_ours, zipped
+from grader.grading.source.files import Files
+from grader.writing_files import encoded, is_ours, write_atomically, zipped
 
 Build = Callable[[Assignment, Folder, Runner], Files]
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -29,7 +29,10 @@ def grader_files(assignment: Assignment, on_server: bool = False) -> Files:
     if not on_server:
         unwanted.add("generator")
     files = {"grader/__init__.py": b""}
-    for path in sorted(path for folder in folders for path in (PACKAGE / folder).rglob("*")):
+    paths = [path for folder in folders for path in (PACKAGE / folder).rglob("*")]
+    if on_server:
+        paths.append(PACKAGE / "writing_files.py")
+    for path in sorted(paths):
         name = path.relative_to(PACKAGE.parent)
         if path.suffix in (".py", ".txt") and unwanted.isdisjoint(name.parts):
             files[name.as_posix()] = path.read_bytes()

@@ -24,9 +24,10 @@ from grader.grading.model.assignment import Assignment, Bug, Function, sharing
 from grader.grading.model.check import Call, Case
 from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
-from grader.grading.source.files import old_copies, read_text
+from grader.grading.source.files import read_text
 from grader.grading.source.program import solution_of
 from grader.grading.text import counted
+from grader.writing_files import old_copies
 
 TEXTS = (".in", ".out", ".err", ".toml")  # How these were saved makes no difference.
 

@@ -39,7 +39,7 @@ from grader.grading.score.rules import BANS
 from grader.grading.source.archives import PLAIN_PATH
 from grader.grading.source.parsing import UNREADABLE
 from grader.grading.source.source import Source
-from grader.grading.upgrades import upgrade_settings
+from grader.upgrades.formats import upgrade_settings
 
 is_file_name = re.compile(r"(\w+/)*\w[\w-]*\.py").fullmatch
 

@@ -10,6 +10,7 @@ from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import assert_line, imports, starter_files
 from grader.authoring.packs import author_for
 from grader.authoring.summary import print_points, some, withheld_note
+from grader.grading.assess.scoring import score_program
 from grader.grading.feedback.terminal import as_text, report_lines
 from grader.grading.grade import grade
 from grader.grading.model.assignment import Assignment, Forgiveness
@@ -18,7 +19,6 @@ from grader.grading.model.result import Result
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
-from grader.grading.score.scoring import score_program
 from grader.grading.score.student_tests import count_check
 from grader.grading.source.archives import is_clutter
 from grader.grading.source.files import read_text

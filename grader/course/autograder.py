@@ -23,9 +23,9 @@ from grader.grading.model.result import GROUPS, WORKS, WRONG_ON_HIDDEN, Mark, Re
 from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.grading.saving import from_json
 from grader.grading.score.marks import deducted
-from grader.grading.source.files import write_atomically
 from grader.grading.submission import Submission, read_submission
 from grader.grading.text import counted, visible
+from grader.writing_files import write_atomically
 
 LONGEST_REPORT = 20_000
 LONGEST_DETAIL = 3_000

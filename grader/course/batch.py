@@ -19,8 +19,8 @@ from grader.grading.model.assignment import Assignment, Late
 from grader.grading.model.result import FORMAT, Result, from_dict, to_dict
 from grader.grading.runner import PACKAGE_ROOT, Runner
 from grader.grading.saving import to_json
-from grader.grading.source.files import write_atomically
 from grader.grading.submission import Submission
+from grader.writing_files import write_atomically
 
 MOST_ON_WINDOWS = 61  # Python cannot wait on more workers there.
 

@@ -30,11 +30,6 @@ def import_moves(roster: Roster, earlier: str, filled: str) -> Iterator[str]:
             yield move(who, before.get(who, ""), now.get(who, ""))
 
 
-def earlier_grades(text: str) -> list[Record]:
-    """Return the rows of a grades.csv, with the columns that an earlier release did not write."""
-    return [{"final": record["score"]} | record for record in records_in(text)]
-
-
 def has_decision(record: Record, true_times: bool) -> bool:
     """A file from an earlier release has no column for them, but shows what they did."""
     if "decisions" in record:

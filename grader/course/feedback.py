@@ -10,8 +10,8 @@ from grader.grading.feedback.terminal import as_text, report_lines
 from grader.grading.mend.characters import readable
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Result
-from grader.grading.source.zips import zipped
 from grader.grading.text import clip, visible
+from grader.writing_files import zipped
 
 FILES = {"Canvas": "canvas-feedback.zip", "Moodle": "moodle-feedback.zip"}
 ROOM = 400

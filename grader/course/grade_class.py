@@ -31,6 +31,7 @@ from grader.grading.packs import pack_for
 from grader.grading.source.files import Files, read_text
 from grader.grading.submission import locate
 from grader.grading.text import clip, counted
+from grader.upgrades.grades_csv import earlier_grades
 
 
 class Options(NamedTuple):
@@ -100,7 +101,7 @@ class ClassRun:
         self.reports, self.unwanted = report_names(self.handins), report_names(nobodies)
         mistakes = Mistakes(assignment, catalogue(pack_for(assignment).codes()))
         self.overview = Overview(assignment.max_score, mistakes)
-        self.earlier = changes.earlier_grades(self.outputs.earlier(GRADES))
+        self.earlier = earlier_grades(self.outputs.earlier(GRADES))
         self.rows: list[Row] = []
         self.remarks = [f"Canvas's test student, so left out: {own.id}" for own in nobodies]
         self.moved: list[str] = []

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader.grading.model.errors import GraderError
-from grader.grading.source.files import unused, write_atomically
+from grader.writing_files import unused, write_atomically
 
 FORMAT = 1
 OWN_FOLDER = ".wsgrade"

@@ -4,6 +4,7 @@ import platform
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.feedback.calls import all_with_calls
 from grader.grading.feedback.catalogue import catalogue, worded
 from grader.grading.feedback.causes import root_causes
@@ -24,7 +25,7 @@ from grader.grading.model.verdict import Judgement
 from grader.grading.repair.proofs import Proofs, run_losses
 from grader.grading.score.marks import difference
 from grader.grading.score.pack import Pack
-from grader.grading.score.scoring import Scored, unrun_checks
+from grader.grading.score.rubric import unrun_checks
 from grader.grading.score.shortcuts import CAP
 from grader.grading.score.student_tests import no_test_checks
 from grader.grading.source.edit import Draft

@@ -3,13 +3,13 @@
 import sys
 import time
 
+from grader.grading.assess.scoring import score_program, with_tests
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Result
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.packages import packages_for
 from grader.grading.runner import Runner
-from grader.grading.score.scoring import score_program, with_tests
 from grader.grading.source.program import program_in
 from grader.grading.submission import Submission
 from grader.grading.text import clip, counted

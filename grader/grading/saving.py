@@ -9,7 +9,8 @@ from grader.grading.model.assignment import TABLES, Assignment, Bug, Function
 from grader.grading.model.check import Answer, Call, Case, Test
 from grader.grading.model.errors import GraderError
 from grader.grading.score.outputs import with_answers, with_listed_prompts
-from grader.grading.upgrades import upgrade_json, upgrade_settings
+from grader.upgrades.assignment_json import upgrade_json
+from grader.upgrades.formats import upgrade_settings
 
 FORMAT = 3
 BYTES = "/base64"  # No file has this name.

@@ -10,6 +10,7 @@ from grader.authoring.folder import TEMPLATES, Folder
 from grader.authoring.handout.checker import check_pyz, python_needed
 from grader.authoring.handout.data import untold_data
 from grader.authoring.handout.draws import sentences_on_draws
+from grader.authoring.handout.hidden_only import only_hidden, words_with_files
 from grader.authoring.handout.links import linked_files, pictures_in, targets_in
 from grader.authoring.handout.markdown import headings_in, outside_code, title_in, without_comments
 from grader.authoring.handout.page import handout_html
@@ -18,7 +19,6 @@ from grader.authoring.handout.parts import (
 )
 from grader.authoring.handout.public import public_part
 from grader.authoring.handout.starter import starter_files
-from grader.authoring.handout.untold import only_hidden, words_with_files
 from grader.authoring.packs import author_for
 from grader.authoring.summary import some
 from grader.grading.model.assignment import Assignment

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.authoring.secrecy.values import is_trivial
+from grader.grading.assess.checks import judge
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
-from grader.grading.score.compare import judge
 from grader.grading.source.parsing import CONTAINERS, called_name, constants_in, is_main_guard
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source

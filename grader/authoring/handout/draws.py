@@ -7,11 +7,11 @@ from itertools import groupby
 
 from grader.authoring.handout.markdown import span
 from grader.authoring.handout.parts import example_case
+from grader.grading.assess.traces import traces_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Check
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
-from grader.grading.score.traces import traces_of
 from grader.grading.source.parsing import called_name
 from grader.grading.source.program import Program
 from grader.grading.text import listed

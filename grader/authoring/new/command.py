@@ -10,9 +10,9 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from grader.authoring.author import Author, Order
+from grader.authoring.coverage import report_holes
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
-from grader.authoring.holes import report_holes
 from grader.authoring.new.adopt import adopt, handout_files
 from grader.authoring.new.into_pack import adopt_into_pack
 from grader.authoring.new.materials import Materials
@@ -31,7 +31,8 @@ from grader.grading.model.check import Call
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, DEFAULT
 from grader.grading.runner import Runner
-from grader.grading.source.files import Files, encoded, in_folder, read_text, write_all
+from grader.grading.source.files import Files, read_text
+from grader.writing_files import encoded, in_folder, write_all
 
 
 def hand_written_calls(folder: Folder, author: Author) -> dict[str, list[Call]]:

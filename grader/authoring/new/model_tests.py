@@ -5,13 +5,13 @@ from itertools import compress
 
 from grader.authoring.handout.starter import assert_line, imports
 from grader.authoring.tests.recording import Recording
+from grader.grading.assess.scoring import Scored, with_tests
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.records import read_literal
 from grader.grading.runner import Runner
-from grader.grading.score.scoring import Scored, with_tests
 from grader.grading.score.student_tests import TestsVerdict
 from grader.grading.source.program import Program
 

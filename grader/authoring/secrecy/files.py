@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from posixpath import basename
 
+from grader.grading.assess.checks import judge
+from grader.grading.assess.traces import traces_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
 from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
-from grader.grading.score.compare import judge
-from grader.grading.score.traces import traces_of
 from grader.grading.source.companions import OF_CASES
 from grader.grading.source.parsing import is_docstring, strings_in, walk
 from grader.grading.source.program import solution_of

@@ -12,7 +12,7 @@ from grader.authoring.secrecy.values import SharedValues
 from grader.authoring.tests.reading import Suites
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Test
-from grader.grading.upgrades import has_old_digest
+from grader.upgrades.formats import has_old_digest
 
 UNKNOWN = ("", "")
 

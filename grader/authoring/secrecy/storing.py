@@ -7,7 +7,7 @@ from grader.authoring.secrecy.observed import NAME, digest_for, read_observed
 from grader.authoring.secrecy.observing import observe
 from grader.authoring.secrecy.rows import fingerprints
 from grader.grading.runner import Runner
-from grader.grading.source.files import write_atomically
+from grader.writing_files import write_atomically
 
 
 def store_observed(

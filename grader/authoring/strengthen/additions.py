@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from tqdm import tqdm
 
-from grader.authoring.holes import Holes, changes_to
+from grader.authoring.coverage import Holes, changes_to
 from grader.authoring.strengthen.annotations import annotated_functions, imagined_target
 from grader.authoring.strengthen.choosing import MOST_KEPT, Chooser, Kept, shortlist
 from grader.authoring.strengthen.in_class import Differing

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.authoring.holes import Holes
+from grader.authoring.coverage import Holes
 from grader.authoring.mutants import Mutant, MutantRunner
 from grader.authoring.strengthen.traits import traits_of
 from grader.grading.inputs.exploring import Tried

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from grader.authoring.coverage import MOST_LISTED, Holes, holes_in, unreached_lines
 from grader.authoring.folder import Folder
-from grader.authoring.holes import MOST_LISTED, Holes, holes_in, unreached_lines
 from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from grader.grading.assess.scoring import score_program
 from grader.grading.inputs.exploring import TRIPS, Tried
 from grader.grading.inputs.pool import Pool
 from grader.grading.inputs.targets import Target
@@ -10,7 +11,6 @@ from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
 from grader.grading.sandbox.values import agree, same_output
-from grader.grading.score.scoring import score_program
 from grader.grading.source.program import Program
 
 SLOWER = 10  # Times as many trips as the solution may make.

@@ -23,10 +23,8 @@ from grader.grading.model.errors import GraderError
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
 from grader.grading.score.outputs import with_answers
-from grader.grading.source.files import (
-    old_copies,
-    read_text,
-)
+from grader.grading.source.files import read_text
+from grader.writing_files import old_copies
 
 
 def with_additions(

@@ -23,10 +23,16 @@ from grader.grading.source.program import solution_of
 from grader.grading.source.source import Source
 from grader.grading.suite.doctests import docstring_of, examples_in
 from grader.grading.suite.excerpts import own_steps
-from grader.grading.suite.files import DOCTESTS, INNER, TestFile, files_of, whole_of
+from grader.grading.suite.files import (
+    DOCTESTS,
+    INNER,
+    TestFile,
+    digest_of_tests,
+    files_of,
+    whole_of,
+)
 from grader.grading.suite.tasks import SETTINGS
 from grader.grading.text import abridged
-from grader.grading.upgrades import digest_of_tests
 
 FOUND_BY_PYTEST = ("conftest.py", "__init__.py", *SETTINGS)
 LONGEST_TITLE = 50

@@ -7,6 +7,7 @@ from grader.authoring.settings import DECORATORS
 from grader.authoring.tests.assertless import assertless, compares, hollow, returns, speaks
 from grader.authoring.tests.listing import notes_on, written_tests
 from grader.authoring.tests.reading import Suites, as_written, hidden_files
+from grader.grading.assess.traces import by_test, traced_names
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Test
 from grader.grading.model.result import rounded
@@ -15,7 +16,6 @@ from grader.grading.run.solution import solution_runner
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import is_check
 from grader.grading.sandbox.records import Traced, Wrote
-from grader.grading.score.traces import by_test, traced_names
 from grader.grading.source.program import solution_of
 from grader.grading.suite.failures import failure_of
 from grader.grading.suite.files import file_in, files_of, script_of, whole_of

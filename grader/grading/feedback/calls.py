@@ -6,6 +6,8 @@ import ast
 from itertools import takewhile
 from typing import Any
 
+from grader.grading.assess.scoring import Scored
+from grader.grading.assess.traces import run_alone
 from grader.grading.feedback.costs import LAYOUT
 from grader.grading.feedback.nudges import NUDGES
 from grader.grading.model.check import Call, Case, Check, Observation
@@ -15,8 +17,6 @@ from grader.grading.run.perform import run_calls
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.records import CallsMade, Made
 from grader.grading.score.lines import lines_of
-from grader.grading.score.scoring import Scored
-from grader.grading.score.traces import run_alone
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, called_name, compiled, parsed
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source

@@ -6,6 +6,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.feedback.catalogue import CODES, CRASHES
 from grader.grading.mend.newer import is_newer
 from grader.grading.model.assignment import Limits
@@ -13,10 +14,9 @@ from grader.grading.model.check import Ending
 from grader.grading.model.finding import Finding
 from grader.grading.run.perform import run_case
 from grader.grading.sandbox.scratch import MOST_FILES
-from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Edit, draft_of
-from grader.grading.source.instrument import counting_whiles
 from grader.grading.source.source import Source
+from grader.grading.source.trips import counting_whiles
 from grader.grading.text import clip, listed
 
 DEEP = 90  # Python gives up at about this many open brackets, or more.

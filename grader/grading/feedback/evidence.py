@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from grader.grading.assess.traces import run_alone
 from grader.grading.model.check import Test
 from grader.grading.model.finding import Finding
 from grader.grading.model.verdict import Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.records import CallsMade
 from grader.grading.score.pack import Pack
-from grader.grading.score.traces import run_alone
 
 OF_A_RESULT = ("prints-not-returns", "wrong-type", "wrong-answer", "not-written")
 SLOWER = 10  # How many times as long a run may take while it is watched.

@@ -2,10 +2,10 @@
 
 from difflib import get_close_matches
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.finding import Finding
 from grader.grading.score.marks import losses_in
-from grader.grading.score.scoring import Scored
 from grader.grading.source.file_names import simplified
 from grader.grading.source.program import Program
 from grader.grading.submission import Submission

@@ -3,14 +3,15 @@
 import builtins
 from collections.abc import Iterator
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.feedback.endings import ending_finding
 from grader.grading.feedback.failed_tests import missing_function
 from grader.grading.feedback.nudges import REMARKS
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.finding import Finding
 from grader.grading.model.result import rounded
+from grader.grading.score.marks import ON_IMPORT
 from grader.grading.score.rules import Use, rule_names
-from grader.grading.score.scoring import ON_IMPORT, Scored
 from grader.grading.score.shortcuts import CAP
 from grader.grading.score.student_tests import NO_FUNCTION, TestsVerdict, bug_check, count_check
 from grader.grading.source.parsing import called_name

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.feedback.causes import root_causes
 from grader.grading.feedback.endings import syntax_finding, with_pace
 from grader.grading.feedback.evidence import Evidence
@@ -31,8 +32,7 @@ from grader.grading.run.packages import name_of_package
 from grader.grading.run.perform import run_case
 from grader.grading.sandbox.jobs import FindOrigins
 from grader.grading.sandbox.records import Origins
-from grader.grading.score.marks import difference, losses_in
-from grader.grading.score.scoring import ON_IMPORT, Scored
+from grader.grading.score.marks import ON_IMPORT, difference, losses_in
 from grader.grading.source.edit import Edit, draft_of
 from grader.grading.source.parsing import called_name, imported_modules, strings_in
 from grader.grading.source.program import Program

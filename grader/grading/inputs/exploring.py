@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from grader.grading.assess.traces import traces_of
 from grader.grading.inputs.layouts import case_of, steps_of
 from grader.grading.inputs.shapes import Scenario, Step, size_of
 from grader.grading.inputs.targets import (
@@ -25,11 +26,10 @@ from grader.grading.run.records import read_literal
 from grader.grading.runner import Runner
 from grader.grading.sandbox.jobs import Explore
 from grader.grading.sandbox.records import Explored
-from grader.grading.score.traces import traces_of
-from grader.grading.source.instrument import counting
 from grader.grading.source.parsing import compiled, constants_in, is_docstring, walk
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source
+from grader.grading.source.trips import counting
 from grader.grading.source.watching import perturbed, watched
 
 TRIPS, LONGEST = 20_000, 4000  # Round loops; and characters in an answer.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from copy import copy
 
+from grader.grading.assess.scoring import Scored, marked, with_tests
 from grader.grading.mend import names
 from grader.grading.mend.characters import clean_up, start_mending
 from grader.grading.mend.own_names import files_meant, functions_meant, with_file_names, with_name
@@ -14,7 +15,6 @@ from grader.grading.mend.slip import NEWER, OWN_FILE, OWN_NAME, Mending, Slip
 from grader.grading.mend.syntax import drop_functions, drop_lines, mend_again, mend_syntax
 from grader.grading.model.verdict import Judgement
 from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
-from grader.grading.score.scoring import Scored, marked, with_tests
 from grader.grading.score.student_tests import TestsVerdict
 from grader.grading.source.edit import Draft, Edit
 from grader.grading.source.program import Program

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.inputs.fresh import Fresh, fresh_checks
 from grader.grading.model.check import LIMITS, Case, Check
 from grader.grading.model.finding import Finding
@@ -21,7 +22,6 @@ from grader.grading.run.records import read_literal
 from grader.grading.run.trials import run_test_file
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Asserted
-from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Draft
 from grader.grading.source.instrument import Instrumented
 from grader.grading.source.parsing import parsed, read_in, variables_in

@@ -17,10 +17,11 @@ from grader.grading.sandbox import jobs
 from grader.grading.sandbox.distances import ENDLESS
 from grader.grading.sandbox.jobs import Candidate
 from grader.grading.sandbox.records import Attempted, Covered, Held
-from grader.grading.source.instrument import counting, with_marks
+from grader.grading.source.instrument import with_marks
 from grader.grading.source.parsing import LAZY_ANNOTATIONS, compiled, whole_lines
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source
+from grader.grading.source.trips import counting
 from grader.grading.suite.files import files_of
 from grader.grading.suite.tasks import alone, files_for, probed_test, task_for
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
+from grader.grading.assess.scoring import Scored
 from grader.grading.feedback.catalogue import catalogue
 from grader.grading.feedback.nudges import NUDGES, REMARKS
 from grader.grading.feedback.progress import NOT_STARTED
@@ -13,7 +14,6 @@ from grader.grading.model.finding import Finding
 from grader.grading.repair.locate import Locator
 from grader.grading.repair.search import AppliedEdit
 from grader.grading.score.marks import Losses, less, losses_in
-from grader.grading.score.scoring import Scored
 from grader.grading.source.edit import Draft
 from grader.grading.source.program import Program
 from grader.grading.text import clip, line_numbers

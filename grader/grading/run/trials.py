@@ -13,7 +13,7 @@ from grader.grading.model.check import Ending
 from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import
 from grader.grading.sandbox.jobs import Pieces, RunAsserts
 from grader.grading.sandbox.records import Asserted
-from grader.grading.source.instrument import Assert, Instrumented, counting_whiles
+from grader.grading.source.instrument import Assert, Instrumented
 from grader.grading.source.parsing import (
     compiled,
     libraries_in,
@@ -24,6 +24,7 @@ from grader.grading.source.parsing import (
 )
 from grader.grading.source.program import solution_of
 from grader.grading.source.source import Source
+from grader.grading.source.trips import counting_whiles
 
 MOST_RESTARTS = 10
 # An assert tests a function if one of these, put in its place, makes the assert fail.

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import WRITTEN, Call, Case, Check, Observation, Test
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.model.check import WRITTEN, Case, Observation
+from grader.grading.model.verdict import Fault, Flaw, Judged, Verdict
 from grader.grading.run.jobs import ProgramRunner
-from grader.grading.run.perform import run_calls, run_cases
+from grader.grading.run.perform import run_cases
 from grader.grading.sandbox.values import same_output, text_in, with_floats_of
 from grader.grading.score import lines
 from grader.grading.score.cases import Ran
@@ -15,7 +15,6 @@ from grader.grading.score.effects import with_effects
 from grader.grading.score.outputs import expected_of
 from grader.grading.score.pack import Pack
 from grader.grading.source.program import Program
-from grader.grading.suite.verdicts import judge_tests
 
 
 def distinct(flaws: list[Flaw]) -> list[Flaw]:
@@ -116,16 +115,3 @@ def judge_cases(pack: Pack, runs: ProgramRunner, cases: list[Case]) -> list[Judg
             judged[place] = max(judged[place], replace(again, on_crlf=seen), key=quality)
     lucky = pack.earns_nothing(judged, runs.program)
     return [without_credit(one) if is_luck else one for one, is_luck in zip(judged, lucky)]
-
-
-def judge_calls(pack: Pack, runs: ProgramRunner, calls: list[Call]) -> list[Judged[Call]]:
-    pairs = zip(calls, run_calls(runs, calls))
-    return [Judged(call, seen, pack.judge_value(call, seen)) for call, seen in pairs]
-
-
-def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
-    """Run some checks on a program, and give each its verdict."""
-    cases = judge_cases(pack, runs, [check for check in checks if isinstance(check, Case)])
-    calls = judge_calls(pack, runs, [check for check in checks if isinstance(check, Call)])
-    tests = judge_tests(runs, [check for check in checks if isinstance(check, Test)])
-    return Judgement(cases, calls, tests.tests, runs.call_main, runs.near_limit, tests.on_import)

@@ -234,3 +234,6 @@ def less(losses: Losses, others: Mapping[str, float]) -> Losses:
     """Return what is left of each loss, where anything is."""
     left = {name: lost - others.get(name, 0) for name, lost in losses.items()}
     return {name: lost for name, lost in left.items() if lost > TINY}
+
+
+ON_IMPORT = "code that fails on import"

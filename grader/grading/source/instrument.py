@@ -1,14 +1,9 @@
-"""Rewrite a student's code so that it reports on itself as it runs. The child supplies the hooks.
-
-Statements are wrapped in the syntax tree. Loops are counted by a change to the text, because the
-search does that to thousands of copies, and parsing each would take longer than running it.
-"""
+"""Rewrite a student's code so that it reports on itself as it runs. The child supplies the hooks."""
 
 import ast
-import re
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from grader.grading.source.parsing import (
@@ -25,11 +20,6 @@ from grader.grading.source.parsing import (
 # Each statement is wrapped in `with __step__(number):`, which the child supplies.
 STEP = "__step__"
 LEFT_ALONE = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Pass)
-
-
-LONG_STRING = re.compile(r"""(?s)(\"\"\".*?\"\"\"|'''.*?''')""")
-WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
-FOR = re.compile(r"(?m)^([ \t]*for) (.+?) in\b(.+?):([ \t]*(?:#.*)?)$")
 
 
 class Assert(NamedTuple):
@@ -121,25 +111,3 @@ class Instrumented:
         text = repr(([(type(part).__name__, name_of(part)) for part in parts], constants_in(parts)))
         self.asserts.append(Assert(node.lineno, text, names_in(parts), strings_in(parts)))
         return len(self.asserts) - 1
-
-
-def counting_whiles(text: str) -> str:
-    """A limit on trips round loops does not depend on the machine's speed.
-
-    Each loop takes from a supply of trips. When that runs out, a for loop ends and a while loop
-    raises StopIteration. Tracing each line would be ten times slower.
-    """
-    return WHILE.sub(r"\1 __trip__() and ", text)
-
-
-@lru_cache(maxsize=4096)
-def counting_line(line: str) -> str:
-    """The copies of a program that are tried share nearly all their lines."""
-    return FOR.sub(r"\1 __, (\2) in __zip__(__trips__, (\3)):\4", counting_whiles(line))
-
-
-def counting(text: str) -> str:
-    """A line of a long string may start with `while` too."""
-    parts = LONG_STRING.split(text)
-    parts[::2] = ["\n".join(map(counting_line, part.split("\n"))) for part in parts[::2]]
-    return "".join(parts)

@@ -1,8 +1,7 @@
-"""Read and write zips. Few submissions are zipped, so this is loaded only for one that is."""
+"""Read zips. Few submissions are zipped, so this is loaded only for one that is."""
 
 from __future__ import annotations
 
-import hashlib
 import io
 import re
 import zipfile
@@ -12,7 +11,6 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from grader.grading.source.archives import Entry, Quota, Unreadable, clean_name, is_clutter
-from grader.grading.source.files import Files
 
 
 def member_name(member: ZipInfo) -> str:
@@ -52,29 +50,3 @@ def zip_entries(source: Path | bytes, name: str, quota: Quota) -> list[Entry]:
     if quota.is_outweighed_by(entries):
         raise Unreadable(f"{name} is past the limit of {quota.megabytes:,} MB unpacked")
     return sorted(entries, key=lambda entry: entry.name)
-
-
-def seal(archive: ZipFile) -> bytes:
-    """Return a zip comment by which we know our own zip, as long as nobody has changed it."""
-    contents = repr([(member.filename, member.CRC) for member in archive.infolist()])
-    return b"wsgrade " + hashlib.sha256(contents.encode()).hexdigest()[:16].encode()
-
-
-def zipped(files: Files, sealed: bool = True) -> bytes:
-    """The same files give the same bytes. A script is marked executable."""
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = ZipInfo(name)
-            member.create_system = 3  # Unix, so that the permissions are read on any machine.
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-        archive.comment = seal(archive) if sealed else b""
-    return buffer.getvalue()
-
-
-def is_ours(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with ZipFile(path) as archive:
-        return archive.comment == seal(archive)

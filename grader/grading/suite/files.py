@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -299,3 +300,7 @@ Files = dict[str, TestFile]
 def files_of(assignment: Assignment) -> Files:
     """Return the files of tests and the modules that help them. Change only a copy of one."""
     return parsed_files(tuple(assignment.suites.items()), tuple(assignment.helpers.items()))
+
+
+def digest_of_tests(texts: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(texts.items())).encode()).hexdigest()[:12]

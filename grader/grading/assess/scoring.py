@@ -5,27 +5,25 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from grader.grading.model.assignment import Assignment
+from grader.grading.assess.checks import judge
 from grader.grading.model.result import Mark
 from grader.grading.model.verdict import Fault, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.score import student_tests
-from grader.grading.score.compare import judge
 from grader.grading.score.marks import (
     FROM_THE_PROGRAM,
+    ON_IMPORT,
     deducted,
     function_marks,
     output_marks,
-    unrun_mark,
 )
 from grader.grading.score.pack import Pack
-from grader.grading.score.rules import Breaches, find_breaches, rule_checks, rule_names
+from grader.grading.score.rubric import unrun_checks
+from grader.grading.score.rules import Breaches, find_breaches, rule_checks
 from grader.grading.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
 from grader.grading.score.student_tests import TestsVerdict, reword_asserts
 from grader.grading.source.program import Program
-
-ON_IMPORT = "code that fails on import"
 
 
 class Scored(NamedTuple):
@@ -77,15 +75,6 @@ class Scored(NamedTuple):
     def instead(self, program: Program) -> Scored:
         """Score an edited copy, without its tests. Every mend and every repair is tried so."""
         return score_program(self.pack, self.runs.on(program))
-
-
-def unrun_checks(assignment: Assignment) -> list[Mark]:
-    """Return the marks for a program that cannot be run."""
-    rules = rule_checks(assignment.rules, set(rule_names(assignment.rules)))
-    return [
-        *(unrun_mark(check, assignment) for check in assignment.checks),
-        *(mark._replace(unchecked=True) for mark in rules),
-    ]
 
 
 def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
