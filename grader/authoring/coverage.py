@@ -4,12 +4,12 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.authoring.mutants import Mutant, MutantRunner, mutants_of
+from grader.grading.assess.checks import judge
+from grader.grading.assess.traces import traces_of
 from grader.grading.model.assignment import Assignment
 from grader.grading.packs import pack_for
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.runner import Runner
-from grader.grading.assess.checks import judge
-from grader.grading.assess.traces import traces_of
 from grader.grading.source.program import solution_of
 from grader.grading.source.watching import Branch, watched
 from grader.grading.text import at_most, clip, counted

@@ -6,8 +6,7 @@ from pathlib import Path
 from grader.authoring.author import kit_root
 from grader.authoring.files import files_under, natural, read_code, warn
 from grader.authoring.pairs import Pair, numbered_pairs, pairs_in, vetted
-from grader.authoring.secrecy.observed import NAME as OBSERVED
-from grader.authoring.secrecy.observed import as_observed, digest_for, read_observed
+from grader.authoring.secrecy.observed import Observed, as_observed, digest_for, read_observed
 from grader.authoring.settings import read_bugs, read_settings
 from grader.authoring.tables import INTEGER, read_toml
 from grader.authoring.tests.reading import read_suites, with_tests_as_written
@@ -18,7 +17,7 @@ from grader.grading.packs import BUILT_IN, pack_for
 from grader.grading.runner import Runner
 from grader.grading.score.outputs import expected_of, outputs_of, with_answers, with_listed_prompts
 from grader.grading.source.companions import imported_files
-from grader.upgrades.formats import has_old_digest
+from grader.upgrades.formats import has_old_digest, lacks_recordings
 
 OURS = "built-in:"
 TEMPLATES = Path(__file__).with_name("templates")
@@ -54,13 +53,6 @@ class Folder:
     @property
     def seed(self) -> int:
         return int(read_toml(self.settings).get("seed", INTEGER, 0))
-
-    @property
-    def is_old(self) -> bool:
-        """Whether an earlier release wrote any of it."""
-        ledger = self.path / "strengthen.toml"
-        has_old_ledger = ledger.exists() and read_toml(ledger, newest=2).values["format"] == 1
-        return has_old_ledger or not (self.path / OBSERVED).exists()
 
     def checks(self) -> dict[str, str]:
         """Return the instructor's tests, with their helpers and pytest's settings."""
@@ -119,8 +111,8 @@ def load_settings(folder: Folder) -> Assignment:
     return with_tests_as_written(suites.assignment)
 
 
-def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
-    """Return the assignment with all its files, before anything is held back."""
+def read_assignment(folder: Folder, cases: Path | None = None) -> tuple[Assignment, list[Path]]:
+    """Return what the folder holds, and where its inputs are. Nothing is run."""
     assignment = load_settings(folder)
     pairs = pairs_in(cases, strays=warn) + numbered_pairs(cases) if cases else folder.pairs()
     found = [pair.read(assignment) for pair in pairs]
@@ -129,41 +121,55 @@ def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
     if not found and (cases or assignment.points["output"]):
         where = cases or folder.path / "public"
         raise GraderError(f"there are no .in and .out pairs for this assignment in {where}")
-    assignment = assignment._replace(cases=found)
+    return assignment._replace(cases=found), [pair.input for pair in pairs]
+
+
+def load_whole(folder: Folder, cases: Path | None = None) -> Assignment:
+    """Return the assignment with all its files, before anything is held back."""
+    assignment, inputs = read_assignment(folder, cases)
     if assignment.puzzle:
         return with_listed_prompts(assignment)
     # A puzzle needs none of these, and loading them would slow each check of one.
     from grader.authoring.handout.starter import starter_files
 
-    if folder.is_old or not assignment.clock:
+    if lacks_recordings(folder.path, assignment):
         from grader.upgrades.recording import upgraded
 
-        inputs = [pair.input for pair in pairs]
         assignment = upgraded(assignment, folder.path, inputs, own_cases=not cases)
     if assignment.checking.recorded and not assignment.starter:
         return assignment._replace(starter=starter_files(assignment))
     return assignment
 
 
+def observed_now(folder: Folder, assignment: Assignment) -> Observed:
+    """What is stored no longer holds once the folder has been edited."""
+    observed = read_observed(folder.path)
+    if observed.digest == digest_for(assignment):
+        return observed
+    from grader.authoring.secrecy.observing import observe
+
+    with Runner() as runner:
+        return observe(assignment, runner)
+
+
+def require_named_answers(assignment: Assignment, folder: Folder) -> None:
+    outputs = [own for c in assignment.cases for own in outputs_of(c, expected_of(c)).values()]
+    for named in assignment.output.answers:
+        if not any(named in output.text for output in outputs):
+            problem = f"output.answers has {named!r}, which no output has"
+            raise GraderError(f"{folder.settings}: {problem}")
+
+
 def load(name: str, cases: Path | None = None) -> Assignment:
-    """Return a built-in assignment or the one in a folder, with other cases if some are given."""
+    """Return a built-in assignment or the one in a folder, with other cases if some are given.
+
+    For a folder as `new` or `verify --rewrite` left it, this only reads. One that is older, or has
+    been edited since, is first brought up to date in memory, by `upgraded` or `observe`.
+    """
     folder = Folder(name)
     assignment = load_whole(folder, cases)
     if assignment.puzzle and not (assignment.suites or assignment.given):
         return assignment
-    observed = read_observed(folder.path)
-    if observed.digest != digest_for(assignment):  # The folder has been edited since.
-        from grader.authoring.secrecy.observing import observe
-
-        with Runner() as runner:
-            observed = observe(assignment, runner)
-    assignment = with_answers(as_observed(assignment, observed))
-    texts = [
-        output.text for c in assignment.cases for output in outputs_of(c, expected_of(c)).values()
-    ]
-    for named in assignment.output.answers:
-        if not any(named in text for text in texts):
-            raise GraderError(
-                f"{folder.settings}: output.answers has {named!r}, which no output has"
-            )
+    assignment = with_answers(as_observed(assignment, observed_now(folder, assignment)))
+    require_named_answers(assignment, folder)
     return assignment

@@ -28,14 +28,3 @@ def import_moves(roster: Roster, earlier: str, filled: str) -> Iterator[str]:
     for who in now | before:
         if before.get(who) != now.get(who):
             yield move(who, before.get(who, ""), now.get(who, ""))
-
-
-def has_decision(record: Record, true_times: bool) -> bool:
-    """A file from an earlier release has no column for them, but shows what they did."""
-    if "decisions" in record:
-        return bool(record["decisions"])
-    if record.get("manual") or record.get("comment"):
-        return True
-    if record.get("days_late"):
-        return not true_times
-    return record["final"] != record["score"]

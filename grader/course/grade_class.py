@@ -31,7 +31,7 @@ from grader.grading.packs import pack_for
 from grader.grading.source.files import Files, read_text
 from grader.grading.submission import locate
 from grader.grading.text import clip, counted
-from grader.upgrades.grades_csv import earlier_grades
+from grader.upgrades.grades_csv import earlier_grades, has_decision
 
 
 class Options(NamedTuple):
@@ -118,7 +118,7 @@ class ClassRun:
 
     def refuse_to_lose_decisions(self, site: str) -> None:
         true_times, adjust = site == "Gradescope", self.options.adjust
-        decided = [record for record in self.earlier if changes.has_decision(record, true_times)]
+        decided = [record for record in self.earlier if has_decision(record, true_times)]
         if decided and not self.options.replace:
             cause = f"{adjust} is not there" if adjust else "--adjust was left out"
             raise GraderError(

@@ -144,7 +144,7 @@ def assemble(
         checks=scored.checks,
         findings=findings,
         notes=more_notes(submission, scored, mender) + notes,
-        protections=scored.runs.protections or [],
+        protections=scored.protections,
         quotes=quotes_for(findings, scored, mender),
         repaired=repaired_files(submission, scored, mender, proofs.repaired),
         one_edit_gain=rounded(proofs.one_edit_gain),

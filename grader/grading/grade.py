@@ -50,10 +50,8 @@ def result_of(
     if program and program.attempted:
         scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
-        protections = scored.runs.protections or []
-        return Result(
-            assignment.title, scored.checks, [], notes, protections, {}, flags=scored.flags
-        )
+        title, protections = assignment.title, scored.protections
+        return Result(title, scored.checks, [], notes, protections, {}, flags=scored.flags)
 
     # Loading the later stages would add a third to the time of a right submission.
     from grader.grading.assemble import assemble, nothing_to_grade

@@ -8,9 +8,6 @@ from typing import Any
 from grader.grading.model.assignment import TABLES, Assignment, Bug, Function
 from grader.grading.model.check import Answer, Call, Case, Test
 from grader.grading.model.errors import GraderError
-from grader.grading.score.outputs import with_answers, with_listed_prompts
-from grader.upgrades.assignment_json import upgrade_json
-from grader.upgrades.formats import upgrade_settings
 
 FORMAT = 3
 BYTES = "/base64"  # No file has this name.
@@ -56,9 +53,16 @@ def from_json(text: str) -> Assignment:
     stored = data.pop("format")
     if stored > FORMAT:
         raise GraderError("this assignment was saved by a newer grader")
-    if stored == 1:
-        upgrade_json(data)
-    upgrade_settings(data)
+    if stored == FORMAT:
+        return assignment_in(data)
+    # A zip carries the grader that wrote it, and so does without this.
+    from grader.upgrades.assignment_json import upgrade_data, with_its_answers
+
+    upgrade_data(data, stored)
+    return with_its_answers(assignment_in(data))
+
+
+def assignment_in(data: dict[str, Any]) -> Assignment:
     for function in data["functions"]:
         function["calls"] = [call_from_json(call) for call in function["calls"]]
         function["tests"] = [Test(**test) for test in function.get("tests", [])]
@@ -66,11 +70,7 @@ def from_json(text: str) -> Assignment:
         data[key] = table(**data.get(key, {}))
     for key, row in {"cases": Case, "functions": Function, "bugs": Bug}.items():
         data[key] = [row(**item) for item in data[key]]
-    data.pop("templates", None)  # Before format 3, these stood for the answers.
     for place, case in enumerate(data["cases"]):
         answers = {key: [Answer(**one) for one in own] for key, own in case.answers.items()}
         data["cases"][place] = case._replace(answers=answers)
-    assignment = Assignment(**data)
-    if stored < 3:
-        assignment = with_listed_prompts(assignment)
-    return with_answers(assignment) if stored < 3 and not assignment.puzzle else assignment
+    return Assignment(**data)

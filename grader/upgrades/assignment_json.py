@@ -7,8 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from grader.grading.model.assignment import Assignment
+from grader.grading.score.outputs import with_answers, with_listed_prompts
 from grader.grading.source.parsing import called_name, parsed, strings_in
 from grader.grading.suite.doctests import doctest_file, example_text
+from grader.upgrades.formats import upgrade_settings
 
 
 def unmarked(body: list[ast.stmt]) -> Iterator[str]:
@@ -42,9 +45,22 @@ def upgraded_suite(name: str, text: str) -> str:
     return doctest_file(tests, modules, ["NORMALIZE_WHITESPACE"] * ("shown.agrees" in text))
 
 
-def upgrade_json(data: dict[str, Any]) -> None:
+def upgrade_tests(data: dict[str, Any]) -> None:
     """From format 1 of assignment.json to format 2."""
     for test in (test for function in data["functions"] for test in function.get("tests", [])):
         test |= {"id": f"{test.pop('file')}::{test.pop('name')}", "title": test.pop("label")}
     suites = data.get("suites", {})
     suites |= {name: upgraded_suite(name, text) for name, text in suites.items()}
+
+
+def upgrade_data(data: dict[str, Any], stored: int) -> None:
+    if stored == 1:
+        upgrade_tests(data)
+    upgrade_settings(data)
+    data.pop("templates", None)  # Before format 3, these stood for the answers.
+
+
+def with_its_answers(assignment: Assignment) -> Assignment:
+    """Before format 3, a case carried neither its prompts nor its answers."""
+    assignment = with_listed_prompts(assignment)
+    return assignment if assignment.puzzle else with_answers(assignment)

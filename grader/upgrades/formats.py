@@ -1,19 +1,15 @@
-"""Bring what an earlier release stored up to date, as it loads. Nothing else knows of the past."""
+"""Recognise the settings and the folders of earlier releases. Nothing here runs anything."""
 
 from __future__ import annotations
 
-from grader.upgrades.assignment_json import unmarked, as_example, upgraded_suite, upgrade_json
-from grader.grading.suite.files import digest_of_tests
-import ast
-import hashlib
-import re
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from grader.grading.source.parsing import called_name, parsed, strings_in
-from grader.grading.suite.doctests import doctest_file, example_text
-from grader.grading.suite.files import DOCTESTS, INNER
+from grader.authoring.secrecy.observed import NAME as OBSERVED
+from grader.authoring.tables import read_toml
+from grader.grading.model.assignment import Assignment
+from grader.grading.suite.files import DOCTESTS, INNER, digest_of_tests
 
 # Each only kept a way to score that was wrong. They still load, and do nothing.
 RETIRED = {
@@ -44,8 +40,6 @@ def upgrade_settings(settings: dict[str, Any]) -> None:
             drop(row, RETIRED_IN_A_TEST)
 
 
-
-
 def has_old_digest(recorded: str, texts: dict[str, str]) -> bool:
     """A digest of eight digits covered doctests in a form that is gone, so those go unchecked."""
     if len(recorded) != 8:  # The doctests of a class within a class were once passed over.
@@ -54,9 +48,12 @@ def has_old_digest(recorded: str, texts: dict[str, str]) -> bool:
     return has_doctests or recorded == f"{crc32(repr(sorted(texts.items())).encode()):08x}"
 
 
+def has_old_ledger(folder: Path) -> bool:
+    """Under format 1 of strengthen.toml, checks were added without a question."""
+    ledger = folder / "strengthen.toml"
+    return ledger.exists() and read_toml(ledger, newest=2).values["format"] == 1
 
 
-
-
-
-
+def lacks_recordings(folder: Path, assignment: Assignment) -> bool:
+    """Return whether an earlier release wrote any of a lab's folder."""
+    return has_old_ledger(folder) or not (folder / OBSERVED).exists() or not assignment.clock

@@ -1,4 +1,4 @@
-"""Record, as a folder loads, what an earlier release did not. `verify --rewrite` stores it."""
+"""Run a lab's solution, to record what an earlier release did not. `verify --rewrite` stores it."""
 
 import re
 from math import inf
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.authoring.measuring import TIGHTEST, with_fitting_limits
 from grader.authoring.secrecy.observed import NAME as OBSERVED
-from grader.authoring.strengthen.ledger import read_ledger
+from grader.authoring.strengthen.ledger import Ledger, read_ledger
 from grader.authoring.tests.assertless import assertless, speaks
 from grader.authoring.tests.recording import run_everything
 from grader.grading.inputs.exploring import Explorer
@@ -16,6 +16,7 @@ from grader.grading.model.assignment import Assignment, sharing
 from grader.grading.run.solution import answered, recorded
 from grader.grading.runner import Runner
 from grader.grading.source.program import solution_of
+from grader.upgrades.formats import has_old_ledger
 
 CLOCK = "2026-12-15T12:00"  # For answers that were recorded with none.
 
@@ -86,6 +87,13 @@ def upgraded(
             assignment = with_what_tests_say(assignment, runner)
         if stale or (not has_clock and any(b"\r" in path.read_bytes() for path in inputs)):
             assignment = recorded_again(assignment, own_cases, runner)
-        if read_ledger(folder).format > 1:
+        if not has_old_ledger(folder):
             return assignment
         return without(unasked(assignment, folder, runner), assignment)
+
+
+def still_graded(ledger: Ledger, assignment: Assignment) -> Ledger:
+    """What format 1 added without a question has been dropped on loading, and may now be asked."""
+    graded = {test.id.partition("::")[2] for test in assignment.graded_tests}
+    graded |= {case.name for case in assignment.cases}
+    return ledger._replace(added=[one for one in ledger.added if one.check in graded])

@@ -11,17 +11,21 @@ from grader.authoring.tests.reading import FOUND_BY_PYTEST
 from grader.grading.model.errors import GraderError
 from grader.grading.run.records import read_literal
 from grader.grading.source.companions import words_on_import_lines
+from grader.grading.source.file_names import says_test
 from grader.grading.source.instrument import is_assert
 from grader.grading.source.parsing import CONTAINERS, called_name, name_of, own_nodes, strings_in
 from grader.grading.source.source import Source
 from grader.grading.suite.files import is_test_class, tests_in
 
-TEST_NAME = re.compile(r"(?i)(?<!con)(?<!la)(?<!grea)(?<!shor)(?<!fas)test|assert")
 PYTESTS_NAME = re.compile(r"(?i)tests?([_-].*)?|.*[_-]tests?")
 
 
 def source_of(path: Path) -> Source:
     return Source(path.name, read_code(path).encode())
+
+
+def has_telling_name(name: str) -> bool:
+    return says_test(name) or "assert" in name.lower()
 
 
 def is_tests(source: Source, others: set[str]) -> bool:
@@ -33,12 +37,12 @@ def is_tests(source: Source, others: set[str]) -> bool:
     if not source.tree.body:
         return bool(PYTESTS_NAME.fullmatch(stem))
     imports_code = bool(source.imports & others - {stem})
-    has_tests = any(tests_in(source.tree.body)) or (imports_code and TEST_NAME.search(stem))
+    has_tests = any(tests_in(source.tree.body)) or (imports_code and has_telling_name(stem))
     if not (has_tests or any(isinstance(n, ast.stmt) and is_assert(n) for n in source.nodes)):
         return False
     working = [name for name in source.functions if not re.match(r"(?i)_*test|main$", name)]
     working += [name for name, node in source.classes.items() if not is_test_class(node)]
-    if TEST_NAME.search(stem) or not (working or "input" in map(called_name, source.calls)):
+    if has_telling_name(stem) or not (working or "input" in map(called_name, source.calls)):
         return True
     return imports_code and any(tests_in(source.tree.body))
 
@@ -87,7 +91,7 @@ def only_serves_tests(function: ast.FunctionDef) -> bool:
 
 def is_helper(source: Source) -> bool:
     """A module that the tests import is theirs, unless it looks like work for students."""
-    named = TEST_NAME.search(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
+    named = has_telling_name(source.name) or re.search("(?i)helper|fixture|fake|mock", source.name)
     only_data = not source.classes and all(map(only_serves_tests, source.functions.values()))
     return bool(named or only_data or source.imports & {"unittest", "pytest"})
 

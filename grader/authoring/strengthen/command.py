@@ -25,6 +25,8 @@ from grader.grading.runner import Runner
 from grader.grading.source.program import Program, program_in
 from grader.grading.submission import Submission
 from grader.grading.text import at_most, counted
+from grader.upgrades.formats import has_old_ledger
+from grader.upgrades.recording import still_graded
 
 
 def with_full_marks(
@@ -62,12 +64,7 @@ def require_own(folder: Folder, assignment: Assignment) -> None:
 
 def earlier_runs(folder: Folder, assignment: Assignment) -> Ledger:
     earlier = ledger.read_ledger(folder.path)
-    if earlier.format > 1:
-        return earlier
-    # What format 1 added without a question has been dropped on loading, and may be asked.
-    graded = {test.id.partition("::")[2] for test in assignment.graded_tests}
-    graded |= {case.name for case in assignment.cases}
-    return earlier._replace(added=[one for one in earlier.added if one.check in graded])
+    return still_graded(earlier, assignment) if has_old_ledger(folder.path) else earlier
 
 
 def print_losers(

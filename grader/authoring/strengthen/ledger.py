@@ -32,7 +32,6 @@ class Ledger(NamedTuple):
     added: Sequence[Added] = ()
     harmless: Sequence[str] = ()  # Changes to the solution that no input told apart from it.
     declined: Sequence[str] = ()  # The questions that were answered with a no.
-    format: int = 2  # In 1, checks were added without a question.
 
     def text(self) -> str:
         rows = as_rows([one._asdict() for one in self.added])
@@ -60,4 +59,5 @@ def read_ledger(folder: Path) -> Ledger:
         except (SyntaxError, ValueError, TypeError):
             raise row.error("input", "is not as it was written: remove that row") from None
     given["added"] = added
+    del given["format"]
     return Ledger(**given)

@@ -1,4 +1,4 @@
-"""Observe a program, judge what was seen, and turn that into checks. No finding exists yet."""
+"""Score a program: run its checks and its own tests, and mark them. No finding exists yet."""
 
 from __future__ import annotations
 
@@ -11,17 +11,10 @@ from grader.grading.model.verdict import Fault, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.trials import run_trials
 from grader.grading.score import student_tests
-from grader.grading.score.marks import (
-    FROM_THE_PROGRAM,
-    ON_IMPORT,
-    deducted,
-    function_marks,
-    output_marks,
-)
 from grader.grading.score.pack import Pack
-from grader.grading.score.rubric import unrun_checks
-from grader.grading.score.rules import Breaches, find_breaches, rule_checks
-from grader.grading.score.shortcuts import Shortcuts, capped, find_shortcuts, without_shortcuts
+from grader.grading.score.rubric import program_marks, unrun_checks
+from grader.grading.score.rules import Breaches
+from grader.grading.score.shortcuts import Shortcuts, capped
 from grader.grading.score.student_tests import TestsVerdict, reword_asserts
 from grader.grading.source.program import Program
 
@@ -72,32 +65,28 @@ class Scored(NamedTuple):
             flags.append("verdict in own words")
         return flags
 
-    def instead(self, program: Program) -> Scored:
-        """Score an edited copy, without its tests. Every mend and every repair is tried so."""
-        return score_program(self.pack, self.runs.on(program))
+    @property
+    def protections(self) -> list[str]:
+        return self.runs.tally.protections or []
 
 
 def marked(pack: Pack, runs: ProgramRunner, judgement: Judgement) -> Scored:
-    assignment, program = pack.assignment, runs.program
-    if program.broken:
-        return Scored(pack, runs, unrun_checks(assignment))
-    breaches = find_breaches(assignment.rules, program, judgement.never_called)
-    shortcuts = find_shortcuts(assignment, program, judgement, breaches)
-    marks = [
-        *output_marks(assignment, judgement),
-        *function_marks(pack, program, judgement),
-        *rule_checks(assignment.rules, breaches.rules),
-    ]
-    marks = without_shortcuts(marks, shortcuts, judgement)
-    if judgement.on_import and not (breaches.guard and assignment.rules.points):  # Not twice.
-        marks = deducted(marks, ON_IMPORT, assignment.mending.slip_points, FROM_THE_PROGRAM)
+    if runs.program.broken:
+        return Scored(pack, runs, unrun_checks(pack.assignment))
+    marks, breaches, shortcuts = program_marks(pack, runs.program, judgement)
     return Scored(pack, runs, marks, judgement, breaches, shortcuts)
 
 
 def score_program(pack: Pack, runs: ProgramRunner) -> Scored:
     """Score every group but `tests`."""
     checks = [] if runs.program.broken else pack.assignment.checks
-    return marked(pack, runs, judge(pack, runs, checks))
+    judgement = judge(pack, runs, checks)
+    return marked(pack, runs.started(judgement.start), judgement)
+
+
+def score_copy(scored: Scored, copy: Program) -> Scored:
+    """Score an edited copy, without its tests. Every mend and every repair is tried so."""
+    return score_program(scored.pack, scored.runs.on(copy))
 
 
 def with_tests(scored: Scored) -> Scored:
@@ -107,9 +96,9 @@ def with_tests(scored: Scored) -> Scored:
     if program.tests and not program.tests.error:
         tested = student_tests.functions_to_test(assignment, program)
         reword = partial(reword_asserts, pack, scored.judgement)
-        verdict = student_tests.judge_tests(
-            pack, run_trials(scored.runs, program.tests, tested, reword), tested
-        )
+        trials = run_trials(scored.runs, program.tests, tested, reword)
+        scored = scored._replace(runs=scored.runs.started(trials.start))
+        verdict = student_tests.judge_tests(pack, trials, tested)
         marks = student_tests.assert_checks(assignment, verdict.counts, verdict.caught)
     marks = capped(scored.checks + marks, assignment, scored.breaches)
     return scored._replace(checks=marks, tests=verdict)

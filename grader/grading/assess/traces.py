@@ -65,5 +65,5 @@ def run_alone(runs: ProgramRunner, check: Check, **job: Any) -> Run:
     shown = shown_part(runs.assignment)
     ids = [test.id for test in shown.graded_tests if not test.hidden]
     task = alone(shown, task_for(shown, ids), check.id)
-    whole = runs.importable and not shown.checking.definitions_only
+    whole = runs.start.importable and not shown.checking.definitions_only
     return start_tests(runs, shown, task, False, whole=whole, **job)

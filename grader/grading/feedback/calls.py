@@ -113,7 +113,7 @@ def first_wrong(calls: list[Made], scored: Scored) -> Made | None:
     answers = {call.code: call.returns for call in assignment.graded_calls if not call.hidden}
     if asked and assignment.solution:
         own = [call for _, call in asked]
-        seen = run_calls(scored.runs.on(solution_of(assignment)), own)
+        seen, _ = run_calls(scored.runs.on(solution_of(assignment)), own)
         answers |= {call.code: one.value for call, one in zip(own, seen) if one.plain}
     for made, call in (pair for pair in asked if pair[1].code in answers):
         plain, value = read_literal(made.result)

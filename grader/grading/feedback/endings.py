@@ -118,8 +118,8 @@ def with_pace(finding: Finding, scored: Scored) -> Finding:
         return finding
     draft, line = draft_of(scored.program.sources[finding.file].text), finding.line
     draft = draft.edited(Edit(line, line, [counting_whiles(draft.lines[line - 1])]))
-    runs = scored.runs.on(scored.program.edited({finding.file: draft}), cpu_seconds=SECONDS)
+    edited = scored.program.edited({finding.file: draft})
+    runs = scored.runs.on(edited, scored.runs.start, cpu_seconds=SECONDS)
     trips = MANY_TRIPS + len(one.check.input)
-    runs.call_main = scored.runs.call_main
     seen = run_case(runs, one.check, trips)
     return finding._replace(form="" if seen.ending.error == "StopIteration" else "slow")

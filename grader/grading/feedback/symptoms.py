@@ -118,10 +118,8 @@ def where_to_strip(
     for piece in dict.fromkeys(piece for piece in pieces if piece.kind == "read"):
         draft = draft_of(program.sources[piece.file].text)
         line = re.sub(r"\binput\([^()]*\)", r"\g<0>.strip()", draft.lines[piece.line - 1])
-        runs = scored.runs.on(
-            program.edited({piece.file: draft.edited(Edit(piece.line, piece.line, [line]))})
-        )
-        runs.call_main = scored.runs.call_main
+        edited = program.edited({piece.file: draft.edited(Edit(piece.line, piece.line, [line]))})
+        runs = scored.runs.on(edited, scored.runs.start)
         if one.on_crlf and run_case(runs, one.check).printed != one.on_crlf.printed:
             return at_piece(finding, piece, "strip", program)
     return finding
@@ -199,7 +197,8 @@ def symptoms(scored: Scored) -> list[Finding]:
         # It may crash too, as in a line that tries a function out, but that is not what costs.
         crashes = [f for f in output_findings(judgement, program) if f.error and not unread.line]
         crashes = [finding._replace(checks=[]) for finding in crashes]
-        found, judgement = [*found, unread, *crashes], judgement._replace(never_called=False)
+        found += [unread, *crashes]
+        judgement = judgement._replace(start=judgement.start._replace(call_main=False))
     judgement = judgement.without([name for finding in found for name in finding.checks])
     found += [*output_findings(judgement, program), *function_findings(judgement, program)]
     found += findings_of_tests(judgement, program)

@@ -43,6 +43,15 @@ class Outcome(NamedTuple):
     line: int = 0  # That raised it.
 
 
+class WholeRun(NamedTuple):
+    """What is seen of a run of the whole program, in the order in which the child reports it."""
+
+    printed: str = ""
+    status: int = 0
+    written: Sequence[tuple[str, bytes]] = ()
+    unread: str = ""
+
+
 class Tried(NamedTuple):
     scenario: Scenario
     outcome: Outcome
@@ -68,6 +77,10 @@ class Tried(NamedTuple):
     def seen(self) -> list[Any]:
         """The value of each observable, if it gave any."""
         return list_in(self.outcome.text) if self.outcome.kind == "gives" else []
+
+    @property
+    def whole_run(self) -> WholeRun:
+        return WholeRun(*self.seen)
 
 
 @lru_cache(maxsize=20_000)
@@ -121,11 +134,15 @@ class Explorer:
         self, target: Target, program: Program, scenarios: Sequence[Scenario], seed: int, trips: int
     ) -> Run:
         runs, whole = ProgramRunner(self.runner, program), self.whole(target, program)
-        runs.other_seed = seed
         inputs = [self.trial(target, scenario) for scenario in scenarios]
         task = Explore(inputs, trips, LONGEST, (-1) ** seed)
         pieces = counted_pieces(program.parts, whole)
-        return runs.run(task, "", len(inputs), True, whole, pieces=pieces, room=16 << 20)
+        job: dict[str, Any] = {
+            "pieces": pieces,
+            "room": 16 << 20,
+            "seed": seed if program.may_use_chance else None,
+        }
+        return runs.run(task, "", len(inputs), True, whole, **job)
 
     def tried(
         self,

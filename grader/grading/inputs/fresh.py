@@ -54,7 +54,7 @@ def script_for(one: Tried, target: Target, assignment: Assignment) -> Script:
 def as_check(one: Tried, target: Target, assignment: Assignment) -> Fresh:
     if target.name:
         return script_for(one, target, assignment)
-    printed, status, written, _ = one.seen or ("", 0, [], "")
+    printed, status, written, _ = one.whole_run
     return case_of(one.scenario[0])._replace(expected=printed, status=status, written=dict(written))
 
 

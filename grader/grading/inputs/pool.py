@@ -11,7 +11,7 @@ from typing import Any
 
 from grader.grading.inputs.aiming import Aimer, hits
 from grader.grading.inputs.changes import Changer
-from grader.grading.inputs.exploring import Explorer, Tried
+from grader.grading.inputs.exploring import Explorer, Tried, WholeRun
 from grader.grading.inputs.kinds import Kind, kinds_of
 from grader.grading.inputs.shapes import Path, Scenario, Shapes, Step, is_sequence
 from grader.grading.inputs.targets import OBJECT, Target, bare
@@ -184,8 +184,9 @@ class Pool:
         if one.trips > max([QUICK, *(example.trips for example in self.examples)]):
             return False
         seen, usual = one.seen, self.usual
-        if not self.target.name:  # Its status, and any input that it left unread.
-            return any(seen[1::2] == [own[1], ""] for own in usual)
+        if not self.target.name:
+            run, statuses = one.whole_run, {WholeRun(*own).status for own in usual}
+            return bool(seen) and run.status in statuses and not run.unread
         nones = [at for at, value in enumerate(seen) if value is None]
         return all(any(own[at : at + 1] == [None] for own in usual) for at in nones)
 

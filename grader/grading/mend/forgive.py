@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from copy import copy
 
-from grader.grading.assess.scoring import Scored, marked, with_tests
+from grader.grading.assess.scoring import Scored, marked, score_copy, with_tests
 from grader.grading.mend import names
 from grader.grading.mend.characters import clean_up, start_mending
 from grader.grading.mend.own_names import files_meant, functions_meant, with_file_names, with_name
@@ -14,6 +13,7 @@ from grader.grading.mend.reading import error_line
 from grader.grading.mend.slip import NEWER, OWN_FILE, OWN_NAME, Mending, Slip
 from grader.grading.mend.syntax import drop_functions, drop_lines, mend_again, mend_syntax
 from grader.grading.model.verdict import Judgement
+from grader.grading.run.jobs import ProgramRunner
 from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
 from grader.grading.score.student_tests import TestsVerdict
 from grader.grading.source.edit import Draft, Edit
@@ -171,37 +171,38 @@ def with_own_names(scored: Scored, mender: Mender) -> Scored:
     meant, trial = functions_meant(mender.program), Mender(mender.program, {})
     for own, name in meant.items():
         trial.rename(own, name)
-    judgement = scored.instead(trial.program).judgement if meant else Judgement()
+    judgement = score_copy(scored, trial.program).judgement if meant else Judgement()
     before = mender.program
     for own, name in meant.items():
         credits = [one.verdict.credit for one in judgement.of(name)]
         if 2 * sum(credits) > len(credits):
             mender.rename(own, name)
-    return scored if mender.program is before else scored.instead(mender.program)
+    return scored if mender.program is before else score_copy(scored, mender.program)
 
 
 def mended_program(plain: Scored, mender: Mender) -> Scored | None:
     """Return the mended program's score without its tests, or None if there is no mend."""
     scored = plain
     if plain.pack.assignment.suites and mender.mend_file_names():  # Only tests import by name.
-        scored = plain.instead(mender.program)
+        scored = score_copy(plain, mender.program)
     if mender.program.broken:
         if not mender.mend_syntax() or not mender.program.attempted:
             return None
-        scored = plain.instead(mender.program)
+        scored = score_copy(plain, mender.program)
     for _ in range(2 * MOST_SLIPS):
         if scored.program.broken or not mender.mend_stop(scored.judgement):
             break
-        scored = plain.instead(mender.program)
+        scored = score_copy(plain, mender.program)
     if not scored.program.broken and mender.room > 0:
         scored = with_own_names(scored, mender)
     return None if scored is plain else scored
 
 
 def with_mended_tests(scored: Scored, mender: Mender) -> Scored:
+    before = scored.runs  # Only the tests change, so what was seen of the program still holds.
+
     def retested() -> Scored:
-        runs = copy(scored.runs)  # What was learnt of the program still holds.
-        runs.program = mender.program
+        runs = ProgramRunner(before.runner, mender.program, before.start, before.tally)
         # The rules cover the tests too, and a mend may have been to a banned import.
         return with_tests(marked(scored.pack, runs, scored.judgement))
 
@@ -214,27 +215,38 @@ def is_charged(slip: Slip, scored: Scored) -> bool:
     return slip.kind != NEWER and not (slip.left_out and slip.name in scored.stopped_in)
 
 
+def with_mended_program(plain: Scored, spare: Mapping[str, bytes]) -> tuple[Scored, Mender]:
+    """The mends are kept only if the copy scores no less."""
+    mender = Mender(plain.program, spare)
+    if mended := mended_program(plain, mender):
+        scored = with_tests(mended)
+        if scored.total >= plain.total:
+            return scored, mender
+    return plain, Mender(plain.program, spare)
+
+
+def slips_in_tests(mender: Mender, in_program: list[Slip]) -> list[Slip]:
+    """One misnamed module or function may be in both files, and is charged only once."""
+    tests_file = mender.program.assignment.tests.file
+    charged = {(slip.kind, slip.name) for slip in in_program if slip.name}
+    own = [slip for slip in mender.slips if slip.file == tests_file and slip.kind != NEWER]
+    return [slip for slip in own if (slip.kind, slip.name) not in charged]
+
+
 def forgive(plain: Scored, spare: Mapping[str, bytes]) -> tuple[Scored, Mender]:
     """Return the copy's score, with the charges among its marks. It is never less than `plain`."""
-    prices, tests_file = plain.pack.assignment.mending, plain.pack.assignment.tests.file
-    mender = Mender(plain.program, spare)
+    assignment, prices = plain.pack.assignment, plain.pack.assignment.mending
     if not prices.enabled:
-        return plain, mender
-    mended = mended_program(plain, mender)
-    scored = with_tests(mended) if mended else plain
-    if not mended or scored.total < plain.total:
-        scored, mender = plain, Mender(plain.program, spare)
+        return plain, Mender(plain.program, spare)
+    scored, mender = with_mended_program(plain, spare)
     in_program = [slip for slip in mender.slips if is_charged(slip, scored)]
 
     best = with_mended_tests(scored, mender)
     if best.total < scored.total:
         best = scored
-        del mender.mendings[tests_file]
-    # One misnamed module or function may be in both files.
-    charged = {(slip.kind, slip.name) for slip in in_program if slip.name}
-    in_tests = [slip for slip in mender.slips if slip.file == tests_file and slip.kind != NEWER]
-    in_tests = [slip for slip in in_tests if (slip.kind, slip.name) not in charged]
-    gained = best.total - scored.total
+        del mender.mendings[assignment.tests.file]
+
+    in_tests, gained = slips_in_tests(mender, in_program), best.total - scored.total
     best = with_charges(best, in_tests, prices.test_slip_points, gained, ["tests"])
     gained = best.total - plain.total
     return with_charges(best, in_program, prices.slip_points, gained, FROM_THE_PROGRAM), mender

@@ -189,3 +189,9 @@ Check = Union[Case, Call, Test]
 
 def call_text(function: str, arguments: Sequence[Any], show: Callable[[Any], str] = repr) -> str:
     return f"{function}({', '.join(map(show, arguments))})"
+
+
+class CaseRun(NamedTuple):
+    case: Case
+    seen: Observation
+    with_lf: Optional[Observation] = None  # An input with CRLF that goes wrong is also tried so.

@@ -84,13 +84,25 @@ def has_right_type(one: Judged[Call]) -> bool:
     return one.seen.plain and one.seen.kind == one.check.kind
 
 
+class Start(NamedTuple):
+    """How a program has to be started. Its first runs show that, and later ones are told."""
+
+    importable: bool = True  # If not, its definitions alone are imported.
+    call_main: bool = False  # Whether we call main for a program that never does.
+
+
 class Judgement(NamedTuple):
     cases: Sequence[Judged[Case]] = ()
     calls: Sequence[Judged[Call]] = ()
     tests: Sequence[Judged[Test]] = ()
-    never_called: bool = False  # Whether the program printed only once we called main for it.
+    start: Start = Start()
     near_limit: bool = False  # Whether a run that was not endless took over half of its time.
     on_import: Optional[Ending] = None  # How the tests' import of the program failed, if it did.
+
+    @property
+    def never_called(self) -> bool:
+        """Whether the program printed only once we called main for it."""
+        return self.start.call_main
 
     @property
     def judged(self) -> list[Judged[Check]]:

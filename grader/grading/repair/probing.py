@@ -172,13 +172,13 @@ class Prober:
     def run(self, task: jobs.Task, program: Program, steps: int) -> Run:
         self.spent += STEPS_FOR_A_CHILD
         assignment, marked = self.assignment, isinstance(task, jobs.Cover)
-        runs = self.runs.on(program, **self.limits)
-        runs.call_main = self.runs.call_main
+        runs = self.runs.on(program, self.runs.start, **self.limits)
         job: dict[str, Any] = {"pieces": {p.name: pieces_of(p, marked) for p in program.parts}}
         if self.tests:
             job |= {"tests": files_for(assignment), "with_pytest": True}
         whole = bool(assignment.suites) and not assignment.checking.definitions_only
-        return runs.run(task, "", steps, True, whole and self.runs.importable, room=ROOM, **job)
+        whole = whole and runs.start.importable
+        return runs.run(task, "", steps, True, whole, room=ROOM, **job)
 
     def baseline(self, program: Program, wanted: list[int]) -> Baseline:
         """Run these checks. One that ends the child counts as failing, on lines unknown."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from difflib import unified_diff
 from typing import NamedTuple
 
-from grader.grading.assess.scoring import Scored
+from grader.grading.assess.scoring import Scored, score_copy
 from grader.grading.feedback.catalogue import catalogue
 from grader.grading.feedback.nudges import NUDGES, REMARKS
 from grader.grading.feedback.progress import NOT_STARTED
@@ -118,7 +118,7 @@ class Prover:
     def take(self, step: AppliedEdit, complete: bool) -> bool:
         """Return whether the edit is borne out."""
         program = self.scored.program
-        after = self.scored.instead(program.edited(step.after))
+        after = score_copy(self.scored, program.edited(step.after))
         left, losses = symptoms(after), run_losses(after)
         cured = [f for f in self.current if identity(f) not in set(map(identity, left))]
         gains = less(self.remaining, losses)

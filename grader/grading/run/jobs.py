@@ -6,12 +6,14 @@ import ast
 import signal
 from collections import Counter
 from collections.abc import Container, Mapping
+from dataclasses import dataclass
 from datetime import datetime, timezone
 from posixpath import basename
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
 from grader.grading.model.check import LIMITS, Ending, Frame
+from grader.grading.model.verdict import Start
 from grader.grading.run.packages import packages_for
 from grader.grading.run.records import read_record
 from grader.grading.runner import Runner
@@ -44,6 +46,7 @@ from grader.grading.source.source import Source
 # The seconds that stops at a limit may take, before a function that has had one is left alone.
 # Gradescope has half a processor, so that is four of its ten minutes.
 PATIENCE = 120
+USUAL_START = Start()
 
 Record = TypeVar("Record")
 
@@ -52,6 +55,7 @@ class Run(NamedTuple):
     printed: str
     records: list[object]
     ending: Ending  # Of the child as a whole.
+    start: Start = Start()  # How it turned out that the program has to be started.
 
     @property
     def early_ending(self) -> Ending:
@@ -62,21 +66,34 @@ class Run(NamedTuple):
         return [record for record in self.records if isinstance(record, kind)]
 
 
-class ProgramRunner:
-    """Runs the code of one submission."""
+@dataclass
+class Tally:
+    """What adds up over all the runs that make one score."""
 
-    def __init__(self, runner: Runner, program: Program, **limits: Any) -> None:
+    allowance: Allowance
+    near_limit: bool = False
+    protections: list[str] | None = None  # Those of the first run.
+
+
+class ProgramRunner:
+    """Runs the code of one submission. Nothing in it changes but its tally."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        program: Program,
+        start: Start = USUAL_START,
+        tally: Tally | None = None,
+        **limits: Any,
+    ) -> None:
         """Any `limits` take the place of the assignment's own."""
         self.runner, self.assignment, self.program = runner, program.assignment, program
-        self.limits = program.assignment.limits._replace(**limits)
-        self.protections: list[str] | None = None
+        self.start, self.limits = start, program.assignment.limits._replace(**limits)
+        # check.pyz has no solution, and a student is waiting for it.
+        patience = PATIENCE if self.assignment.solution else 0
+        self.tally = tally or Tally(Allowance(runner.deadline, patience))
         shown = [case.input for case in self.assignment.cases if not case.hidden]
         self.sample = "".join(shown[:1]).replace("\r\n", "\n")  # For an import that reads input.
-        self.importable, self.near_limit = True, False
-        self.call_main = False  # Whether we call main for a program that never does.
-        # check.pyz has no solution, and a student is waiting for it.
-        self.allowance = Allowance(runner.deadline, PATIENCE if self.assignment.solution else 0)
-        self.other_seed = 0  # To find out what depends on chance.
         # Looking for files takes time, and most assignments have none.
         has_files = bool(self.assignment.given) or any(c.written for c in self.assignment.cases)
         self.writes = self.assignment.output.files_written and has_files
@@ -85,11 +102,19 @@ class ProgramRunner:
     def bytes_to_write(self) -> int:
         return self.limits.output_kb * 1024 + sum(map(len, self.assignment.given.values()))
 
-    def on(self, program: Program, **limits: Any) -> ProgramRunner:
-        return ProgramRunner(self.runner, program, **limits)
+    def on(self, program: Program, start: Start = USUAL_START, **limits: Any) -> ProgramRunner:
+        """Return a runner for another program, with a tally of its own."""
+        return ProgramRunner(self.runner, program, start, **limits)
+
+    def started(self, start: Start) -> ProgramRunner:
+        """Return a runner that goes on from this one, and starts the program in that way."""
+        return ProgramRunner(self.runner, self.program, start, self.tally, **self.limits._asdict())
+
+    def allows(self, function: str) -> bool:
+        return self.tally.allowance.allows(function)
 
     def charge(self, function: str, limits: Seconds, ending: Ending) -> None:
-        self.allowance.charge(function, limits, ending.detail == "waiting")
+        self.tally.allowance.charge(function, limits, ending.detail == "waiting")
 
     def dice(self, under_tests: bool) -> str:
         if under_tests or not self.assignment.draws or not self.program.may_use_chance:
@@ -130,25 +155,25 @@ class ProgramRunner:
             *self.limits[:4],
             # The files that it wrote are among its records, in hexadecimal.
             room=MEGABYTE + (4 * self.bytes_to_write if self.writes else 0),
-            seed=self.other_seed if program.may_use_chance else None,
+            seed=0 if program.may_use_chance else None,
             dice=self.dice(isinstance(task, (RunTests, RunAlone, RunAsserts))),
             date=self.date,
             writes=self.writes,
-            call_main=self.call_main,
+            call_main=self.start.call_main,
         )._replace(**changes)
         packages = packages_for(self.assignment, with_pytest)
         status, printed, lines = self.runner.run(job, stdin, packages)
         records = list(map(read_record, lines))
-        run = Run(printed.decode(errors="backslashreplace"), records, Ending())
-        if self.protections is None:  # Student code could write over a record, so check each word.
+        run = Run(printed.decode(errors="backslashreplace"), records, Ending(), self.start)
+        if self.tally.protections is None:  # Student code can forge a record, so check each word.
             named = [name for started in run.recorded(Started)[:1] for name in started.protections]
-            self.protections = [name for name in PROTECTIONS if name in named]
+            self.tally.protections = [name for name in PROTECTIONS if name in named]
         ending = self.ending_of(run, status, lines)
         stops = [ending, *(self.stopped(*one.stop) for one in run.recorded(Interrupted))]
         endless = sum(
             s.detail == "stuck" or s.kind in ("memory-limit", "output-limit") for s in stops
         )
-        self.near_limit |= len(run.recorded(NearLimit)) > endless
+        self.tally.near_limit |= len(run.recorded(NearLimit)) > endless
         return run._replace(ending=ending)
 
     def ending_of(self, run: Run, status: int, lines: list[bytes]) -> Ending:
@@ -162,11 +187,10 @@ class ProgramRunner:
 
     def run_imported(self, task: Task, steps: int, **job: Any) -> Run:
         """Run a task that imports the program. If that fails, import its definitions alone."""
-        run = self.run(task, self.sample, steps + 1, whole=self.importable, **job)
-        if run.recorded(Imported) or not self.importable:
+        run = self.run(task, self.sample, steps + 1, whole=self.start.importable, **job)
+        if run.recorded(Imported) or not self.start.importable:
             return run
-        self.importable = False
-        return self.run_imported(task, steps, **job)
+        return self.started(self.start._replace(importable=False)).run_imported(task, steps, **job)
 
     def frames(self, stack: Stack) -> tuple[Frame, ...]:
         """Keep only what the source bears out, so that no frame can carry a hidden input."""

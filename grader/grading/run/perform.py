@@ -6,9 +6,10 @@ import ast
 from collections.abc import Sequence
 from functools import lru_cache
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
-from grader.grading.model.check import NOT_RUN, Call, Case, Ending, Observation
+from grader.grading.model.check import NOT_RUN, Call, Case, CaseRun, Ending, Observation
+from grader.grading.model.verdict import Start
 from grader.grading.run.jobs import ProgramRunner, Run
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.jobs import RunCalls, RunProgram
@@ -16,12 +17,6 @@ from grader.grading.sandbox.records import Asked, Called, Ran, Used
 from grader.grading.sandbox.values import LONGEST_LITERAL
 
 USUAL_STRING = 10_000
-
-
-class CaseRun(NamedTuple):
-    case: Case
-    seen: Observation
-    with_lf: Observation | None = None  # An input with CRLF that goes wrong is also tried so.
 
 
 def start_case(runs: ProgramRunner, case: Case, trips: int = 0, **job: Any) -> Run:
@@ -58,47 +53,47 @@ def is_silent(seen: Observation) -> bool:
     return seen.ending == Ending() and not (seen.printed or seen.written or seen.status)
 
 
-class CaseRunner:
-    def __init__(self, runs: ProgramRunner) -> None:
-        self.runs = runs
-
-    def once(self, case: Case) -> Observation:
-        if not self.runs.allowance.allows(case.function):
-            return NOT_RUN
-        seen = run_case(self.runs, case)
-        if not seen.ending.hit_limit:
-            return seen
-        self.runs.charge(case.function, self.runs.limits.of(case.name, case.input), seen.ending)
-        # Endless output says nothing more after its first part.
-        start = seen.printed[: 2 * len(case.expected) + 2000]
-        return seen._replace(printed=start.rpartition("\n")[0])
-
-    def run(self, case: Case) -> CaseRun:
-        with_lf = case._replace(input=case.input.replace("\r\n", "\n"))
-        seen = self.once(case)
-        right = seen.ending.finished and case.answered(seen) == case
-        return CaseRun(
-            case, seen, None if right or with_lf == case or seen is NOT_RUN else self.once(with_lf)
-        )
-
-    def first(self, case: Case) -> CaseRun:
-        """If the program is silent, find out whether calling main makes it speak."""
-        run = self.run(case)
-        if run.seen.ending.hit_limit and not self.runs.program.main.guarded:
-            self.runs.importable = False  # Importing it would only hit the same limit again.
-        silent = all(is_silent(seen) for seen in (run.seen, run.with_lf) if seen)
-        if not silent or "main" not in self.runs.program.functions:
-            return run
-        self.runs.call_main = True
-        retry = self.run(case)
-        done = retry.with_lf or retry.seen
-        self.runs.call_main = bool(done.printed or done.written)
-        return retry if self.runs.call_main else run
+def run_once(runs: ProgramRunner, case: Case) -> Observation:
+    if not runs.allows(case.function):
+        return NOT_RUN
+    seen = run_case(runs, case)
+    if not seen.ending.hit_limit:
+        return seen
+    runs.charge(case.function, runs.limits.of(case.name, case.input), seen.ending)
+    # Endless output says nothing more after its first part.
+    beginning = seen.printed[: 2 * len(case.expected) + 2000]
+    return seen._replace(printed=beginning.rpartition("\n")[0])
 
 
-def run_cases(runs: ProgramRunner, cases: Sequence[Case]) -> list[CaseRun]:
-    runner = CaseRunner(runs)
-    return [*map(runner.first, cases[:1]), *map(runner.run, cases[1:])]
+def run_with_either_ending(runs: ProgramRunner, case: Case) -> CaseRun:
+    with_lf = case._replace(input=case.input.replace("\r\n", "\n"))
+    seen = run_once(runs, case)
+    is_right = seen.ending.finished and case.answered(seen) == case
+    if is_right or with_lf == case or seen is NOT_RUN:
+        return CaseRun(case, seen)
+    return CaseRun(case, seen, run_once(runs, with_lf))
+
+
+def run_first(runs: ProgramRunner, case: Case) -> tuple[CaseRun, Start]:
+    """If the program is silent, find out whether calling main makes it speak."""
+    run, start = run_with_either_ending(runs, case), runs.start
+    if run.seen.ending.hit_limit and not runs.program.main.guarded:
+        return run, start._replace(importable=False)  # An import would hit the same limit.
+    silent = all(is_silent(seen) for seen in (run.seen, run.with_lf) if seen)
+    if not silent or "main" not in runs.program.functions:
+        return run, start
+    helped = start._replace(call_main=True)
+    retry = run_with_either_ending(runs.started(helped), case)
+    seen = retry.with_lf or retry.seen
+    return (retry, helped) if seen.printed or seen.written else (run, start)
+
+
+def run_cases(runs: ProgramRunner, cases: Sequence[Case]) -> tuple[list[CaseRun], Start]:
+    if not cases:
+        return [], runs.start
+    first, start = run_first(runs, cases[0])
+    runs = runs.started(start)
+    return [first, *(run_with_either_ending(runs, case) for case in cases[1:])], start
 
 
 @lru_cache(maxsize=1024)
@@ -130,16 +125,17 @@ def observation_of(called: Called, runs: ProgramRunner) -> Observation:
     return Observation(called.printed, ending, called.kind, value, plain)
 
 
-def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> list[Observation]:
+def run_calls(runs: ProgramRunner, calls: Sequence[Call]) -> tuple[list[Observation], Start]:
     """The shown calls share a child, and the hidden ones another. If a call ends it, start anew."""
     seen: dict[int, Observation] = {}
     for hidden in (False, True):
         waiting = [index for index, call in enumerate(calls) if call.hidden == hidden]
-        while waiting := [i for i in waiting if runs.allowance.allows(calls[i].function)]:
+        while waiting := [i for i in waiting if runs.allows(calls[i].function)]:
             run = start_calls(runs, [calls[index] for index in waiting])
+            runs = runs.started(run.start)
             done = [observation_of(called, runs) for called in run.recorded(Called)]
             seen.update(zip(waiting, [*done, Observation(ending=run.early_ending)]))
             for index in waiting[len(done) :][:1]:
                 runs.charge(calls[index].function, runs.limits.of(""), run.early_ending)
             waiting = waiting[len(done) + 1 :]
-    return [seen.get(index, NOT_RUN) for index in range(len(calls))]
+    return [seen.get(index, NOT_RUN) for index in range(len(calls))], runs.start

@@ -57,7 +57,8 @@ def results_of(
     """Return what the solution does with each call, given as a function's name and arguments."""
     solution = solution_runner(assignment, runner).program
     runs = ProgramRunner(runner, solution)
-    return run_calls(runs, [Call(args, ..., True, function=name) for name, args in calls])
+    seen, _ = run_calls(runs, [Call(args, ..., True, function=name) for name, args in calls])
+    return seen
 
 
 def recorded(assignment: Assignment, function: Function, runner: Runner) -> Function:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.grading.model.assignment import Assignment, Bug
 from grader.grading.model.check import Ending
+from grader.grading.model.verdict import Start
 from grader.grading.run.jobs import ProgramRunner, Run, pieces_to_import
 from grader.grading.sandbox.jobs import Pieces, RunAsserts
 from grader.grading.sandbox.records import Asserted
@@ -56,6 +57,7 @@ class Trials(NamedTuple):
     catches: list[set[Key]]  # For each bug: the executions that it fails.
     errors: list[tuple[int, str]]  # Each line that failed before it tested anything, and how.
     stops: list[Ending]
+    start: Start
 
 
 def keyed(numbers: Iterable[int]) -> list[Key]:
@@ -160,12 +162,13 @@ def run_trials(
         reword(tree)
         file = Instrumented(tree, tests.name, lambda node: stalls(node, stops, tests))
         run = run_test_file(runs, file, **job)
+        runs = runs.started(run.start)
         if len(run.recorded(Asserted)) == len(versions) + 1 and run.ending == Ending():
             return read_trials(run, file, senseless, stops)
         stops.append(run.early_ending)
         if not run.ending.frames or run.ending in stops[:-1]:
             break
-    return Trials({}, {}, [], [], stops)
+    return Trials({}, {}, [], [], stops, runs.start)
 
 
 def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[Ending]) -> Trials:
@@ -180,4 +183,4 @@ def read_trials(run: Run, file: Instrumented, senseless: list[Bug], stops: list[
     sensitive: dict[str, set[Key]] = {version.function: set() for version in senseless}
     for version, keys in zip(senseless, failing):
         sensitive[version.function] |= keys
-    return Trials(executed, sensitive, failing[len(senseless) :], errors, stops)
+    return Trials(executed, sensitive, failing[len(senseless) :], errors, stops, run.start)

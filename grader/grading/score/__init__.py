@@ -1,1 +1,1 @@
-"""Observations in, points out. Nothing here knows of findings."""
+"""Observations in, points out. Nothing here runs anything."""

@@ -4,10 +4,8 @@ import re
 from dataclasses import replace
 
 from grader.grading.model.assignment import Assignment
-from grader.grading.model.check import WRITTEN, Case, Observation
+from grader.grading.model.check import WRITTEN, Case, CaseRun, Observation
 from grader.grading.model.verdict import Fault, Flaw, Judged, Verdict
-from grader.grading.run.jobs import ProgramRunner
-from grader.grading.run.perform import run_cases
 from grader.grading.sandbox.values import same_output, text_in, with_floats_of
 from grader.grading.score import lines
 from grader.grading.score.cases import Ran
@@ -55,20 +53,28 @@ def with_prompts(flaws: list[Flaw], case: Case, seen: Observation) -> list[Flaw]
     return others + printed + lines.prompt_flaws(expected_of(case), seen)
 
 
+def is_same(case: Case, seen: Observation, loosely: bool) -> bool:
+    """Standard error counts only where the solution wrote to it."""
+    if case.errors and not same_output(case.errors, seen.errors, loosely):
+        return False
+    return same_output(case.expected, seen.printed, loosely)
+
+
 def with_exactness(verdict: Verdict, case: Case, seen: Observation, loosely: bool) -> Verdict:
-    same = same_output(case.expected, seen.printed, loosely)
-    same &= not case.errors or same_output(case.errors, seen.errors, loosely)
-    if same:
+    """The verdict has the credit for the answers. Add whether the rest is as it should be too."""
+    if is_same(case, seen, loosely):
+        # An answer in a written file may still be wrong.
         credit = verdict.credit if case.answers.get(WRITTEN) else 1
         return verdict._replace(credit=credit, same=True, exact=True, flaws=[], guessed=False)
     flaws = with_prompts(list(verdict.flaws), case, seen)
     if loosely:
         flaws = [flaw for flaw in flaws if not lines.spacing_only(flaw)]
-    exact, finished = verdict.exact and not flaws, seen.ending.finished
-    if finished and not exact and not flaws and verdict.credit == 1:
-        flaws = [lines.first_difference(*map(lines.lines_of, (case.expected, seen.printed)))]
-    if verdict.credit < 1 or not finished:
-        flaws = draw_flaws(case, seen) or flaws
+    exact = verdict.exact and not flaws
+    if verdict.credit < 1 or not seen.ending.finished:
+        flaws = draw_flaws(case, seen) or flaws  # Other draws would explain all the rest.
+    elif not exact and not flaws:
+        expected, printed = lines.lines_of(case.expected), lines.lines_of(seen.printed)
+        flaws = [lines.first_difference(expected, printed)]
     return verdict._replace(exact=exact, flaws=distinct(flaws))
 
 
@@ -96,6 +102,7 @@ def compare(pack: Pack, program: Program, ran: list[Ran]) -> list[Judged[Case]]:
 
 
 def quality(one: Judged[Case]) -> tuple[bool, float, bool, int]:
+    """Of two runs of one case, the better has the greater of these."""
     return one.verdict.same, one.verdict.credit, one.seen.ending.finished, -len(one.verdict.flaws)
 
 
@@ -105,13 +112,13 @@ def without_credit(one: Judged[Case]) -> Judged[Case]:
     return replace(one, verdict=one.verdict._replace(credit=0, flaws=flaws))
 
 
-def judge_cases(pack: Pack, runs: ProgramRunner, cases: list[Case]) -> list[Judged[Case]]:
-    done = run_cases(runs, cases)
+def judge_cases(pack: Pack, program: Program, done: list[CaseRun]) -> list[Judged[Case]]:
+    """Where a case was also tried without its carriage returns, the better run counts."""
     ran = [(run.case, with_same_floats(run.seen, run.case, pack.assignment)) for run in done]
-    judged = compare(pack, runs.program, ran) if ran else []
+    judged = compare(pack, program, ran) if ran else []
     for place, (case, seen, with_lf) in enumerate(done):
         if with_lf and not with_lf.ending.hit_limit:
-            [again] = compare(pack, runs.program, [(case, with_lf)])
+            [again] = compare(pack, program, [(case, with_lf)])
             judged[place] = max(judged[place], replace(again, on_crlf=seen), key=quality)
-    lucky = pack.earns_nothing(judged, runs.program)
+    lucky = pack.earns_nothing(judged, program)
     return [without_credit(one) if is_luck else one for one, is_luck in zip(judged, lucky)]

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from grader.grading.model.assignment import Assignment
+from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import TINY, Mark
 from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
@@ -134,12 +134,17 @@ def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
     return one.verdict.exact
 
 
+def diff_agrees(one: Judged[Case], judgement: Judgement, loosely: bool) -> bool:
+    """Return whether the student's own run would show no difference, in anything that is graded."""
+    if one.verdict.faults & EFFECTS or one.check.errors not in ("", one.seen.errors):
+        return False
+    return same_output(one.check.expected, as_student_sees_it(one, judgement), loosely)
+
+
 def output_marks(assignment: Assignment, judgement: Judgement) -> Iterator[Mark]:
     rubric = assignment.output
     for one in judgement.cases:
-        printed, count = as_student_sees_it(one, judgement), len(judgement.cases)
-        passed = same_output(one.check.expected, printed, rubric.ignore_whitespace)
-        passed &= not one.verdict.faults & EFFECTS and one.check.errors in ("", one.seen.errors)
+        count, passed = len(judgement.cases), diff_agrees(one, judgement, rubric.ignore_whitespace)
         score = 0.0
         if rubric.all_or_nothing:
             score = assignment.worth(one.check) if passed else 0
@@ -163,9 +168,8 @@ def is_placeholder(pack: Pack, calls: list[Judged[Call]]) -> bool:
 
 def only_prints(function: ast.FunctionDef | None) -> bool:
     steps = [step for step in function.body if not is_docstring(step)] if function else []
-    return all(called_name(getattr(step, "value", step)) == "print" for step in steps) and bool(
-        steps
-    )
+    calls = [called_name(getattr(step, "value", step)) for step in steps]
+    return set(calls) == {"print"}
 
 
 def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:
@@ -190,19 +194,25 @@ def as_decorated(mark: Mark, test: Test, verdict: Verdict) -> Mark:
     return mark
 
 
+def earns_nothing(function: Function, pack: Pack, program: Program, judgement: Judgement) -> bool:
+    """A function that is not really written may still pass some checks, by luck."""
+    if is_placeholder(pack, judgement.calls_to(function.name)):
+        return True
+    if not function.tests or program.assignment.is_weighted:  # Then the weights alone decide.
+        return False
+    return is_unwritten(function.name, judgement.of(function.name), program)
+
+
 def function_marks(pack: Pack, program: Program, judgement: Judgement) -> Iterator[Mark]:
     # A slip of layout that the output has been charged for is not charged again.
     charged = {fault for one in judgement.cases for fault in one.verdict.faults}
     for function in program.assignment.functions:
-        own = judgement.of(function.name)
-        placeholder = is_placeholder(pack, judgement.calls_to(function.name))
-        if function.tests and not program.assignment.is_weighted:
-            placeholder |= is_unwritten(function.name, own, program)
-        for one in own:
+        placeholder = earns_nothing(function, pack, program, judgement)
+        for one in judgement.of(function.name):
             passed = one.verdict.credit == 1 and one.verdict.faults <= charged and not placeholder
-            share = (
-                one.verdict.credit if isinstance(one.check, Test) and not placeholder else passed
-            )
+            share: float = 1 if passed else 0
+            if isinstance(one.check, Test) and not placeholder:  # Its subtests share its points.
+                share = one.verdict.credit
             score = function.worth(one.check) * share
             mark = mark_of(one, judgement, program.assignment, passed, score)
             if placeholder and one.verdict.credit == 1:

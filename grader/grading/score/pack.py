@@ -1,21 +1,23 @@
 """What the core asks about an assignment's subject. These answers suit any assignment.
 
-A pack is a subclass that knows more. `grader.packs` says which one an assignment uses.
+A pack is a subclass that knows more. `grading/packs.py` says which one an assignment uses.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
 from grader.grading.model.verdict import Judged, Judgement, Verdict
-from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.values import matches
 from grader.grading.score.cases import Ran, ignores_input, judge_answers
 from grader.grading.source.program import Program
+
+if TYPE_CHECKING:
+    from grader.grading.run.jobs import ProgramRunner
 
 
 class Pack:

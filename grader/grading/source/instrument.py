@@ -1,4 +1,4 @@
-"""Rewrite a student's code so that it reports on itself as it runs. The child supplies the hooks."""
+"""Rewrite a student's code so that it reports to the child's hooks as it runs."""
 
 import ast
 from collections.abc import Callable

@@ -87,11 +87,13 @@ def run_tests(
     """A time-out ends only its test. If one ends the whole child, start again without it."""
     stopped: TestRuns = {}
     while True:
-        run = start_tests(runs, assignment, task._replace(allowance=runs.allowance), hidden, **job)
+        run = start_tests(
+            runs, assignment, task._replace(allowance=runs.tally.allowance), hidden, **job
+        )
         if task.collected and [type(record) for record in run.records] == [Started, Wrote, Used]:
             raise GraderError(f"pytest cannot start: {clip(run.printed.strip())}")
         found, last = runs_in(run, runs)
-        is_new = last and last not in stopped and runs.allowance.allows(last)
+        is_new = last and last not in stopped and runs.allows(last)
         for name, own in found.items():
             if own.is_stopped:
                 stopped[name] = own

@@ -14,7 +14,7 @@ from math import isfinite
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
-from grader.grading.model.verdict import Failure, Judged, Judgement, Verdict
+from grader.grading.model.verdict import Failure, Judged, Verdict
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.records import Tested
@@ -51,7 +51,7 @@ class SuiteRun:
         steps = (run for name, run in self.found.items() if not is_check(name))
         self.on_import = next((discreet(run).ending for run in steps if run.ending.on_import), None)
         if self.on_import:  # The functions are still worth trying.
-            self.whole = runs.importable = False
+            self.whole = False
             self.found = self.run(task)
 
     def run(self, task: RunTests, shown: Assignment | None = None) -> TestRuns:
@@ -94,7 +94,7 @@ def with_numbers(verdict: Verdict, run: TestRun) -> Verdict:
     return verdict
 
 
-class Judge:
+class SuiteVerdicts:
     def __init__(self, runs: ProgramRunner, tests: list[Test]) -> None:
         self.tests, self.assignment = tests, runs.assignment
         ids = [test.id for test in tests]
@@ -150,7 +150,7 @@ class Judge:
                 return again, failure_of(test, again, assignment)
         return discreet(run), failure_of(test, discreet(run), self.assignment)
 
-    def judged(self) -> Iterator[Judged[Test]]:
+    def each(self) -> Iterator[Judged[Test]]:
         charges = self.charges()
         for test in self.tests:
             run, verdict = self.outcomes.get(test.id), FAILED
@@ -171,8 +171,9 @@ class Judge:
             yield Judged(test, seen, verdict._replace(failure=failure))
 
 
-def judge_tests(runs: ProgramRunner, tests: list[Test]) -> Judgement:
+def judge_tests(runs: ProgramRunner, tests: list[Test]) -> tuple[list[Judged[Test]], Ending | None]:
+    """Also return how importing the program failed, if it did."""
     if not tests:
-        return Judgement()
-    judge = Judge(runs, tests)
-    return Judgement(tests=list(judge.judged()), on_import=judge.suite.on_import)
+        return [], None
+    verdicts = SuiteVerdicts(runs, tests)
+    return list(verdicts.each()), verdicts.suite.on_import
