@@ -42,10 +42,10 @@ def find_word(puzzle: str, word: str) -> str:
     reverse = reverse_string(word)
     steps = len(word) - 1
 
-    index = find_across(puzzle, word, 0)
+    index = find_across(puzzle, word)
     if index != -1:
         return describe(word, "FORWARD", index, size)
-    index = find_across(puzzle, reverse, 0)
+    index = find_across(puzzle, reverse)
     if index != -1:
         return describe(word, "BACKWARD", index + steps, size)
     index = find_down(puzzle, reverse)
@@ -57,10 +57,10 @@ def find_word(puzzle: str, word: str) -> str:
     return f"{word}: word not found"
 
 
-def find_across(puzzle: str, word: str, start: int) -> int:
-    """Return the first index from start where word fits in one row, or -1."""
+def find_across(puzzle: str, word: str) -> int:
+    """Return the first index where word fits in one row, or -1."""
     size = math.isqrt(len(puzzle))
-    index = puzzle.find(word, start)
+    index = puzzle.find(word)
     # find knows nothing about rows: skip matches that run past a row's end.
     while index != -1 and index % size + len(word) > size:
         index = puzzle.find(word, index + 1)
@@ -71,15 +71,15 @@ def find_down(puzzle: str, word: str) -> int:
     """Return the first index where word runs down one column, or -1."""
     size = math.isqrt(len(puzzle))
     columns = transpose_string(puzzle, size)
-    first = -1
-    match = find_across(columns, word, 0)
-    while match != -1:
-        row = match % size
-        column = match // size
-        if first == -1 or row < first // size:
-            first = row * size + column
-        match = find_across(columns, word, match + 1)
-    return first
+    if word not in columns:
+        return -1
+    for index in range(len(puzzle)):
+        row = index // size
+        column = index % size
+        # In columns, the same letter has its row and its column swapped.
+        if row + len(word) <= size and columns.startswith(word, column * size + row):
+            return index
+    return -1
 
 
 def describe(word: str, direction: str, index: int, size: int) -> str:

@@ -59,9 +59,9 @@ def test_find_word() -> None:
 
 
 def test_my_helpers() -> None:
-    assert find_across(PUZZLE, "DOG", 0) == 5
-    assert find_across(PUZZLE, "O", 5) == 6
-    assert find_across(PUZZLE, "SOD", 0) == -1
+    assert find_across(PUZZLE, "DOG") == 5
+    assert find_across(PUZZLE, "O") == 4
+    assert find_across(PUZZLE, "SOD") == -1
 
     assert find_down(PUZZLE, "TON") == 2
     assert find_down(PUZZLE, "DOG") == -1

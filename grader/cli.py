@@ -93,7 +93,7 @@ def generate(options: Namespace, runner: Runner) -> int:
 
 
 def verify(options: Namespace, runner: Runner) -> int:
-    from grader.authoring.coverage import report_holes
+    from grader.authoring.coverage import report_coverage
     from grader.authoring.folder import Folder, load
     from grader.authoring.rewrite import rewrite
     from grader.authoring.showing_answers import print_reading
@@ -107,7 +107,7 @@ def verify(options: Namespace, runner: Runner) -> int:
         return 1
     assignment = load(name)
     print_reading(assignment)
-    report_holes(assignment, name, read_ledger(Folder(name).path).harmless, runner, listing=True)
+    report_coverage(assignment, name, read_ledger(Folder(name).path).harmless, runner, listing=True)
     return 0
 
 

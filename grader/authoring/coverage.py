@@ -28,7 +28,7 @@ def changes_to(assignment: Assignment) -> list[Mutant]:
 
 def survives(mutant: Mutant, assignment: Assignment, runner: Runner) -> bool:
     runs = ProgramRunner(runner, mutant.program(assignment))
-    return all(one.passed for one in judge(pack_for(assignment), runs, assignment.checks).judged)
+    return all(one.passed for one in judge(pack_for(assignment), runs, assignment.checks).outcomes)
 
 
 def uncaught(mutants: Sequence[Mutant], assignment: Assignment, runner: Runner) -> list[Mutant]:
@@ -40,7 +40,7 @@ def uncaught(mutants: Sequence[Mutant], assignment: Assignment, runner: Runner) 
     return [mutant for mutant in missed if survives(mutant, assignment, runner)]
 
 
-class Holes(NamedTuple):
+class Coverage(NamedTuple):
     branches: list[Branch]
     reached: set[int]
     changes: list[Mutant]
@@ -58,7 +58,7 @@ class Holes(NamedTuple):
         return f"{ways - len(self.unreached)} of {ways}", f"{caught} of {len(self.changes)}"
 
 
-def holes_in(assignment: Assignment, runner: Runner, before: Holes | None = None) -> Holes:
+def coverage_of(assignment: Assignment, runner: Runner, before: Coverage | None = None) -> Coverage:
     """What was caught `before` is not tried again."""
     copy = watched(solution_of(assignment))
     runs = ProgramRunner(runner, copy.program, cpu_seconds=30, output_kb=100_000)
@@ -66,31 +66,31 @@ def holes_in(assignment: Assignment, runner: Runner, before: Holes | None = None
     reached = {number for trace in traces for number in trace.branches}
     changes = before.changes if before else changes_to(assignment)
     missed = uncaught(before.missed if before else changes, assignment, runner)
-    return Holes(copy.branches, reached, changes, missed)
+    return Coverage(copy.branches, reached, changes, missed)
 
 
-def unreached_lines(holes: Holes, assignment: Assignment) -> Iterator[str]:
+def unreached_lines(coverage: Coverage, assignment: Assignment) -> Iterator[str]:
     sources = solution_of(assignment).sources
-    for file, line, missed in holes.unreached:
+    for file, line, missed in coverage.unreached:
         yield f"{file}, line {line} {missed}:  {clip(sources[file].line(line), 80)}"
 
 
-def report_holes(
+def report_coverage(
     assignment: Assignment, name: str, harmless: Container[str], runner: Runner, listing: bool
 ) -> None:
-    holes = holes_in(assignment, runner)
-    missed = [change for change in holes.missed if change.key not in harmless]
-    branches, mutants = holes.figures
-    caught = f", and catch {mutants} small changes" if holes.changes else ""
-    aside = len(holes.missed) - len(missed)
+    coverage = coverage_of(assignment, runner)
+    missed = [change for change in coverage.missed if change.key not in harmless]
+    branches, mutants = coverage.figures
+    caught = f", and catch {mutants} small changes" if coverage.changes else ""
+    aside = len(coverage.missed) - len(missed)
     lines = [f"Checks reach {branches} branches of the solution{caught}."]
     if aside:
         lines.append(f"{counted(aside, 'other')} seemed harmless to `wsgrade strengthen`.")
     if listing:
-        lines += at_most(unreached_lines(holes, assignment), MOST_LISTED)
+        lines += at_most(unreached_lines(coverage, assignment), MOST_LISTED)
     if listing and missed:
         lines.append("Nothing catches these:")
         lines += at_most((change.shown for change in missed), MOST_LISTED)
-    if (missed or (holes.unreached and not harmless)) and not assignment.puzzle:
+    if (missed or (coverage.unreached and not harmless)) and not assignment.puzzle:
         lines.append(f"To add checks that close the holes:  wsgrade strengthen -a {name}")
     print("note    " + "\n        ".join(lines) if listing else "\n".join(lines))

@@ -39,7 +39,7 @@ class Measured(NamedTuple):
         return self.assignment.cases, [test.id for test in self.found.tests]
 
 
-def with_tests(
+def with_listed_tests(
     stored: Assignment, checks: dict[str, str], observed: Observed, runner: Runner
 ) -> Measured:
     """Return the assignment with its tests listed as they are now."""
@@ -60,7 +60,7 @@ def with_tests(
 
 
 def measure(assignment: Assignment, checks: dict[str, str], runner: Runner) -> Measured:
-    assignment, found, _ = with_tests(assignment, checks, Observed(), runner)
+    assignment, found, _ = with_listed_tests(assignment, checks, Observed(), runner)
     cases = answered(assignment, assignment.cases, runner)
     return Measured(assignment._replace(cases=cases), found)
 

@@ -11,7 +11,7 @@ from grader.authoring.descriptions import home_of
 from grader.authoring.files import files_under
 from grader.authoring.folder import OURS, Folder, load_unchecked
 from grader.authoring.generate import generated_pairs
-from grader.authoring.measuring import TIGHTEST, this_minute, with_fitting_limits, with_tests
+from grader.authoring.measuring import TIGHTEST, this_minute, with_fitting_limits, with_listed_tests
 from grader.authoring.packs import author_for
 from grader.authoring.pairs import Pair, beside
 from grader.authoring.secrecy.observed import read_observed
@@ -38,8 +38,8 @@ def with_prompts(assignment: Assignment) -> Assignment:
 
 
 def is_caught(bug: Bug, assignment: Assignment, runner: Runner) -> bool:
-    judged = judged_with(bug, assignment, runner).judged
-    return any(one.seen.returned for one in judged) and not all(one.passed for one in judged)
+    outcomes = judged_with(bug, assignment, runner).outcomes
+    return any(one.seen.returned for one in outcomes) and not all(one.passed for one in outcomes)
 
 
 def with_bugs(assignment: Assignment, before: Assignment, runner: Runner) -> Assignment:
@@ -125,7 +125,9 @@ def with_new_tests(
         return stored, stored._replace(clock=clock), {}
     stored = stored._replace(given=files_under(folder.path / "given"))
     observed = read_observed(folder.path)
-    now, found, lost = with_tests(stored._replace(clock=clock), folder.checks(), observed, runner)
+    now, found, lost = with_listed_tests(
+        stored._replace(clock=clock), folder.checks(), observed, runner
+    )
     print_tests(found)
     functions = sharing(now.functions, stored.points["functions"])
     before = with_tests_as_written(read_suites(stored, folder.checks()).assignment)

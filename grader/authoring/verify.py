@@ -33,7 +33,7 @@ def grade_files(assignment: Assignment, files: dict[str, bytes], runner: Runner)
     return grade(unforgiving, Submission(files, {}, {}), runner, search=False)
 
 
-def with_tests(assignment: Assignment, tests: bytes, runner: Runner) -> Result:
+def graded_with(assignment: Assignment, tests: bytes, runner: Runner) -> Result:
     """Nobody need write tests for a helper of the solution's, which students do not have."""
     files = assignment.solution_files | {assignment.tests.file: tests}
     result = grade_files(assignment, files, runner)
@@ -51,7 +51,7 @@ def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> R
     if not assignment.has_tests:
         return grade_files(assignment, assignment.solution_files, runner)
     tests = folder.solution / assignment.tests.file
-    result = with_tests(assignment, tests.read_bytes() if tests.exists() else b"", runner)
+    result = graded_with(assignment, tests.read_bytes() if tests.exists() else b"", runner)
     if result.full_marks:
         return result
     # Whoever brings another solution need not write its tests: the graded checks will do.
@@ -59,7 +59,7 @@ def solution_result(assignment: Assignment, folder: Folder, runner: Runner) -> R
     plain = "\n".join([imports(assignment, assignment.code_files), *asserts])
     own = [text for name, text in folder.checks().items() if name in assignment.suites]
     results = [
-        with_tests(assignment, text.encode(), runner) for text in [plain, "\n".join(own)] if text
+        graded_with(assignment, text.encode(), runner) for text in [plain, "\n".join(own)] if text
     ]
     note = f"The graded calls stood in for {tests}, which does not earn full marks."
     return max(results, key=lambda result: result.total()[0])._replace(notes=[note])
@@ -103,7 +103,7 @@ def bug_problems(assignment: Assignment, runner: Runner) -> Iterator[str]:
         errors = [ending.error for ending in judgement.endings]
         if errors and all(error in ("NameError", "TypeError") for error in errors):
             yield f"{name} does not run: it stops with {errors[0]}"
-        elif all(one.passed for one in judgement.judged):
+        elif all(one.passed for one in judgement.outcomes):
             runs = ProgramRunner(runner, with_bug(assignment, bug))
             marks = score_program(pack_for(assignment), runs).checks
             if all(mark.passed for mark in marks if mark.group != "rules"):

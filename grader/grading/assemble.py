@@ -120,7 +120,7 @@ def more_notes(submission: Submission, scored: Scored, mender: Mender) -> list[s
 
 
 def hidden_details(judgement: Judgement) -> dict[str, str]:
-    failed = [one for one in judgement.judged if one.on_crlf or not one.verdict.same]
+    failed = [one for one in judgement.outcomes if one.on_crlf or not one.verdict.same]
     return {one.check.name: difference(one, judgement) for one in failed if one.check.hidden}
 
 

@@ -1,9 +1,9 @@
-"""The whole way from a submission to its result. Each stage is a folder, in this order."""
+"""The whole way from a submission to its result. docs/design.md takes each stage in turn."""
 
 import sys
 import time
 
-from grader.grading.assess.scoring import score_program, with_tests
+from grader.grading.assess.scoring import score_program, with_student_tests
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.result import Result
 from grader.grading.packs import pack_for
@@ -48,7 +48,7 @@ def result_of(
     if program and sys.version_info < (3, 14):
         notes += [AHEAD.format(part.name) for part in program.parts if part.looks_ahead]
     if program and program.attempted:
-        scored = with_tests(score_program(pack, ProgramRunner(runner, program)))
+        scored = with_student_tests(score_program(pack, ProgramRunner(runner, program)))
     if scored and scored.flawless:
         title, protections = assignment.title, scored.protections
         return Result(title, scored.checks, [], notes, protections, {}, flags=scored.flags)

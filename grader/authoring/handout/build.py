@@ -8,7 +8,7 @@ from grader.authoring.cases import files_of
 from grader.authoring.files import files_under, warn
 from grader.authoring.folder import TEMPLATES, Folder
 from grader.authoring.handout.checker import check_pyz, python_needed
-from grader.authoring.handout.data import untold_data
+from grader.authoring.handout.data import data_to_tell
 from grader.authoring.handout.draws import sentences_on_draws
 from grader.authoring.handout.hidden_only import only_hidden, words_with_files
 from grader.authoring.handout.links import linked_files, pictures_in, targets_in
@@ -90,10 +90,10 @@ def handout_markdown(author: Author, template: str) -> str:
     facts["uses_clock"] = bool(assignment.clock) and assignment.reads_date
     facts |= {"python": python_needed(assignment), "already": supplied_names(assignment)}
     template = without_comments(template.replace("\r\n", "\n"))
-    facts["untold"] = [] if assignment.puzzle else list(only_hidden(assignment, template))
+    facts["hidden_only"] = [] if assignment.puzzle else list(only_hidden(assignment, template))
     told = told_in(template, assignment)
     facts["tables"] = (
-        [] if assignment.puzzle else list(untold_data(assignment, told, author.runner))
+        [] if assignment.puzzle else list(data_to_tell(assignment, told, author.runner))
     )
     parts = render(TEMPLATES / "handout_parts.md", **facts, **from_pack) | from_pack
     template = with_head(template, parts["due"])

@@ -98,7 +98,7 @@ def without(datum: Datum, source: Source) -> bytes:
     return b"\n".join([*lines[: node.lineno - 1], line, *lines[last:]])
 
 
-def untold_data(assignment: Assignment, told: str, runner: Runner) -> Iterator[str]:
+def data_to_tell(assignment: Assignment, told: str, runner: Runner) -> Iterator[str]:
     """A hidden check needs a value if the solution fails it without that."""
     solution, hidden = solution_of(assignment), [c for c in assignment.checks if c.hidden]
     for source in solution.parts if hidden else ():
@@ -107,5 +107,5 @@ def untold_data(assignment: Assignment, told: str, runner: Runner) -> Iterator[s
                 continue
             program = Program(assignment, solution.files | {source.name: without(datum, source)})
             judgement = judge(pack_for(assignment), ProgramRunner(runner, program), hidden)
-            if not all(one.passed for one in judgement.judged):
+            if not all(one.passed for one in judgement.outcomes):
                 yield datum.text

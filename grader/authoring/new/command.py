@@ -10,7 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from grader.authoring.author import Author, Order
-from grader.authoring.coverage import report_holes
+from grader.authoring.coverage import report_coverage
 from grader.authoring.folder import OURS, Folder, load, load_settings
 from grader.authoring.generate import case_files, fresh_seed, generated_pairs
 from grader.authoring.new.adopt import adopt, handout_files
@@ -82,7 +82,7 @@ def print_summary(assignment: Assignment, target: Path, aside: Path, runner: Run
         print(note)
     name = f"./{target}" if str(target) in BUILT_IN else shlex.quote(str(target))
     if not assignment.puzzle:
-        report_holes(assignment, name, read_ledger(aside).harmless, runner, listing=False)
+        report_coverage(assignment, name, read_ledger(aside).harmless, runner, listing=False)
     print(f"Made {target}. Keep it private: it holds the solution and the hidden checks.")
     if assignment.checking.undecided:
         print("Put each failing test right, or list it under left_out in assignment.toml, then:")

@@ -5,7 +5,7 @@ from itertools import compress
 
 from grader.authoring.handout.starter import assert_line, imports
 from grader.authoring.tests.recording import Recording
-from grader.grading.assess.scoring import Scored, with_tests
+from grader.grading.assess.scoring import Scored, with_student_tests
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call
 from grader.grading.packs import pack_for
@@ -39,7 +39,9 @@ def verdict_on(tests: str, assignment: Assignment, runner: Runner) -> TestsVerdi
     assignment = assignment.setting(tests={"count_points": 1, "bug_points": 1})
     files = assignment.solution_files | {assignment.tests.file: tests.encode()}
     program = Program(assignment, files)
-    verdict = with_tests(Scored(pack_for(assignment), ProgramRunner(runner, program), [])).tests
+    verdict = with_student_tests(
+        Scored(pack_for(assignment), ProgramRunner(runner, program), [])
+    ).tests
     return verdict or TestsVerdict({}, [], [], [], [], [], False)
 
 

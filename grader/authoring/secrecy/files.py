@@ -31,7 +31,7 @@ def failed_with(names: Collection[str], assignment: Assignment, runner: Runner) 
     """Return the checks that the solution fails if it has only these data files."""
     runs = solution_runner(with_files(assignment, names), runner)
     judgement = judge(pack_for(assignment), runs, assignment.checks)
-    return {one.check.name for one in judgement.judged if not one.passed}
+    return {one.check.name for one in judgement.outcomes if not one.passed}
 
 
 def files_used(assignment: Assignment, runner: Runner) -> set[str]:

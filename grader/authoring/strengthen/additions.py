@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from tqdm import tqdm
 
-from grader.authoring.coverage import Holes, changes_to
+from grader.authoring.coverage import Coverage, changes_to
 from grader.authoring.strengthen.annotations import annotated_functions, imagined_target
 from grader.authoring.strengthen.choosing import MOST_KEPT, Chooser, Kept, shortlist
 from grader.authoring.strengthen.in_class import Differing
@@ -60,10 +60,10 @@ def grown(explorer: Explorer, target: Target, seed: int) -> Pool:
 
 
 class Strengthener:
-    def __init__(self, assignment: Assignment, holes: Holes, ledger: Ledger) -> None:
+    def __init__(self, assignment: Assignment, coverage: Coverage, ledger: Ledger) -> None:
         self.assignment, self.ledger = assignment, ledger
-        self.holes = holes._replace(reached=set(holes.reached))
-        self.missed = list(holes.missed)
+        self.coverage = coverage._replace(reached=set(coverage.reached))
+        self.missed = list(coverage.missed)
 
     def names_for(self, target: Target) -> tuple[Iterator[str], int]:
         """Return names that no check has had, and how many more checks there is room for."""
@@ -95,10 +95,10 @@ class Strengthener:
         for question in (question for question in accepted if question.smallest in chooser.inputs):
             chooser.keep(question.smallest, f"the smallest input for which {question.kind}")
         chooser.for_students(differing)
-        chooser.for_branches(self.holes)
+        chooser.for_branches(self.coverage)
         told_apart = chooser.for_mutants(self.missed)
         chooser.for_edges()
-        self.holes.reached.update(number for one in chooser.taken for number in one.branches)
+        self.coverage.reached.update(number for one in chooser.taken for number in one.branches)
         self.missed = [change for change in self.missed if change not in told_apart]
         return Addition(target, dict(zip(names, chooser.kept)))
 
@@ -131,12 +131,12 @@ def from_annotations(assignment: Assignment, seed: int, runner: Runner) -> tuple
     solution = solution_of(assignment)
     assignment = assignment._replace(functions=annotated_functions(solution))
     explorer, changes = Explorer(assignment, runner), changes_to(assignment)
-    holes = Holes(explorer.watched.branches, set(), changes, changes)
+    coverage = Coverage(explorer.watched.branches, set(), changes, changes)
     targets = [
         imagined_target(function, solution, Random(seed)) for function in assignment.functions
     ]
     pools = [grown(explorer, target, seed) for target in targets if target]
-    strengthener = Strengthener(assignment, holes, Ledger())
+    strengthener = Strengthener(assignment, coverage, Ledger())
     additions = [
         strengthener.addition_for(pool, shortlist(pool, pool.fair), [], {}) for pool in pools
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.authoring.coverage import Holes
+from grader.authoring.coverage import Coverage
 from grader.authoring.mutants import Mutant, MutantRunner
 from grader.authoring.strengthen.traits import traits_of
 from grader.grading.inputs.exploring import Tried
@@ -103,10 +103,10 @@ class Chooser:
                 return
             done |= own
 
-    def for_branches(self, holes: Holes) -> None:
+    def for_branches(self, coverage: Coverage) -> None:
         for one in list(self.inputs):
-            reached = holes.reached.union(*(other.branches for other in self.taken))
-            new = [holes.branches[number] for number in one.branches if number not in reached]
+            reached = coverage.reached.union(*(other.branches for other in self.taken))
+            new = [coverage.branches[number] for number in one.branches if number not in reached]
             if branch := next((branch for branch in new if branch.missed), None):
                 place = f"line {branch.line} of {branch.file}"
                 self.keep(one, f"the only check that takes this way at {place}")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grader.authoring.coverage import MOST_LISTED, Holes, holes_in, unreached_lines
+from grader.authoring.coverage import MOST_LISTED, Coverage, coverage_of, unreached_lines
 from grader.authoring.folder import Folder
 from grader.authoring.secrecy.storing import store_observed
 from grader.authoring.strengthen import ledger
@@ -42,7 +42,9 @@ def print_list(heading: str, lines: list[str]) -> None:
         print("\n  ".join([heading, *at_most(lines, MOST_LISTED)]))
 
 
-def print_report(before: Holes, after: Holes, harmless: list[str], assignment: Assignment) -> None:
+def print_report(
+    before: Coverage, after: Coverage, harmless: list[str], assignment: Assignment
+) -> None:
     names = ["Branches reached", "Mutants caught"]
     for name, old, new in zip(names, before.figures, after.figures):
         print(f"{name}: {old} before, {new} now")
@@ -91,7 +93,7 @@ def strengthen(
 ) -> int:
     earlier = earlier_runs(folder, assignment)
     programs = None if submissions is None else with_full_marks(assignment, submissions, runner)
-    before = holes_in(assignment, runner)
+    before = coverage_of(assignment, runner)
     found = list(explore_all(assignment, programs, options.seed, runner))
     questions = [question for own in found for question in own.questions]
     settled = {q.key for own in found for q in own.questions if q.kind in own.pool.accepted}
@@ -109,7 +111,7 @@ def strengthen(
     text = new_tests(additions, folder.checks().get(MADE_BY_US, ""), assignment)
     stronger = with_additions(assignment, folder, additions, text, runner)
     harmless = [change.key for change in strengthener.missed]
-    print_report(before, holes_in(stronger, runner, before), harmless, assignment)
+    print_report(before, coverage_of(stronger, runner, before), harmless, assignment)
     if programs is not None:
         print_losers(stronger, programs, found, runner)
     if waiting := sum(q.key not in settled and q.key not in answers for q in questions):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.authoring.cases import files_of
 from grader.authoring.folder import Folder, load_settings, load_unchecked
-from grader.authoring.measuring import with_tests
+from grader.authoring.measuring import with_listed_tests
 from grader.authoring.secrecy.observed import read_observed
 from grader.authoring.strengthen import ledger
 from grader.authoring.strengthen.additions import (
@@ -51,7 +51,7 @@ def with_additions(
             output=assignment.output,
         )
         checks, observed = folder.checks() | {MADE_BY_US: text}, read_observed(folder.path)
-        after, recording, _ = with_tests(stored, checks, observed, runner)
+        after, recording, _ = with_listed_tests(stored, checks, observed, runner)
         for test, why in recording.failing.items():
             if test.startswith(MADE_BY_US) and not after.checking.leaves_out(test):
                 raise GraderError(f"the solution fails {test}, so nothing was changed: {why}")

@@ -74,7 +74,7 @@ def compares(test: Test, assignment: Assignment) -> bool:
     return False
 
 
-def hollow(assignment: Assignment, body: str) -> Program:
+def stubbed(assignment: Assignment, body: str) -> Program:
     """Return the solution with this body in every function, and with no other work."""
     files = {}
     for part in solution_of(assignment).parts:

@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from grader.authoring.settings import DECORATORS
-from grader.authoring.tests.assertless import assertless, compares, hollow, returns, speaks
+from grader.authoring.tests.assertless import assertless, compares, returns, speaks, stubbed
 from grader.authoring.tests.listing import notes_on, written_tests
 from grader.authoring.tests.reading import Suites, as_written, hidden_files
 from grader.grading.assess.traces import by_test, traced_names
@@ -95,7 +95,7 @@ def settle_weights(found: Recording) -> None:
 
 
 def settle_assertless(suite: SuiteRun, found: Recording) -> None:
-    """Keep what a test says only if it has no assert. Drop any that hollow programs pass."""
+    """Keep what a test says only if it has no assert. Drop any that stubs would pass."""
     assignment, tests = suite.assignment, assertless(found.tests, suite.assignment)
     speaking = [test for test in tests if speaks(test, assignment)]
     found.idle.extend(t.id for t in tests if t not in speaking and compares(t, assignment))
@@ -109,7 +109,7 @@ def settle_assertless(suite: SuiteRun, found: Recording) -> None:
     ids = [test.id for test in found.tests]
     for body in ("raise AssertionError", "return None"):
         if tests:
-            run = SuiteRun(suite.runs.on(hollow(probed, body)), ids, task_for(probed, ids))
+            run = SuiteRun(suite.runs.on(stubbed(probed, body)), ids, task_for(probed, ids))
             tests = [test for test in tests if (own := run.outcome(test.id)) and own.passed]
     found.idle.extend(test.id for test in tests if test.id not in found.idle)
     graded = [t for t in found.tests if t.id not in found.idle and t.id not in found.failing]

@@ -1,7 +1,7 @@
 """Run some checks on a program, and give each its verdict."""
 
 from grader.grading.model.check import Call, Case, Check, Test
-from grader.grading.model.verdict import Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.perform import run_calls, run_cases
 from grader.grading.score.compare import judge_cases
@@ -16,7 +16,7 @@ def judge(pack: Pack, runs: ProgramRunner, checks: list[Check]) -> Judgement:
 
     asked = [check for check in checks if isinstance(check, Call)]
     seen, start = run_calls(runs.started(start), asked)
-    calls = [Judged(call, own, pack.judge_value(call, own)) for call, own in zip(asked, seen)]
+    calls = [CheckOutcome(call, own, pack.judge_value(call, own)) for call, own in zip(asked, seen)]
 
     listed = [check for check in checks if isinstance(check, Test)]
     tests, on_import = judge_tests(runs.started(start), listed)

@@ -46,7 +46,7 @@ class Scored(NamedTuple):
             return False
         if self.tests and (self.tests.failed_lines or self.tests.broken_lines or self.tests.stops):
             return False
-        return all(one.passed for one in self.judgement.judged)
+        return all(one.passed for one in self.judgement.outcomes)
 
     @property
     def stopped_in(self) -> set[str]:
@@ -89,7 +89,7 @@ def score_copy(scored: Scored, copy: Program) -> Scored:
     return score_program(scored.pack, scored.runs.on(copy))
 
 
-def with_tests(scored: Scored) -> Scored:
+def with_student_tests(scored: Scored) -> Scored:
     """The tests run last, since their child is given the solution."""
     pack, assignment, program = scored.pack, scored.pack.assignment, scored.program
     verdict, marks = None, student_tests.no_test_checks(assignment)

@@ -12,7 +12,7 @@ from grader.grading.feedback.costs import LAYOUT
 from grader.grading.feedback.nudges import NUDGES
 from grader.grading.model.check import Call, Case, Check, Observation
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Judged
+from grader.grading.model.verdict import CheckOutcome
 from grader.grading.run.perform import run_calls
 from grader.grading.run.records import read_literal
 from grader.grading.sandbox.records import CallsMade, Made
@@ -66,7 +66,7 @@ def noting_pieces(source: Source) -> list[tuple[Any, bool]]:
     return list(zip(codes, kinds))
 
 
-def wrong_line(one: Judged[Check], given: str) -> int | None:
+def wrong_line(one: CheckOutcome[Check], given: str) -> int | None:
     """Return the index of the line of output that an example shows, or -1 for the whole run."""
     if not isinstance(one.check, Case):
         return -1
@@ -76,7 +76,7 @@ def wrong_line(one: Judged[Check], given: str) -> int | None:
     return next((index for index, line in lines if given and line.rstrip().endswith(given)), None)
 
 
-def calls_made(one: Judged[Check], given: str, scored: Scored) -> list[Made]:
+def calls_made(one: CheckOutcome[Check], given: str, scored: Scored) -> list[Made]:
     line, program = wrong_line(one, given), scored.program
     if line is None:
         return []
@@ -163,7 +163,7 @@ def at_call(finding: Finding, made: Made, nudge: str, scored: Scored) -> Finding
 def with_calls(finding: Finding, scored: Scored) -> Finding:
     """A pack may give the `searches`, as texts and words, that would find a false match."""
     facts, program = finding.facts, scored.program
-    one = next((o for o in scored.judgement.judged if o.check.name == facts.get("check")), None)
+    one = next((o for o in scored.judgement.outcomes if o.check.name == facts.get("check")), None)
     if one is None or one.check.hidden or one.seen.ending.hit_limit or finding.code in UNCALLED:
         return finding
     placed = bool(finding.line and finding.sure)

@@ -19,12 +19,12 @@ SLOWER = 10  # How many times as long a run may take while it is watched.
 class Evidence:
     def __init__(self, pack: Pack, runs: ProgramRunner, judgement: Judgement) -> None:
         self.pack, self.runs, self.program = pack, runs, runs.program
-        self.judged = {one.check.name: one for one in judgement.judged}
+        self.outcomes = {one.check.name: one for one in judgement.outcomes}
         self.seen: dict[str, list[tuple[str, str]] | None] = {}
 
     def results_in(self, name: str) -> list[tuple[str, str]] | None:
         """Return None for what is not watched: a test takes a session, and a loop its limit."""
-        one = self.judged.get(name)
+        one = self.outcomes.get(name)
         if one is None or isinstance(one.check, Test) or one.seen.ending.hit_limit:
             return None
         if name not in self.seen:
@@ -35,8 +35,8 @@ class Evidence:
 
     def shows(self, cause: Finding, check: str) -> bool:
         """The run must crash alike, or have the function give the type of result in question."""
-        if cause.code == "crash" and check in self.judged:
-            return self.judged[check].seen.ending.error == cause.error
+        if cause.code == "crash" and check in self.outcomes:
+            return self.outcomes[check].seen.ending.error == cause.error
         if cause.code not in OF_A_RESULT or not cause.function or check in cause.checks:
             return True
         results = self.results_in(check)

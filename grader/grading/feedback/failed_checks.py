@@ -13,7 +13,14 @@ from grader.grading.feedback.failed_tests import call_command, missing_function,
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call, Case, Ending
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict, has_right_type
+from grader.grading.model.verdict import (
+    CheckOutcome,
+    Fault,
+    Flaw,
+    Judgement,
+    Verdict,
+    has_right_type,
+)
 from grader.grading.score.answers import plain
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import NO_LINE, lines_of, squash
@@ -52,7 +59,7 @@ def command_for(check: Case | Call, program: Program) -> str:
     return call_command(check.function, check.code, program)
 
 
-def shown_by(one: Judged[Any], finding: Finding, program: Program) -> Finding:
+def shown_by(one: CheckOutcome[Any], finding: Finding, program: Program) -> Finding:
     """Give a finding its example, from a case or a call."""
     check, example = one.check, finding.example
     if isinstance(check, Call):
@@ -135,7 +142,7 @@ def no_output(ending: Ending, program: Program) -> Finding:
     return Finding("no-output", form="" if "main" in program.functions else "no main")
 
 
-def run_findings(one: Judged[Case], program: Program) -> Iterator[Finding]:
+def run_findings(one: CheckOutcome[Case], program: Program) -> Iterator[Finding]:
     ending = one.seen.ending
     causes = [f for f in one.verdict.flaws if f.fault is Fault.DRAW or f.form == "again"]
     if causes:  # From there on the run is not the solution's, and nothing in it can be judged.
@@ -163,13 +170,13 @@ def output_findings(judgement: Judgement, program: Program) -> Iterator[Finding]
         yield from (shown_by(one, finding, program) for finding in run_findings(one, program))
 
 
-def longest(calls: list[Judged[Call]]) -> Judged[Call]:
+def longest(calls: list[CheckOutcome[Call]]) -> CheckOutcome[Call]:
     """Of a function's calls, the longest is most like those that the program makes."""
     return max(calls, key=lambda one: len(one.check.code))
 
 
 def value_findings(
-    one: Judged[Call], own: list[Judged[Call]], assignment: Assignment
+    one: CheckOutcome[Call], own: list[CheckOutcome[Call]], assignment: Assignment
 ) -> list[Finding]:
     """`own` holds all the calls to the same function."""
     check, name = one.check, one.check.function

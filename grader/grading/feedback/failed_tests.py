@@ -13,7 +13,7 @@ from grader.grading.feedback.nudges import REMARKS
 from grader.grading.model.assignment import Function, module_name
 from grader.grading.model.check import Check, Test, call_text
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Failure, Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Failure, Judgement
 from grader.grading.source.parsing import called_name
 from grader.grading.source.program import Program
 from grader.grading.source.source import Source
@@ -112,7 +112,7 @@ def takes_other_parameters(function: Function, program: Program) -> bool:
     return theirs is not None and any(shape(own.args) != shape(theirs.args) for own in ours)
 
 
-def in_the_test(one: Judged[Test], found: Failure, program: Program) -> Finding | None:
+def in_the_test(one: CheckOutcome[Test], found: Failure, program: Program) -> Finding | None:
     """Explain an error that the test's own line raised, on what the program gave it."""
     error, name, assignment = one.seen.ending.error, found.missing, program.assignment
     if error == "ModuleNotFoundError" and f"{name}.py" in assignment.files:
@@ -133,7 +133,7 @@ def in_the_test(one: Judged[Test], found: Failure, program: Program) -> Finding 
 
 
 def wrong_result(
-    one: Judged[Test], found: Failure, own: list[Judged[Check]], program: Program
+    one: CheckOutcome[Test], found: Failure, own: list[CheckOutcome[Check]], program: Program
 ) -> Finding:
     """`own` holds all the checks of the same function."""
     name, called = one.check.function, [function.name for function in called_by(found, program)]
@@ -153,7 +153,7 @@ def wrong_result(
 
 
 def finding_for(
-    one: Judged[Test], found: Failure, own: list[Judged[Check]], program: Program
+    one: CheckOutcome[Test], found: Failure, own: list[CheckOutcome[Check]], program: Program
 ) -> Finding:
     ending, name = one.seen.ending, one.check.function
     if found.form == "error" and not ending.frames:

@@ -18,7 +18,7 @@ from grader.grading.model.result import (
     WRONG_ELSEWHERE,
     WRONG_ON_HIDDEN,
 )
-from grader.grading.model.verdict import Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Judgement
 from grader.grading.source.parsing import called_name, constants_in, does_something
 from grader.grading.source.program import Program
 
@@ -38,9 +38,9 @@ def is_stub(name: str, program: Program) -> bool:
 
 def is_missed(name: str, judgement: Judgement, program: Program) -> bool:
     """A helper may be empty on purpose, unless its result is used."""
-    if any(one.check.function == name for one in judgement.judged):
+    if any(one.check.function == name for one in judgement.outcomes):
         return not all(one.passed for one in judgement.of(name))
-    failing = {one.check.function for one in judgement.judged if one.verdict.credit < 1}
+    failing = {one.check.function for one in judgement.outcomes if one.verdict.credit < 1}
     used = name == "main" or any(
         called_name(call) == name and not isinstance(part.parents[call], ast.Expr)
         for part in program.parts
@@ -76,7 +76,7 @@ def with_users(finding: Finding, judgement: Judgement, evidence: Evidence) -> Fi
     """What is not written also explains the wrong answers of whatever calls it."""
     if finding.code != "not-written":
         return finding
-    wrong = [one.check for one in judgement.judged if one.verdict.credit < 1]
+    wrong = [one.check for one in judgement.outcomes if one.verdict.credit < 1]
     users = {c.function for c in wrong}
     users = {user for user in users if evidence.program.relies_on(user, finding.function)}
     checks = [check.name for check in wrong if check.function in users]
@@ -99,7 +99,7 @@ def has_finding(name: str, findings: list[Finding], program: Program) -> bool:
     return name in holders | {f.function for f in placed}
 
 
-def counts_against(one: Judged[Check]) -> bool:
+def counts_against(one: CheckOutcome[Check]) -> bool:
     """A test may be charged for its whole file, though it passes."""
     for_its_file = one.verdict.failure and one.verdict.failure.form == "whole file"
     return not (one.passed or for_its_file) or bool(one.on_crlf)
@@ -115,7 +115,7 @@ def progress_of(judgement: Judgement, findings: list[Finding], program: Program)
     for name in dict.fromkeys(
         [*(function.name for function in program.assignment.functions), PROGRAM]
     ):
-        own = [one for one in judgement.judged if (one.check.function or PROGRAM) == name]
+        own = [one for one in judgement.outcomes if (one.check.function or PROGRAM) == name]
         ran = [one for one in own if one.seen != NOT_RUN]
         failed = list(filter(counts_against, ran))
         if name in lacking or name.partition(".")[0] in lacking:

@@ -23,7 +23,7 @@ MOST_HINTS = 3
 
 def forfeited_checks(functions: list[str], scored: Scored) -> list[str]:
     lost = [name for name in functions if name in scored.shortcuts.forfeited]
-    return [one.check.name for one in scored.judgement.judged if one.check.function in lost]
+    return [one.check.name for one in scored.judgement.outcomes if one.check.function in lost]
 
 
 def cap_remarks(scored: Scored) -> list[str]:

@@ -26,7 +26,7 @@ from grader.grading.feedback.progress import unread_input, unwritten_functions, 
 from grader.grading.feedback.rules_and_tests import rule_findings, test_findings
 from grader.grading.model.check import Case
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Fault, Flaw, Judgement
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.run.packages import name_of_package
 from grader.grading.run.perform import run_case
@@ -111,7 +111,7 @@ def at_piece(finding: Finding, piece: Piece, nudge: str, program: Program) -> Fi
 
 
 def where_to_strip(
-    finding: Finding, one: Judged[Case], pieces: list[Piece], scored: Scored
+    finding: Finding, one: CheckOutcome[Case], pieces: list[Piece], scored: Scored
 ) -> Finding:
     """Try strip() on each line that reads input, and name the first where it makes a difference."""
     program = scored.program
@@ -156,7 +156,7 @@ def with_origin(finding: Finding, scored: Scored) -> Finding:
 def unavailable_modules(judgement: Judgement, program: Program) -> Iterator[Finding]:
     """The name comes from the student's own line, since an error's message could be anything."""
     packages = ["Python's own modules", *map(name_of_package, program.assignment.packages)]
-    endings = {one.check.name: one.seen.ending for one in judgement.judged}
+    endings = {one.check.name: one.seen.ending for one in judgement.outcomes}
     if judgement.on_import:
         endings[ON_IMPORT] = judgement.on_import
     for check, ending in endings.items():
@@ -219,7 +219,7 @@ def placed_symptoms(scored: Scored) -> list[Finding]:
 def unexplained(findings: list[Finding], scored: Scored) -> list[Finding]:
     """A check that fails, and shows no mistake that has been named, is put down to none of them."""
     lost, named = losses_in(scored.checks), {name for f in findings for name in f.checks}
-    failed = [one for one in scored.judgement.judged if one.check.name in lost.keys() - named]
+    failed = [one for one in scored.judgement.outcomes if one.check.name in lost.keys() - named]
     failed = sorted((one for one in failed if not one.passed), key=lambda one: one.check.hidden)
     finding = Finding("wrong-answer", form="unexplained")
     if not failed or scored.program.broken:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from grader.grading.assess.scoring import Scored, marked, score_copy, with_tests
+from grader.grading.assess.scoring import Scored, marked, score_copy, with_student_tests
 from grader.grading.mend import names
 from grader.grading.mend.characters import clean_up, start_mending
 from grader.grading.mend.own_names import files_meant, functions_meant, with_file_names, with_name
@@ -119,7 +119,7 @@ class Mender:
                 added = names.mend_import(mending, source, line, self.program, self.unimported())
             if self.apply(added):
                 return not self.program.broken or self.mend_syntax()
-        for part in self.program.parts if not all(one.passed for one in judgement.judged) else ():
+        for part in self.program.parts if not all(one.passed for one in judgement.outcomes) else ():
             names.mend_file_names(self.mending(part), part, self.program.assignment)
         if judgement.cases and not judgement.never_called:
             names.mend_guard(self.mending(self.program.main), self.program)
@@ -204,7 +204,7 @@ def with_mended_tests(scored: Scored, mender: Mender) -> Scored:
     def retested() -> Scored:
         runs = ProgramRunner(before.runner, mender.program, before.start, before.tally)
         # The rules cover the tests too, and a mend may have been to a banned import.
-        return with_tests(marked(scored.pack, runs, scored.judgement))
+        return with_student_tests(marked(scored.pack, runs, scored.judgement))
 
     mended = retested() if mender.mend_test_syntax() else scored
     return retested() if mended.tests and mender.mend_test_names(mended.tests) else mended
@@ -219,7 +219,7 @@ def with_mended_program(plain: Scored, spare: Mapping[str, bytes]) -> tuple[Scor
     """The mends are kept only if the copy scores no less."""
     mender = Mender(plain.program, spare)
     if mended := mended_program(plain, mender):
-        scored = with_tests(mended)
+        scored = with_student_tests(mended)
         if scored.total >= plain.total:
             return scored, mender
     return plain, Mender(plain.program, spare)

@@ -69,7 +69,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judged(Generic[Kind]):
+class CheckOutcome(Generic[Kind]):
     check: Kind
     seen: Observation
     verdict: Verdict
@@ -80,7 +80,7 @@ class Judged(Generic[Kind]):
         return self.verdict.exact and self.seen.ending.finished
 
 
-def has_right_type(one: Judged[Call]) -> bool:
+def has_right_type(one: CheckOutcome[Call]) -> bool:
     return one.seen.plain and one.seen.kind == one.check.kind
 
 
@@ -92,9 +92,9 @@ class Start(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    cases: Sequence[Judged[Case]] = ()
-    calls: Sequence[Judged[Call]] = ()
-    tests: Sequence[Judged[Test]] = ()
+    cases: Sequence[CheckOutcome[Case]] = ()
+    calls: Sequence[CheckOutcome[Call]] = ()
+    tests: Sequence[CheckOutcome[Test]] = ()
     start: Start = Start()
     near_limit: bool = False  # Whether a run that was not endless took over half of its time.
     on_import: Optional[Ending] = None  # How the tests' import of the program failed, if it did.
@@ -105,16 +105,16 @@ class Judgement(NamedTuple):
         return self.start.call_main
 
     @property
-    def judged(self) -> list[Judged[Check]]:
+    def outcomes(self) -> list[CheckOutcome[Check]]:
         return [*self.cases, *self.of_functions]
 
     @property
-    def of_functions(self) -> list[Judged[Check]]:
+    def of_functions(self) -> list[CheckOutcome[Check]]:
         return [*self.tests, *self.calls]
 
     @property
     def endings(self) -> list[Ending]:
-        return [one.seen.ending for one in self.judged] + list(filter(None, [self.on_import]))
+        return [one.seen.ending for one in self.outcomes] + list(filter(None, [self.on_import]))
 
     @property
     def lacks_an_answer(self) -> bool:
@@ -131,13 +131,13 @@ class Judgement(NamedTuple):
             tests=[one for one in self.tests if one.check.name not in names],
         )
 
-    def of(self, function: str) -> list[Judged[Check]]:
-        return [one for one in self.judged if one.check.function == function]
+    def of(self, function: str) -> list[CheckOutcome[Check]]:
+        return [one for one in self.outcomes if one.check.function == function]
 
-    def calls_to(self, function: str) -> list[Judged[Call]]:
+    def calls_to(self, function: str) -> list[CheckOutcome[Call]]:
         return [one for one in self.calls if one.check.function == function]
 
-    def first_case(self, names: Sequence[str]) -> Optional[Judged[Case]]:
+    def first_case(self, names: Sequence[str]) -> Optional[CheckOutcome[Case]]:
         """Return the first of these checks that runs the whole program."""
         cases = {one.check.name: one for one in self.cases}
         return next((cases[name] for name in names if name in cases), None)

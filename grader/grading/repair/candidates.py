@@ -39,7 +39,11 @@ LONGEST_LABEL = 12
 PARTS = {ast.If: "test", ast.While: "test", ast.For: "iter"}
 SIMPLE_STATEMENTS = (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)
 MOST_REPEATS = 4
-USES_THE_UNUSED = 0.9
+MOST_RENAMINGS = 6  # Of a line of the solution's, into the student's variables. They multiply.
+IN_SEVERAL_PLACES = 0.6  # Added to an edit's cost: less than a second edit, as it is one mistake.
+# How many characters on each side of a difference to look for in a string. The surest is first.
+CONTEXTS = ((4, 4), (4, 0), (0, 4), (1, 1), (1, 0), (0, 1), (0, 0))
+USES_THE_UNUSED = 0.9  # Taken off the cost: a variable that nothing reads was meant for something.
 # A string that is added to itself in a loop fills the memory, which is slow to find out.
 DOUBLES = 3
 DOUBLING = re.compile(r"(?m)^\s*(\w+) (?:\+= |= (?:.*\+ )?\1 \+ )(?:.*\+ )?\1\b(?![\[.])")
@@ -95,10 +99,14 @@ def borrowed_edits(scope: Scope, statements: list[ast.stmt], solution: Program) 
         if isinstance(model, ast.Return) and (last := unfinished_end(scope)):
             yield from (scope.insert_after(last, f"return {t}", "no return", 1.5) for t in texts)
         if isinstance(model, SIMPLE_STATEMENTS):
-            for text, statement in product(islice(renamings(model, ours, scope), 6), places):
+            for text, statement in product(
+                islice(renamings(model, ours, scope), MOST_RENAMINGS), places
+            ):
                 yield scope.insert_after(statement, text, "no line", 2.9)
         elif isinstance(model, ast.If) and len(lines_of_node(model)) <= LONGEST_CHECK:
-            for text, statement in product(islice(renamings(model, ours, scope), 6), places):
+            for text, statement in product(
+                islice(renamings(model, ours, scope), MOST_RENAMINGS), places
+            ):
                 yield scope.insert_before(statement, text, "no case", 2.7)
 
 
@@ -122,7 +130,7 @@ def differences(expected: str, actual: str) -> Iterator[tuple[str, str]]:
     old, new = actual[start : len(actual) - end], expected[start : len(expected) - end]
     if re.fullmatch(r"[\d.-]*", old + new):
         return
-    for left, right in ((4, 4), (4, 0), (0, 4), (1, 1), (1, 0), (0, 1), (0, 0)):
+    for left, right in CONTEXTS:
         before, after = actual[max(0, start - left) : start], actual[len(actual) - end :][:right]
         if before + old + after:
             yield before + old + after, before + new + after
@@ -158,7 +166,9 @@ def joined(scope: Scope, edits: list[Edit]) -> Edit:
     for edit in reversed(edits):
         lines = edit.applied(lines, edits[0].first - 1)
     first = edits[0]
-    return Edit(first.first, edits[-1].last, lines, first.kind, first.cost + 0.6, first.shown)
+    return Edit(
+        first.first, edits[-1].last, lines, first.kind, first.cost + IN_SEVERAL_PLACES, first.shown
+    )
 
 
 def repeated(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:

@@ -38,13 +38,21 @@ OPERATORS: dict[type, list[str]] = {
     ast.BitXor: ["**"],
 }
 ERRORS = ["ValueError", "TypeError", "IndexError", "KeyError", "ZeroDivisionError"]
+# The replacements for a sign are listed likeliest first, and each costs this much more.
+NEXT_COMPARISON, NEXT_OPERATOR = 0.3, 0.4
+NEARLY_AS_LONG = 8  # Characters. Another of the function's strings may have been meant.
+# So that one long line cannot take the whole budget: other strings to try, fields of an f-string
+# to swap, and functions of the student's to wrap a value in.
+MOST_STRINGS, MOST_FIELDS, MOST_FUNCTIONS = 8, 6, 4
 
 
 def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
     sides = [node.left, *node.comparators]
     for left, operator, right in zip(sides, node.ops, sides[1:]):
         for rank, new in enumerate(COMPARISONS[type(operator)]):
-            yield scope.between(left, right, new, "comparison", min(1.6, 1 + 0.3 * rank))
+            yield scope.between(
+                left, right, new, "comparison", min(1.6, 1 + NEXT_COMPARISON * rank)
+            )
     if len(sides) > 2:
         return
     whole, (left_text, right_text) = scope.text(node), map(scope.text, sides)
@@ -64,7 +72,7 @@ def comparison_edits(scope: Scope, node: ast.Compare) -> Iterator[Edit]:
 
 def arithmetic_edits(scope: Scope, node: ast.BinOp) -> Iterator[Edit]:
     for rank, new in enumerate(OPERATORS.get(type(node.op), [])):
-        yield scope.between(node.left, node.right, new, "operator", 1.1 + 0.4 * rank)
+        yield scope.between(node.left, node.right, new, "operator", 1.1 + NEXT_OPERATOR * rank)
     yield scope.swap(node.left, node.right, "order", 1.6)
     by_one = getattr(node.right, "value", None) == 1
     kind, cost = ("plus one", 1.1) if by_one else ("expression", 1.9)
@@ -113,8 +121,12 @@ def string_edits(scope: Scope, node: ast.Constant, value: str) -> Iterator[Edit]
     quote = text[-1:]
     if quote not in ("'", '"') or text[0] != quote:
         return
-    alike = [other for other in strings_in(scope.nodes) if abs(len(other) - len(value)) <= 8]
-    for new in dict.fromkeys(["", " ", value.strip(), value.upper(), value.lower(), *alike[:8]]):
+    alike = [
+        other for other in strings_in(scope.nodes) if abs(len(other) - len(value)) <= NEARLY_AS_LONG
+    ]
+    for new in dict.fromkeys(
+        ["", " ", value.strip(), value.upper(), value.lower(), *alike[:MOST_STRINGS]]
+    ):
         if new != value and quote not in new:
             yield scope.replace(node, quote + repr(new)[1:-1] + quote, "text", 1.9)
 
@@ -196,7 +208,7 @@ def reordered(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     nodes = [node for node, _ in own_expressions(statement)]
     fields = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
     fields += [node for node in nodes if called_name(node) == "str"]
-    for one, other in combinations(sorted(fields, key=scope.ends)[:6], 2):
+    for one, other in combinations(sorted(fields, key=scope.ends)[:MOST_FIELDS], 2):
         yield scope.swap(one, other, "order", 1.4)
 
 
@@ -224,7 +236,13 @@ def converted(scope: Scope, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
     if isinstance(node, (ast.Name, ast.Subscript, ast.Call, ast.BinOp)):
         whole = isinstance(parent, (ast.Return, ast.Assign))
         own = functions_taking(1, scope)
-        for name in ["int", "str", "len", *(["list", "float", "abs"] if whole else []), *own[:4]]:
+        for name in [
+            "int",
+            "str",
+            "len",
+            *(["list", "float", "abs"] if whole else []),
+            *own[:MOST_FUNCTIONS],
+        ]:
             cost = 2 if whole else 2.3
             yield scope.replace(node, f"{name}({text})", "type", 2.5 if name in own else cost)
         if isinstance(parent, (ast.BinOp, ast.AugAssign, ast.Return)):

@@ -11,7 +11,7 @@ from grader.grading.assess.scoring import Scored
 from grader.grading.inputs.fresh import Fresh, fresh_checks
 from grader.grading.model.check import LIMITS, Case, Check
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Fault, Judgement
 from grader.grading.repair.candidates import Clues
 from grader.grading.repair.probing import Baseline, Distances, Place, Prober
 from grader.grading.repair.search import CLOSE, AppliedEdit, Attempt, Search
@@ -28,16 +28,24 @@ from grader.grading.source.parsing import parsed, read_in, variables_in
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.source import Source
 
-ALL_STEPS = 500_000
-MOST_RIVALS = 4
-MOST_TEXTS = 4
-MOST_TESTS = 12
-MOST_MEMORY_MB = 72
+STEPS_FOR_SWAPS = 500_000  # For putting the solution's functions in, which is only a clue.
+SWAP_TARGETS = 2  # The failing checks that each is tried on first.
+MOST_RIVALS = 4  # Each costs a run of the student's own tests.
+MOST_TEXTS = 4  # Expected lines from which to make edits. Each adds some for every string.
+MOST_TESTS = 12  # Of a function's that pass, and that fail. The rest would only slow each try.
+LINES_BACK = 2  # How many assignments back from a crash its cause is looked for.
+# Many edits make a program run away, and must be stopped far sooner than a graded run.
+MOST_MEMORY_MB, CPU_SECONDS, WAIT_SECONDS = 72, 0.5, 0.25
 STEPS_ALREADY_SPENT = 2_000_000  # By a submission that has been waited for up to a limit.
-# What the evidence about a function or a line does to the cost of an edit there.
-PASSES_ITS_CALLS, OUTSIDE_THE_CURE, FAILS_OWN_ASSERT, PASSES_OWN_ASSERTS = 0.8, 0.4, -0.5, 0.2
-OUTSIDE_A_WHOLE_CURE = 1
-NAMED_BY_A_SYMPTOM, FITS_THE_SYMPTOM = -0.4, -0.6
+
+# What the evidence about a function or a line adds to the cost of an edit there.
+PASSES_ITS_CALLS = 0.8  # Our own checks vouch for it.
+PASSES_OWN_ASSERTS = 0.2  # The student's are fewer, and vouch for less.
+FAILS_OWN_ASSERT = -0.5
+OUTSIDE_THE_CURE = 0.4  # The solution's version of some other function cures a check.
+OUTSIDE_A_WHOLE_CURE = 1  # On top of that, if it cures them all.
+NAMED_BY_A_SYMPTOM = -0.4  # The run crashed there, or that line printed what is wrong.
+FITS_THE_SYMPTOM = -0.6  # It is of a kind in `LIKELY`.
 # The kinds of edit that most often cure each error, or each code of finding.
 LIKELY = {
     "TypeError": ["type", "call", "index", "no return", "brackets", "variable"],
@@ -88,8 +96,8 @@ def cured_by_swap(prober: Prober, program: Program, baseline: Baseline) -> dict[
     for name in (function.name for function in required if function.name in program.functions):
         targets = [index for index, functions in reached.items() if name in functions]
         if targets:
-            candidates.append(Candidate("", -1, name, targets[:2]))
-    results = prober.attempt(program, baseline, candidates, ALL_STEPS) if candidates else []
+            candidates.append(Candidate("", -1, name, targets[:SWAP_TARGETS]))
+    results = prober.attempt(program, baseline, candidates, STEPS_FOR_SWAPS) if candidates else []
     return {
         candidate.text: not any(distances.values())
         for candidate, distances in zip(candidates, results)
@@ -119,7 +127,7 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     source, lines = program.sources[finding.file], {finding.line}
     if not finding.error:
         return {(source.name, finding.line)}
-    for _ in range(2):
+    for _ in range(LINES_BACK):
         lines |= {fed for line in lines for fed in lines_feeding(line, source)}
     function = source.function_at(finding.line)
     names = [n for n in source.nodes if isinstance(n, ast.Name) and n.lineno == finding.line]
@@ -131,7 +139,7 @@ def lines_behind(finding: Finding, program: Program) -> set[Place]:
     return {(source.name, line) for line in lines}
 
 
-def some_of(judgement: Judgement) -> list[Judged[Check]]:
+def some_of(judgement: Judgement) -> list[CheckOutcome[Check]]:
     """Of a long file of tests, take a few that pass and a few that fail for each function."""
     taken, tests = Counter[tuple[str, bool]](), []
     for one in judgement.tests:
@@ -145,7 +153,9 @@ class RepairProber(Prober):
     def __init__(self, scored: Scored, fresh: Sequence[Fresh]) -> None:
         """A repair must hold on the `fresh` checks too, so that it does not merely fit the rest."""
         memory = min(scored.runs.limits.memory_mb, MOST_MEMORY_MB)
-        super().__init__(scored.runs, memory_mb=memory, cpu_seconds=0.5, wait_seconds=0.25)
+        super().__init__(
+            scored.runs, memory_mb=memory, cpu_seconds=CPU_SECONDS, wait_seconds=WAIT_SECONDS
+        )
         self.graded = some_of(scored.judgement)
         for one in self.graded:
             self.add(one.check, one.seen.ending.finished)
@@ -178,7 +188,7 @@ class Located(NamedTuple):
 
 
 def expected_texts(judgement: Judgement) -> list[tuple[str, str]]:
-    flaws = [flaw for one in judgement.judged for flaw in one.verdict.flaws]
+    flaws = [flaw for one in judgement.outcomes for flaw in one.verdict.flaws]
     texts = {
         (f.fault, f.form, len(f.expected) - len(f.actual)): (f.expected, f.actual)
         for f in reversed(flaws)
@@ -236,7 +246,9 @@ class Locator:
         if self.solution is None:
             return []
         if not self.assignment.puzzle:
-            failing = [one.check.function for one in self.judgement.judged if not one.verdict.exact]
+            failing = [
+                one.check.function for one in self.judgement.outcomes if not one.verdict.exact
+            ]
             return fresh_checks(self.assignment, list(dict.fromkeys(failing)), self.runs.runner)
         if len(self.judgement.cases) < len(self.assignment.cases):  # It is not all written.
             return []
@@ -264,7 +276,7 @@ class Locator:
     def locate(self) -> Located:
         fresh = self.fresh_cases()
         untried = self.untried({one.function for one in fresh})
-        if untried.issuperset(one.check.name for one in self.judgement.judged if not one.passed):
+        if untried.issuperset(one.check.name for one in self.judgement.outcomes if not one.passed):
             return Located([], False, set(), untried)
         prober = RepairProber(self.scored, fresh)
         if any(ending.hit_limit for ending in self.judgement.endings):

@@ -29,12 +29,15 @@ Place = tuple[str, int]  # A file and a line.
 Distances = dict[int, float]  # How far each check is from passing: 0 if it passes.
 
 # The unit of work is one trip round a loop of student code.
-STEPS_FOR_A_CHILD = 60_000
-STEPS_FOR_A_LOST_CHILD = 3_000_000
+STEPS_FOR_A_CHILD = 60_000  # Starting one takes about as long.
+STEPS_FOR_A_LOST_CHILD = 3_000_000  # One that had to be stopped has used all its time.
 # How many trips a check may make before it counts as endless, for each character of its input.
 STEPS_IN_A_CALL, STEPS_IN_A_CASE, STEPS_AT_LEAST = 25, 60, 500
 GENEROUS = 100  # Times as many, for a check that is known to end.
-ROOM = 16 << 20
+SLOWER = 3  # How many times its own trips a check may make once the program is edited.
+ABOUT_AS_QUICK = 1000  # Steps. Checks that differ by so few are as quick as each other.
+OUTPUT_PER_INPUT = 4  # A character of output takes about a quarter of the work of one of input.
+ROOM = 16 << 20  # Bytes, for the records of a whole batch.
 QUICK = 1500  # Steps. Two checks are tried first on each edit, and two more if they take fewer.
 
 
@@ -61,7 +64,7 @@ class Baseline(NamedTuple):
         Checks that fail in one way by one path are likely to be cured by one edit, so they vary.
         """
         own = [index for index in self.failing if place in self.ran.get(index, ())]
-        quick = [index for index in own if self.steps[index] < 3 * self.steps[own[0]] + 1000]
+        quick = [i for i in own if self.steps[i] < SLOWER * self.steps[own[0]] + ABOUT_AS_QUICK]
         ways = {(self.distances[i], frozenset(self.ran[i])): i for i in reversed(quick)}
         varied = sorted(ways.values(), key=quick.index) if len(ways) > 1 else quick[:2]
         return varied[:2] + [index for index in varied[2:4] if self.steps[index] < QUICK]
@@ -102,7 +105,7 @@ def usual_steps(check: Check | Script) -> int:
     if not isinstance(check, Case):
         return STEPS_AT_LEAST + STEPS_IN_A_CALL * len(check.code)
     written = len(check.expected) + sum(map(len, check.written.values()))
-    return STEPS_AT_LEAST + STEPS_IN_A_CASE * (len(check.input) + written // 4)
+    return STEPS_AT_LEAST + STEPS_IN_A_CASE * (len(check.input) + written // OUTPUT_PER_INPUT)
 
 
 class Prober:
@@ -166,7 +169,7 @@ class Prober:
         """An edit that makes a check much slower than it was has most likely made it endless."""
         trips = list(self.trips)
         for index, steps in baseline.steps.items():
-            trips[index] = min(trips[index], max(3 * steps, usual_steps(self.checks[index])))
+            trips[index] = min(trips[index], max(SLOWER * steps, usual_steps(self.checks[index])))
         return self.probing._replace(trips=trips)
 
     def run(self, task: jobs.Task, program: Program, steps: int) -> Run:

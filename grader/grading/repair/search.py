@@ -27,24 +27,32 @@ from grader.grading.source.parsing import whole_lines
 from grader.grading.source.program import Program
 from grader.grading.source.source import Source
 
-BUDGET, BUDGET_FOR_A_LINE, LARGEST_BUDGET = 8_000_000, 12_000, 10_000_000
+# Work is counted in steps, each about as long as one trip round a loop of a student's code.
+BUDGET = 8_000_000  # A few seconds, which a class of hundreds can afford for each student.
+BUDGET_FOR_A_LINE = 12_000  # More for each line, since a longer program has more edits to try.
+LARGEST_BUDGET = 10_000_000
 BUDGET_FOR_RIVALS = 500_000  # Once there is a repair: to look for a better one.
-STEPS_IN_A_BATCH, STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 400_000, 120, 500
-BATCH = 250
-MOST_EDITS = 4
-MOST_CLOSER_LOOKS, STEPS_TO_LOOK = 2, 1_000_000  # These come on top of the budget.
-MOST_LINES = 1000
+# Our own work is counted too, or a program with no loops would be searched without end.
+STEPS_TO_MAKE_AN_EDIT, STEPS_TO_READ_A_LINE = 120, 500
+# One child tries this many edits, or stops after this many steps. Starting one is dear, but
+# what is most promising can change only between them.
+BATCH, STEPS_IN_A_BATCH = 250, 400_000
+MOST_EDITS = 4  # More would be a new program, and would prove nothing of the student's.
+MOST_CLOSER_LOOKS, STEPS_TO_LOOK = 2, 1_000_000  # See `look_closer`. They add to the budget.
+MOST_LINES = 1000  # A longer program would spend the budget on being read.
+
 # All of these are in the units of an edit's cost.
 EACH_EDIT = 0.7  # So that one rare mistake is preferred to two common ones.
 WORTH_OF_PASSING = 5  # From the program as handed in, to one that passes everything.
-UNSUSPICIOUS = 1
+UNSUSPICIOUS = 1  # For a line that passing checks run as much as failing ones do.
 IN_COMPANY = 1.5  # The credit for two edits that each help, alone and together.
+CHEAPEST = 1  # What the next edit is taken to cost, until a program's edits have been listed.
+CLOSE = 0.35  # Repairs this near the best are its rivals.
+
 PATIENCE = 4_000_000  # The steps spent on one program that make it 1 less promising.
 # Many edits only turn a crash into a wrong answer, and going on from those would take every turn.
 SINGLE_EDITS = 0.3  # The share of the work that they must leave for the program as handed in.
 BY_LUCK = 0.1  # The share of the failing checks that such an edit may also make pass.
-CLOSE = 0.35  # Repairs this near the best are its rivals.
-
 
 # What is added to an edit's cost, given its file, line, function and kind.
 Doubt = Callable[[str, int, str, str], float]
@@ -92,7 +100,7 @@ class Attempt:
 
     @property
     def next_cost(self) -> float:
-        return self.cost + (self.options[0].cost if self.options else 1)
+        return self.cost + (self.options[0].cost if self.options else CHEAPEST)
 
 
 def unreachable_in(source: Source) -> int:

@@ -28,6 +28,7 @@ SIMPLE = (ast.Name, ast.Constant)
 PLACES = (ast.Name, ast.Subscript, ast.Attribute)  # These can stand on either side of an =.
 STARTS = ["0", '""', "[]"]
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Div: "/"}
+EACH_LINE = 0.15  # Added to the cost, as a long block is less often misplaced or spare.
 
 
 def result_edits(scope: Scope, statement: ast.Expr) -> Iterator[Edit]:
@@ -127,7 +128,7 @@ def moved(scope: Scope, statements: list[ast.stmt], indent: str, cost: float) ->
     old, first = scope.indent(statements[0]), statements[0].lineno
     last = lines_of_node(statements[-1])[-1]
     lines = [indent + t[len(old) :] if t.strip() else t for t in scope.lines[first - 1 : last]]
-    return Edit(first, last, lines, "indentation", cost + 0.15 * (last - first))
+    return Edit(first, last, lines, "indentation", cost + EACH_LINE * (last - first))
 
 
 def last_blocks(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
@@ -142,7 +143,7 @@ def placement_edits(scope: Scope, owner: ast.stmt, block: list[ast.stmt]) -> Ite
         first, last = statement.lineno, lines_of_node(statement)[-1]
         kept = (scope.indent(statement) + "pass",) if len(block) == 1 else ()
         printing = called_name(getattr(statement, "value", statement)) in ("print", "input")
-        cost = 1.4 if printing else min(3, 2 + 0.15 * (last - first))
+        cost = 1.4 if printing else min(3, 2 + EACH_LINE * (last - first))
         yield Edit(first, last, kept, "spare", cost)
         if index == 0:
             continue

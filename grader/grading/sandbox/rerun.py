@@ -28,7 +28,7 @@ class Rerun(Suite):
         self.errors: list[BaseException] = []
 
     def end(self, error: BaseException | None) -> None:
-        if error or self.missaid:
+        if error or self.said_otherwise:
             self.errors.append(error or AssertionError())
         super().end(error)
 

@@ -56,7 +56,7 @@ class Suite:
         return re.sub(r" at 0x\w+", "", self.saying.getvalue())[:LONGEST_LITERAL]
 
     @property
-    def missaid(self) -> bool:
+    def said_otherwise(self) -> bool:
         """Whether a test with no assert has said something else than it does of the solution."""
         return self.task.says.get(self.running[-1], self.said) != self.said
 

@@ -127,8 +127,8 @@ class Recorder(Suite):
         tested = self.failure(name, error) if error else Tested(name, "passed")
         output = "" if self.in_session else printed(self.watchdog)  # There it is pytest's own.
         tested = tested._replace(seconds=seconds, printed=output, said=self.said)._replace(**more)
-        if tested.outcome == "passed" and self.missaid:
-            tested = tested._replace(outcome="missaid")
+        if tested.outcome == "passed" and self.said_otherwise:
+            tested = tested._replace(outcome="said otherwise")
         self.watchdog.record(tested._replace(outcome=self.guards.trick() or tested.outcome))
         if self.tracer:
             self.watchdog.record(self.tracer.taken(name))

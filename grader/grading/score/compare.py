@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import WRITTEN, Case, CaseRun, Observation
-from grader.grading.model.verdict import Fault, Flaw, Judged, Verdict
+from grader.grading.model.verdict import CheckOutcome, Fault, Flaw, Verdict
 from grader.grading.sandbox.values import same_output, text_in, with_floats_of
 from grader.grading.score import lines
 from grader.grading.score.cases import Ran
@@ -91,34 +91,34 @@ def with_same_floats(seen: Observation, case: Case, assignment: Assignment) -> O
     )
 
 
-def compare(pack: Pack, program: Program, ran: list[Ran]) -> list[Judged[Case]]:
-    judged, loosely = [], pack.assignment.output.ignore_whitespace
+def compare(pack: Pack, program: Program, ran: list[Ran]) -> list[CheckOutcome[Case]]:
+    outcomes, loosely = [], pack.assignment.output.ignore_whitespace
     for (case, seen), verdict in zip(ran, pack.judge_outputs(ran, program)):
         verdict = with_effects(
             with_exactness(verdict, case, seen, loosely), pack.assignment, case, seen
         )
-        judged.append(Judged(case, seen, verdict))
-    return judged
+        outcomes.append(CheckOutcome(case, seen, verdict))
+    return outcomes
 
 
-def quality(one: Judged[Case]) -> tuple[bool, float, bool, int]:
+def quality(one: CheckOutcome[Case]) -> tuple[bool, float, bool, int]:
     """Of two runs of one case, the better has the greater of these."""
     return one.verdict.same, one.verdict.credit, one.seen.ending.finished, -len(one.verdict.flaws)
 
 
-def without_credit(one: Judged[Case]) -> Judged[Case]:
+def without_credit(one: CheckOutcome[Case]) -> CheckOutcome[Case]:
     """Better wording would bring none of it back."""
     flaws = [flaw for flaw in one.verdict.flaws if flaw.fault is not Fault.WORDING]
     return replace(one, verdict=one.verdict._replace(credit=0, flaws=flaws))
 
 
-def judge_cases(pack: Pack, program: Program, done: list[CaseRun]) -> list[Judged[Case]]:
+def judge_cases(pack: Pack, program: Program, done: list[CaseRun]) -> list[CheckOutcome[Case]]:
     """Where a case was also tried without its carriage returns, the better run counts."""
     ran = [(run.case, with_same_floats(run.seen, run.case, pack.assignment)) for run in done]
-    judged = compare(pack, program, ran) if ran else []
+    outcomes = compare(pack, program, ran) if ran else []
     for place, (case, seen, with_lf) in enumerate(done):
         if with_lf and not with_lf.ending.hit_limit:
             [again] = compare(pack, program, [(case, with_lf)])
-            judged[place] = max(judged[place], replace(again, on_crlf=seen), key=quality)
-    lucky = pack.earns_nothing(judged, program)
-    return [without_credit(one) if is_luck else one for one, is_luck in zip(judged, lucky)]
+            outcomes[place] = max(outcomes[place], replace(again, on_crlf=seen), key=quality)
+    lucky = pack.earns_nothing(outcomes, program)
+    return [without_credit(one) if is_luck else one for one, is_luck in zip(outcomes, lucky)]

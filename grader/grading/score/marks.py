@@ -9,7 +9,7 @@ from typing import Any
 from grader.grading.model.assignment import Assignment, Function
 from grader.grading.model.check import Call, Case, Check, Test
 from grader.grading.model.result import TINY, Mark
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.model.verdict import CheckOutcome, Fault, Flaw, Judgement, Verdict
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.effects import EFFECTS
 from grader.grading.score.lines import lines_of
@@ -49,7 +49,7 @@ def labelled_diff(
     return "\n".join(diff)
 
 
-def describe_test(one: Judged[Test]) -> str:
+def describe_test(one: CheckOutcome[Test]) -> str:
     """Return the test's own lines, and what went wrong on the last of them."""
     failure, ending = one.verdict.failure, one.seen.ending
     if failure is None:
@@ -58,7 +58,7 @@ def describe_test(one: Judged[Test]) -> str:
     return "\n".join([*map(clip, failure.lines.splitlines()), sentence])
 
 
-def describe_call(one: Judged[Call]) -> str:
+def describe_call(one: CheckOutcome[Call]) -> str:
     """Return the call, what it should give and what it did."""
     if one.seen.plain:
         did = repr(one.seen.value)
@@ -69,7 +69,7 @@ def describe_call(one: Judged[Call]) -> str:
     return f"{clip(one.check.code, 200)}\n{contrast(repr(one.check.returns), did)}"
 
 
-def as_student_sees_it(one: Judged[Case], judgement: Judgement) -> str:
+def as_student_sees_it(one: CheckOutcome[Case], judgement: Judgement) -> str:
     """Return what the program prints without our help."""
     return "" if judgement.never_called else (one.on_crlf or one.seen).printed
 
@@ -85,7 +85,7 @@ def effect_in_words(flaw: Flaw) -> str:
     return f"{name} was not written" if form == "not written" else f"{name} was changed"
 
 
-def describe_case(one: Judged[Case], judgement: Judgement) -> str:
+def describe_case(one: CheckOutcome[Case], judgement: Judgement) -> str:
     parts = [labelled_diff(one.check.expected, as_student_sees_it(one, judgement))]
     parts += [effect_in_words(flaw) for flaw in one.verdict.flaws if flaw.fault in EFFECTS]
     if one.check.errors not in ("", one.seen.errors):
@@ -93,14 +93,18 @@ def describe_case(one: Judged[Case], judgement: Judgement) -> str:
     return "\n".join(filter(None, parts))
 
 
-def difference(one: Judged[Any], judgement: Judgement) -> str:
+def difference(one: CheckOutcome[Any], judgement: Judgement) -> str:
     if isinstance(one.check, Case):
         return describe_case(one, judgement)
     return describe_call(one) if isinstance(one.check, Call) else describe_test(one)
 
 
 def mark_of(
-    one: Judged[Check], judgement: Judgement, assignment: Assignment, passed: bool, score: float
+    one: CheckOutcome[Check],
+    judgement: Judgement,
+    assignment: Assignment,
+    passed: bool,
+    score: float,
 ) -> Mark:
     mark, skipped, detail = unrun_mark(one.check, assignment), one.seen.ending.kind == "skipped", ""
     if skipped:
@@ -125,7 +129,7 @@ def unrun_mark(check: Check, assignment: Assignment) -> Mark:
     return mark
 
 
-def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
+def is_exact(one: CheckOutcome[Case], judgement: Judgement) -> bool:
     """A stray None is forgiven when the function that returned it has already been charged."""
     if one.on_crlf or judgement.never_called or not one.seen.ending.finished:
         return False
@@ -134,7 +138,7 @@ def is_exact(one: Judged[Case], judgement: Judgement) -> bool:
     return one.verdict.exact
 
 
-def diff_agrees(one: Judged[Case], judgement: Judgement, loosely: bool) -> bool:
+def diff_agrees(one: CheckOutcome[Case], judgement: Judgement, loosely: bool) -> bool:
     """Return whether the student's own run would show no difference, in anything that is graded."""
     if one.verdict.faults & EFFECTS or one.check.errors not in ("", one.seen.errors):
         return False
@@ -155,7 +159,7 @@ def output_marks(assignment: Assignment, judgement: Judgement) -> Iterator[Mark]
         yield mark_of(one, judgement, assignment, passed, score)
 
 
-def is_placeholder(pack: Pack, calls: list[Judged[Call]]) -> bool:
+def is_placeholder(pack: Pack, calls: list[CheckOutcome[Call]]) -> bool:
     """Return whether a function says the same thing whatever it is asked, as `return ""` does."""
     if len({repr(one.check.returns) for one in calls}) < 2:
         return False
@@ -172,7 +176,7 @@ def only_prints(function: ast.FunctionDef | None) -> bool:
     return set(calls) == {"print"}
 
 
-def is_unwritten(function: str, tests: list[Judged[Check]], program: Program) -> bool:
+def is_unwritten(function: str, tests: list[CheckOutcome[Check]], program: Program) -> bool:
     """An empty function changes no argument and returns None, which some tests are content with."""
     forms = {one.verdict.failure.form for one in tests if one.verdict.failure}
     if "printed instead" in forms and only_prints(program.routines.get(function)):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
-from grader.grading.model.verdict import Judged, Judgement, Verdict
+from grader.grading.model.verdict import CheckOutcome, Judgement, Verdict
 from grader.grading.sandbox.values import matches
 from grader.grading.score.cases import Ran, ignores_input, judge_answers
 from grader.grading.source.program import Program
@@ -40,12 +40,12 @@ class Pack:
         """Judge the answers of all the cases, which can be told only beside one another."""
         return judge_answers(runs, program)
 
-    def earns_nothing(self, cases: Sequence[Judged[Case]], program: Program) -> list[bool]:
+    def earns_nothing(self, cases: Sequence[CheckOutcome[Case]], program: Program) -> list[bool]:
         """Return, for each case, whether anything that is right in it is so only by luck."""
         ran = [(one.check, one.seen) for one in cases if one.seen != NOT_RUN]
         return [ignores_input(ran, program)] * len(cases)
 
-    def only_guesses(self, calls: Sequence[Judged[Call]]) -> bool:
+    def only_guesses(self, calls: Sequence[CheckOutcome[Call]]) -> bool:
         """Return whether a function gives only such results as are sometimes right for free."""
         return False
 

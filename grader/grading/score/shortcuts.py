@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import Call, Case, Check
 from grader.grading.model.result import Mark
-from grader.grading.model.verdict import Judged, Judgement
+from grader.grading.model.verdict import CheckOutcome, Judgement
 from grader.grading.score.marks import FROM_THE_PROGRAM, deducted
 from grader.grading.score.rules import Breaches, Use, within
 from grader.grading.source.parsing import is_docstring, strings_in, walk
@@ -58,8 +58,8 @@ class Literals:
         return repr(value) in self.values or (long_text and str(value) in self.text)
 
 
-def hidden_mostly_fail(judged: Sequence[Judged[Check]]) -> bool:
-    credits = [one.verdict.credit for one in judged if one.check.hidden]
+def hidden_mostly_fail(outcomes: Sequence[CheckOutcome[Check]]) -> bool:
+    credits = [one.verdict.credit for one in outcomes if one.check.hidden]
     return bool(credits) and sum(credits) <= len(credits) / 2
 
 

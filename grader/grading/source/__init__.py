@@ -1,1 +1,1 @@
-"""The student's files: picking, decoding, parsing and editing them. Nothing here runs them."""
+"""The student's files: picking out, decoding, parsing and editing them. Nothing here runs them."""

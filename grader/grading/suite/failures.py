@@ -176,7 +176,7 @@ class FailedTest:
 
 
 def failure_of(test: Test, run: TestRun, assignment: Assignment) -> Failure:
-    if run.tested.outcome == "missaid" and run.tested.said:
+    if run.tested.outcome == "said otherwise" and run.tested.said:
         expected, said = (test.says or "").split("\n"), run.tested.said.split("\n")
         pairs = zip_longest(expected, said, fillvalue="")
         differing = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))

@@ -30,7 +30,7 @@ SENTENCES = {
     "error": "{expression} stops with {got}",
     "failed": "{expression} fails",
     "said": "the test says {got}, where for a right program it says {wanted}",
-    "missaid": "the test does not say what it does for a right program",
+    "said otherwise": "the test does not say what it does for a right program",
     "partial": "the test gives only a part of its points",
     "skipped": "the test was skipped, so it earns nothing",
     "unknown": "it fails when all our tests are run, the hidden ones too",

@@ -14,7 +14,7 @@ from math import isfinite
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.model.check import NOT_RUN, Ending, Observation, Test
-from grader.grading.model.verdict import Failure, Judged, Verdict
+from grader.grading.model.verdict import CheckOutcome, Failure, Verdict
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.jobs import RunAlone, RunTests, is_check
 from grader.grading.sandbox.records import Tested
@@ -150,7 +150,7 @@ class SuiteVerdicts:
                 return again, failure_of(test, again, assignment)
         return discreet(run), failure_of(test, discreet(run), self.assignment)
 
-    def each(self) -> Iterator[Judged[Test]]:
+    def each(self) -> Iterator[CheckOutcome[Test]]:
         charges = self.charges()
         for test in self.tests:
             run, verdict = self.outcomes.get(test.id), FAILED
@@ -159,7 +159,7 @@ class SuiteVerdicts:
                 failure = Failure("whole file", test.file)
             elif run is None or run.passed:
                 verdict = with_numbers(PASSED, run) if run else FAILED
-                yield Judged(test, Observation() if run else NOT_RUN, verdict)
+                yield CheckOutcome(test, Observation() if run else NOT_RUN, verdict)
                 continue
             else:
                 share = run.tested.share if 0 < run.tested.share < 1 and not run.is_trick else 0
@@ -168,10 +168,12 @@ class SuiteVerdicts:
                 run, failure = self.explained(test, run)
                 failure = failure._replace(among_others=is_shared)
             seen = Observation(run.tested.printed, run.ending)
-            yield Judged(test, seen, verdict._replace(failure=failure))
+            yield CheckOutcome(test, seen, verdict._replace(failure=failure))
 
 
-def judge_tests(runs: ProgramRunner, tests: list[Test]) -> tuple[list[Judged[Test]], Ending | None]:
+def judge_tests(
+    runs: ProgramRunner, tests: list[Test]
+) -> tuple[list[CheckOutcome[Test]], Ending | None]:
     """Also return how importing the program failed, if it did."""
     if not tests:
         return [], None

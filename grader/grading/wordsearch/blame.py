@@ -12,7 +12,7 @@ from grader.grading.feedback.evidence import Evidence
 from grader.grading.feedback.failed_checks import command_for, flaw_example, longest, shown_by
 from grader.grading.model.check import Call, Case
 from grader.grading.model.finding import Finding
-from grader.grading.model.verdict import Fault, Judged, Judgement, Verdict
+from grader.grading.model.verdict import CheckOutcome, Fault, Judgement, Verdict
 from grader.grading.run.perform import run_case
 from grader.grading.source.program import Program
 from grader.grading.text import contrast
@@ -30,7 +30,7 @@ NEED_REVERSING, NEED_TRANSPOSING = {"BACKWARD", "UP", ""}, {"UP", "DOWN", ""}
 
 
 class Seen(NamedTuple):
-    case: Judged[Case]
+    case: CheckOutcome[Case]
     framed: Framed
     frame: Match
 
@@ -88,17 +88,17 @@ def flaw_findings(judgement: Judgement, program: Program) -> Iterator[Finding]:
                 yield shown_by(one, finding, program)
 
 
-def lookups_in(judged: Sequence[Judged[Case | Call]], program: Program) -> list[Lookup]:
+def lookups_in(outcomes: Sequence[CheckOutcome[Case | Call]], program: Program) -> list[Lookup]:
     """Return all that these checks said about words, unless all of it is right."""
     lookups = []
-    for check, verdict in ((one.check, one.verdict) for one in judged if one.verdict.evidence):
+    for check, verdict in ((one.check, one.verdict) for one in outcomes if one.verdict.evidence):
         own = [verdict.evidence] if check.function else verdict.evidence.lookups
         command = command_for(check, program)
         lookups += [lookup._replace(check=check, command=command) for lookup in own]
     return [] if all(lookup.right for lookup in lookups) else lookups
 
 
-def size_of(call: Judged[Call], version: Version) -> object:
+def size_of(call: CheckOutcome[Call], version: Version) -> object:
     """Return the width of the puzzle that a call searches, or else the width that it is given."""
     arguments = call.check.args
     if expected_answer(call.check, version) and (grid := grid_in(arguments, version)):
@@ -108,7 +108,7 @@ def size_of(call: Judged[Call], version: Version) -> object:
 
 def fixed_sizes(judgement: Judgement, program: Program, version: Version) -> Iterator[Finding]:
     """Yield a finding for each call that fails where all calls of the cases' width do better."""
-    marks = [judged.verdict.evidence for judged in judgement.cases if judged.verdict.evidence]
+    marks = [one.verdict.evidence for one in judgement.cases if one.verdict.evidence]
     width = next((s.grid.width for own in marks for s in own.lookups), 10)
     for call in judgement.calls:
         if call.verdict.same or call.verdict.evidence or size_of(call, version) in (None, width):

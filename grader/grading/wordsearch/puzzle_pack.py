@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.grading.model.check import PRINTED, Call, Case, Observation
 from grader.grading.model.finding import Code, Finding
-from grader.grading.model.verdict import Fault, Flaw, Judged, Judgement, Verdict
+from grader.grading.model.verdict import CheckOutcome, Fault, Flaw, Judgement, Verdict
 from grader.grading.run.jobs import ProgramRunner
 from grader.grading.sandbox.values import same_output
 from grader.grading.score.answers import Output, whole_lines
@@ -100,14 +100,14 @@ class WordSearch(Pack):
         lines = {PRINTED: whole_lines(Output(expected, ""), exactly=False)}
         return judge_answers([(case._replace(answers=lines), seen)], program)[0]
 
-    def earns_nothing(self, cases: Sequence[Judged[Case]], program: Program) -> list[bool]:
+    def earns_nothing(self, cases: Sequence[CheckOutcome[Case]], program: Program) -> list[bool]:
         """To say "not found" earns credit only from a program that also finds words."""
         marks = [one.verdict.evidence for one in cases]
         searched = [own.searched if own else True for own in marks]
         finds = any(searched) or all(own is None for own in searched)
         return [not (finds if own is None else own) for own in searched]
 
-    def only_guesses(self, calls: Sequence[Judged[Call]]) -> bool:
+    def only_guesses(self, calls: Sequence[CheckOutcome[Call]]) -> bool:
         lookups = [one.verdict.evidence for one in calls if one.verdict.evidence]
         is_asked = any(lookup.expected.cell for lookup in lookups)
         return is_asked and not any(lookup.given.cell for lookup in lookups)
