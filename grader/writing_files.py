@@ -6,7 +6,7 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -49,14 +49,6 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def encoded(texts: Mapping[str, str]) -> Files:
-    return {name: text.encode() for name, text in texts.items()}
-
-
-def in_folder(folder: str, files: Files) -> Files:
-    return {f"{folder}/{name}": content for name, content in files.items()}
 
 
 def write_all(folder: Path, files: Files) -> None:

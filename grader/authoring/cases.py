@@ -4,8 +4,7 @@ import shlex
 from collections.abc import Iterable
 
 from grader.grading.model.check import Case
-from grader.grading.source.files import Files
-from grader.writing_files import in_folder
+from grader.grading.source.files import Files, in_folder
 
 
 def question_files(case: Case) -> Files:

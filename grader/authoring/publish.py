@@ -15,8 +15,8 @@ from grader.grading.packs import FOLDER_OF
 from grader.grading.run.packages import name_of_package
 from grader.grading.runner import Runner
 from grader.grading.saving import to_json
-from grader.grading.source.files import Files
-from grader.writing_files import encoded, is_ours, write_atomically, zipped
+from grader.grading.source.files import Files, encoded
+from grader.writing_files import is_ours, write_atomically, zipped
 
 Build = Callable[[Assignment, Folder, Runner], Files]
 PACKAGE = Path(__file__).resolve().parent.parent

@@ -9,8 +9,8 @@ from grader.authoring.publish import grader_files
 from grader.grading.model.assignment import Assignment
 from grader.grading.run.packages import tools_for
 from grader.grading.saving import to_json
-from grader.grading.source.files import Files
-from grader.writing_files import encoded, in_folder, zipped
+from grader.grading.source.files import Files, encoded, in_folder
+from grader.writing_files import zipped
 
 MAIN = """\
 import sys

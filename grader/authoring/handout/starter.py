@@ -8,11 +8,10 @@ from typing import Any
 from grader.authoring.handout.outlines import Outline
 from grader.grading.model.assignment import PROGRAM, Assignment, Function, module_name
 from grader.grading.model.check import Call, call_text
-from grader.grading.source.files import Files
+from grader.grading.source.files import Files, encoded
 from grader.grading.source.program import solution_of
 from grader.grading.suite.assertions import calls_to
 from grader.grading.text import counted, listed
-from grader.writing_files import encoded
 
 
 def literal(value: Any) -> str:

@@ -32,9 +32,8 @@ from grader.grading.model.result import rounded
 from grader.grading.runner import Runner
 from grader.grading.sandbox.values import same_output, with_floats_of
 from grader.grading.score.marks import labelled_diff
-from grader.grading.source.files import Files, read_text
+from grader.grading.source.files import Files, encoded, in_folder, read_text
 from grader.grading.text import shared_start
-from grader.writing_files import encoded, in_folder
 
 WITH_PACKAGES_MB = 512
 

@@ -31,8 +31,8 @@ from grader.grading.model.check import Call
 from grader.grading.model.errors import GraderError
 from grader.grading.packs import BUILT_IN, DEFAULT
 from grader.grading.runner import Runner
-from grader.grading.source.files import Files, read_text
-from grader.writing_files import encoded, in_folder, write_all
+from grader.grading.source.files import Files, encoded, in_folder, read_text
+from grader.writing_files import write_all
 
 
 def hand_written_calls(folder: Folder, author: Author) -> dict[str, list[Call]]:

@@ -19,10 +19,9 @@ from grader.grading.model.result import rounded
 from grader.grading.run.solution import answered
 from grader.grading.runner import Runner
 from grader.grading.score.rules import rule_names
-from grader.grading.source.files import Files, read_text
+from grader.grading.source.files import Files, in_folder, read_text
 from grader.grading.source.program import solution_of
 from grader.grading.text import listed
-from grader.writing_files import in_folder
 
 
 def without_idle_points(assignment: Assignment, base: Assignment) -> Assignment:

@@ -1,8 +1,9 @@
-"""Read a file of text as people save it, or say plainly why not."""
+"""Files as names and bytes, and text as people save it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.grading.model.errors import GraderError
@@ -24,3 +25,11 @@ def read_text(path: Path, errors: str = "strict") -> str:
     if "\0" in text:
         raise GraderError(f"{path} is not UTF-8 text: save it as UTF-8")
     return re.sub(r"\r(?!\n)", "\n", text).replace("\xa0", " ")
+
+
+def encoded(texts: Mapping[str, str]) -> Files:
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def in_folder(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": content for name, content in files.items()}

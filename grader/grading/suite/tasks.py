@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 
 from grader.grading.model.assignment import Assignment
 from grader.grading.sandbox.jobs import ProbedTest, RunTests, Seconds, is_check
+from grader.grading.source.files import encoded
 from grader.grading.source.parsing import libraries_in
 from grader.grading.suite.cutting import globals_in, needed
 from grader.grading.suite.files import (
@@ -20,7 +21,6 @@ from grader.grading.suite.files import (
     whole_of,
 )
 from grader.grading.suite.stepwise import stepwise
-from grader.writing_files import encoded
 
 SETTINGS = ["pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
 NO_SETTINGS = "pytest.ini"
