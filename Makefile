@@ -1,9 +1,15 @@
 PYTHON ?= python3
 
-.PHONY: test lint bench
+PYTEST = .venv/bin/pytest --quiet --numprocesses auto --dist loadfile
+
+.PHONY: test test-all lint bench
 
 test: .venv/installed
-	.venv/bin/pytest --quiet --numprocesses auto --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m quick
+
+# All the rest: the slow cases, and what needs Chromium, Wine, other Pythons or a fresh install.
+test-all: .venv/installed
+	$(PYTEST) -m "not quick"
 
 lint: .venv/installed
 	.venv/bin/ruff check .

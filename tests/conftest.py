@@ -1,12 +1,35 @@
-import fcntl
+import functools
 import gc
 import os
 import shutil
+import tempfile
 import zipfile
+from collections import Counter
+from importlib import metadata
 
 import pytest
-from helpers import ROOT, change, unavailable, write, wsgrade
 from hypothesis import settings
+
+from grader.authoring.folder import load
+
+from support.doubling import TESTS, work
+from support.gradebooks import POLICY, RIGHT
+from support.helpers import (
+    ROOT,
+    change,
+    files_under,
+    made_once,
+    new,
+    new_from,
+    unavailable,
+    write,
+    wsgrade,
+)
+from support.library_lab import LIBRARY
+from support.mean_lab import MEAN, small_lab
+from support.pytest_labs import HALVES, MIXED
+from support.repairs import TEAMS, TEAMS_TESTS
+from support.small_labs import ASSERTED_LAB, ASSERTS
 
 # With no compiled code to start from, every process that a test starts would take twice as long.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -17,12 +40,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# The kit asks this for each handout, and it reads every package that is installed.
+metadata.packages_distributions = functools.cache(metadata.packages_distributions)
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # The workers inherit it.
+        share = tempfile.TemporaryDirectory()
+        config.add_cleanup(share.cleanup)
+        os.environ["WSGRADE_TESTS_SHARE"] = share.name
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files start first, so that no core is idle at the end."""
-    longest = ["runner", "strengthen", "repair", "hints", "project", "class", "pages"]
-    longest += ["instructors_tests", "authoring", "versions", "gradescope", "whole_course"]
-    order = {f"test_{name}": place for place, name in enumerate(longest)}
-    items.sort(key=lambda item: order.get(item.path.stem, len(order)))
+    """Mark as `quick` what `make test` runs: all but the slow cases, and those that need tools."""
+    counts = Counter()
+    for item in items:
+        slow, test = item.get_closest_marker("slow"), (item.path, item.originalname)
+        counts[test] += 1
+        if item.get_closest_marker("needs_tools") or "browser" in item.fixturenames:
+            continue
+        if slow is None or counts[test] <= slow.kwargs.get("quick", 0):
+            item.add_marker("quick")
 
 
 def pytest_collection_finish():
@@ -41,20 +80,14 @@ def set_term(home):
 
 
 @pytest.fixture(scope="session")
-def term(tmp_path_factory, worker_id):
-    """An instructor's folder with its two zips, each also unpacked. Tests must not change it.
-
-    The first worker that needs it makes it for all.
-    """
-    own = tmp_path_factory.getbasetemp()
-    shared = own if worker_id == "master" else own.parent
-    with (shared / "term.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (shared / "term").exists():
+def term(tmp_path_factory):
+    """An instructor's folder with its two zips, each also unpacked. Tests must not change it."""
+    with made_once("term") as folder:
+        if not folder.exists():
             home = tmp_path_factory.mktemp("unfinished")
             set_term(home)
-            home.rename(shared / "term")
-    return shared / "term"
+            shutil.move(home, folder)
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -102,3 +135,76 @@ def page(browser):
     page.evaluate("localStorage.clear()")
     page.close()
     assert trouble == []
+
+
+@pytest.fixture(scope="session")
+def making_change(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("change") / "change"
+    new(folder, files_under(ROOT / "examples/change/solution"), "--student-tests")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def asserts_lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "a"
+    said = new(folder, {"lab.py": ASSERTED_LAB, "checks.py": ASSERTS})
+    change(folder / "assignment.toml", "left_out = []", 'left_out = ["checks.py::assert 10"]')
+    return folder, said
+
+
+@pytest.fixture
+def project2(term, tmp_path):
+    return shutil.copytree(term / "p2", tmp_path / "p2")
+
+
+@pytest.fixture(scope="session")
+def late_lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "lab"
+    new(folder, {"lab.py": RIGHT, "tests.py": "assert double(2) == 4\nassert double(5) == 10\n"})
+    change(folder / "assignment.toml", "[gradescope]", f"{POLICY}[gradescope]")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library") / "a"
+    new(folder, LIBRARY)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mixed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mixed") / "a"
+    script = "from lab import double, half\nassert double(5) == 10\nassert half(5) == 2.5\n"
+    new(folder, {"lab.py": HALVES, "test_lab.py": MIXED, "tests.py": script})
+    return load(str(folder)).setting(limits={"cpu_seconds": 0.5})
+
+
+@pytest.fixture(scope="session")
+def teams(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teams") / "a"
+    new(folder, {"lab.py": TEAMS, "tests.py": TEAMS_TESTS})
+    return load(str(folder))
+
+
+@pytest.fixture(scope="session")
+def coins_lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("change") / "a"
+    new_from(folder, ROOT / "examples/change/solution")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def doubling(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "lab"
+    new(folder, {"lab.py": work(10, "ours"), "tests.py": TESTS})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mean(tmp_path_factory):
+    return small_lab(
+        tmp_path_factory.mktemp("mean"),
+        MEAN,
+        tests="assert mean([1, 2]) == 1.5\nassert mean([4]) == 4\n",
+    )

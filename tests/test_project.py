@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 import tomlkit
-from helpers import ROOT, built_in, section, submission, write
 
 from grader.authoring.publish import grader_files
 from grader.grading.feedback.catalogue import catalogue
 from grader.grading.wordsearch.codes import CODES
+
+from support.helpers import ROOT, built_in, section, submission, write
 
 
 @functools.cache
@@ -32,6 +33,10 @@ def imports(path):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def calls_in(path):
+    return [ast.unparse(node) for node in nodes_of(path) if isinstance(node, ast.Call)]
 
 
 def sources():
@@ -58,20 +63,37 @@ def test_there_is_no_import_circle():
     TopologicalSorter(graph).prepare()
 
 
-STAGES = ["model", "source", "sandbox", "run", "suite", "score", "inputs", "mend", "feedback"]
-STAGES += ["repair", "wordsearch"]
-PARTS = ["grading", "authoring", "course", "cli", "__main__", "__init__"]
+STAGES = ["model", "source", "sandbox", "run", "suite", "score", "assess", "inputs", "mend"]
+STAGES += ["feedback", "repair", "wordsearch"]
+
+
+PARTS = ["grading", "writing_files", "authoring", "course", "cli", "__main__", "__init__"]
 
 
 def test_a_folder_imports_only_from_those_before_it():
     for name, imported in import_graph().items():
         part, stage, *_ = [*name.split("."), ""]
         for other_part, other_stage, *_ in ([*other.split("."), ""] for other in imported):
-            assert PARTS.index(other_part) <= PARTS.index(part), name
+            if "upgrades" not in (part, other_part):  # Each part hands it what is old.
+                assert PARTS.index(other_part) <= PARTS.index(part), name
             if part == "grading" and stage in STAGES and other_stage in STAGES:
                 assert STAGES.index(other_stage) <= STAGES.index(stage), name
             assert stage != "sandbox" or other_stage == "sandbox", name
             assert other_stage != "wordsearch" or stage in ("wordsearch", "packs"), name
+
+
+def test_scoring_runs_nothing():
+    running = re.compile(r"runs\.|runner\.|\w*Runner\(|run_\w+\(|start_\w+\(")
+    scoring = [path for name, path in sources() if name.startswith("grading.score.")]
+    assert running.search((ROOT / "grader/grading/assess/checks.py").read_text())
+    assert [path.name for path in scoring if any(map(running.match, calls_in(path)))] == []
+
+
+def test_each_file_of_tests_is_named_for_the_code_that_it_tests():
+    for path in (ROOT / "tests").glob("*/**/test_*.py"):
+        own = path.relative_to(ROOT / "tests")
+        if own.parts[0] not in ("promises", "cases", "stored"):
+            assert (ROOT / "grader" / own.with_name(own.name.removeprefix("test_"))).exists()
 
 
 def test_the_manual_takes_the_folders_in_that_order():
@@ -141,6 +163,8 @@ def blocks(page, language):
 
 
 RUN_PAGES = ["instructors", "word-search", "strengthen", "class", "findings", "puzzles", "safety"]
+
+
 RUN_PAGES += ["scoring", "settings"]
 
 
@@ -170,6 +194,7 @@ def change_keys(path, changes):
     path.write_text(settings.as_string())
 
 
+@pytest.mark.needs_tools
 def test_the_manuals_commands_work_and_what_it_shows_is_their_output(clone, tmp_path):
     # -S: the first commands must work with nothing installed.
     first = blocks("README.md", "sh")[0].replace("python3", "python3 -S")

@@ -1,11 +1,11 @@
+"""wordsearch.py, wordgrid.py and wordframe.py, as their users run them."""
+
 import os
 import subprocess
 import sys
 from unittest import mock
 
-import brute_force
 import pytest
-from helpers import LINUX_ONLY, ROOT, grade, other_python
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -13,7 +13,12 @@ import wordframe
 import wordgrid
 import wordsearch
 
+from support import brute_force
+from support.helpers import LINUX_ONLY, ROOT, grade, other_python
+
 PROGRAMS = {"test": "wordsearch.py", "grid": "wordgrid.py", "frame": "wordframe.py"}
+
+
 CASES = [f"{kind}{number}" for kind in PROGRAMS for number in (1, 2, 3)]
 
 
@@ -27,6 +32,7 @@ def case(name):
     ).read_bytes()
 
 
+@pytest.mark.needs_tools
 @pytest.mark.parametrize("name", CASES)
 def test_public_case_on_this_python_and_the_oldest(name):
     data, expected = case(name)
@@ -94,6 +100,7 @@ SAVED_AS = {
 }
 
 
+@pytest.mark.slow(quick=16)
 @pytest.mark.parametrize("kind", PROGRAMS)
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_how_a_file_is_saved_changes_nothing(kind, way):
