@@ -33,12 +33,22 @@ class Evidence:
             self.seen[name] = next((own.results for own in run.recorded(CallsMade)), None)
         return self.seen[name]
 
+    def is_apart(self, name: str, function: str) -> bool:
+        """Return whether a test, which is not watched, has no way to get to a function."""
+        one = self.outcomes.get(name)
+        if one is None or not isinstance(one.check, Test):
+            return False
+        named = function.rpartition(".")[2] in one.check.code
+        return not (named or self.program.relies_on(one.check.function, function))
+
     def shows(self, cause: Finding, check: str) -> bool:
         """The run must crash alike, or have the function give the type of result in question."""
         if cause.code == "crash" and check in self.outcomes:
             return self.outcomes[check].seen.ending.error == cause.error
         if cause.code not in OF_A_RESULT or not cause.function or check in cause.checks:
             return True
+        if self.is_apart(check, cause.function):
+            return False
         results = self.results_in(check)
         name, kind = cause.function.rpartition(".")[2], cause.facts.get("result")
         return results is None or any(n == name and kind in (None, own) for n, own in results)

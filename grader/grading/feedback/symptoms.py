@@ -33,6 +33,7 @@ from grader.grading.run.perform import run_case
 from grader.grading.sandbox.jobs import FindOrigins
 from grader.grading.sandbox.records import Origins
 from grader.grading.score.marks import ON_IMPORT, difference, losses_in
+from grader.grading.score.student_tests import returns_a_value
 from grader.grading.source.edit import Edit, draft_of
 from grader.grading.source.parsing import called_name, imported_modules, strings_in
 from grader.grading.source.program import Program
@@ -187,6 +188,16 @@ def other_missing_functions(
     ]
 
 
+def with_its_printer(finding: Finding, program: Program) -> Finding:
+    """A function that returns on other paths, and has no print, did not print what was seen."""
+    function = program.routines.get(finding.function)
+    if finding.code != "prints-not-returns" or not function or not returns_a_value(function):
+        return finding
+    if finding.facts.get("result") != "NoneType" or "print" in map(called_name, ast.walk(function)):
+        return finding
+    return finding._replace(code="wrong-type", form="none")
+
+
 def symptoms(scored: Scored) -> list[Finding]:
     """Return what is wrong with the program's output and its functions."""
     program, judgement = scored.program, scored.judgement
@@ -202,6 +213,7 @@ def symptoms(scored: Scored) -> list[Finding]:
     judgement = judgement.without([name for finding in found for name in finding.checks])
     found += [*output_findings(judgement, program), *function_findings(judgement, program)]
     found += findings_of_tests(judgement, program)
+    found = [with_its_printer(finding, program) for finding in found]
     if any(f.error == "ModuleNotFoundError" or f.code == "missing-function" for f in found):
         found += forgotten_files(program)
     found += unavailable_modules(scored.judgement, program)
