@@ -18,8 +18,9 @@ from grader.authoring.new.adopt import adopt
 from grader.authoring.new.materials import read_materials
 from grader.grading.grade import grade
 from grader.grading.runner import Runner
+from grader.grading.source.files import encoded
 from grader.grading.submission import Submission
-from grader.writing_files import encoded, write_all
+from grader.writing_files import write_all
 
 FAR, IDLE = 30, 20
 
