@@ -48,16 +48,21 @@ class NameHider:
         self.our_words = self.our_names | words_in(code + data)
         self.our_parts = {part for name in self.our_names for part in parts_of(name)}
         self.people = {part for text in people for part in parts_of(text.partition("@")[0])}
-        self.telling = {part for part in self.people if len(part) >= TELLING}
+        self.longest = max(map(len, self.people), default=0)
+
+    def holds_a_name(self, word: str) -> bool:
+        """Each stretch of the word is looked up, so a large class takes no longer."""
+        lengths = range(TELLING, min(len(word), self.longest) + 1)
+        return any(
+            word[at : at + n] in self.people for n in lengths for at in range(len(word) - n + 1)
+        )
 
     def is_a_name(self, word: str, own: set[str]) -> bool:
         """Canvas runs a name together, so doejane stands for jane, doe and janedoe."""
         if word in self.our_names:
             return False
-        parts, whole = parts_of(word), folded(word)
-        if word.isdigit() or parts & (self.people | own):
-            return True
-        if any(name in whole for name in self.telling):
+        parts = parts_of(word)
+        if word.isdigit() or parts & self.people or parts & own or self.holds_a_name(folded(word)):
             return True
         return any(part in name * 2 for part in parts - self.our_parts for name in own)
 

@@ -56,6 +56,7 @@ def padded(path: Path, number: int, row: list[str], header: list[str]) -> list[s
 
 def read_number(text: str) -> float | None:
     """A comma before one or two digits is a decimal point. Before three, it could be either."""
+    text = text.replace("\u2212", "-")  # A spreadsheet's minus sign, in some languages.
     if grouped := re.fullmatch(r"(\d{1,3}(?:([,.\s])\d{3})+)(?!\2)[.,](\d+)", text):  # 1,000.00
         text = re.sub(r"\D", "", grouped[1]) + "." + grouped[3]
     plain = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d+,\d\d?)([eE][-+]?\d\d?)?", text)

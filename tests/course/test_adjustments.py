@@ -38,6 +38,7 @@ def test_a_bad_adjustment_names_its_row(tmp_path, text, words):
     [
         "id,adjustment,comment\n1001,-2.5,- too long\n",
         "\ufeffLab 1\r\n\r\nID;Adjustment;Comment\r\n1001.0;'-2,5;'- too long\r\n",
+        "id,adjustment,comment\n1001,\u22122.5,- too long\n",
         "id\tadjustment\tcomment\n01001\t-2.50\t- too long\n\t\t\n",
     ],
 )

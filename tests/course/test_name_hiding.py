@@ -3,7 +3,12 @@ from random import Random
 
 import pytest
 
-from support.helpers import new, write, wsgrade
+from grader.course.gradebook import Handin, Row
+from grader.course.name_hiding import BLOT, NameHider
+from grader.grading.source.archives import Entry
+from grader.grading.source.source import Source
+
+from support.helpers import built_in, new, write, wsgrade
 
 SOLUTION = """\
 def greet(name):
@@ -131,3 +136,24 @@ def test_no_part_of_a_name_is_in_the_visible_text(page, tmp_path, seed):
     parts = set(re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+|\d+", text.replace("max(", "")))
     assert {part.lower() for part in parts} & {secret.lower() for secret in secrets} == set()
     assert [s for s in secrets if (len(s) > 3 or s == "p2") and s.lower() in text.lower()] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("row = 3  # Jane's", "row = 3  "),
+        (
+            'def f():\n    """Row by row.\n\n    word"""\n    return 1',
+            "def f():\n    \n\n\n    return 1",
+        ),
+        ('print("word not found, cries Bob")', 'print("word not found, * *")'),
+        ("janedoe = DoeJ = wandacount = 90017744", "* = * = * = *"),
+        ("total = max(index, 100)", "total = max(index, 100)"),
+        ("import Quill_p2", "import *"),
+    ],
+)
+def test_code_keeps_its_lines_and_loses_its_names(code, shown):
+    handin = Handin("doejane", "7", False, [Entry("Quill_p2.py", 0, bytes)], [])
+    hider = NameHider(built_in("wordsearch"), ["Zielinski, Wanda", "Max Roe"])
+    blotted = hider.blotted(Source("lab.py", code.encode()), Row(handin, None, "", None))
+    assert blotted.replace(BLOT, "*") == shown

@@ -33,13 +33,13 @@ function showRow(row) {
   const { points, lacks } = problemWith(student) ? { points: "?", lacks: [] } : gradeOf(student);
   row.querySelector(".grade b").textContent = points;
   row.querySelector(".grade small").textContent = lacks.length ? " so far" : "";
-  const tags = editedFields(student).map((field) => {
-    const edit = editOf(student, field);
-    const amount = field in data.ranges ? ` ${Number(edit.value)}` : "";
-    const what = edit.value ? LABELS[field] + amount : `no ${LABELS[field]}`;
-    return element("span", { className: "code edit", textContent: `${isUnsaved(edit) ? "unsaved" : "saved"}: ${what}` });
-  });
-  row.querySelector(".edits").replaceChildren(...tags.flatMap((tag) => [tag, " "]));
+  const told = (field) => {
+    const value = valueOf(student, field);
+    if (!value) return `no ${LABELS[field]}`;
+    return field in data.ranges ? `${LABELS[field]} ${Number(value)}` : LABELS[field];
+  };
+  const edited = editedFields(student).map(told).join(", ");
+  row.querySelector(".edit").textContent = edited && `${hasUnsaved(student) ? "unsaved" : "saved"}: ${edited}`;
 }
 
 function conflictItem({ key, edit, student, field }) {
