@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from grader.grading.model.check import LINE, PRINTED, WRITTEN, Case, Observation
 from grader.grading.model.verdict import Fault, Flaw, Verdict
 from grader.grading.sandbox.values import text_in
-from grader.grading.score.answers import Marked, given_answers, marked, whole_lines, without_echoes
+from grader.grading.score.answers import whole_lines, without_echoes
+from grader.grading.score.given_answers import given_answers
 from grader.grading.score.lines import NO_LINE, layout_flaws, lines_of
+from grader.grading.score.matching import Marked, marked
 from grader.grading.score.outputs import expected_of, narrowed, outputs_of
 from grader.grading.source.program import Program, solution_of
 from grader.grading.source.wording import Wording
