@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from grader.grading.model.check import VERDICT, Answer
@@ -28,21 +28,29 @@ def agreement(one: Counter[object], other: Counter[object]) -> float:
     return sum((one & other).values()) / (sum((one | other).values()) or 1)
 
 
+def quoted_in(wording: str, verdicts: Sequence[str], alike: Sequence[str]) -> list[str]:
+    """Return the verdicts that stand whole in a wording. "not prime" does not also say "prime"."""
+    found = [one for one in verdicts if f" {one} " in f" {wording} "]
+    if len(found) == 1 and found[0] not in alike:  # The student has negated it.
+        return []
+
+    def is_part_of_another(one: str) -> bool:
+        return any(one != other and f" {one} " in f" {other} " for other in found)
+
+    return sorted((one for one in found if not is_part_of_another(one)), key=f" {wording} ".find)
+
+
 def said_in(wording: str, verdicts: Sequence[str]) -> list[str]:
-    """Return the solution's verdicts whose own words a student's wording uses."""
+    """Return the solution's verdicts that a wording quotes, or has most of the telling words of."""
     words = set(wording.split())
     alike = [one for one in verdicts if is_negative(one.split()) == is_negative(words)]
-    whole = [one for one in verdicts if f" {one} " in f" {wording} "]
-    whole = [one for one in whole if one in alike or len(whole) > 1]
-    if whole := [
-        one for one in whole if not any(f" {one} " in f" {o} " != f" {one} " for o in whole)
-    ]:
-        return sorted(whole, key=f" {wording} ".find)
+    if quoted := quoted_in(wording, verdicts, alike):
+        return quoted
     uses = Counter(word for one in alike for word in set(one.split()))
     said = []
     for one in alike:
         own = {word for word in one.split() if uses[word] == 1 and not NEGATION.fullmatch(word)}
-        telling = {word for word in own if len(word) > 2} or own
+        telling = {word for word in own if len(word) > 2} or own  # "is" and "a" tell little.
         if telling and len(telling & words) > LEAST_AGREEMENT * len(telling):
             said.append(one)
     return said
@@ -55,6 +63,23 @@ def plain_labels(wanted: list[list[Answer]]) -> Iterator[str]:
         yield from (one.label.partition("/")[0] for one in answers if one.line not in deciding)
 
 
+def is_yes_and_no(wordings: Iterable[str]) -> bool:
+    return sorted(is_negative(one.split()) for one in wordings) == [False, True]
+
+
+def guessed(
+    pairs: list[tuple[float, str, str]], theirs: Mapping[str, Counter[object]]
+) -> dict[str, str]:
+    """Take the best agreement first. Two wordings of one case cannot stand for one verdict."""
+    guesses: dict[str, str] = {}
+    for share, wording, verdict in sorted(pairs, reverse=True):
+        rivals = [other for other in guesses if guesses[other] == verdict]
+        beside = any(theirs[other] & theirs[wording] for other in rivals)
+        if share >= LEAST_AGREEMENT and wording not in guesses and not beside:
+            guesses[wording] = verdict
+    return guesses
+
+
 def meanings(
     cases: list[list[Line]], wanted: list[list[Answer]], solution: Wording
 ) -> tuple[dict[str, list[Answer]], set[str]]:
@@ -63,6 +88,7 @@ def meanings(
     A wording that has none of the solution's words is taken for the verdict that comes in most
     nearly the same cases.
     """
+    # The cases in which each of the solution's verdicts comes, and each of the student's wordings.
     ours: dict[str, Counter[object]] = defaultdict(Counter)
     theirs: dict[str, Counter[object]] = defaultdict(Counter)
     verdicts, chosen, choices = {}, set(), {}
@@ -72,28 +98,26 @@ def meanings(
             ours[" ".join(answer.values)][case] += 1
         for line in (line for line in lines if line.wording):
             theirs[line.wording][case] += 1
-            chosen.update([line.wording] if choice_of(line) else [])
+            if choice_of(line):
+                chosen.add(line.wording)
             choices[line.wording] = " ".join(p.words for p, _, _ in line.phrases if p.choice)
+
+    # Only a wording that the program chooses, or prints in just some cases, can be a verdict.
     chosen.update(wording for wording, counts in theirs.items() if len(counts) < len(cases))
     chosen -= set(plain_labels(wanted))
     candidates = [wording for wording in theirs if wording in chosen]
     meant = {w: said_in(choices[w], [*verdicts]) or said_in(w, [*verdicts]) for w in candidates}
+
     unsaid = [one for one in verdicts if not any(one in said for said in meant.values())]
     # The solution's word for something else, such as the wrong month, is no word of their own.
     own = [w for w in candidates if not meant[w] and not solution.has_choice(w)]
-    opposites = [
-        sorted(is_negative(one.split()) for one in side) for side in (verdicts, candidates)
-    ]
     pairs = [(agreement(theirs[w], ours[v]), w, v) for w in own for v in unsaid]
-    if opposites == [[False, True]] * 2:
+    if is_yes_and_no(verdicts) and is_yes_and_no(candidates):  # Then "not" says which is which.
         pairs = [(1, w, v) for _, w, v in pairs if is_negative(w.split()) == is_negative(v.split())]
-    guesses = set[str]()
-    for share, wording, verdict in sorted(pairs, reverse=True):
-        beside = any(theirs[w] & theirs[wording] for w in guesses if meant[w] == [verdict])
-        if share >= LEAST_AGREEMENT and not meant[wording] and not beside:
-            meant[wording] = [verdict]
-            guesses.add(wording)
-    return {wording: [verdicts[one] for one in said] for wording, said in meant.items()}, guesses
+    guesses = guessed(pairs, theirs)
+    meant |= {wording: [verdict] for wording, verdict in guesses.items()}
+    answers_of = {wording: [verdicts[one] for one in said] for wording, said in meant.items()}
+    return answers_of, set(guesses)
 
 
 def given_answers(

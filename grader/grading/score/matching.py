@@ -16,7 +16,7 @@ from grader.grading.model.check import LINE, VERDICT, Answer
 from grader.grading.score.answers import plain
 from grader.grading.score.lines import align
 
-MOST_TRIES = 50
+MOST_TRIES = 50  # Places where an answer may start. A long output must not take quadratic time.
 
 
 class Matching:
@@ -35,18 +35,22 @@ class Matching:
         self.theirs = [tuple(map(self.rounded, one.values)) for one in given]
         self.right: dict[int, int] = {}  # By the index of an answer, that of the student's.
         self.wrong: dict[int, int] = {}
-        self.free = dict.fromkeys(range(len(given)))
+        self.free = dict.fromkeys(range(len(given)))  # The student's that are not yet taken.
+        self.match(first)
+
+    def match(self, first: Container[str]) -> None:
+        """Look under the same wording, then anywhere, and last inside the student's longer runs."""
         labels: dict[str, list[int]] = defaultdict(list)
-        for index, answer in enumerate(wanted):
+        for index, answer in enumerate(self.wanted):
             labels[answer.label].append(index)
         for label, indexes in labels.items():
-            if not label.startswith("/"):
-                self.pair(indexes, [n for n in self.free if given[n].label == label], label)
+            if not label.startswith("/"):  # Such a label has no wording at all.
+                self.pair(indexes, [n for n in self.free if self.given[n].label == label], label)
         values = [own for label, own in labels.items() if not label.startswith((VERDICT, LINE))]
         for indexes in values:
-            self.look_among(indexes, [n for n in self.free if given[n].label in first])
+            self.look_among(indexes, [n for n in self.free if self.given[n].label in first])
         for indexes in values:
-            self.look_among(indexes, [n for n in self.free if given[n].label not in first])
+            self.look_among(indexes, [n for n in self.free if self.given[n].label not in first])
         self.join()
 
     def right_labels(self) -> set[str]:
