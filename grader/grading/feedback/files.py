@@ -47,10 +47,8 @@ def is_other_work(submission: Submission, scored: Scored) -> bool:
     earns = any(mark.score > 0 for mark in scored.checks if mark.group in ("output", "functions"))
     if earns or assignment.program not in submission.renamed or not assignment.functions:
         return False
-    theirs = submission.renamed[assignment.program].lower()
-    return assignment.program[:-3].lower() not in theirs and has_none_of_ours(
-        submission, assignment
-    )
+    named = assignment.program[:-3].lower() in submission.renamed[assignment.program].lower()
+    return not named and has_none_of_ours(submission, assignment)
 
 
 def with_files(findings: list[Finding], submission: Submission, scored: Scored) -> list[Finding]:

@@ -40,11 +40,9 @@ def cost_of(finding: Finding) -> str:
     """Points that it shares come back only once the other findings are fixed too."""
     if finding.points:
         return f"up to -{finding.points:g}" if finding.needs else f"-{finding.points:g}"
-    return (
-        f"its points are counted under {numbered(finding.needs)}"
-        if finding.needs
-        else "no points lost"
-    )
+    if finding.needs:
+        return f"its points are counted under {numbered(finding.needs)}"
+    return "no points lost"
 
 
 def numbered(findings: Sequence[int]) -> str:

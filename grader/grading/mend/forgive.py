@@ -57,7 +57,7 @@ class Mender:
             self.program = Program(before.assignment, files, before.own_name)
         return self.program.files != before.files
 
-    def mend_file_names(self) -> bool:
+    def rename_files(self) -> bool:
         meant = files_meant(self.program, self.spare)
         self.program = with_file_names(self.program, self.spare, meant)
         for own, name in meant.items():
@@ -183,7 +183,7 @@ def with_own_names(scored: Scored, mender: Mender) -> Scored:
 def mended_program(plain: Scored, mender: Mender) -> Scored | None:
     """Return the mended program's score without its tests, or None if there is no mend."""
     scored = plain
-    if plain.pack.assignment.suites and mender.mend_file_names():  # Only tests import by name.
+    if plain.pack.assignment.suites and mender.rename_files():  # Only tests import by name.
         scored = score_copy(plain, mender.program)
     if mender.program.broken:
         if not mender.mend_syntax() or not mender.program.attempted:

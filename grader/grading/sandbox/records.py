@@ -130,10 +130,8 @@ class Made(NamedTuple):
 
 
 class CallsMade(NamedTuple):
-    calls: list[Made]
-    results: list[
-        tuple[str, str]
-    ]  # Each function that ran, and each type that it gave.  # In the order in which they ended.
+    calls: list[Made]  # In the order in which they ended.
+    results: list[tuple[str, str]]  # Each function that ran, and each type that it gave.
 
 
 class Explored(NamedTuple):

@@ -12,11 +12,7 @@ from grader.grading.score.answers import Line, Output, choice_of, decoration, re
 from grader.grading.source.wording import TOKEN, Wording, folded
 
 NEGATION = re.compile(r"not?|never|non|cannot|false|invalid|\w+n't")
-
-
 LEAST_AGREEMENT = 0.5  # Between the cases that two verdicts come in, or between their words.
-
-
 START = attrgetter("start")
 
 

@@ -24,6 +24,7 @@ PLACEHOLDER = "No points, as this function gives the same result whatever it is 
 UNCLEAN = "The output is right, but the run did not end cleanly."
 LUCKY = "No points, as the program says this whatever it is asked."
 SKIPPED = "Not run, for want of time."
+ON_IMPORT = "code that fails on import"  # The name of its charge.
 FROM_THE_PROGRAM = ["functions", "output", "rules", "tests"]
 
 Losses = dict[str, float]  # By the name of the check.
@@ -248,6 +249,3 @@ def less(losses: Losses, others: Mapping[str, float]) -> Losses:
     """Return what is left of each loss, where anything is."""
     left = {name: lost - others.get(name, 0) for name, lost in losses.items()}
     return {name: lost for name, lost in left.items() if lost > TINY}
-
-
-ON_IMPORT = "code that fails on import"

@@ -8,11 +8,7 @@ import re
 from functools import lru_cache
 
 LONG_STRING = re.compile(r"""(?s)(\"\"\".*?\"\"\"|'''.*?''')""")
-
-
 WHILE = re.compile(r"(?m)^([ \t]*while)\b(?![ \t]*\w+[ \t]*:=)")
-
-
 FOR = re.compile(r"(?m)^([ \t]*for) (.+?) in\b(.+?):([ \t]*(?:#.*)?)$")
 
 
